@@ -1,0 +1,1 @@
+"""A camera assistant that scores Dutch Blitz."""

@@ -1,0 +1,1 @@
+"""Card drawings, the scene renderer, labels and evaluation. Internal."""

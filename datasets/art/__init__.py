@@ -1,0 +1,1 @@
+"""What is printed on cards, and what else lies on a table."""

@@ -1,0 +1,100 @@
+"""Numerals, drawn with a broad or round nib or taken from a font."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from PIL import Image, ImageDraw, ImageFont
+
+from blitzcam.datasets.art.pen import Pen, pick, spline, trim
+from blitzcam.vision.geometry import Array
+
+_HEIGHT_PX = 72
+
+# Each digit has several forms; a form is strokes through points in a box 6 wide and 10 tall.
+_FORMS: dict[str, list[list[list[float]]]] = {
+    "0": [
+        [[3, 0, 0.6, 2, 0.3, 7, 3, 10], [3, 0, 5.6, 3, 5.4, 8, 3, 10]],
+        [[3, 0, 0.5, 2], [0.5, 2, 0.5, 8.5], [0.5, 8.5, 3, 10, 5.5, 8], [5.5, 8, 5.5, 1.5], [5.5, 1.5, 3, 0]],
+    ],
+    "1": [
+        [[3, 0, 3, 10], [1.8, 1, 3, 0], [1.8, 10, 4.2, 9.8]],
+        [[2, 0.2, 3, 1], [3, 1, 3, 9], [3, 9, 3.6, 10, 4.6, 9.2]],
+        [[3, 0, 3, 10], [1.7, 0, 4.3, 0], [1.7, 10, 4.3, 10]],
+        [[3.4, 0, 3.4, 10], [1.2, 2, 3.4, 0]],
+    ],
+    "2": [
+        [[0.6, 2, 2.8, 0, 5.2, 2, 3.8, 5.5, 0.2, 10], [0.2, 10, 1.5, 9.3, 4.6, 9.9, 6, 8.8]],
+        [[0.5, 1.6, 2.6, 0], [2.6, 0, 5, 1.4, 4.8, 4], [4.8, 4, 0.2, 9.7], [0.2, 9.7, 5.8, 9.7]],
+    ],
+    "3": [
+        [[0.7, 1.4, 3, 0, 5, 1.8, 2.4, 4.5], [2.4, 4.5, 5.4, 6.2, 4.8, 9, 2.5, 10, 0.2, 8.8]],
+        [[0.5, 0.3, 5.2, 0.3], [5.2, 0.3, 2, 4.3], [2, 4.3, 5.2, 5.4, 5, 8.6, 2.5, 10, 0.2, 9]],
+    ],
+    "4": [
+        [[4.4, 0, 0, 6.8], [0, 6.8, 6.3, 6.8], [4.4, 0, 4.4, 10]],
+        [[4.3, 0, 2.4, 3.6, 0, 6.6], [0, 6.6, 6.4, 6.6], [4.3, 0, 4.3, 9.6], [3.1, 10, 5.5, 9.6]],
+    ],
+    "5": [
+        [[1, 0.3, 5.3, 0.2], [1, 0.3, 0.7, 4.6], [0.7, 4.6, 3, 3.7, 5.4, 6, 4.4, 9.2, 2.2, 10, 0.2, 8.8]],
+        [[1, 0.2, 4, 0.7, 5.5, 0], [1, 0.2, 1, 4.2], [1, 4.2, 4, 4, 5.4, 6.4, 4.6, 9, 2.6, 10], [2.6, 10, 0, 9]],
+    ],
+    "6": [
+        [[5, 0.6, 3, 0.1, 0.7, 3, 0.6, 7.6, 3, 10, 5.5, 7.6, 4.6, 4.6, 2.8, 4.1, 0.7, 5.4]],
+        [[4.4, 0, 1.5, 2.2, 0.5, 6, 1, 8.8, 3, 10], [0.8, 5.2, 3.2, 3.9, 5.4, 5.6, 5.2, 8.4, 3, 10]],
+    ],
+    "7": [
+        [[0.2, 1.4, 0.8, 0.3], [0.8, 0.3, 5.8, 0.3], [5.8, 0.3, 3.4, 5, 2.2, 10]],
+        [[0, 1.2, 1.4, 0.1, 4, 0.6, 6, 0], [6, 0, 3, 5, 2, 9, 2.6, 10]],
+    ],
+    "8": [
+        [[3, 0, 0.9, 1.6, 1.6, 3.8, 4.8, 6, 5.3, 8.4, 3, 10], [3, 0, 5, 1.6, 4.4, 3.6, 1.2, 6, 0.6, 8.4, 3, 10]],
+        [[3, 0, 0.8, 2, 3, 4.6, 5.6, 7.4, 3, 10], [3, 0, 5.2, 1.8, 3, 4.6, 0.4, 7.6, 3, 10]],
+    ],
+}
+_FORMS["9"] = [[((6, 10) - np.reshape(s, (-1, 2))).ravel().tolist() for s in form] for form in _FORMS["6"]]
+
+
+class Numerals:
+    """One edition's numerals 1 to 10, as coverage masks."""
+
+    def __init__(self, rng: Generator, fonts: Sequence[Path], *, broad_nib: bool) -> None:
+        font = pick(rng, fonts) if fonts and rng.random() < 0.55 else None
+        if font:
+            digits = {digit: _typeset(font, digit) for digit in _FORMS}
+        else:
+            nib_angle, nib = np.radians(rng.uniform(20, 55)), rng.uniform(0.9, 2.4)
+            broad = np.array([np.cos(nib_angle), -np.sin(nib_angle)]) * nib / 2 * broad_nib
+            hair = rng.uniform(0.15, 0.6) if broad_nib else rng.uniform(1.7, 2.7)
+            digits = {digit: _write(rng, pick(rng, forms), broad, hair) for digit, forms in _FORMS.items()}
+        gap = np.zeros((_HEIGHT_PX, rng.integers(2, 16)), np.uint8)
+        self._masks = {n: digits[str(n)] for n in range(1, 10)} | {10: np.hstack([digits["1"], gap, digits["0"]])}
+
+    def mask(self, number: int) -> Array:
+        return self._masks[number]
+
+
+def _write(rng: Generator, strokes: list[list[float]], half_nib: Array, hair: float) -> Array:
+    pen = Pen(np.zeros((112, 96), np.uint8), 8, hair)
+    # One smooth warp for the whole digit keeps its strokes joined.
+    waves, phases = rng.normal(0, 0.35, (2, 2)), rng.uniform(0, 7, 2)
+    for stroke in strokes:
+        path = spline(stroke)
+        path = path + 0.35 * np.sin(path @ waves + phases) + (3, 2)
+        for offset in np.linspace(-half_nib, half_nib, 11):
+            pen.line(path + offset)
+    return _to_height(pen.canvas)
+
+
+def _typeset(font: Path, digit: str) -> Array:
+    page = Image.new("L", (160, 180))
+    ImageDraw.Draw(page).text((30, 10), digit, 255, ImageFont.truetype(font, 100))
+    return _to_height(np.array(page))
+
+
+def _to_height(mask: Array) -> Array:
+    mask = trim(mask)
+    width = max(2, round(mask.shape[1] * _HEIGHT_PX / mask.shape[0]))
+    return cv2.resize(mask, (width, _HEIGHT_PX), interpolation=cv2.INTER_AREA)

@@ -1,0 +1,1 @@
+"""Seeded pictures of tables, with exact labels."""

@@ -1,0 +1,1 @@
+"""The rules of the game: no pixels and no I/O. Internal."""

@@ -1,0 +1,1 @@
+"""The shipped nets, and the code that trains them. Internal."""

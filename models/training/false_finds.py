@@ -1,0 +1,61 @@
+"""Places where there is no card, for the reader to learn to turn down."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from blitzcam.models.training.pool import Sheet
+from blitzcam.vision.finder import WORKING_CARD_PX, Finder
+from blitzcam.vision.geometry import CARD_ASPECT, CARD_QUAD, Array, card_length, rotation
+
+FalseFind = tuple[int, Array, Array]
+"""The sheet's index, a supposed outline, and a point in it."""
+
+_SHEETS_SEARCHED = 160
+
+
+def false_finds(rng: Generator, sheets: list[Sheet], finder_file: Path) -> list[FalseFind]:
+    """What the finder, as far as it has been trained, takes for cards."""
+    if not finder_file.exists():
+        return []
+    finder, finds = Finder(finder_file, threads=1), []
+    for number in rng.integers(len(sheets), size=_SHEETS_SEARCHED):
+        sheet = sheets[number]
+        scale = WORKING_CARD_PX / _card_px(sheet) * np.exp(rng.normal(-0.2, 0.4))
+        picture = cv2.resize(sheet.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR)
+        found = finder.find(picture, least_score=0.08)
+        for point, quad in zip(found.points / scale, found.quads / scale, strict=True):
+            if _is_clear(sheet, point):
+                finds.append((int(number), quad, point))
+    return finds
+
+
+def random_miss(rng: Generator, sheets: list[Sheet]) -> FalseFind:
+    """On a thing, beside a card, or anywhere."""
+    while True:
+        number = int(rng.integers(len(sheets)))
+        sheet, draw = sheets[number], rng.random()
+        width = _card_px(sheet) / CARD_ASPECT
+        quad = CARD_QUAD @ rotation(rng.uniform(0, 7)).T * width * np.exp(rng.normal(0, 0.25))
+        if draw < 0.5 and len(sheet.thing_quads):
+            thing = sheet.thing_quads[rng.integers(len(sheet.thing_quads))]
+            quad = thing if 0.9 < card_length(thing) / width < 3.5 else quad + thing.mean(axis=0)
+        elif draw < 0.7 and len(sheet.cards):
+            quad = quad + sheet.cards["quad"][rng.integers(len(sheet.cards))].mean(axis=0) + rng.normal(0, width, 2)
+        else:
+            quad = quad + rng.uniform(0, sheet.marks.shape[::-1])
+        point = quad.mean(axis=0) + rng.normal(0, 0.15 * width, 2)
+        if _is_clear(sheet, point):
+            return number, quad, point
+
+
+def _card_px(sheet: Sheet) -> float:
+    return float(card_length(sheet.cards["quad"][len(sheet.cards) // 2])) if len(sheet.cards) else 100
+
+
+def _is_clear(sheet: Sheet, point: Array) -> bool:
+    x, y = point.astype(int)
+    around = sheet.marks[max(0, y - 4) : max(0, y + 5), max(0, x - 4) : max(0, x + 5)]
+    return bool(around.size and not around.any())

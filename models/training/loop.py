@@ -1,0 +1,93 @@
+"""Trains one net for a number of minutes, with a checkpoint and an ONNX export after each stretch."""
+
+import logging
+import time
+import warnings
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from blitzcam.models.training.lesson import Lesson
+from blitzcam.models.training.muon import Muon
+from blitzcam.models.training.pool import read_pool
+
+log = logging.getLogger(__name__)
+
+_STRETCH_MINUTES = 3
+_WARM_UP_STEPS = 60
+_DECAY_SHARE = 0.6
+_AVERAGE_EVERY = 8
+
+
+def train(name: str, lesson: Lesson, run: Path, minutes: float) -> None:
+    """Goes on from the run folder's checkpoint, if there is one, until the net has had `minutes` in all."""
+    lesson.net.to(memory_format=torch.channels_last)
+    average = AveragedModel(lesson.net, multi_avg_fn=get_ema_multi_avg_fn(0.96), use_buffers=True)
+    optimisers = _optimisers(lesson)
+    parts: list[nn.Module | torch.optim.Optimizer] = [lesson, average, *optimisers]
+    checkpoint, step, spent = run / f"{name}.pt", 0, 0.0
+    if checkpoint.exists():
+        step, spent, states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
+    half_floats = torch.cpu._is_avx512_bf16_supported()
+    while spent < minutes:
+        began, before, rng = time.monotonic(), spent, np.random.default_rng(step)
+        sheets, history = read_pool(run / "pool"), defaultdict(list)
+        lesson.prepare(rng, sheets, run)
+        while spent < min(minutes, before + _STRETCH_MINUTES):
+            step += 1
+            pace = min(step / _WARM_UP_STEPS, 1, (1 - spent / minutes) / _DECAY_SHARE + 0.01)
+            examples = [lesson.example(rng, sheets) for _ in range(lesson.batch_size)]
+            pixels, *targets = (torch.from_numpy(np.stack(column)) for column in zip(*examples, strict=True))
+            with torch.autocast("cpu", enabled=half_floats):
+                outputs = lesson.net(pixels)
+            losses = lesson.losses(outputs, targets)
+            _descend(lesson, optimisers, torch.stack(list(losses.values())).sum(), pace)
+            if step % _AVERAGE_EVERY == 1:
+                average.update_parameters(lesson.net)
+            for key, loss in losses.items():
+                history[key].append(loss.item())
+            spent = before + (time.monotonic() - began) / 60
+        torch.save((step, spent, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
+        checkpoint.with_suffix(".part").replace(checkpoint)
+        _export(average.module, lesson, run / f"{name}.onnx")
+        report = " ".join(f"{key} {np.mean(values):.3f}" for key, values in history.items())
+        log.info("%s: %.0f min, step %d: %s", name, spent, step, report)
+
+
+def _optimisers(lesson: Lesson) -> list[torch.optim.Optimizer]:
+    layers = [m for m in lesson.net.modules() if isinstance(m, nn.Conv2d | nn.Linear)]
+    hidden = {m.weight for m in layers if m.bias is None or m.weight.shape[0] >= 128}
+    matrices, others = ([p for p in lesson.parameters() if (p in hidden) == wanted] for wanted in (True, False))
+    adam = torch.optim.AdamW([{"params": others, "peak": 3e-3}], betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+    return [Muon([{"params": matrices, "peak": 2e-3}]), adam]
+
+
+def _descend(lesson: Lesson, optimisers: list[torch.optim.Optimizer], loss: Tensor, pace: float) -> None:
+    lesson.zero_grad()
+    torch.autograd.backward(loss)
+    if not nn.utils.clip_grad_norm_(lesson.parameters(), 8).isfinite():
+        return
+    for optimiser in optimisers:
+        for group in optimiser.param_groups:
+            group["lr"] = group["peak"] * pace
+        optimiser.step()
+
+
+def _export(net: nn.Module, lesson: Lesson, path: Path) -> None:
+    names = lesson.net.outputs
+    free = {name: {0: "n"} for name in ("pixels", *names)}
+    if path.stem == "finder":
+        free = {"pixels": {0: "n", 1: "h", 2: "w"}, "cells": {0: "n", 2: "rows", 3: "columns"}}
+    example = torch.zeros((2, *lesson.example_shape), dtype=torch.uint8)
+    part = path.with_suffix(".onnx-part")
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            net.eval(), (example,), part, input_names=["pixels"], output_names=names, dynamic_axes=free, opset_version=17, dynamo=False
+        )
+    part.replace(path)

@@ -1,0 +1,123 @@
+"""The three nets. Each takes a uint8 batch of shape (n, h, w, channels), in BGR order."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional as F  # noqa: N812
+
+from blitzcam.game.cards import COLOURS, TOP_NUMBER
+
+PATTERN_SIZE = 32
+
+
+def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3, dilation: int = 1) -> nn.Sequential:
+    conv = nn.Conv2d(inputs, outputs, size, stride, size // 2 * dilation, dilation, bias=False)
+    return nn.Sequential(conv, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
+
+
+class _Residual(nn.Module):
+    def __init__(self, width: int, dilation: int = 1) -> None:
+        super().__init__()
+        self.body = nn.Sequential(_conv(width, width, dilation=dilation), _conv(width, width)[:2])
+
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.relu_(x + self.body(x))
+
+
+class _Up(nn.Module):
+    def __init__(self, coarse: int, fine: int) -> None:
+        super().__init__()
+        self.narrow, self.mix = _conv(coarse, fine, size=1), _conv(fine, fine)
+
+    def forward(self, coarse: Tensor, fine: Tensor) -> Tensor:
+        mixed: Tensor = self.mix(F.interpolate(self.narrow(coarse), scale_factor=2.0) + fine)
+        return mixed
+
+
+def _planes(pixels: Tensor) -> Tensor:
+    return pixels.float().permute(0, 3, 1, 2) / 255
+
+
+def _levelled(bgr: Tensor) -> Tensor:
+    """Scaled by the crop's brightest patch, so that dim light looks like good light."""
+    brightest = F.avg_pool2d(bgr, 4).amax(dim=(1, 2, 3), keepdim=True)
+    return bgr * (4 / (brightest + 0.04)) - 2
+
+
+class Finder(nn.Module):
+    """For each 4x4 cell: logits of a face's peak, a back's peak and a back's print, then the card's pose."""
+
+    outputs = ("cells",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.by4 = nn.Sequential(_conv(3, 16, 2), _conv(16, 32, 2), _conv(32, 32))
+        self.by8 = nn.Sequential(_conv(32, 64, 2), _Residual(64))
+        self.by16 = nn.Sequential(_conv(64, 128, 2), _Residual(128), _Residual(128))
+        self.up8, self.up4 = _Up(128, 64), _Up(64, 32)
+        self.head = nn.Conv2d(32, 10, 1)
+        with torch.no_grad():
+            self.head.weight *= 0.2
+            self.head.get_parameter("bias")[:3] = -4
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        by4 = self.by4(_planes(pixels) * 4 - 2)
+        by8 = self.by8(by4)
+        features = self.up4(self.up8(self.by16(by8), by8), by4)
+        with torch.autocast("cpu", enabled=False):
+            return (self.head(features.float()),)
+
+
+class Reader(nn.Module):
+    """Everything but the number about the card under the marker in a straightened crop."""
+
+    outputs = ("corners", "slack", "kind", "colour", "under", "print_shown", "pattern", "tint", "tint_slack", "mask")
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.by4 = nn.Sequential(_conv(4, 24, 2), _conv(24, 48, 2), _conv(48, 48))
+        self.by8 = nn.Sequential(_conv(48, 80, 2), _Residual(80))
+        self.by16 = nn.Sequential(_conv(80, 128, 2), _Residual(128), _Residual(128))
+        self.whole = nn.Sequential(_conv(128, 48, size=1), nn.Flatten(), nn.Linear(48 * 30, 256), nn.LayerNorm(256), nn.ReLU())
+        self.up8, self.thin, self.up4 = _Up(128, 80), _conv(48, 16, size=1), _Up(80, 16)
+        self.mask = nn.Conv2d(16, 1, 1)
+        self.look = nn.Sequential(nn.Linear(256 + 48 + 80, 256), nn.LayerNorm(256), nn.ReLU())
+        self.outline_head = nn.Linear(256, 9)
+        self._sizes = [3, len(COLOURS), len(COLOURS) + 1, 1, PATTERN_SIZE, 3, 1]
+        self.look_head = nn.Linear(256, sum(self._sizes))
+        nn.init.zeros_(self.outline_head.weight)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
+        planes = _planes(pixels)
+        by4 = self.by4(torch.cat([_levelled(planes[:, :3]), planes[:, 3:] * 6], 1).contiguous(memory_format=torch.channels_last))
+        by8 = self.by8(by4)
+        by16 = self.by16(by8)
+        up8 = self.up8(by16, by8)
+        mask = self.mask(self.up4(up8, self.thin(by4)))
+        # Pooling under the card's own mask keeps its neighbours' ink out of its embedding.
+        weights = mask.detach().sigmoid()
+        pooled = [(x * w).mean((2, 3)) / (w.mean((2, 3)) + 0.01) for x, w in ((by4, weights), (up8, F.avg_pool2d(weights, 2)))]
+        whole = self.whole(by16)
+        look = self.look(torch.cat([whole, *pooled], 1))
+        with torch.autocast("cpu", enabled=False):
+            outline = self.outline_head(whole.float())
+            kind, colour, under, print_shown, pattern, tint, tint_slack = self.look_head(look.float()).split(self._sizes, 1)
+            corners = outline[:, :8].reshape(-1, 4, 2) * 8
+            unit = F.normalize(pattern, dim=1)
+            return corners, outline[:, 8], kind, colour, under, print_shown[:, 0], unit, tint * 0.3, tint_slack[:, 0] - 2, mask[:, 0].float()
+
+
+class Numerals(nn.Module):
+    """Logits for one end of a face: 1 to 10, their mirror images, and no numeral."""
+
+    outputs = ("logits",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            *(_conv(3, 16, 2), _conv(16, 32), _conv(32, 48, 2), _Residual(48), _conv(48, 64, 2), _conv(64, 64)),
+            *(nn.Flatten(), nn.Linear(64 * 30, 128), nn.LayerNorm(128), nn.ReLU()),
+        )
+        self.head = nn.Linear(128, 2 * TOP_NUMBER + 1)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        return (self.head(self.body(_levelled(_planes(pixels)))).float(),)

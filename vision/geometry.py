@@ -1,0 +1,67 @@
+"""Quadrilaterals and the maps between a picture and a card.
+
+A quad is a (4, 2) array of corners, clockwise, starting along a short side. Pixel centres are whole numbers.
+"""
+
+from typing import Any
+
+import cv2
+import numpy as np
+import numpy.typing as npt
+
+Array = npt.NDArray[Any]
+
+CARD_ASPECT = 1.44
+"""A card's length in card widths."""
+
+UNIT_QUAD = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
+CARD_QUAD = UNIT_QUAD * (1, CARD_ASPECT)
+
+
+def homography(source: Array, target: Array) -> Array:
+    """The 3x3 map that takes one quad to another."""
+    return cv2.getPerspectiveTransform(source.astype(np.float32), target.astype(np.float32))
+
+
+def project(matrix: Array, points: Array) -> Array:
+    """Apply a 3x3 map to (..., 2) points."""
+    mapped = points @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(mapped[..., :2] / mapped[..., 2:])
+
+
+def rotation(radians: float) -> Array:
+    """The 2x2 matrix that turns clockwise in a picture."""
+    cos, sin = np.cos(radians), np.sin(radians)
+    return np.array([[cos, -sin], [sin, cos]])
+
+
+def axes(quads: Array) -> Array:
+    """(..., 2, 2) matrices whose columns are one card width across and one along each of (..., 4, 2) quads."""
+    return np.asarray(np.swapaxes(quads, -1, -2) @ (CARD_QUAD / (1, CARD_ASPECT**2)))
+
+
+def card_length(quads: Array) -> Array:
+    """The length of an unforeshortened card with the area of each quad."""
+    return np.asarray(np.sqrt(np.abs(np.linalg.det(axes(quads)))) * CARD_ASPECT)
+
+
+def half_turn(quads: Array) -> Array:
+    """The same quads, starting along the other short side."""
+    return np.roll(quads, 2, axis=-2)
+
+
+def corner_distance(first: Array, second: Array) -> Array:
+    """The mean distance between matching corners, whichever end each quad starts at."""
+    gaps = [np.linalg.norm(first - other, axis=-1).mean(-1) for other in (second, half_turn(second))]
+    return np.asarray(np.minimum(*gaps))
+
+
+def contains(quad: Array, point: Array) -> bool:
+    return cv2.pointPolygonTest(quad.astype(np.float32), (float(point[0]), float(point[1])), False) >= 0
+
+
+def is_convex(quad: Array) -> bool:
+    """Whether the corners go clockwise round a convex shape."""
+    edges = np.roll(quad, -1, axis=0) - quad
+    following = np.roll(edges, -1, axis=0)
+    return bool((edges[:, 0] * following[:, 1] - edges[:, 1] * following[:, 0] > 0).all())

@@ -1,0 +1,27 @@
+"""Opens the ONNX nets."""
+
+import os
+from pathlib import Path
+
+# The library reads this when it is imported, and would otherwise report usage to its maker.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
+import onnxruntime  # noqa: E402
+
+from blitzcam import models  # noqa: E402
+from blitzcam.vision.geometry import Array  # noqa: E402
+
+SHIPPED = Path(models.__file__).parent
+
+
+class Net:
+    def __init__(self, file: Path, threads: int = 0) -> None:
+        """With `threads` 0, every core is used."""
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+        self._session = onnxruntime.InferenceSession(file.read_bytes(), options, providers=["CPUExecutionProvider"])
+        self._names = [output.name for output in self._session.get_outputs()]
+
+    def __call__(self, pixels: Array) -> dict[str, Array]:
+        return dict(zip(self._names, self._session.run(None, {"pixels": pixels}), strict=True))
