@@ -16,3 +16,7 @@ class Doubt:
     places: tuple[Point, ...] = ()
     """Pixels to look at, where no card is listed."""
     needs_review: bool = True
+    photo: str | None = None
+    """In a round, the name of the photo that `cards` and `places` refer to."""
+    photo_index: int | None = None
+    """That photo's place among the round's photos, since two can share a name."""

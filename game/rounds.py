@@ -1,0 +1,95 @@
+"""One round: what each player scores, and whether the counts can be right."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from blitzcam.game.cards import BLITZ_PILE_SIZE, DECK_SIZE
+from blitzcam.game.doubts import Doubt
+from blitzcam.game.errors import RulesError
+from blitzcam.game.players import FEWEST_PLAYERS, MOST_PLAYERS
+from blitzcam.game.words import counted, listed
+
+PENALTY_PER_BLITZ_CARD = 2
+
+
+@dataclass(frozen=True)
+class PlayerScore:
+    """One player's round as it was counted, possible or not: see `score_fault`."""
+
+    name: str
+    deck: str | None
+    centre: int
+    """Their cards in the Dutch Piles."""
+    blitz_left: int
+    """The cards left in their Blitz Pile."""
+
+    @property
+    def points(self) -> int:
+        return self.centre - PENALTY_PER_BLITZ_CARD * self.blitz_left
+
+
+def score_fault(score: PlayerScore) -> str | None:
+    """Why no round can end like this for a player, or None if one can."""
+    if not _is_count(score.centre, DECK_SIZE):
+        return f"{score.name} can have 0 to {DECK_SIZE} cards in the centre, not {score.centre!r}."
+    if not _is_count(score.blitz_left, BLITZ_PILE_SIZE):
+        return f"{score.name} can have 0 to {BLITZ_PILE_SIZE} Blitz cards left, not {score.blitz_left!r}."
+    if score.centre + score.blitz_left > DECK_SIZE:
+        return (
+            f"{score.name} can't have {score.centre} cards in the centre and {score.blitz_left} left: "
+            f"a deck has {DECK_SIZE}."
+        )
+    return None
+
+
+def check_score(score: PlayerScore) -> None:
+    """Raise RulesError for an impossible score. Typed numbers are refused; a camera's are only doubted."""
+    if fault := score_fault(score):
+        raise RulesError(fault)
+
+
+def round_doubts(scores: Sequence[PlayerScore], pile_total: int | None = None) -> tuple[Doubt, ...]:
+    """Every check of a round whose leftovers are all known. `pile_total` is the sum of the piles' heights."""
+    centre = sum(score.centre for score in scores)
+    mismatch = () if pile_total is None else total_doubts(centre, pile_total)
+    return (*mismatch, *count_doubts(scores), *ending_doubts(scores))
+
+
+def count_doubts(scores: Sequence[PlayerScore]) -> tuple[Doubt, ...]:
+    """Counts that the rules don't allow."""
+    doubts = [Doubt("impossible-score", fault) for score in scores if (fault := score_fault(score))]
+    if scores and not FEWEST_PLAYERS <= len(scores) <= MOST_PLAYERS:
+        message = (
+            f"This round has {counted(len(scores), 'player')}, but a game has {FEWEST_PLAYERS} to {MOST_PLAYERS}. "
+            "Name each player and their deck."
+        )
+        doubts.append(Doubt("player-count", message))
+    return tuple(doubts)
+
+
+def ending_doubts(scores: Sequence[PlayerScore]) -> tuple[Doubt, ...]:
+    """A round normally ends with exactly one empty Blitz Pile; a stalled round and a dead heat don't."""
+    finishers = [score.name for score in scores if score.blitz_left == 0]
+    if scores and not finishers:
+        return (Doubt("no-blitz", "Everyone has Blitz cards left. That is right only if the round stalled."),)
+    if len(finishers) > 1:
+        message = f"{listed(finishers)} have no Blitz cards left. That is right only if they finished together."
+        return (Doubt("several-blitzes", message),)
+    return ()
+
+
+def total_doubts(backs: int, pile_total: int) -> tuple[Doubt, ...]:
+    """The backs are the cards of the piles, so there are as many."""
+    if backs == pile_total:
+        return ()
+    advice = (
+        "Look for a covered card, or spread them out and take another photo."
+        if backs < pile_total
+        else "Look for a card that wasn't in the centre, or a pile that the photo missed."
+    )
+    found = f"{counted(backs, 'back')} {'was' if backs == 1 else 'were'} found"
+    return (Doubt("count-mismatch", f"The piles hold {counted(pile_total, 'card')}, but {found}. {advice}"),)
+
+
+def _is_count(value: object, most: int) -> bool:
+    return isinstance(value, int) and not isinstance(value, bool) and 0 <= value <= most

@@ -1,0 +1,24 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """A data folder for this test alone, so that none reads or changes the user's games and decks."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("BLITZCAM_HOME", str(folder))
+    return folder
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The real photos and reference art, which can't be redistributed."""
+    folder = Path(__file__).resolve().parents[2] / "shared"
+    if not (folder / "real-photos").is_dir():
+        pytest.skip("needs the real photos and reference art in ../shared")
+    return folder
