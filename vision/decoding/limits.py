@@ -1,0 +1,38 @@
+"""How large a photo may be, and how a refusal is passed up."""
+
+MEGA = 1_000_000
+LARGEST_FILE_BYTES = 100 * MEGA
+LARGEST_PHOTO_PIXELS = 250 * MEGA
+LARGEST_DECODE_PIXELS = 52 * MEGA
+"""Just over a 50-megapixel phone photo, which is also a 200-megapixel one at half size."""
+
+
+class UnusableError(Exception):
+    """Why a photo can't be used, for the caller that knows its name to report."""
+
+
+def check_file_size(byte_count: int) -> None:
+    if byte_count == 0:
+        raise UnusableError("the file is empty")
+    if byte_count > LARGEST_FILE_BYTES:
+        raise UnusableError(f"the file is too large: the limit is {LARGEST_FILE_BYTES // MEGA} MB")
+
+
+def check_pixel_count(width: int, height: int) -> None:
+    if width < 1 or height < 1:
+        raise UnusableError("the picture is empty")
+    if width * height > LARGEST_PHOTO_PIXELS:
+        raise UnusableError(
+            f"the picture is too large: {width} x {height} pixels is over "
+            f"the limit of {LARGEST_PHOTO_PIXELS // MEGA} megapixels"
+        )
+
+
+def shrink_factor(width: int, height: int) -> int:
+    """For a format that decodes only at full size: by how much to divide the sides afterwards."""
+    factor = 1
+    if width * height > LARGEST_DECODE_PIXELS:
+        # The full decode is still in memory while the small one is made, so aim well under the limit.
+        while width * height > factor**2 * LARGEST_DECODE_PIXELS / 2:
+            factor += 1
+    return factor
