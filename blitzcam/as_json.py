@@ -1,0 +1,68 @@
+"""Results as the JSON objects that outside programs rely on. Internal."""
+
+from typing import Any
+
+from blitzcam.game.doubts import Doubt
+from blitzcam.game.rounds import PlayerScore
+from blitzcam.results import Round
+from blitzcam.vision.table import Card, Table
+
+Json = dict[str, Any]
+
+CONFIDENCE_DIGITS = 4
+
+
+def table_json(table: Table) -> Json:
+    return {
+        "photo": table.photo,
+        "size": list(table.size),
+        "cards": [card_json(card) for card in table.cards],
+        "piles": [{"colour": pile.colour, "height": pile.height, "card": pile.card} for pile in table.piles],
+        "centre_cards": table.centre_cards,
+        "backs": table.backs,
+        "needs_review": table.needs_review,
+        "warnings": [doubt_json(doubt) for doubt in table.warnings],
+    }
+
+
+def round_json(scored: Round) -> Json:
+    return {
+        "players": [score_json(score) for score in scored.players],
+        "needs_review": scored.needs_review,
+        "warnings": [doubt_json(doubt) for doubt in scored.warnings],
+        "photos": [{"role": photo.role, **table_json(photo.table)} for photo in scored.photos],
+    }
+
+
+def card_json(card: Card) -> Json:
+    return {
+        "at": list(card.at),
+        "corners": [list(corner) for corner in card.corners],
+        "side": card.side,
+        "colour": card.colour,
+        "number": card.number,
+        "deck": card.deck,
+        "confidence": round(float(card.confidence), CONFIDENCE_DIGITS),
+    }
+
+
+def score_json(score: PlayerScore) -> Json:
+    return {
+        "name": score.name,
+        "deck": score.deck,
+        "centre": score.centre,
+        "blitz_left": score.blitz_left,
+        "points": score.points,
+    }
+
+
+def doubt_json(doubt: Doubt) -> Json:
+    return {
+        "code": doubt.code,
+        "message": doubt.message,
+        "cards": list(doubt.cards),
+        "places": [list(place) for place in doubt.places],
+        "needs_review": doubt.needs_review,
+        "photo": doubt.photo,
+        "photo_index": doubt.photo_index,
+    }

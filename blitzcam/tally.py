@@ -1,0 +1,131 @@
+"""From the readings of a round's photos to its scores and warnings. Internal.
+
+Nothing here looks at pixels, so readings that a person has corrected can be tallied again.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import combinations
+
+from blitzcam.game.doubts import Doubt
+from blitzcam.game.piles import too_many_piles
+from blitzcam.game.players import FEWEST_PLAYERS, Player
+from blitzcam.game.rounds import PlayerScore, count_doubts, ending_doubts, total_doubts
+from blitzcam.game.words import counted, listed
+from blitzcam.results import Role, Round, RoundPhoto
+from blitzcam.vision.table import Table
+
+RETAKE_FEWEST_BACKS = 8
+"""Two photos with fewer backs than this often have the same counts by chance."""
+RETAKE_DIFFERENCE_BACKS = 1
+
+_ALWAYS_REVIEWED = frozenset({"no-cards", "cut-off", "unknown-deck"})
+
+
+def tally(photos: Sequence[RoundPhoto], players: Sequence[Player], left: Mapping[str, int]) -> Round:
+    """`players` have exact deck names, and `left` has the typed leftovers under exact player names."""
+    centre, leftovers = _backs_by_deck(photos, "backs"), _backs_by_deck(photos, "blitz")
+    scores = tuple(
+        PlayerScore(player.name, player.deck, centre[player.deck], left.get(player.name, leftovers[player.deck]))
+        for player in players
+    )
+    untyped = [score for score in scores if score.name not in left]
+    warnings = [
+        replace(doubt, photo=photo.table.photo, photo_index=index)
+        for index, photo in enumerate(photos)
+        for doubt in _photo_doubts(photo, players, leftovers_typed=bool(players) and not untyped)
+    ]
+    warnings += count_doubts(scores)
+    warnings += _leftover_doubts(scores, untyped, photographed=bool(_tables(photos, "blitz")))
+    warnings += _centre_doubts(photos, scores)
+    return Round(scores, tuple(warnings), tuple(photos))
+
+
+def _tables(photos: Sequence[RoundPhoto], role: Role) -> list[Table]:
+    return [photo.table for photo in photos if photo.role == role]
+
+
+def _backs_by_deck(photos: Sequence[RoundPhoto], role: Role) -> Counter[str | None]:
+    return Counter(
+        card.deck for table in _tables(photos, role) for card in table.cards if card.side == "back" and card.deck
+    )
+
+
+def _photo_doubts(photo: RoundPhoto, players: Sequence[Player], leftovers_typed: bool) -> list[Doubt]:
+    doubts = [
+        replace(doubt, needs_review=doubt.needs_review or doubt.code in _ALWAYS_REVIEWED)
+        for doubt in photo.table.warnings
+    ]
+    if photo.role == "piles":
+        if len(players) >= FEWEST_PLAYERS:
+            # The reading didn't know how many are playing.
+            doubts = [doubt for doubt in doubts if doubt.code != "too-many-piles"]
+            doubts += too_many_piles(photo.table.piles, len(players))
+        return doubts
+    ownerless = list(_ownerless_cards(photo, players))
+    if photo.role == "blitz" and leftovers_typed:
+        # No number comes from this photo, so only a card that may be a forgotten player's matters.
+        return [doubt for doubt in ownerless if doubt.code != "face-among-backs"]
+    asked = {(doubt.code, card) for doubt in doubts if doubt.needs_review for card in doubt.cards}
+    return doubts + [doubt for doubt in ownerless if any((doubt.code, card) not in asked for card in doubt.cards)]
+
+
+def _ownerless_cards(photo: RoundPhoto, players: Sequence[Player]) -> Iterator[Doubt]:
+    cards = list(enumerate(photo.table.cards))
+    if faces := tuple(index for index, card in cards if card.side == "face"):
+        message = (
+            f"{counted(len(faces), 'card')} {'lies' if len(faces) == 1 else 'lie'} face up among the backs. "
+            "A face doesn't show whose card it is, so it counts for nobody until it is turned over."
+        )
+        yield Doubt("face-among-backs", message, faces)
+    owned = {player.deck for player in players if player.deck}
+    strays = [(index, card.deck) for index, card in cards if card.side == "back" and card.deck not in owned]
+    for deck in dict.fromkeys(deck for _, deck in strays):
+        indices = tuple(index for index, its_deck in strays if its_deck == deck)
+        backs = counted(len(indices), "back")
+        if deck is None:
+            message = f"Found {backs} of no deck in this game. Check the players' decks, or teach the new one."
+            yield Doubt("unknown-deck", message, indices)
+        else:
+            yield Doubt("unowned-deck", f"Found {backs} of {deck}, which is nobody's deck. Say whose it is.", indices)
+
+
+def _leftover_doubts(scores: Sequence[PlayerScore], untyped: Sequence[PlayerScore], photographed: bool) -> list[Doubt]:
+    if untyped and not photographed:
+        names = listed(score.name for score in untyped)
+        message = f"No leftover Blitz cards were given for {names}, so 0 is assumed. Type them, or add a photo of them."
+        return [Doubt("missing-leftovers", message)]
+    # An odd ending that people typed is news to nobody; one that the camera counted may be a miscount.
+    stalled = all(score.blitz_left for score in scores)
+    from_camera = any(stalled or score.blitz_left == 0 for score in untyped)
+    return [replace(doubt, needs_review=from_camera) for doubt in ending_doubts(scores)]
+
+
+def _centre_doubts(photos: Sequence[RoundPhoto], scores: Sequence[PlayerScore]) -> list[Doubt]:
+    spreads, piles = _tables(photos, "backs"), _tables(photos, "piles")
+    if piles:
+        backs = sum(sum(table.backs.values()) for table in spreads)
+        doubts = list(total_doubts(backs, sum(table.centre_cards for table in piles)))
+        if not doubts:
+            return []
+    else:
+        message = "Without a photo of the piles, a card that is wholly covered goes unnoticed."
+        doubts = [Doubt("unchecked-total", message, needs_review=False)]
+    # With no total to confirm them, these unusual counts are more likely mistakes.
+    if absent := [score.name for score in scores if score.centre == 0]:
+        message = f"No centre card was found for {listed(absent)}. Check the deck, and that no photo is missing."
+        doubts.append(Doubt("no-centre-cards", message))
+    for first, second in combinations(spreads, 2):
+        if _may_be_a_retake(Counter(first.backs), Counter(second.backs)):
+            message = (
+                f"{first.photo} and {second.photo} have nearly the same count of each deck, and both are added. "
+                "If they show the same cards, leave one out."
+            )
+            doubts.append(Doubt("similar-photos", message))
+    return doubts
+
+
+def _may_be_a_retake(first: Counter[str], second: Counter[str]) -> bool:
+    difference = (first - second).total() + (second - first).total()
+    return first.total() >= RETAKE_FEWEST_BACKS and difference <= RETAKE_DIFFERENCE_BACKS
