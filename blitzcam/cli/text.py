@@ -1,0 +1,82 @@
+"""Results as short tables for people."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from blitzcam.game.cards import PACKS
+from blitzcam.game.doubts import Doubt
+from blitzcam.game.names import printable
+from blitzcam.game.words import counted
+from blitzcam.results import Round
+from blitzcam.vision.table import Table
+
+MOST_PLACES_LISTED = 6
+
+
+def table_text(table: Table) -> str:
+    faces = sum(card.side == "face" for card in table.cards)
+    lines = [f"{table.photo}: {counted(faces, 'face')} and {counted(len(table.cards) - faces, 'back')}"]
+    if table.piles:
+        piles = sorted((pile.colour or "finished", pile.height) for pile in table.piles)
+        lines += ["", *_columns([("Dutch Pile", "Cards"), *piles, ("Centre", table.centre_cards)])]
+    if table.backs:
+        lines += ["", *_columns([("Deck", "Backs"), *sorted(table.backs.items())])]
+    elif table.piles:
+        lines += ["", "A face doesn't show whose card it is. For scores, photograph the backs: `blitzcam score -h`."]
+    lines += _warning_lines([(doubt, table) for doubt in table.warnings])
+    return _joined(lines)
+
+
+def round_text(scored: Round) -> str:
+    rows = [(score.name, score.deck or "", score.centre, score.blitz_left, score.points) for score in scored.players]
+    lines = _columns([("Player", "Deck", "Centre", "Blitz left", "Points"), *rows]) if rows else ["No deck was found."]
+    tables = {index: photo.table for index, photo in enumerate(scored.photos)}
+    about = [(doubt, None if doubt.photo_index is None else tables[doubt.photo_index]) for doubt in scored.warnings]
+    lines += _warning_lines(about)
+    if not scored.needs_review:
+        piles = [photo.table.centre_cards for photo in scored.photos if photo.role == "piles"]
+        check = f"The backs match the {counted(piles[0], 'card')} in the piles. " if piles else ""
+        lines += ["", f"{check}No review needed."]
+    return _joined(lines)
+
+
+def decks_text(taught: Sequence[str]) -> str:
+    packs = [(deck, pack) for pack, decks in PACKS.items() for deck in decks]
+    return _joined(_columns([("Deck", "Pack"), *packs, *((deck, "taught") for deck in taught)]))
+
+
+def _warning_lines(warnings: Sequence[tuple[Doubt, Table | None]]) -> list[str]:
+    lines = []
+    for heading, needs_review in (("NEEDS REVIEW", True), ("Note", False)):
+        if group := [_warning_line(doubt, table) for doubt, table in warnings if doubt.needs_review == needs_review]:
+            lines += ["", heading, *group]
+    return lines
+
+
+def _warning_line(doubt: Doubt, table: Table | None) -> str:
+    points = [*(table.cards[index].at for index in doubt.cards if table), *doubt.places]
+    places = " ".join(f"({x}, {y})" for x, y in points[:MOST_PLACES_LISTED])
+    more = f" and {len(points) - MOST_PLACES_LISTED} more" if len(points) > MOST_PLACES_LISTED else ""
+    where = f" At {places}{more}; --draw marks {'it' if len(points) == 1 else 'them'}." if points else ""
+    return f"- {f'{doubt.photo}: ' if doubt.photo else ''}{doubt.message}{where}"
+
+
+def _columns(rows: Sequence[Sequence[str | int]]) -> list[str]:
+    """Columns of numbers go to the right, and others to the left."""
+    columns = []
+    for cells in zip(*rows, strict=True):
+        texts = [printable(str(cell)) for cell in cells]
+        width = max(map(_width, texts))
+        pads = [" " * (width - _width(text)) for text in texts]
+        right = isinstance(cells[-1], int)
+        columns.append([pad + text if right else text + pad for text, pad in zip(texts, pads, strict=True)])
+    return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
+
+
+def _width(text: str) -> int:
+    """In a terminal, where a CJK character takes two cells and an accent none."""
+    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text if not unicodedata.combining(each))
+
+
+def _joined(lines: Sequence[str]) -> str:
+    return "\n".join(printable(line) for line in lines)
