@@ -27,5 +27,8 @@ def cut(picture: Array, to_picture: Array, size_wh: tuple[int, int], oversample:
 
 def marked(crop: Array, point_xy: Array) -> Array:
     """Add a fourth channel with a spot on it, which tells the reader which of the crop's cards is meant."""
-    x, y = (np.exp(-(((np.arange(n) - at) / _MARKER_RADIUS_PX) ** 2) / 2) for n, at in zip(CARD_CROP_WH, point_xy, strict=True))
+    x, y = (
+        np.exp(-(((np.arange(n) - at) / _MARKER_RADIUS_PX) ** 2) / 2)
+        for n, at in zip(CARD_CROP_WH, point_xy, strict=True)
+    )
     return np.dstack([crop, (np.outer(y, x) * 255).astype(np.uint8)])

@@ -52,6 +52,8 @@ class Finder:
             for x in range(0, w, _TILE_PX):
                 top, left = max(0, y - _TILE_MARGIN_PX), max(0, x - _TILE_MARGIN_PX)
                 tile = self._net(np.ascontiguousarray(padded[None, top : y + reach, left : x + reach]))["cells"][0]
-                kept = tile[:, (y - top) // stride :, (x - left) // stride :][:, : _TILE_PX // stride, : _TILE_PX // stride]
+                kept = tile[:, (y - top) // stride :, (x - left) // stride :][
+                    :, : _TILE_PX // stride, : _TILE_PX // stride
+                ]
                 cells[:, y // stride :, x // stride :][:, : kept.shape[1], : kept.shape[2]] = kept
         return cells[:, : -(-h // stride), : -(-w // stride)]

@@ -65,3 +65,15 @@ def is_convex(quad: Array) -> bool:
     edges = np.roll(quad, -1, axis=0) - quad
     following = np.roll(edges, -1, axis=0)
     return bool((edges[:, 0] * following[:, 1] - edges[:, 1] * following[:, 0] > 0).all())
+
+
+def shared_area(first: Array, second: Array) -> float:
+    """The share of the first convex quad that lies in the second."""
+    first, second = first.astype(np.float32), second.astype(np.float32)
+    return float(cv2.intersectConvexConvex(first, second)[0] / max(cv2.contourArea(first), 1e-6))
+
+
+def share_outside(quad: Array, size_wh: tuple[int, int]) -> float:
+    if (quad >= 0).all() and (quad < size_wh).all():
+        return 0.0
+    return 1 - shared_area(quad, (UNIT_QUAD + 0.5) * size_wh - 0.5)

@@ -1,7 +1,10 @@
 """Opens the ONNX nets."""
 
 import os
+from collections.abc import Sequence
 from pathlib import Path
+
+import numpy as np
 
 # The library reads this when it is imported, and would otherwise report usage to its maker.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -12,6 +15,8 @@ from blitzcam import models  # noqa: E402
 from blitzcam.vision.geometry import Array  # noqa: E402
 
 SHIPPED = Path(models.__file__).parent
+
+_BATCH = 32
 
 
 class Net:
@@ -25,3 +30,8 @@ class Net:
 
     def __call__(self, pixels: Array) -> dict[str, Array]:
         return dict(zip(self._names, self._session.run(None, {"pixels": pixels}), strict=True))
+
+    def in_batches(self, crops: Sequence[Array]) -> dict[str, Array]:
+        """The answers for any number of crops, in bounded memory."""
+        parts = [self(np.stack(crops[i : i + _BATCH])) for i in range(0, len(crops), _BATCH)]
+        return {name: np.concatenate([part[name] for part in parts]) for name in self._names}

@@ -105,7 +105,9 @@ def _carton(rng: Generator) -> Thing:
         pen.fill(star(x, y, r * 0.9, r * 0.4, 8), any_colour(rng))
     front, motifs = np.ascontiguousarray(pen.canvas[..., :3]), own_motifs(rng)
     for x in (50, 150)[: rng.integers(3)]:
-        stamp(front, pick(rng, [motifs.boy, motifs.girl]), (x, length * 125), rng.uniform(0.7, 1.1) * np.array([80, 140]))
+        stamp(
+            front, pick(rng, [motifs.boy, motifs.girl]), (x, length * 125), rng.uniform(0.7, 1.1) * np.array([80, 140])
+        )
     pen.canvas[..., :3] = front
     return pen.canvas, rng.uniform(1.1, 2.4)
 

@@ -42,5 +42,7 @@ def aim(rng: Generator, points: Array, size_wh: tuple[int, int], tilt_degrees: f
     seen = project(matrix[:, [0, 1, 3]], points)
     focal = fill * (size_wh / np.ptp(seen, axis=0)).min()
     slack = np.abs(size_wh - focal * np.ptp(seen, axis=0)) / 2
-    shift = np.divide(size_wh, 2) - focal * (seen.min(axis=0) + seen.max(axis=0)) / 2 + rng.uniform(-0.6, 0.6, 2) * slack
+    shift = (
+        np.divide(size_wh, 2) - focal * (seen.min(axis=0) + seen.max(axis=0)) / 2 + rng.uniform(-0.6, 0.6, 2) * slack
+    )
     return Camera(np.array([[focal, 0, shift[0]], [0, focal, shift[1]], [0, 0, 1]]) @ matrix, size_wh)

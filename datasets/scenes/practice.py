@@ -80,7 +80,9 @@ def _layout(rng: Generator, kind: str, decks: list[str]) -> list[Placed]:
     if kind == "empty":
         return []
     if kind == "table":
-        return layouts.whole_table(rng, play_round(rng, decks[: pick(rng, [2, 2, 3])], int(rng.integers(5, 30)), 6), 0.5)
+        return layouts.whole_table(
+            rng, play_round(rng, decks[: pick(rng, [2, 2, 3])], int(rng.integers(5, 30)), 6), 0.5
+        )
     if kind == "centre":
         return layouts.dutch_piles(rng, play_round(rng, decks, int(rng.integers(30, 120)), 16), 0.5)
     played = play_round(rng, decks, int(rng.integers(3, 70)))

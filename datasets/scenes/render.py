@@ -118,7 +118,9 @@ class _Cards:
             else:
                 back = self._backs[card.deck]
                 bgr = back.print(self._size, self._paper)
-                cover = cv2.resize(np.maximum(back.design.colour, back.design.black), self._size, interpolation=cv2.INTER_AREA)
+                cover = cv2.resize(
+                    np.maximum(back.design.colour, back.design.black), self._size, interpolation=cv2.INTER_AREA
+                )
                 ink = cv2.dilate(cover, np.ones((self._size[0] // 50 * 2 + 1,) * 2))
             bgr = np.clip(bgr * self._wear, 0, 255).astype(np.uint8)
             blend(bgr, np.full_like(bgr, self._rim_grey), self._rim)

@@ -12,7 +12,9 @@ _BARE_PAPER_WEIGHT = 0.03
 def anchors(marks: Array, is_face: Array) -> tuple[Array, Array, Array]:
     """Each card's (n, 2) anchor in the pixels of `marks`, and how many pixels of it and of its print show."""
     owners, inked = marks & (INKED_BIT - 1), marks >= INKED_BIT
-    even = cv2.morphologyEx(owners, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=(0,))
+    even = cv2.morphologyEx(
+        owners, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=(0,)
+    )
     depth = cv2.distanceTransform((even == 0).astype(np.uint8), cv2.DIST_L2, 3) + 0.5
     rows, columns = np.nonzero(owners)
     card, depth, ink = owners[rows, columns] - 1, depth[rows, columns], inked[rows, columns]

@@ -37,7 +37,7 @@ def _relight(rng: Generator, crop: Array) -> Array:
     saturation = np.exp(rng.normal(0, 0.16))
     mix = np.eye(3) * saturation + (1 - saturation) / 3
     crop = cv2.transform(crop, mix)
-    gain = np.exp(rng.normal(0, 0.04, 3) + rng.normal(0, 0.06) * np.array([1, 0, -1]) + rng.normal(0.05, 0.2))
+    gain = np.exp(rng.normal(0, 0.04, 3) + rng.normal(0, 0.06) * np.array([1, 0, -1]) + rng.normal(-0.02, 0.17))
     lift = max(0, rng.normal(0, 0.04))
     curve = (_LEVELS ** np.exp(rng.normal(0, 0.18)) * gain) * (1 - lift) + lift
     return cv2.LUT(crop, np.clip(curve * 255, 0, 255).astype(np.uint8))

@@ -45,7 +45,9 @@ class FinderLesson(Lesson):
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:
         (cells,), (heat, cared, printed, poses, pose_weight) = outputs, targets
         peaks = cells[:, :2]
-        misses = F.binary_cross_entropy_with_logits(peaks, heat, reduction="none") * (peaks.sigmoid() - heat).abs().pow(1.5)
+        misses = F.binary_cross_entropy_with_logits(peaks, heat, reduction="none") * (peaks.sigmoid() - heat).abs().pow(
+            1.5
+        )
         errors = F.smooth_l1_loss(cells[:, 3:], poses, beta=0.03, reduction="none")
         errors = (errors * torch.tensor([1, 1, 2, 1.5, 1.5, 0.6, 0.6])[:, None, None]).sum(1)
         return {

@@ -24,6 +24,9 @@ class Lesson(nn.Module, ABC):
     def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
         """Called before each stretch of training."""
 
+    def export(self, run: Path) -> None:
+        """Write whatever ships beside the net."""
+
     @abstractmethod
     def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
         """The net's input, then its targets."""

@@ -2,7 +2,6 @@
 
 import logging
 import time
-import warnings
 from collections import defaultdict
 from pathlib import Path
 
@@ -11,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
+from blitzcam.models.training.export import export
 from blitzcam.models.training.lesson import Lesson
 from blitzcam.models.training.muon import Muon
 from blitzcam.models.training.pool import read_pool
@@ -55,7 +55,8 @@ def train(name: str, lesson: Lesson, run: Path, minutes: float) -> None:
             spent = before + (time.monotonic() - began) / 60
         torch.save((step, spent, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
         checkpoint.with_suffix(".part").replace(checkpoint)
-        _export(average.module, lesson, run / f"{name}.onnx")
+        export(average.module, lesson.example_shape, lesson.net.outputs, run / f"{name}.onnx")
+        lesson.export(run)
         report = " ".join(f"{key} {np.mean(values):.3f}" for key, values in history.items())
         log.info("%s: %.0f min, step %d: %s", name, spent, step, report)
 
@@ -77,17 +78,3 @@ def _descend(lesson: Lesson, optimisers: list[torch.optim.Optimizer], loss: Tens
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * pace
         optimiser.step()
-
-
-def _export(net: nn.Module, lesson: Lesson, path: Path) -> None:
-    names = lesson.net.outputs
-    free = {name: {0: "n"} for name in ("pixels", *names)}
-    if path.stem == "finder":
-        free = {"pixels": {0: "n", 1: "h", 2: "w"}, "cells": {0: "n", 2: "rows", 3: "columns"}}
-    example = torch.zeros((2, *lesson.example_shape), dtype=torch.uint8)
-    part = path.with_suffix(".onnx-part")
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            net.eval(), (example,), part, input_names=["pixels"], output_names=names, dynamic_axes=free, opset_version=17, dynamo=False
-        )
-    part.replace(path)

@@ -77,7 +77,9 @@ class Reader(nn.Module):
         self.by4 = nn.Sequential(_conv(4, 24, 2), _conv(24, 48, 2), _conv(48, 48))
         self.by8 = nn.Sequential(_conv(48, 80, 2), _Residual(80))
         self.by16 = nn.Sequential(_conv(80, 128, 2), _Residual(128), _Residual(128))
-        self.whole = nn.Sequential(_conv(128, 48, size=1), nn.Flatten(), nn.Linear(48 * 30, 256), nn.LayerNorm(256), nn.ReLU())
+        self.whole = nn.Sequential(
+            _conv(128, 48, size=1), nn.Flatten(), nn.Linear(48 * 30, 256), nn.LayerNorm(256), nn.ReLU()
+        )
         self.up8, self.thin, self.up4 = _Up(128, 80), _conv(48, 16, size=1), _Up(80, 16)
         self.mask = nn.Conv2d(16, 1, 1)
         self.look = nn.Sequential(nn.Linear(256 + 48 + 80, 256), nn.LayerNorm(256), nn.ReLU())
@@ -88,22 +90,39 @@ class Reader(nn.Module):
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, ...]:
         planes = _planes(pixels)
-        by4 = self.by4(torch.cat([_levelled(planes[:, :3]), planes[:, 3:] * 6], 1).contiguous(memory_format=torch.channels_last))
+        by4 = self.by4(
+            torch.cat([_levelled(planes[:, :3]), planes[:, 3:] * 6], 1).contiguous(memory_format=torch.channels_last)
+        )
         by8 = self.by8(by4)
         by16 = self.by16(by8)
         up8 = self.up8(by16, by8)
         mask = self.mask(self.up4(up8, self.thin(by4)))
         # Pooling under the card's own mask keeps its neighbours' ink out of its embedding.
         weights = mask.detach().sigmoid()
-        pooled = [(x * w).mean((2, 3)) / (w.mean((2, 3)) + 0.01) for x, w in ((by4, weights), (up8, F.avg_pool2d(weights, 2)))]
+        pooled = [
+            (x * w).mean((2, 3)) / (w.mean((2, 3)) + 0.01) for x, w in ((by4, weights), (up8, F.avg_pool2d(weights, 2)))
+        ]
         whole = self.whole(by16)
         look = self.look(torch.cat([whole, *pooled], 1))
         with torch.autocast("cpu", enabled=False):
             outline = self.outline_head(whole.float())
-            kind, colour, under, print_shown, pattern, tint, tint_slack = self.look_head(look.float()).split(self._sizes, 1)
+            kind, colour, under, print_shown, pattern, tint, tint_slack = self.look_head(look.float()).split(
+                self._sizes, 1
+            )
             corners = outline[:, :8].reshape(-1, 4, 2) * 8
             unit = F.normalize(pattern, dim=1)
-            return corners, outline[:, 8], kind, colour, under, print_shown[:, 0], unit, tint * 0.3, tint_slack[:, 0] - 2, mask[:, 0].float()
+            return (
+                corners,
+                outline[:, 8],
+                kind,
+                colour,
+                under,
+                print_shown[:, 0],
+                unit,
+                tint * 0.3,
+                tint_slack[:, 0] - 2,
+                mask[:, 0].float(),
+            )
 
 
 class Numerals(nn.Module):

@@ -39,7 +39,9 @@ class NumeralLesson(Lesson):
             mirrored = rng.random() < 0.3
             quad = quad[[1, 0, 3, 2]] if mirrored else quad
             label = card["number"] - 1 + TOP_NUMBER * mirrored
-            under = cut_marks(sheet.marks, homography(CARD_IN_END_CROP, quad), END_CROP_WH, 2)[_NUMERAL_CELLS] % INKED_BIT
+            under = (
+                cut_marks(sheet.marks, homography(CARD_IN_END_CROP, quad), END_CROP_WH, 2)[_NUMERAL_CELLS] % INKED_BIT
+            )
             shown = (under == index + 1).mean()
             if shown > 0.62:
                 break

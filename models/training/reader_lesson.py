@@ -1,5 +1,6 @@
 """Examples and loss for the reader."""
 
+import json
 from pathlib import Path
 
 import numpy as np
@@ -8,15 +9,17 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
+from blitzcam.datasets.art.backs import mix_ink
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS
 from blitzcam.datasets.art.drawings import DRAWINGS
 from blitzcam.datasets.art.pen import pick
+from blitzcam.game.cards import STOCK_DECKS, ink_and_drawing
 from blitzcam.models.training.anchors import anchors
 from blitzcam.models.training.augment import spoil
 from blitzcam.models.training.false_finds import FalseFind, false_finds, random_miss
 from blitzcam.models.training.lesson import Lesson, cards_of, cut_marks
 from blitzcam.models.training.nets import PATTERN_SIZE, Reader
-from blitzcam.models.training.pool import CARD, INKED_BIT, Sheet, card_areas
+from blitzcam.models.training.pool import CARD, INKED_BIT, Sheet, card_areas, tint_of
 from blitzcam.vision.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, cut, marked
 from blitzcam.vision.geometry import Array, card_length, half_turn, homography, project, rotation
 
@@ -37,10 +40,26 @@ class ReaderLesson(Lesson):
 
     def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
         cards, places = cards_of(sheets)
-        self._faces, self._backs = (places[(cards["face"] == face) & (cards["shown"] > _LEAST_SHOWN)] for face in (1, 0))
+        self._faces, self._backs = (
+            places[(cards["face"] == face) & (cards["shown"] > _LEAST_SHOWN)] for face in (1, 0)
+        )
         # Top cards are few among the faces, and are the ones that must be right.
         self._tops = places[(cards["shown"] > 0.8) & (np.nan_to_num(cards["under"]).any(axis=1) | cards["face"])]
         self._false_finds = self._false_finds[-6000:] + false_finds(rng, sheets, run / "finder.onnx")
+
+    def export(self, run: Path) -> None:
+        """Each stock deck's embedding, and the mean and covariance of its ink over print runs."""
+        rng, patterns, looks = np.random.default_rng(0), F.normalize(self.patterns.weight.detach()).double().numpy(), {}
+        for deck in STOCK_DECKS:
+            ink, drawing = ink_and_drawing(deck)
+            tints = np.array([tint_of(mix_ink(rng, ink)) for _ in range(300)], float)
+            look = {
+                "pattern": patterns[list(DRAWINGS).index(drawing)],
+                "tint": tints.mean(0),
+                "spread": np.cov(tints.T),
+            }
+            looks[deck] = {key: values.round(5).tolist() for key, values in look.items()}
+        (run / "backs.json").write_text(json.dumps(looks) + "\n", encoding="utf-8")
 
     def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
         draw, index = rng.random(), -1
@@ -69,12 +88,22 @@ class ReaderLesson(Lesson):
             card = sheet.cards[index]
             kind = _FACE if card["face"] else _BACK
             marker, printed_px = _marker(rng, (marks & INKED_BIT | 1) * own, is_face=card["face"])
-            print_shown = min(1, printed_px * 4 / card_areas(project(to_crop, quad)) / max(card["ink_share"] * 1.3, 0.01))
+            print_shown = min(
+                1, printed_px * 4 / card_areas(project(to_crop, quad)) / max(card["ink_share"] * 1.3, 0.01)
+            )
         cells = MASK_STRIDE // 2
         mask = own.reshape(len(own) // cells, cells, -1, cells).mean(axis=(1, 3), dtype=np.float32)
         corners = np.array([project(to_crop, q) - CARD_IN_CROP for q in (quad, half_turn(quad))], np.float32)
         labels = np.array([kind, card["colour"], card["pattern"]], np.int64)
-        return marked(crop, marker), labels, corners, mask, card["under"], card["tint"], np.array(print_shown, np.float32)
+        return (
+            marked(crop, marker),
+            labels,
+            corners,
+            mask,
+            card["under"],
+            card["tint"],
+            np.array(print_shown, np.float32),
+        )
 
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:
         corners, slack, kind, colour, under, print_shown, pattern, tint, tint_slack, mask = outputs
@@ -87,14 +116,16 @@ class ReaderLesson(Lesson):
         tinted = back * true_tint[:, 0].isfinite()
         cosines = pattern @ F.normalize(self.patterns.weight, dim=1).T
         margins = F.one_hot(true_pattern.clamp(min=0), cosines.shape[1]) * _COSINE_MARGIN
-        confusion = F.cross_entropy((cosines - margins) * _COSINE_SCALE, true_pattern, ignore_index=-1, reduction="none")
+        confusion = F.cross_entropy(
+            (cosines - margins) * _COSINE_SCALE, true_pattern, ignore_index=-1, reduction="none"
+        )
         peeping = F.binary_cross_entropy_with_logits(under, true_under.nan_to_num(), reduction="none")
         on_top = card & (true_mask.sum((1, 2)) > 0.65 * card_areas(CARD_IN_CROP).item() / MASK_STRIDE**2)
         return {
             "corners": _mean((corner_error + 1).log(), card) * 2,
             "slack": _mean(_laplace(corner_error, slack), card) * 0.15,
             "kind": F.cross_entropy(kind, true_kind) * 1.5,
-            "colour": _mean(F.cross_entropy(colour, true_colour, reduction="none"), face) * 0.4,
+            "colour": _mean(F.cross_entropy(colour, true_colour, ignore_index=-1, reduction="none"), face) * 0.4,
             "under": _mean((peeping * true_under.isfinite()).sum(1), on_top) * 0.3,
             "print": _mean((print_shown - true_print_shown).abs(), back) * 0.5,
             "pattern": _mean(confusion, legible) * 0.3,
@@ -117,9 +148,13 @@ def _misplaced(rng: Generator) -> Array:
     """Where the card lands in the crop: nearly right as on a second look, or off as the finder may be."""
     error = pick(rng, [0.2, 0.35, 0.6, 1, 1, 1.6, 2.4])
     radians = rng.uniform(-1.6, 1.6) if rng.random() < 0.03 else rng.normal(0, 0.1 * error)
-    linear = rotation(radians) @ (np.eye(2) + rng.normal(0, 0.035 * error, (2, 2))) * np.exp(rng.normal(0, 0.05 * error))
+    linear = (
+        rotation(radians) @ (np.eye(2) + rng.normal(0, 0.035 * error, (2, 2))) * np.exp(rng.normal(0, 0.05 * error))
+    )
     middle = CARD_IN_CROP.mean(axis=0)
-    return np.asarray((CARD_IN_CROP - middle) @ linear.T + middle + rng.normal(0, 2.6 * error, 2) + rng.normal(0, 0.6, (4, 2)))
+    return np.asarray(
+        (CARD_IN_CROP - middle) @ linear.T + middle + rng.normal(0, 2.6 * error, 2) + rng.normal(0, 0.6, (4, 2))
+    )
 
 
 def _marker(rng: Generator, marks: Array, *, is_face: bool) -> tuple[Array, float]:

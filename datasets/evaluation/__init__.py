@@ -1,0 +1,1 @@
+"""Measures recognition on rendered and real pictures: `python -m blitzcam.datasets.evaluation`."""

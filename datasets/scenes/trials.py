@@ -1,0 +1,125 @@
+"""Scenes for evaluation: photos as a careful family would take them, with what each ought to give."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.random import Generator
+
+from blitzcam.datasets.art.backs import Back, mix_ink, stock_back
+from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent, ligretto_design
+from blitzcam.datasets.art.library import Library
+from blitzcam.datasets.art.pen import pick
+from blitzcam.datasets.art.surfaces import SURFACES
+from blitzcam.datasets.labels import Label
+from blitzcam.datasets.scenes import layouts
+from blitzcam.datasets.scenes.camera import aim
+from blitzcam.datasets.scenes.layouts import Placed
+from blitzcam.datasets.scenes.light import LIGHTS, illuminate, photograph
+from blitzcam.datasets.scenes.marking import label_cards
+from blitzcam.datasets.scenes.play import PlayedRound, PlayingCard, play_round
+from blitzcam.datasets.scenes.render import PHOTO_SURFACE, Setting, paint
+from blitzcam.game.cards import COLOURS, PACKS, STOCK_DECKS
+from blitzcam.vision.geometry import Array
+
+KINDS = ("centre", "round", "mixed", "taught", "leftovers", "covered", "whole-table", "ligretto")
+
+_SEED_SPACE = 2
+_LEAST_CARD_PX = 60
+_MOST_TILT_DEGREES = 50
+
+
+@dataclass(frozen=True)
+class Shot:
+    picture: Array
+    labels: list[Label]
+
+
+class Studio:
+    """One evening: a table, a light and some decks, photographed as often as a trial needs."""
+
+    def __init__(self, rng: Generator, library: Library, backs: list[Back], setting: Setting) -> None:
+        self.rng, self.library, self.backs, self.setting = rng, library, backs, setting
+        self.decks = [back.deck for back in backs]
+
+    def shoot(
+        self, layout: Sequence[Placed], size_wh: tuple[int, int] | None = None, tilt: float | None = None
+    ) -> Shot:
+        rng, points = self.rng, np.concatenate([placed.corners(1.56) for placed in layout])
+        tilt = rng.uniform(0, _MOST_TILT_DEGREES) if tilt is None else tilt
+        camera = aim(
+            rng, points, size_wh or pick(rng, [(1600, 1200), (1600, 1200), (1200, 1600)]), tilt, rng.uniform(0.75, 0.95)
+        )
+        if size_wh is None:
+            smallest = camera.card_px(points).min()
+            camera = camera.scaled(
+                np.clip(rng.uniform(_LEAST_CARD_PX, 130) / smallest, 0.4, max(1, _LEAST_CARD_PX / smallest))
+            )
+        painting = paint(rng, self.library, layout, self.backs, camera, self.setting)
+        picture = photograph(rng, illuminate(rng, painting.picture, self.setting.light), self.setting.light)
+        return Shot(picture, label_cards(layout, painting))
+
+    def spread(self, played: PlayedRound, showing: float) -> list[Placed]:
+        if self.rng.random() < 0.5:
+            return layouts.rows(self.rng, played.piles, showing)
+        return layouts.scatter(self.rng, played.centre, showing)
+
+
+def trial(kind: str, seed: int, library: Library) -> dict[str, Shot]:
+    """The photos of one trial, by their part in it: `piles`, `backs`, `blitz`, or `teach-` and a deck."""
+    rng = np.random.default_rng([_SEED_SPACE, KINDS.index(kind), seed])
+    surfaces = [*SURFACES, *[PHOTO_SURFACE] * bool(library.tables)]
+    setting = Setting(
+        surface=surfaces[seed % len(surfaces)],
+        light=pick(rng, LIGHTS),
+        things=int(rng.integers(4)),
+        hands=int(rng.random() < 0.25),
+        ligretto=kind == "ligretto",
+    )
+    studio = Studio(rng, library, _backs(rng, library, kind), setting)
+    if kind == "leftovers":
+        rows = [[PlayingCard(deck, "red", 1)] * int(rng.integers(1, 11)) for deck in studio.decks[1:]]
+        return {"blitz": studio.shoot(layouts.rows(rng, rows, 0.5))}
+    played = _round(rng, studio.decks, kind)
+    if kind == "whole-table":
+        return {"piles": studio.shoot(layouts.whole_table(rng, played, turned_tens=0.5))}
+    shots = {"piles": studio.shoot(layouts.dutch_piles(rng, played, turned_tens=0.3 * (kind == "centre")))}
+    if kind in ("centre", "ligretto"):
+        return shots
+    spread = studio.spread(played, 0.4 if kind == "mixed" else 0.5)
+    if kind == "covered":
+        for index in rng.choice(len(spread) - 1, rng.integers(1, 4), replace=False):
+            spread[index] = replace(spread[index + 1], card=spread[index].card)
+    shots["backs"] = studio.shoot(spread)
+    if kind == "taught":
+        # Decks are taught on another day.
+        studio.setting = Setting(pick(rng, surfaces[:5]), pick(rng, LIGHTS[:5]))
+        for deck in studio.decks:
+            few = layouts.scatter(rng, [PlayingCard(deck, "red", 1)] * int(rng.integers(3, 6)), 1)
+            shots[f"teach-{deck}"] = studio.shoot(few, tilt=rng.uniform(0, 30))
+    return shots
+
+
+def _backs(rng: Generator, library: Library, kind: str) -> list[Back]:
+    if kind == "taught":
+        numbers = TRAINING_DESIGNS + rng.integers(10_000, size=4)
+        designs = [invent(n) for n in (numbers if rng.random() < 0.4 else numbers[[0] * 4])]
+        if library.ligretto_back and rng.random() < 0.15:
+            designs = [ligretto_design(library.ligretto_back)] * 4
+        return [Back(f"new-{ink}", -1, mix_ink(rng, ink), design) for ink, design in zip(COLOURS, designs, strict=True)]
+    decks: Sequence[str] = pick(rng, list(PACKS.values()))
+    if kind == "mixed":
+        decks = [STOCK_DECKS[i] for i in rng.permutation(len(STOCK_DECKS))[: rng.integers(2, 9)]]
+    if kind == "whole-table":
+        decks = decks[: rng.integers(2, 5)]
+    return [stock_back(rng, library, deck) for deck in decks]
+
+
+def _round(rng: Generator, decks: list[str], kind: str) -> PlayedRound:
+    fewest, most = {2: (20, 50), 3: (30, 70)}.get(len(decks), (40, 100))
+    if kind == "whole-table":
+        fewest, most = 8 * len(decks), 17 * len(decks)
+    while True:
+        played = play_round(rng, decks, int(rng.integers(fewest, most + 1)), most_piles=16 if len(decks) <= 4 else 24)
+        if len(played.piles) >= 5 or len(decks) < 4:
+            return played

@@ -1,0 +1,71 @@
+"""What each known deck's backs look like to the reader."""
+
+import json
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from blitzcam.vision.crops import CARD_CROP_WH, CARD_IN_CROP
+from blitzcam.vision.geometry import Array
+from blitzcam.vision.nets import Nets
+from blitzcam.vision.reader import Candidate
+from blitzcam.vision.taught import TaughtDeck, taught_decks
+
+_TAUGHT_TINT_SPREAD = 0.05
+"""In CIELAB / 100: how far the light that a deck was taught in may have misled."""
+
+_COVERS = [(0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5), (0.3, 0.3), (-0.3, 0.3), (0.3, -0.3), (-0.3, -0.3)]
+"""Where another card may lie on a back, in shares of its width and length."""
+
+
+@dataclass(frozen=True)
+class Look:
+    deck: str
+    patterns: Array
+    """(n, d) embeddings of its drawing, whatever the colour."""
+    tint: Array
+    spread: Array
+    """The 3x3 covariance of `tint`."""
+    taught: bool
+
+
+def known_looks(nets: Nets) -> tuple[Look, ...]:
+    return _stock_looks(nets.folder) + tuple(taught_look(nets, deck) for deck in taught_decks())
+
+
+@cache
+def _stock_looks(folder: Path) -> tuple[Look, ...]:
+    looks = json.loads((folder / "backs.json").read_bytes())
+    return tuple(
+        Look(deck, np.array([look["pattern"]]), np.array(look["tint"]), np.array(look["spread"]), taught=False)
+        for deck, look in looks.items()
+    )
+
+
+@lru_cache(maxsize=128)
+def taught_look(nets: Nets, deck: TaughtDeck) -> Look:
+    """From its specimens, both whole and partly covered as they will be in a spread."""
+    crops, candidates = [], []
+    for number, specimen in enumerate(deck.specimens):
+        upright = cv2.resize(specimen, CARD_CROP_WH, interpolation=cv2.INTER_AREA)
+        for cover in _COVERS:
+            crop, shift = upright[:: (-1) ** number, :: (-1) ** number], np.ptp(CARD_IN_CROP, axis=0) * cover
+            crops.append(_covered(crop, shift) if shift.any() else crop)
+            candidates.append(Candidate(CARD_IN_CROP.mean(axis=0) - shift * 0.45, CARD_IN_CROP, 1))
+    views = nets.reader.read_crops(crops, candidates)
+    whole = views[:: len(_COVERS)]
+    patterns = np.array([view.pattern for view in whole + [view for view in views if view.print_shown > 0.25]])
+    tint = np.median([view.tint for view in whole], axis=0)
+    return Look(deck.name, patterns, tint, np.eye(3) * _TAUGHT_TINT_SPREAD**2, taught=True)
+
+
+def _covered(crop: Array, shift: Array) -> Array:
+    """With a copy of the card lying on it."""
+    outline = (CARD_IN_CROP + shift).round().astype(np.int32)
+    copy = cv2.warpAffine(np.ascontiguousarray(crop), np.column_stack([np.eye(2), shift]), CARD_CROP_WH)
+    inside = cv2.fillPoly(np.zeros(crop.shape[:2], np.uint8), [outline], (255,))
+    shadow = cv2.GaussianBlur(inside, (0, 0), 1)[..., None] / 255
+    return np.where(inside[..., None] > 0, copy, crop * (1 - 0.5 * shadow)).astype(np.uint8)

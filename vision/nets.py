@@ -1,0 +1,34 @@
+"""The three nets that recognition uses, opened once."""
+
+import os
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from blitzcam.vision.finder import Finder
+from blitzcam.vision.numerals import NumeralReader
+from blitzcam.vision.reader import Reader
+from blitzcam.vision.runtime import SHIPPED
+
+
+@dataclass(frozen=True)
+class Nets:
+    folder: Path
+    finder: Finder
+    reader: Reader
+    numerals: NumeralReader
+
+
+def nets() -> Nets:
+    """The shipped ones, or those in the folder that `BLITZCAM_MODELS` names."""
+    return _open(Path(os.environ.get("BLITZCAM_MODELS") or SHIPPED), int(os.environ.get("BLITZCAM_THREADS") or 0))
+
+
+@cache
+def _open(folder: Path, threads: int) -> Nets:
+    return Nets(
+        folder,
+        Finder(folder / "finder.onnx", threads),
+        Reader(folder / "reader.onnx", threads),
+        NumeralReader(folder / "numerals.onnx", threads),
+    )

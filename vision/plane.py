@@ -1,0 +1,42 @@
+"""The table's plane, worked out from the cards on it: all are the same size."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from blitzcam.vision.geometry import Array, axes, card_length, project
+
+
+@dataclass(frozen=True)
+class Plane:
+    to_table: Array
+    """The 3x3 map from pixels to card widths, as seen from straight above."""
+
+    def flatten(self, points: Array) -> Array:
+        return project(self.to_table, points)
+
+    def size_ratio(self, quads: Array) -> Array:
+        """How large each quad is beside a card at its place."""
+        return np.asarray(np.sqrt(np.abs(np.linalg.det(axes(self.flatten(quads))))))
+
+
+def fit_plane(quads: Array) -> Plane:
+    """From one or more (n, 4, 2) outlines, of which a few may be wrong."""
+    lengths = card_length(quads)
+    middle, unit = quads.mean(axis=(0, 1)), float(np.median(lengths))
+    centres = (quads.mean(axis=1) - middle) / unit
+    # Under perspective, size to the power 2/3 is a linear function of the place in the picture.
+    nearness, terms = (lengths / unit) ** (2 / 3), np.column_stack([centres, np.ones(len(quads))])
+    weights = np.ones(len(quads))
+    for _ in range(4):
+        horizon = np.linalg.solve((terms.T * weights) @ terms + np.diag([0.5, 0.5, 0]), (terms.T * weights) @ nearness)
+        weights = 1 / (1 + ((terms @ horizon - nearness) / 0.04) ** 2)
+    if (terms @ horizon).min() < 0.2:
+        horizon = np.array([0, 0, 1])
+    to_unit = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, unit]]) / unit
+    level = np.vstack([np.eye(3)[:2], horizon]) @ to_unit
+    matrices = axes(project(level, quads))
+    spreads, directions = np.linalg.eigh(np.median(matrices @ matrices.transpose(0, 2, 1), axis=0))
+    unsqueeze = np.eye(3)
+    unsqueeze[:2, :2] = directions / np.sqrt(np.maximum(spreads, 1e-3)) @ directions.T
+    return Plane(unsqueeze @ level)

@@ -1,0 +1,145 @@
+"""The close look at each candidate: is it a card, where exactly are its corners, and what is on it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from blitzcam.vision.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, marked
+from blitzcam.vision.geometry import Array, card_length, corner_distance, half_turn, homography, is_convex, project
+from blitzcam.vision.odds import sigmoid, softmax
+from blitzcam.vision.pyramid import Pyramid
+from blitzcam.vision.runtime import Net
+
+_CROP_CARD_PX = float(card_length(CARD_IN_CROP))
+_CELL_TO_CROP = np.array([[MASK_STRIDE, 0, (MASK_STRIDE - 1) / 2], [0, MASK_STRIDE, (MASK_STRIDE - 1) / 2], [0, 0, 1]])
+
+_HOPELESS = 0.02
+"""A candidate that is less likely than this to be a card gets no second look."""
+_SETTLED_LENGTHS = 0.05
+"""An outline that moves less than this in a look has been found."""
+_MOST_LOOKS = 4
+
+
+@dataclass(frozen=True)
+class Candidate:
+    point: Array
+    quad: Array
+    score: float
+    """The height of the finder's peak, 0 to 1."""
+
+
+@dataclass(frozen=True)
+class Sighting:
+    """The reader's evidence about one candidate, in the picture's full-size pixels."""
+
+    point: Array
+    quad: Array
+    score: float
+    slack: float
+    """The error to expect in the corners, in card lengths."""
+    kind: Array
+    """Logits: nothing, a face, a back."""
+    colour: Array
+    """Logits, by colour."""
+    under: Array
+    """Logits that each colour, or a back, peeps from under it."""
+    print_shown: float
+    pattern: Array
+    tint: Array
+    tint_slack: float
+    mask: Array
+    """The chance that each cell of the crop shows this card."""
+    from_mask: Array
+    """The 3x3 map from those cells to the picture."""
+    crop: Array
+
+    @property
+    def card_odds(self) -> float:
+        """The log odds that this is a card at all."""
+        return float(np.logaddexp(*self.kind[1:]) - self.kind[0])
+
+    @property
+    def is_face(self) -> bool:
+        return bool(self.kind[1] > self.kind[2])
+
+    @property
+    def length(self) -> float:
+        return float(card_length(self.quad))
+
+    @property
+    def shown(self) -> float:
+        """The share of the card that is in view."""
+        outline = project(np.linalg.inv(self.from_mask), self.quad)
+        across, along = outline[2] - outline[0], outline[3] - outline[1]
+        return min(1.0, float(self.mask.sum() * 2 / abs(across[0] * along[1] - across[1] * along[0])))
+
+    def shows(self, points: Array) -> Array:
+        """The chance that the picture shows this card at each of (n, 2) points."""
+        x, y = project(np.linalg.inv(self.from_mask), points).round().astype(int).T
+        rows, columns = self.mask.shape
+        inside = (x >= 0) & (x < columns) & (y >= 0) & (y < rows)
+        return np.asarray(self.mask[y.clip(0, rows - 1), x.clip(0, columns - 1)] * inside)
+
+
+class Reader:
+    def __init__(self, file: Path, threads: int = 0) -> None:
+        self._net = Net(file, threads)
+
+    def study(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Sighting]:
+        """Look again at each, straightened by the last look and turned about, until its outline stays put."""
+        sightings = [s for s in self.glance(pyramid, candidates) if sigmoid(s.card_odds) > _HOPELESS]
+        unsettled = list(range(len(sightings)))
+        for _ in range(_MOST_LOOKS - 1):
+            again = [Candidate(s.point, half_turn(s.quad), s.score) for s in (sightings[i] for i in unsettled)]
+            looked, unsettled = unsettled, []
+            for i, new in zip(looked, self.glance(pyramid, again), strict=True):
+                if corner_distance(new.quad, sightings[i].quad) > _SETTLED_LENGTHS * new.length:
+                    unsettled.append(i)
+                    sightings[i] = _merged(new, sightings[i], 0.25)
+                else:
+                    sightings[i] = _merged(new, sightings[i], 0.4)
+        return [s for s in sightings if sigmoid(s.card_odds) > _HOPELESS]
+
+    def glance(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Sighting]:
+        crops = [pyramid.straightened(c.quad, CARD_IN_CROP, CARD_CROP_WH) for c in candidates]
+        return self.read_crops(crops, candidates)
+
+    def read_crops(self, crops: Sequence[Array], candidates: Sequence[Candidate]) -> list[Sighting]:
+        if not crops:
+            return []
+        to_crops = [homography(c.quad, CARD_IN_CROP) for c in candidates]
+        points = [project(to_crop, c.point) for to_crop, c in zip(to_crops, candidates, strict=True)]
+        out = self._net.in_batches([marked(crop, point) for crop, point in zip(crops, points, strict=True)])
+        masks, sightings = sigmoid(out["mask"]), []
+        for i, candidate in enumerate(candidates):
+            to_picture = np.linalg.inv(to_crops[i])
+            quad = project(to_picture, CARD_IN_CROP + out["corners"][i])
+            sighting = Sighting(
+                point=candidate.point,
+                quad=quad if is_convex(quad) else candidate.quad,
+                score=candidate.score,
+                slack=float(np.exp(out["slack"][i])) / _CROP_CARD_PX,
+                kind=np.log(softmax(out["kind"][i]) + 1e-6),
+                colour=out["colour"][i],
+                under=out["under"][i],
+                print_shown=float(out["print_shown"][i]),
+                pattern=out["pattern"][i],
+                tint=out["tint"][i],
+                tint_slack=float(np.exp(out["tint_slack"][i])),
+                mask=masks[i],
+                from_mask=to_picture @ _CELL_TO_CROP,
+                crop=crops[i],
+            )
+            sightings.append(sighting)
+        return sightings
+
+
+def _merged(new: Sighting, old: Sighting, old_weight: float) -> Sighting:
+    mixed = {
+        name: getattr(new, name) * (1 - old_weight) + getattr(old, name) * old_weight
+        for name in ("kind", "colour", "under", "print_shown", "pattern", "tint", "tint_slack")
+    }
+    mixed["pattern"] /= np.linalg.norm(mixed["pattern"])
+    return replace(new, **mixed)

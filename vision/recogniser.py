@@ -1,0 +1,151 @@
+"""From a picture to a table: the entry points of recognition."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from blitzcam.game.doubts import Doubt, Point
+from blitzcam.game.piles import DutchPile
+from blitzcam.vision import questions
+from blitzcam.vision.advice import picture_doubts
+from blitzcam.vision.looks import known_looks
+from blitzcam.vision.nets import nets
+from blitzcam.vision.picture import Picture
+from blitzcam.vision.piles import Centre, find_centre
+from blitzcam.vision.pyramid import Pyramid
+from blitzcam.vision.questions import MAYBE_CARD_ODDS, SURE_CARD_ODDS
+from blitzcam.vision.reading import Reading, read_cards
+from blitzcam.vision.survey import Survey, look_closer, survey
+from blitzcam.vision.table import Table
+
+_SPREAD_SHARE = 0.7
+"""A picture in which this share of the cards are backs shows a spread, not piles."""
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """Every possible card in one picture."""
+
+    name: str
+    seen: Survey
+    readings: list[Reading]
+
+    @property
+    def cards(self) -> list[Reading]:
+        return [reading for reading in self.readings if reading.odds > 0]
+
+    @property
+    def maybes(self) -> list[Reading]:
+        return [reading for reading in self.readings if MAYBE_CARD_ODDS < reading.odds <= 0]
+
+    @property
+    def backs(self) -> int:
+        return sum(reading.card.side == "back" for reading in self.cards)
+
+    @property
+    def is_spread(self) -> bool:
+        return self.backs >= _SPREAD_SHARE * max(1, len(self.cards))
+
+
+def warm_up() -> None:
+    known_looks(nets())
+
+
+def read_table(picture: Picture, decks: Sequence[str] | None = None) -> Table:
+    """Everything in the picture. A back of a deck that `decks` doesn't name has no deck."""
+    return read_either(picture, decks)[1]
+
+
+def read_either(picture: Picture, decks: Sequence[str] | None = None) -> tuple[Literal["piles", "backs"], Table]:
+    """As `read_table`, and whether the picture mainly shows face-up piles or spread backs."""
+    evidence = _gather(picture, decks)
+    if evidence.is_spread:
+        return "backs", _spread_table(evidence)
+    centre = _centre(evidence)
+    in_piles = {pile.card for pile in centre.piles}
+    others = [top for top in centre.tops if top not in in_piles]
+    doubts = [*centre.doubts, *questions.back_questions(evidence.cards, others)]
+    doubts += questions.ask("cut-off", questions.cut_off(evidence.cards, picture.size))
+    doubts += questions.face_questions(evidence.cards, others)
+    return "piles", _table(evidence, centre.piles, doubts)
+
+
+def read_piles(picture: Picture) -> Table:
+    """With only the doubts that bear on the piles' total."""
+    evidence = _gather(picture, None)
+    centre = _centre(evidence)
+    return _table(evidence, centre.piles, centre.doubts)
+
+
+def read_backs(
+    pictures: Sequence[Picture], decks: Sequence[str] | None = None, total: int | None = None
+) -> tuple[Table, ...]:
+    """Photos of spread backs. `total`, the number there ought to be, settles readings that are nearly even."""
+    spreads = [_gather(picture, decks) for picture in pictures]
+    if total is not None and sum(spread.backs for spread in spreads) < total:
+        spreads = [_closer(spread, decks) for spread in spreads]
+    settled = _settled(spreads, total) if total is not None else None
+    return tuple(_spread_table(spread) for spread in settled or spreads)
+
+
+def _gather(picture: Picture, decks: Sequence[str] | None) -> _Evidence:
+    seen = survey(nets(), Pyramid(picture))
+    evidence = _Evidence(picture.name, seen, read_cards(nets(), seen, decks))
+    return _closer(evidence, decks) if evidence.is_spread and _missed(evidence) else evidence
+
+
+def _closer(evidence: _Evidence, decks: Sequence[str] | None) -> _Evidence:
+    if evidence.seen.looked_closer:
+        return evidence
+    seen = look_closer(nets(), evidence.seen)
+    return replace(evidence, seen=seen, readings=read_cards(nets(), seen, decks))
+
+
+def _settled(spreads: list[_Evidence], total: int) -> list[_Evidence] | None:
+    """The spreads with their doubtful backs ruled in or out, if the total leaves just one way to do so."""
+    backs = [reading for spread in spreads for reading in spread.readings if reading.card.side == "back"]
+    sure = sum(back.odds >= SURE_CARD_ODDS for back in backs)
+    doubtful = [back for back in backs if MAYBE_CARD_ODDS < back.odds < SURE_CARD_ODDS]
+    strays = sum(len(spread.seen.stray_print) for spread in spreads)
+    if total == sure and all(back.odds <= 0 for back in doubtful):
+        verdict = -np.inf
+    elif total == sure + len(doubtful) and not strays:
+        verdict = SURE_CARD_ODDS
+    else:
+        return None
+    ruled = {id(back) for back in doubtful}
+    return [
+        _Evidence(
+            s.name,
+            replace(s.seen, stray_print=[]),
+            [replace(r, odds=verdict) if id(r) in ruled else r for r in s.readings],
+        )
+        for s in spreads
+    ]
+
+
+def _centre(evidence: _Evidence) -> Centre:
+    return find_centre(evidence.cards, evidence.maybes, evidence.seen.pyramid.size)
+
+
+def _missed(evidence: _Evidence) -> list[Point]:
+    strays = [(round(x), round(y)) for x, y in np.reshape(evidence.seen.stray_print, (-1, 2)).tolist()]
+    return [maybe.card.at for maybe in evidence.maybes] + strays
+
+
+def _spread_table(evidence: _Evidence) -> Table:
+    cards, everyone = evidence.cards, range(len(evidence.cards))
+    doubts = [
+        *questions.ask("cut-off", questions.cut_off(cards, evidence.seen.pyramid.size)),
+        *questions.back_questions(cards, everyone),
+        *questions.presence_questions(cards, everyone, _missed(evidence) if cards else []),
+    ]
+    return _table(evidence, (), doubts)
+
+
+def _table(evidence: _Evidence, piles: tuple[DutchPile, ...], doubts: Iterable[Doubt]) -> Table:
+    cards, pyramid = evidence.cards, evidence.seen.pyramid
+    warnings = (*picture_doubts(pyramid, [reading.sighting for reading in cards]), *questions.merged(doubts))
+    return Table(evidence.name, pyramid.size, tuple(reading.card for reading in cards), piles, warnings)

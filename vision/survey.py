@@ -1,0 +1,127 @@
+"""From candidates to cards: each card once, and every patch of a back's print accounted for."""
+
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from blitzcam.vision.geometry import CARD_ASPECT, Array, corner_distance
+from blitzcam.vision.nets import Nets
+from blitzcam.vision.plane import fit_plane
+from blitzcam.vision.pose import FINDER_STRIDE
+from blitzcam.vision.pyramid import Pyramid
+from blitzcam.vision.reader import Sighting
+from blitzcam.vision.search import Sweep, distinct_candidates, search, second_sweep
+
+SURE_ODDS = 3.0
+"""Log odds above which a sighting is a card beyond question, and below minus which it is none."""
+
+_SAME_MASK_SHARE = 0.55
+_SAME_OUTLINE_LENGTHS = 0.1
+_STRAY_PRINT_SHARE = 0.018
+"""Of a card's area: a smaller patch of print that no card explains is noise."""
+_LEAST_SHOWN = 0.1
+
+
+@dataclass(frozen=True)
+class Survey:
+    pyramid: Pyramid
+    sweeps: list[Sweep]
+    studied: list[Sighting]
+    """Every candidate that the reader didn't turn down, duplicates included."""
+    sightings: list[Sighting]
+    odds: Array
+    """For each sighting, the log odds that it is a card, all things considered."""
+    stray_print: list[Array]
+    """Points among the backs where print shows that no card explains."""
+    looked_closer: bool = False
+
+
+def survey(nets: Nets, pyramid: Pyramid) -> Survey:
+    empty = Survey(pyramid, [], [], [], np.zeros(0), [])
+    sweeps = search(nets, pyramid)
+    return _extended(nets, empty, sweeps) if sweeps else empty
+
+
+def look_closer(nets: Nets, first: Survey) -> Survey:
+    if not first.sweeps:
+        return first
+    return replace(_extended(nets, first, [second_sweep(nets, first.pyramid, first.sweeps[0])]), looked_closer=True)
+
+
+def _extended(nets: Nets, so_far: Survey, new_sweeps: list[Sweep]) -> Survey:
+    pyramid, sweeps = so_far.pyramid, so_far.sweeps + new_sweeps
+    settled = [s.point for s, odds in zip(so_far.sightings, so_far.odds, strict=True) if odds > SURE_ODDS]
+    candidates = distinct_candidates(new_sweeps, np.reshape(settled, (-1, 2)))
+    studied = so_far.studied + nets.reader.study(pyramid, candidates)
+    sightings, odds, claims = _distinct(studied, sweeps[0])
+    patches = _stray_print(sightings, claims, sweeps[0])
+    if patches:
+        studied += nets.reader.study(pyramid, [sweeps[0].candidate_at(cell) for cell in patches])
+        sightings, odds, claims = _distinct(studied, sweeps[0])
+        patches = _stray_print(sightings, claims, sweeps[0])
+    return Survey(pyramid, sweeps, studied, sightings, odds, [sweeps[0].candidate_at(cell).point for cell in patches])
+
+
+def _weigh(studied: list[Sighting]) -> Array:
+    """Log odds from both nets, the outline's firmness, and its size beside the other cards."""
+    odds = np.array([min(s.card_odds, 9) * 0.7 + 8 * (min(s.score, 0.6) - 0.4) for s in studied])
+    odds -= [40 * max(0, s.slack - 0.07) + 40 * max(0, _LEAST_SHOWN + 0.08 - s.shown) for s in studied]
+    quads = np.array([s.quad for s in studied])
+    firm = (odds > SURE_ODDS) & [s.slack < 0.04 for s in studied]
+    if firm.sum() >= 4:
+        misfit = np.abs(np.log(fit_plane(quads[firm]).size_ratio(quads) + 1e-6))
+        odds -= 14 * np.maximum(0, misfit - 0.2)
+    return odds
+
+
+def _distinct(studied: list[Sighting], sweep: Sweep) -> tuple[list[Sighting], Array, Array]:
+    """Each card's best sighting, its odds, and which of the sweep's cells the cards claim."""
+    claims = np.zeros(sweep.finds.cells.shape[1:], np.float32)
+    if not studied:
+        return [], np.zeros(0), claims
+    odds = _weigh(studied)
+    step = sweep.scale / FINDER_STRIDE
+    to_cells = np.array([[step, 0, step / 2 - 0.5], [0, step, step / 2 - 0.5], [0, 0, 1]])
+    quads, faces = np.array([s.quad for s in studied]), np.array([s.is_face for s in studied])
+    kept: list[int] = []
+    for i in np.argsort(-odds):
+        sighting = studied[i]
+        if odds[i] < -SURE_ODDS:
+            break
+        twins = corner_distance(quads[kept], sighting.quad) < _SAME_OUTLINE_LENGTHS * sighting.length
+        area, mask = _mask_in_cells(sighting, to_cells, claims.shape)
+        claimed = (mask * claims[area]).sum() >= _SAME_MASK_SHARE * mask.sum()
+        if not claimed and not (twins & (faces[kept] == faces[i])).any():
+            kept.append(i)
+        if kept[-1:] == [i] or twins.any():
+            np.maximum(claims[area], mask, out=claims[area])
+    return [studied[i] for i in kept], odds[kept], claims
+
+
+def _mask_in_cells(sighting: Sighting, to_cells: Array, shape: tuple[int, ...]) -> tuple[tuple[slice, slice], Array]:
+    corners = sighting.quad * to_cells[0, 0]
+    x0, y0 = np.clip(corners.min(axis=0) - 2, 0, np.array(shape[::-1]) - 1).astype(int)
+    x1, y1 = np.clip(corners.max(axis=0) + 2, (x0 + 1, y0 + 1), shape[::-1]).astype(int)
+    matrix = np.array([[1, 0, -x0], [0, 1, -y0], [0, 0, 1]]) @ to_cells @ sighting.from_mask
+    return np.s_[y0:y1, x0:x1], cv2.warpPerspective(sighting.mask, matrix, (int(x1 - x0), int(y1 - y0)))
+
+
+def _stray_print(sightings: list[Sighting], claims: Array, sweep: Sweep) -> list[Array]:
+    """A cell in each sizeable patch of unclaimed print that lies near the backs."""
+    backs = [s for s in sightings if not s.is_face]
+    if not backs:
+        return []
+    stray = ((sweep.finds.cells[2] > 0) & (cv2.blur(claims, (3, 3)) < 0.3)).astype(np.uint8)
+    count, labels, boxes, middles = cv2.connectedComponentsWithStats(stray)
+    length = float(np.median([s.length for s in backs]))
+    least_cells = _STRAY_PRINT_SHARE * (length * sweep.scale / FINDER_STRIDE) ** 2 / CARD_ASPECT
+    points, cells = np.array([s.point for s in backs]), []
+    for label in range(1, count):
+        x, y, w, h, size = boxes[label]
+        if size >= least_cells:
+            own = np.argwhere(labels[y : y + h, x : x + w] == label)[:, ::-1] + (x, y)
+            cell = own[np.argmin(np.hypot(*(own - middles[label]).T))]
+            if np.hypot(*(points - sweep.candidate_at(cell).point).T).min() < 2 * length:
+                cells.append(cell)
+    return cells

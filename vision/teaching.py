@@ -1,0 +1,88 @@
+"""Learns a new deck from a photo of a few of its backs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from blitzcam.game.decks import new_deck_name
+from blitzcam.game.errors import TeachingError
+from blitzcam.game.names import name_key
+from blitzcam.vision import taught
+from blitzcam.vision.advice import picture_doubts
+from blitzcam.vision.geometry import Array, share_outside
+from blitzcam.vision.looks import Look, known_looks, taught_look
+from blitzcam.vision.matching import pattern_fit
+from blitzcam.vision.nets import nets
+from blitzcam.vision.picture import Picture
+from blitzcam.vision.pyramid import Pyramid
+from blitzcam.vision.reader import Sighting
+from blitzcam.vision.survey import look_closer, survey
+
+_MOST_SPECIMENS = 6
+_WHOLE_SHARE = 0.8
+
+_ALIKE_PATTERN_FIT = -2.5
+_ALIKE_TINT = 0.17
+"""In CIELAB / 100. Inks nearer than this can't be told apart under a kitchen lamp."""
+_ONE_DECK_COSINE, _ONE_DECK_TINT = 0.45, 0.3
+
+
+def teach(name: str, pictures: Sequence[Picture]) -> int:
+    """Keep the deck under that name, in place of any taught before. Gives the number of backs learned from."""
+    name = new_deck_name(name)
+    if not pictures:
+        raise TeachingError("Teaching a deck takes a photo of its backs.")
+    found = [pair for picture in pictures for pair in _whole_backs(picture)]
+    found.sort(key=lambda pair: pair[0].slack)
+    backs = [back for back, _ in found]
+    _refuse_mixed(backs)
+    specimens = tuple(specimen for _, specimen in found[:_MOST_SPECIMENS])
+    new = taught_look(nets(), taught.TaughtDeck(name, specimens))
+    _refuse_alike(new, backs, [look for look in known_looks(nets()) if name_key(look.deck) != name_key(name)])
+    taught.keep(name, specimens)
+    return len(specimens)
+
+
+def _whole_backs(picture: Picture) -> list[tuple[Sighting, Array]]:
+    pyramid = Pyramid(picture)
+    seen = look_closer(nets(), survey(nets(), pyramid))
+    cards = [sighting for sighting, odds in zip(seen.sightings, seen.odds, strict=True) if odds > 0]
+    for doubt in picture_doubts(pyramid, cards):
+        if doubt.code in ("greyscale", "too-dark", "blurred", "small-cards"):
+            raise TeachingError(f"{picture.name}: {doubt.message}")
+    backs = [card for card in cards if not card.is_face]
+    whole = [b for b in backs if b.shown > _WHOLE_SHARE and share_outside(b.quad, picture.size) < 0.03]
+    if not whole:
+        what = "no back is wholly in view" if backs else "it shows faces, not backs" if cards else "no card was found"
+        raise TeachingError(
+            f"{picture.name}: {what}. Lay three to six cards face down, apart from each other, on a plain table of "
+            "another colour."
+        )
+    return [(b, pyramid.straightened(b.quad, taught.CARD_IN_SPECIMEN, taught.SPECIMEN_WH)) for b in whole]
+
+
+def _refuse_mixed(backs: Sequence[Sighting]) -> None:
+    patterns, tints = np.array([b.pattern for b in backs]), np.array([b.tint for b in backs])
+    if (patterns @ patterns.T).min() < _ONE_DECK_COSINE or _gaps(tints[:, None], tints).max() > _ONE_DECK_TINT:
+        raise TeachingError("These backs aren't all alike. Photograph one deck at a time.")
+
+
+def _refuse_alike(new: Look, backs: Sequence[Sighting], known: Sequence[Look]) -> None:
+    fits = np.median(pattern_fit(backs, known), axis=0)
+    twins = [
+        (float(_gaps(new.tint, look.tint)), look)
+        for look, fit in zip(known, fits, strict=True)
+        if fit > _ALIKE_PATTERN_FIT
+    ]
+    for gap, look in sorted(twins, key=lambda twin: twin[0]):
+        # A stock deck's ink is known only as a range over print runs.
+        if gap < _ALIKE_TINT + (0 if look.taught else np.sqrt(np.trace(look.spread))):
+            raise TeachingError(
+                f"{new.deck!r} is too like {look.deck!r} to be told from it: they have the same design in nearly the "
+                f"same colour. If it is that deck, play with it as {look.deck!r}."
+            )
+
+
+def _gaps(first: Array, second: Array) -> Array:
+    """Lightness counts for less, since shade changes it."""
+    return np.asarray(np.linalg.norm((first - second) * (0.7, 1, 1), axis=-1))
