@@ -75,9 +75,9 @@ def teach(deck: str, photos: Photo | Iterable[Photo]) -> int:
 
 def known_decks() -> tuple[str, ...]:
     """The twelve stock decks, then the taught ones."""
-    from blitzcam.vision.taught import taught_names
+    from blitzcam import scoring
 
-    return STOCK_DECKS + taught_names()
+    return scoring.known_decks()
 
 
 def forget(deck: str) -> None:

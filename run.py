@@ -1,0 +1,83 @@
+"""Runs blitzcam from a checkout, in an environment that it makes for itself. It needs only Python 3.11 or newer.
+
+python run.py serve    the page; any other blitzcam command works too
+python run.py test     the tests; further arguments go to pytest
+"""
+
+from __future__ import annotations
+
+import contextlib
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+OLDEST_PYTHON = (3, 11)
+CHECKOUT = Path(__file__).resolve().parent
+ENVIRONMENT = CHECKOUT / ".venv-run"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+STAMP = ENVIRONMENT / "installed.txt"
+"""Written last, so that an interrupted install is never taken for a finished one."""
+INTERRUPTED = 130
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"blitzcam needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    testing = arguments[:1] == ["test"]
+    prepare(testing)
+    if testing:
+        os.chdir(CHECKOUT)
+        return hand_over("pytest", arguments[1:])
+    return hand_over("blitzcam", arguments or ["--help"])
+
+
+def prepare(testing: bool) -> None:
+    # An environment stops working when it is moved, or when its Python is replaced.
+    recipe = (CHECKOUT, sys.base_prefix, sys.version_info[:2], (CHECKOUT / "pyproject.toml").read_bytes())
+    fingerprint = hashlib.sha256(ascii(recipe).encode()).hexdigest()
+    installed = STAMP.read_text(errors="replace").split() if STAMP.is_file() and PYTHON.is_file() else []
+    usable = installed[:1] == [fingerprint]
+    if usable and (not testing or "dev" in installed):
+        return
+    print(f"Installing blitzcam into {ENVIRONMENT}. This takes a minute or two, once.", file=sys.stderr, flush=True)
+    STAMP.unlink(missing_ok=True)
+    if not usable:
+        step(
+            [sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)],
+            "The environment could not be made. On Debian and Ubuntu, install the package python3-venv.",
+        )
+    pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
+    step(
+        [*pip, "install", "--quiet", "--prefer-binary", "--editable", ".[dev]" if testing else "."],
+        "The install failed, as pip explains above. It needs the internet; run the same command to try again.",
+    )
+    STAMP.write_text(f"{fingerprint} dev" if testing else fingerprint)
+
+
+def step(command: list[str], advice: str) -> None:
+    # Standard output is kept for blitzcam's own JSON.
+    if subprocess.run(command, cwd=CHECKOUT, stdout=sys.stderr, check=False).returncode:
+        sys.exit(advice)
+
+
+def hand_over(module: str, arguments: list[str]) -> int:
+    # -P keeps the current folder off the path, where `models` and `datasets` would be found under the wrong names.
+    command = [str(PYTHON), "-P", "-m", module, *arguments]
+    if os.name != "nt":
+        os.execv(PYTHON, command)
+    # Windows can't replace a process. The child gets Ctrl-C too, and is given the time to finish.
+    child = subprocess.Popen(command)
+    while True:
+        with contextlib.suppress(KeyboardInterrupt):
+            return child.wait()
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(main(sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        sys.exit(f"blitzcam could not be started: {error}")

@@ -1,0 +1,95 @@
+import pytest
+
+from blitzcam.game.errors import RulesError
+from blitzcam.game.games import Game, preset_called
+from blitzcam.game.players import Player, player_called
+from blitzcam.game.rounds import PlayerScore
+
+PLAYERS = (Player("Anna", "green-pump"), Player("Ben", "blue-pump"), Player("Cor"))
+
+
+def round_of(*centres, names=("Anna", "Ben", "Cor")):
+    return tuple(PlayerScore(name, None, centre, 0) for name, centre in zip(names, centres, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("rounds", "winner"),
+    [
+        ([], None),
+        ([(40, 0, 0), (34, 0, 0)], None),
+        ([(40, 0, 0), (35, 0, 0)], "Anna"),
+        ([(40, 40, 0), (35, 36, 0)], "Ben"),
+        ([(40, 40, 39), (35, 35, 35)], None),
+        ([(40, 40, 39), (35, 35, 35), (1, 1, 5)], "Cor"),
+    ],
+)
+def test_the_sole_leader_at_the_target_wins(rounds, winner):
+    game = Game(PLAYERS)
+    for centres in rounds:
+        game = game.with_round(round_of(*centres))
+    assert (game.winner and game.winner.name) == winner
+
+
+def test_a_finished_game_takes_no_round_until_it_is_corrected():
+    game = Game(PLAYERS, 30).with_round(round_of(30, 1, 2))
+    with pytest.raises(RulesError, match="Anna has won"):
+        game.with_round(round_of(1, 1, 1))
+    corrected = game.with_round_changed(0, round_of(3, 1, 2)).with_round(round_of(1, 1, 1))
+    assert corrected.totals == (4, 2, 3)
+    assert corrected.without_round(0).totals == (1, 1, 1)
+    with pytest.raises(RulesError, match="no round 3"):
+        corrected.without_round(2)
+
+
+def test_scores_go_to_players_by_name_in_any_order_and_case():
+    game = Game(PLAYERS).with_round(round_of(3, 1, 2, names=("COR", "anna", "Ben")))
+    assert game.totals == (1, 2, 3)
+    assert game.rounds[0][0] == PlayerScore("Anna", "green-pump", 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("scores", "cause"),
+    [
+        (round_of(1, 2, names=("Anna", "Ben")), "no score for Cor"),
+        (round_of(1, 2, 3, names=("Anna", "Ben", "ben")), "Ben has two"),
+        (round_of(1, 2, 3, names=("Anna", "Ben", "Dirk")), "Dirk"),
+        (round_of(1, 2, 41), "not 41"),
+    ],
+)
+def test_a_round_that_does_not_fit_the_game(scores, cause):
+    with pytest.raises(RulesError, match=cause):
+        Game(PLAYERS).with_round(scores)
+
+
+@pytest.mark.parametrize(
+    ("players", "target", "cause"),
+    [
+        (PLAYERS[:1], 75, "2 to 12"),
+        (tuple(Player(str(seat)) for seat in range(13)), 75, "2 to 12"),
+        ((*PLAYERS, Player("ANNA")), 75, "Two players"),
+        ((*PLAYERS, Player("Dirk", "Green-Pump")), 75, "both have"),
+        (PLAYERS, 0, "target"),
+        (PLAYERS, 7.5, "target"),
+    ],
+)
+def test_a_game_that_cannot_be_played(players, target, cause):
+    with pytest.raises(RulesError, match=cause):
+        Game(players, target)
+
+
+@pytest.mark.parametrize("name", ["", "  ", "a\x1b[2J", "a\u202eb", "x" * 61, None])
+def test_a_players_name_is_short_printable_text(name):
+    with pytest.raises(RulesError, match="name"):
+        Player(name)
+
+
+def test_a_player_is_found_by_name_or_by_deck():
+    assert [player_called(typed, PLAYERS).name for typed in ("cor", "blue", "GREEN-PUMP")] == ["Cor", "Ben", "Anna"]
+    with pytest.raises(RulesError, match="Anna or Ben"):
+        player_called("pump", PLAYERS)
+
+
+def test_presets():
+    assert [preset_called(typed).target for typed in ("dutch-blitz", "Dutch Blitz", "LIGRETTO")] == [75, 75, 99]
+    with pytest.raises(RulesError, match="ligretto"):
+        preset_called("uno")
