@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
-from statistics import median
+from statistics import fmean, median
 
 import cv2
 from PIL import Image, ImageDraw
@@ -36,9 +36,11 @@ from blitzcam.vision.table import Card, Table
 
 PANEL_LONG_SIDE_PX = 1600
 LEGEND_TEXT_PX = 30
+SCORES_TEXT_PX = 38
 NARROWEST_LEGEND_PX = 900
 BADGE_TEXT_CARD_WIDTHS = 0.24
 BADGE_TEXT_RANGE_PX = (13, 40)
+PILE_REACH_CARD_WIDTHS = 0.8
 GAP_PX = 24
 
 _GREY: Rgb = (205, 205, 205)
@@ -80,11 +82,11 @@ def draw_tables(panels: Sequence[Panel]) -> Image.Image:
         for deck, count in table.backs.items():
             lines.append(Line(f"{deck}: {counted(count, 'back')}", badges.get(deck, _NOBODY)))
         images.append(_above_legend(photo, lines + _warning_lines(table.warnings)))
-    return _grid(images)
+    return _grid(images, _columns(len(images)))
 
 
 def draw_round(panels: Sequence[Panel], scores: Sequence[PlayerScore], warnings: Sequence[Doubt]) -> Image.Image:
-    """A round's photos above its scores. `photo_index` in a warning is an index into `panels`."""
+    """A round's photos, and its scores after them. `photo_index` in a warning is an index into `panels`."""
     badges = _deck_badges({score.deck: score.name for score in scores if score.deck})
     # Numbers run on from one photo of backs to the next, so that a player's last is their count.
     centre: Counter[str] = Counter()
@@ -95,8 +97,10 @@ def draw_round(panels: Sequence[Panel], scores: Sequence[PlayerScore], warnings:
         images.append(_above_legend(photo, [Line(_caption(panel))]))
     lines = [Line(f"This round: {_verdict(warnings)}")]
     lines += [Line(_score_text(score), badges.get(score.deck or "", _NOBODY)) for score in scores]
-    sheet = _grid(images)
-    return _above_legend(sheet, lines + _warning_lines(warnings), max(LEGEND_TEXT_PX, sheet.width // 60))
+    lines += _warning_lines(warnings)
+    if len(images) % _columns(len(images)):
+        return _grid([*images, legend(lines, PANEL_LONG_SIDE_PX, SCORES_TEXT_PX)], _columns(len(images)))
+    return _above_legend(_grid(images, _columns(len(images))), lines, SCORES_TEXT_PX)
 
 
 def _deck_badges(owners: Mapping[str, str]) -> dict[str, Badge]:
@@ -124,7 +128,7 @@ def _marked_photo(
     text_px = _badge_text_px(table.cards, scale)
     stroke_px = max(3, text_px // 5)
 
-    def spot(point: Point) -> Spot:
+    def spot(point: Spot) -> Spot:
         return point[0] * scale, point[1] * scale
 
     def in_view(x: float, y: float) -> Spot:
@@ -138,8 +142,8 @@ def _marked_photo(
             questions.setdefault(point, []).append(str(number))
     for point in questions:
         draw_ring(pen, in_view(*spot(point)), 2.2 * text_px, stroke_px)
-    for index, badge in _card_badges(panel, badges, counts).items():
-        draw_badge(pen, in_view(*spot(table.cards[index].at)), badge, text_px)
+    for at, badge in _card_badges(panel, badges, counts):
+        draw_badge(pen, in_view(*spot(at)), badge, text_px)
     for point, numbers in questions.items():
         x, y = spot(point)
         y += 2.2 * text_px if y < 3 * text_px else -2.2 * text_px
@@ -147,23 +151,32 @@ def _marked_photo(
     return image
 
 
-def _card_badges(panel: Panel, badges: Mapping[str, Badge], counts: Counter[str]) -> dict[int, Badge]:
-    """By card index. The backs are numbered from left to right, continuing from `counts` and adding to it."""
+def _card_badges(panel: Panel, badges: Mapping[str, Badge], counts: Counter[str]) -> list[tuple[Spot, Badge]]:
+    """The backs are numbered from left to right, continuing from `counts` and adding to it."""
     table = panel.table
-    marks: dict[int, Badge] = {}
-    for index, card in sorted(enumerate(table.cards), key=lambda entry: entry[1].at):
-        if panel.role == "piles":
-            break
-        if card.side == "face" and panel.role is None:
-            marks[index] = Badge(f"{card.colour or ''} {card.number or ''}".strip() or "face", _GREY)
-        elif card.side == "back" and card.deck in badges:
+    tops = [table.cards[pile.card] for pile in table.piles]
+    marks: list[tuple[Spot, Badge]] = []
+    for card in [] if panel.role == "piles" else sorted(table.cards, key=lambda card: card.at):
+        if card.side == "back" and card.deck and card.deck in badges:
             counts[card.deck] += 1
-            marks[index] = Badge(f"{badges[card.deck].text}{counts[card.deck]}", badges[card.deck].fill)
-        else:
-            marks[index] = _NOBODY
-    for pile in table.piles:
-        marks[pile.card] = Badge(f"{pile.colour or 'finished'} {pile.height}", BLACK, square=True)
-    return marks
+            marks.append((card.at, Badge(f"{badges[card.deck].text}{counts[card.deck]}", badges[card.deck].fill)))
+        elif card.side == "back" or panel.role:
+            marks.append((card.at, _NOBODY))
+        elif not any(_lies_under(card, top) for top in tops):
+            marks.append((card.at, Badge(f"{card.colour or ''} {card.number or ''}".strip() or "face", _GREY)))
+    # Short, and in the middle of the card, a pile's badge leaves the numerals in view.
+    return marks + [
+        (_middle(top), Badge(f"{(pile.colour or '')[:1].upper()}{pile.height}", BLACK, square=True))
+        for pile, top in zip(table.piles, tops, strict=True)
+    ]
+
+
+def _middle(card: Card) -> Spot:
+    return fmean(x for x, _ in card.corners), fmean(y for _, y in card.corners)
+
+
+def _lies_under(card: Card, top: Card) -> bool:
+    return math.dist(_middle(card), _middle(top)) < PILE_REACH_CARD_WIDTHS * math.dist(*top.corners[:2])
 
 
 def _scaled(picture: Picture, scale: float) -> Image.Image:
@@ -218,6 +231,9 @@ def _above_legend(image: Image.Image, lines: Sequence[Line], text_px: int = LEGE
     return stacked([[image], [legend(lines, max(image.width, NARROWEST_LEGEND_PX), text_px)]])
 
 
-def _grid(images: Sequence[Image.Image]) -> Image.Image:
-    columns = math.ceil(math.sqrt(len(images)))
+def _columns(panel_count: int) -> int:
+    return math.ceil(math.sqrt(panel_count))
+
+
+def _grid(images: Sequence[Image.Image], columns: int) -> Image.Image:
     return stacked([images[start : start + columns] for start in range(0, len(images), columns)], GAP_PX)

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Sequence
 
-from blitzcam.game.cards import PACKS
+from blitzcam.game.cards import COLOURS, PACKS
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.names import printable
 from blitzcam.game.words import counted
@@ -17,8 +17,9 @@ def table_text(table: Table) -> str:
     faces = sum(card.side == "face" for card in table.cards)
     lines = [f"{table.photo}: {counted(faces, 'face')} and {counted(len(table.cards) - faces, 'back')}"]
     if table.piles:
-        piles = sorted((pile.colour or "finished", pile.height) for pile in table.piles)
-        lines += ["", *_columns([("Dutch Pile", "Cards"), *piles, ("Centre", table.centre_cards)])]
+        heights = {colour: sorted(p.height for p in table.piles if p.colour == colour) for colour in (*COLOURS, None)}
+        piles = [(colour or "finished", " ".join(map(str, its)), sum(its)) for colour, its in heights.items() if its]
+        lines += ["", *_columns([("Colour", "Dutch Piles", "Cards"), *piles, ("Centre", "", table.centre_cards)])]
     if table.backs:
         lines += ["", *_columns([("Deck", "Backs"), *sorted(table.backs.items())])]
     elif table.piles:
@@ -30,7 +31,7 @@ def table_text(table: Table) -> str:
 def round_text(scored: Round) -> str:
     rows = [(score.name, score.deck or "", score.centre, score.blitz_left, score.points) for score in scored.players]
     lines = _columns([("Player", "Deck", "Centre", "Blitz left", "Points"), *rows]) if rows else ["No deck was found."]
-    tables = {index: photo.table for index, photo in enumerate(scored.photos)}
+    tables = [photo.table for photo in scored.photos]
     about = [(doubt, None if doubt.photo_index is None else tables[doubt.photo_index]) for doubt in scored.warnings]
     lines += _warning_lines(about)
     if not scored.needs_review:

@@ -20,8 +20,8 @@ def wheel(tmp_path_factory):
     source = tmp_path_factory.mktemp("source")
     for folder in ("blitzcam", *FOLDERS):
         shutil.copytree(CHECKOUT / folder, source / folder, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
-    for file in ("pyproject.toml", "LICENSE", "README.md"):
-        shutil.copy(CHECKOUT / file, source)
+    for file in (CHECKOUT / "pyproject.toml", CHECKOUT / "LICENSE", *CHECKOUT.glob("*.md")):
+        shutil.copy(file, source)
     build = "from setuptools.build_meta import build_wheel; build_wheel('dist')"
     subprocess.run([sys.executable, "-P", "-c", build], cwd=source, capture_output=True, check=True)
     with zipfile.ZipFile(next((source / "dist").glob("*.whl"))) as archive:

@@ -73,7 +73,7 @@ def test_a_round_numbers_each_players_backs_across_photos(written):
     scores = [PlayerScore("Anna", "green-pump", 2, 1), PlayerScore("Abe", "blue-plow", 1, 0)]
     draw_round(panels, scores, [Doubt("unowned-deck", "Whose?", (1,), photo="b.jpg", photo_index=1)])
     badges, lines = written
-    assert [badge.text for badge in badges] == ["B1", "A1", "A2", "?", "!1", "red 4", "A1"]
+    assert [badge.text for badge in badges] == ["B1", "A1", "A2", "?", "!1", "R4", "A1"]
     assert [(line.badge and line.badge.text, line.text) for line in lines[-4:]] == [
         (None, "This round: NEEDS REVIEW"),
         ("A", "Anna (green-pump): 2 in the centre, 1 left = 0 points"),
