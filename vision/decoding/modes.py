@@ -12,10 +12,8 @@ _SIXTEEN_BIT_WHITE = 65535
 
 
 def bgr_of_image(image: Image.Image) -> Array:
-    """In sRGB, as stored rather than upright, and reduced if it is very large."""
+    """In sRGB, as stored rather than upright."""
     profile = profile_of(image)
-    if (factor := shrink_factor(*image.size)) > 1:
-        image = _reduced(image, factor)
     if image.mode.startswith("I") or image.mode == "F":
         # Pillow's own conversion would clip these to white.
         return cv2.cvtColor(_eight_bit_grey(np.asarray(image), image.mode), cv2.COLOR_GRAY2BGR)
@@ -47,7 +45,10 @@ def bgr_of_array(array: Array) -> Array:
     return _on_white(array) if channels == 4 else np.ascontiguousarray(array)
 
 
-def _reduced(image: Image.Image, factor: int) -> Image.Image:
+def within_limit(image: Image.Image) -> Image.Image:
+    """The image itself, or a reduced copy of a very large one."""
+    if (factor := shrink_factor(*image.size)) == 1:
+        return image
     if image.mode in ("RGB", "L", "CMYK"):
         return image.reduce(factor)
     # Averaging the other modes would first copy the whole picture.

@@ -11,7 +11,7 @@ from PIL import Image
 from blitzcam.vision.decoding.colour import conversion_for, convert_in_place, from_display_p3
 from blitzcam.vision.decoding.files import damaged
 from blitzcam.vision.decoding.limits import UnusableError, check_pixel_count
-from blitzcam.vision.decoding.modes import bgr_of_array, bgr_of_image
+from blitzcam.vision.decoding.modes import bgr_of_array, bgr_of_image, within_limit
 from blitzcam.vision.decoding.orientation import orientation_of, turn_upright, upright_size
 from blitzcam.vision.geometry import Array
 
@@ -29,21 +29,25 @@ def decode_file(data: bytes, format_name: str) -> Decoded:
         Image.init()
         # Image.open would refuse a 200-megapixel photo, and ours is the limit that applies.
         open_format, _ = Image.OPEN[format_name]
-        return _decode_image(open_format(io.BytesIO(data), ""))
+        return _decode_image(open_format(io.BytesIO(data), ""), ours=True)
 
 
 def decode_image(image: Image.Image) -> Decoded:
     with _refusing_failures(UnusableError("the Pillow image can't be loaded: its file is closed or truncated")):
-        return _decode_image(image)
+        return _decode_image(image, ours=False)
 
 
-def _decode_image(image: Image.Image) -> Decoded:
+def _decode_image(image: Image.Image, ours: bool) -> Decoded:
     check_pixel_count(*image.size)
     with _pillow_limit_lifted(image):
         image.load()
     # Only now, because loading a TIFF turns it upright and drops the tag.
     orientation = orientation_of(image)
-    return turn_upright(bgr_of_image(image), orientation), upright_size(image.size, orientation)
+    size, reduced = upright_size(image.size, orientation), within_limit(image)
+    if ours and reduced is not image:
+        # 200 megapixels take 800 MB, which leaves no room for the copies that follow.
+        image.close()
+    return turn_upright(bgr_of_image(reduced), orientation), size
 
 
 def _decode_heic(data: bytes) -> Decoded:
