@@ -1,0 +1,69 @@
+"""The service, put together."""
+
+import mimetypes
+import sqlite3
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+
+from blitzcam.service import store
+from blitzcam.service.access import Access
+from blitzcam.service.database import Database
+from blitzcam.service.guards import Guards
+from blitzcam.service.limits import Limiter, Limits
+from blitzcam.service.reading import ReadingQueue
+from blitzcam.service.refusals import Problem, answer_refusals
+from blitzcam.service.routes import decks, games, house, read, reviews, sheets
+
+STATIC = Path(__file__).with_name("static")
+
+_DESCRIPTION = "Routes under `/api` are stable. Those under `/internal` serve the page, and change without notice."
+
+
+def create_app(database: Database, access: Access, limits: Limits) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        app.state.queue = ReadingQueue()
+        # On a full disk the games can still be read, and the sweep can wait.
+        with suppress(sqlite3.OperationalError), database.writing() as db:
+            store.sweep(db)
+        yield
+        app.state.queue.close()
+
+    app = FastAPI(
+        title="blitzcam",
+        version=version("blitzcam"),
+        description=_DESCRIPTION,
+        lifespan=lifespan,
+        responses={"4XX": {"model": Problem}, 422: {"model": Problem}},
+        # FastAPI's own documentation pages load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.state.database, app.state.access = database, access
+    app.include_router(read.router)
+    app.include_router(games.router)
+    for internal in (sheets, reviews, decks, house):
+        app.include_router(internal.router, prefix="/internal", tags=["internal"])
+    _serve_page(app)
+    answer_refusals(app)
+    app.add_middleware(Limiter, limits=limits)
+    app.add_middleware(Guards, access=access)
+    return app
+
+
+def _serve_page(app: FastAPI) -> None:
+    # Windows takes these from its registry, where they can be wrong, and browsers then refuse the modules.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    app.mount("/static", StaticFiles(directory=STATIC))
+
+    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html")

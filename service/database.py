@@ -1,0 +1,184 @@
+"""The SQLite file: its schema, its migrations, and transactions that are on disk when they end."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from secrets import token_hex
+
+from blitzcam.game.errors import BlitzcamError
+
+DATABASE_NAME = "games.sqlite3"
+
+MIGRATIONS: tuple[str, ...] = (
+    """
+    CREATE TABLE games (
+        id TEXT PRIMARY KEY,
+        started_at TEXT NOT NULL,
+        preset TEXT NOT NULL,
+        target INTEGER NOT NULL,
+        sample INTEGER NOT NULL,
+        revision INTEGER NOT NULL
+    );
+    CREATE TABLE players (
+        id TEXT PRIMARY KEY,
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        deck TEXT,
+        status TEXT NOT NULL
+    );
+    CREATE TABLE rounds (
+        id TEXT PRIMARY KEY,
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        position INTEGER NOT NULL,
+        saved_at TEXT NOT NULL,
+        removed_at TEXT,
+        revision INTEGER NOT NULL,
+        review TEXT
+    );
+    CREATE TABLE scores (
+        round TEXT NOT NULL REFERENCES rounds ON DELETE CASCADE,
+        player TEXT NOT NULL REFERENCES players ON DELETE CASCADE,
+        deck TEXT,
+        centre INTEGER NOT NULL,
+        blitz_left INTEGER NOT NULL,
+        PRIMARY KEY (round, player)
+    );
+    CREATE TABLE receipts (
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        key TEXT NOT NULL,
+        content TEXT NOT NULL,
+        PRIMARY KEY (game, key)
+    );
+    CREATE TABLE drafts (
+        id TEXT PRIMARY KEY,
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        round TEXT REFERENCES rounds ON DELETE CASCADE,
+        revision INTEGER NOT NULL,
+        touched INTEGER NOT NULL,
+        review TEXT NOT NULL
+    );
+    CREATE TABLE photos (
+        id TEXT PRIMARY KEY,
+        game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
+        jpeg BLOB NOT NULL
+    );
+    CREATE INDEX players_by_game ON players (game);
+    CREATE INDEX rounds_by_game ON rounds (game);
+    CREATE INDEX photos_by_game ON photos (game)
+    """,
+)
+"""Entry N takes the schema from version N to N + 1. Add entries; never change one that was released."""
+
+
+class StoreError(BlitzcamError):
+    """The games can't be opened."""
+
+
+class Database:
+    def __init__(self, folder: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
+        self.path = folder / DATABASE_NAME
+        self.kept_aside: Path | None = None
+        """Where a damaged file was moved, to make room for a new one."""
+        self._lock = threading.Lock()
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            if _is_damaged(self.path):
+                self.kept_aside = _keep_aside(self.path)
+            self._connection = _connect(self.path)
+            try:
+                self._migrate(migrations)
+            except BaseException:
+                self._connection.close()
+                raise
+        except (OSError, sqlite3.Error) as error:
+            raise StoreError(f"The games in {self.path} can't be opened: {error}.") from error
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        with self._transaction("BEGIN") as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        # IMMEDIATE keeps a second server on the same folder from writing between our read and our write.
+        with self._transaction("BEGIN IMMEDIATE") as connection:
+            yield connection
+
+    def close(self) -> None:
+        with self._lock:
+            self._connection.close()
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            self._connection.execute(begin)
+            try:
+                yield self._connection
+                self._connection.commit()
+            except BaseException:
+                self._connection.rollback()
+                raise
+
+    def _migrate(self, migrations: Sequence[str]) -> None:
+        version = _version(self._connection)
+        if version > len(migrations):
+            raise StoreError(f"The games in {self.path} were saved by a newer blitzcam. Upgrade it to open them.")
+        if version == len(migrations):
+            return
+        if version:
+            with closing(sqlite3.connect(self.path.with_suffix(f".v{version}.sqlite3"))) as copy:
+                self._connection.backup(copy)
+        else:
+            # Deleting a game then gives the space of its photos back.
+            self._connection.execute("PRAGMA auto_vacuum = FULL")
+        with self.writing() as connection:
+            for script in migrations[_version(connection) :]:
+                # `executescript` would commit, and a migration must be all or nothing.
+                for statement in script.split(";"):
+                    connection.execute(statement)
+            connection.execute(f"PRAGMA user_version = {len(migrations)}")
+
+
+def new_id() -> str:
+    return token_hex(6)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    connection = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
+    connection.row_factory = sqlite3.Row
+    connection.execute("PRAGMA foreign_keys = ON")
+    connection.execute("PRAGMA synchronous = EXTRA")
+    return connection
+
+
+def _version(connection: sqlite3.Connection) -> int:
+    return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+
+def _is_damaged(path: Path) -> bool:
+    if not path.exists():
+        return False
+    try:
+        with closing(sqlite3.connect(path, timeout=10)) as connection:
+            return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok")
+    except sqlite3.DatabaseError as error:
+        # A file that is only locked or unreadable is sound, and stays where it is.
+        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            return True
+        raise
+
+
+def _keep_aside(path: Path) -> Path:
+    aside = path.with_suffix(f".damaged-{datetime.now(UTC):%Y%m%d}-{token_hex(3)}.sqlite3")
+    journal = Path(f"{path}-journal")
+    if journal.exists():
+        journal.rename(f"{aside}-journal")
+    return path.rename(aside)

@@ -1,0 +1,73 @@
+"""Bounds on the size of a request and on the number of photos waiting, applied before a body is read."""
+
+import asyncio
+import re
+from dataclasses import dataclass
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from blitzcam.service.refusals import RefusalError
+
+MEGABYTE = 1024 * 1024
+
+_READING_ROUTES = re.compile(r"/api/read|/internal/decks|/internal/games/.+/photos(/.+)?")
+
+
+@dataclass(frozen=True)
+class Limits:
+    upload_bytes: int = 101 * MEGABYTE
+    """The largest photo, and room for the form around it."""
+    json_bytes: int = 2 * MEGABYTE
+    queued_photos: int = 24
+    silence_s: float = 60
+    """A phone that drops off the network in mid-upload gives up its place in the queue after this long."""
+
+
+class Limiter:
+    def __init__(self, app: ASGIApp, limits: Limits) -> None:
+        self._app = app
+        self._limits = limits
+        self._queued = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            await self._app(scope, receive, send)
+            return
+        is_photo = scope["method"] == "POST" and _READING_ROUTES.fullmatch(scope["path"]) is not None
+        most_bytes = self._limits.upload_bytes if is_photo else self._limits.json_bytes
+        declared = Headers(scope=scope).get("content-length", "")
+        if declared.isdecimal() and int(declared) > most_bytes:
+            await _too_large(most_bytes).response()(scope, receive, send)
+        elif is_photo and self._queued >= self._limits.queued_photos:
+            detail = f"{self._queued} photos are already waiting to be read. Try again in a moment."
+            await RefusalError(429, "queue-full", detail, {"Retry-After": "2"}).response()(scope, receive, send)
+        else:
+            self._queued += is_photo
+            try:
+                await self._app(scope, self._bounded(receive, most_bytes), send)
+            finally:
+                self._queued -= is_photo
+
+    def _bounded(self, receive: Receive, most_bytes: int) -> Receive:
+        """A chunked body declares no length, so it is counted as it comes."""
+        received, finished = 0, False
+
+        async def bounded_receive() -> Message:
+            nonlocal received, finished
+            try:
+                async with asyncio.timeout(None if finished else self._limits.silence_s):
+                    message = await receive()
+            except TimeoutError:
+                raise RefusalError(408, "stalled", "The upload stopped before its end.") from None
+            received += len(message.get("body", b""))
+            finished = not message.get("more_body", False)
+            if received > most_bytes:
+                raise _too_large(most_bytes)
+            return message
+
+        return bounded_receive
+
+
+def _too_large(most_bytes: int) -> RefusalError:
+    return RefusalError(413, "too-large", f"The upload is too large: the limit is {most_bytes / MEGABYTE:.3g} MB.")

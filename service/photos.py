@@ -1,0 +1,129 @@
+"""From an uploaded photo to its part of a review."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from hashlib import sha256
+
+import cv2
+
+from blitzcam.game.piles import too_many_piles
+from blitzcam.repeats import earlier_copies
+from blitzcam.scoring import known_decks
+from blitzcam.service.database import new_id
+from blitzcam.service.marking import mark_table
+from blitzcam.service.refusals import RefusalError
+from blitzcam.service.review import MOST_PHOTOS, Kind, Photo, Question, Review
+from blitzcam.tally import RETAKE_FEWEST_BACKS
+from blitzcam.vision import recogniser
+from blitzcam.vision.picture import Picture, open_picture
+from blitzcam.vision.table import Table
+
+STORED_LONG_SIDE_PX = 2000
+LONGEST_STORED_SIDE_PX = 2048
+STORED_JPEG_QUALITY = 85
+NEAR_MISS_CARDS = 3
+"""A count of backs this close to the piles' total is read again with that total in mind."""
+SAME_SPREAD_SHARE = 0.1
+"""Two photos of backs whose counts differ by no more than this may show the same cards."""
+
+_CAUSES_OF_NO_CARDS = ("too-dark", "blurred", "small-cards")
+
+
+@dataclass(frozen=True)
+class ReadPhoto:
+    kind: Kind
+    table: Table
+    digest: str
+    jpeg: bytes
+    """Reduced, and encoded from the pixels alone, so it says nothing of where it was taken."""
+    size: tuple[int, int]
+
+
+def read_photo(data: bytes, name: str, kind: Kind | None, review: Review, earlier: Sequence[bytes] = ()) -> ReadPhoto:
+    """Without a `kind`, the photo is found to show the piles or the backs. `earlier` are the round's stored photos."""
+    picture = open_picture(data, name)
+    kind, table = _read(picture, kind, review)
+    if not table.cards:
+        cause = next((doubt for doubt in table.warnings if doubt.code in _CAUSES_OF_NO_CARDS), None)
+        advice = cause.message if cause else "Take it from above, with all the cards in view."
+        raise RefusalError(422, cause.code if cause else "no-cards", f"No card was found in {name}. {advice}")
+    pixels = picture.at_least(STORED_LONG_SIDE_PX)
+    height, width = pixels.shape[:2]
+    # A photo that decodes to about the right size is kept at that size, which is sharper and quicker.
+    if max(width, height) > LONGEST_STORED_SIDE_PX:
+        scale = STORED_LONG_SIDE_PX / max(width, height)
+        width, height = max(1, round(width * scale)), max(1, round(height * scale))
+        pixels = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
+    jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, STORED_JPEG_QUALITY])[1].tobytes()
+    if earlier and len(earlier) in earlier_copies([open_picture(stored) for stored in (*earlier, jpeg)]):
+        raise _same_photo()
+    return ReadPhoto(kind, _for_players(table, len(review.seats)), sha256(data).hexdigest(), jpeg, (width, height))
+
+
+def with_photo(review: Review, read: ReadPhoto) -> tuple[Review, str]:
+    """The review with one more photo, and its id. Backs add up; a new photo of piles replaces the old one."""
+    if any(photo.digest == read.digest for photo in review.photos.values()):
+        raise _same_photo()
+    kept = {key: photo for key, photo in review.photos.items() if photo.kind != read.kind or read.kind == "backs"}
+    if len(kept) >= MOST_PHOTOS:
+        raise RefusalError(422, "too-many-photos", f"A round can have {MOST_PHOTOS} photos. Remove one first.")
+    key = new_id()
+    order = max((photo.order for photo in review.photos.values()), default=0) + 1
+    marks, questions = mark_table(key, read.kind, read.table, read.size, review.seats)
+    if read.kind == "backs" and _repeats_a_spread(review, read.table):
+        message = "This photo may show the same cards as an earlier one."
+        questions = {f"{key}-same": Question(photo=key, code="same-cards", message=message), **questions}
+    changed = review.changed(
+        photos={**kept, key: Photo(kind=read.kind, size=read.size, order=order, digest=read.digest)},
+        marks=review.marks | marks,
+        questions=review.questions | questions,
+    )
+    return changed, key
+
+
+def without_photo(review: Review, key: str) -> Review:
+    return review.changed(photos={other: photo for other, photo in review.photos.items() if other != key})
+
+
+def _same_photo() -> RefusalError:
+    return RefusalError(409, "same-photo", "That photo is already part of this round, so it isn't counted again.")
+
+
+def _for_players(table: Table, players: int) -> Table:
+    """The recogniser doesn't know how many are playing, which limits the piles of each colour."""
+    others = [doubt for doubt in table.warnings if doubt.code != "too-many-piles"]
+    return replace(table, warnings=(*others, *too_many_piles(table.piles, players)))
+
+
+def _read(picture: Picture, kind: Kind | None, review: Review) -> tuple[Kind, Table]:
+    known = known_decks()
+    decks = [deck for deck in review.seats.values() if deck in known] or None
+    if kind == "piles":
+        return kind, recogniser.read_piles(picture)
+    if kind == "blitz":
+        return kind, recogniser.read_backs([picture], decks)[0]
+    missing = _cards_unaccounted_for(review)
+    if kind == "backs":
+        return kind, recogniser.read_backs([picture], decks, missing)[0]
+    found, table = recogniser.read_either(picture, decks)
+    if found == "backs" and missing and 0 < abs(sum(table.backs.values()) - missing) <= NEAR_MISS_CARDS:
+        table = recogniser.read_backs([picture], decks, missing)[0]
+    return found, table
+
+
+def _cards_unaccounted_for(review: Review) -> int | None:
+    """How many more backs the piles call for, if nothing about the photos so far is in doubt."""
+    if review.pile_total is None or review.open_questions():
+        return None
+    return max(review.pile_total - review.tally("backs").total(), 0) or None
+
+
+def _repeats_a_spread(review: Review, table: Table) -> bool:
+    """A second try at the same spread would otherwise double every score."""
+    marks, new = review.counted_marks("backs").values(), table.backs
+    for photo in review.photos_of("backs"):
+        owners = [mark.owner for mark in marks if mark.photo == photo]
+        gap = sum(abs(owners.count(seat) - new.get(deck or "", 0)) for seat, deck in review.seats.items())
+        if len(owners) >= RETAKE_FEWEST_BACKS and gap <= max(2, SAME_SPREAD_SHARE * len(owners)):
+            return True
+    return False

@@ -1,0 +1,177 @@
+"""One round under review: what was seen, what the players corrected, and the scores that follow.
+
+Nothing here knows how the pictures came. Each part is a map by id, so that two devices' edits merge entry by entry.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from blitzcam.game.cards import TOP_NUMBER, Colour, Side
+from blitzcam.game.doubts import Doubt
+from blitzcam.game.errors import RulesError
+from blitzcam.game.rounds import PlayerScore, check_score, round_doubts
+from blitzcam.game.words import counted
+from blitzcam.service.sheet import Member
+
+MOST_PHOTOS = 12
+
+Kind = Literal["piles", "backs", "blitz"]
+Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-z-]{1,60}$")]
+Text = Annotated[str, StringConstraints(max_length=1000)]
+Count = Annotated[int, Field(ge=0, le=999)]
+Pixel = Annotated[int, Field(ge=-100_000, le=100_000)]
+Point = tuple[Pixel, Pixel]
+
+
+class Part(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Photo(Part):
+    kind: Kind
+    size: Point
+    """Of the stored picture, whose pixels every point of the review is in."""
+    order: Count
+    digest: Text
+    """Of the file that was sent, to know it if it comes again."""
+
+
+class Mark(Part):
+    """One card on a photo."""
+
+    photo: Id
+    at: Point
+    corners: tuple[Point, Point, Point, Point] | None = None
+    side: Side
+    colour: Colour | None = None
+    number: Annotated[int, Field(ge=1, le=TOP_NUMBER)] | None = None
+    owner: Id | None = None
+    dutch: bool = False
+    """Whether it tops a Dutch Pile."""
+    ignored: bool = False
+    """A real card that is no part of the count."""
+
+    @property
+    def height(self) -> int:
+        """Of the pile that it tops. A back on a pile is its 10, turned over."""
+        return TOP_NUMBER if self.side == "back" else self.number or 0
+
+
+class Area(Part):
+    """A part of a photo that is left out."""
+
+    photo: Id
+    xyxy: tuple[Pixel, Pixel, Pixel, Pixel]
+
+    def covers(self, photo: str, at: Point) -> bool:
+        left, top, right, bottom = self.xyxy
+        return photo == self.photo and left <= at[0] <= right and top <= at[1] <= bottom
+
+
+class Question(Part):
+    """A doubt that nobody has answered: about a card, a place, or else the whole photo."""
+
+    photo: Id
+    code: Id
+    message: Text = ""
+    mark: Id | None = None
+    place: Point | None = None
+
+
+class Review(Part):
+    seats: dict[Id, Text | None]
+    """The deck of each player of the round, by player id."""
+    photos: dict[Id, Photo] = Field(default={}, max_length=MOST_PHOTOS)
+    marks: dict[Id, Mark] = {}
+    areas: dict[Id, Area] = {}
+    questions: dict[Id, Question] = {}
+    centre: dict[Id, Count] = {}
+    """Typed numbers, which win over the photos; likewise `blitz_left`."""
+    blitz_left: dict[Id, Count] = {}
+
+    @model_validator(mode="after")
+    def _drop_loose_ends(self) -> Self:
+        """One device may remove a photo or a player while another still marks cards with them."""
+        for parts in (self.marks, self.areas, self.questions):
+            for key in [key for key, part in parts.items() if part.photo not in self.photos]:
+                del parts[key]
+        for key in [key for key, asked in self.questions.items() if asked.mark and asked.mark not in self.marks]:
+            del self.questions[key]
+        for key, mark in self.marks.items():
+            if mark.owner and mark.owner not in self.seats:
+                self.marks[key] = mark.model_copy(update={"owner": None})
+        return self
+
+    def changed(self, **parts: object) -> "Review":
+        return Review.model_validate({**dict(self), **parts})
+
+    def photos_of(self, kind: Kind) -> list[str]:
+        return [key for key, photo in self.photos.items() if photo.kind == kind]
+
+    def is_left_out(self, photo: str, at: Point) -> bool:
+        return any(area.covers(photo, at) for area in self.areas.values())
+
+    def counts(self, mark: Mark) -> bool:
+        return not mark.ignored and not self.is_left_out(mark.photo, mark.at)
+
+    def counted_marks(self, kind: Kind) -> dict[str, Mark]:
+        photos = self.photos_of(kind)
+        return {key: mark for key, mark in self.marks.items() if mark.photo in photos and self.counts(mark)}
+
+    def tally(self, kind: Kind) -> Counter[str]:
+        """Each player's cards on the photos of one kind."""
+        return Counter(mark.owner for mark in self.counted_marks(kind).values() if mark.owner)
+
+    @property
+    def pile_total(self) -> int | None:
+        if not self.photos_of("piles"):
+            return None
+        return sum(mark.height for mark in self.counted_marks("piles").values() if mark.dutch)
+
+    def open_questions(self) -> list[Question]:
+        """Those asked about what still counts, and one for each other card that lacks an owner or a height."""
+        asked = [question for question in self.questions.values() if self._still_matters(question)]
+        spread = {**self.counted_marks("backs"), **self.counted_marks("blitz")}
+        gaps = {key: "unknown-deck" for key, mark in spread.items() if mark.side == "back" and not mark.owner}
+        tops = {key: mark for key, mark in self.counted_marks("piles").items() if mark.dutch}
+        gaps |= {key: "unreadable-pile" for key, top in tops.items() if not top.height}
+        about = {question.mark for question in asked}
+        unasked = [(key, code) for key, code in gaps.items() if key not in about]
+        return [*asked, *(Question(photo=self.marks[key].photo, code=code, mark=key) for key, code in unasked)]
+
+    def scores(self, members: Sequence[Member]) -> dict[str, PlayerScore]:
+        """By player id, or RulesError if a number is missing or impossible."""
+        centre, left = self._numbers("backs", self.centre), self._numbers("blitz", self.blitz_left)
+        scores = {}
+        for member in members:
+            if member.id not in self.seats:
+                continue
+            if member.id not in centre:
+                raise RulesError(f"{member.name}'s cards in the centre aren't counted yet.")
+            if member.id not in left:
+                raise RulesError(f"{member.name}'s Blitz cards left aren't entered yet.")
+            scores[member.id] = PlayerScore(member.name, self.seats[member.id], centre[member.id], left[member.id])
+            check_score(scores[member.id])
+        return scores
+
+    def doubts(self, scores: Sequence[PlayerScore]) -> tuple[Doubt, ...]:
+        """What someone must accept before the round is saved."""
+        doubts = list(round_doubts(scores, self.pile_total))
+        if questions := self.open_questions():
+            doubts.append(Doubt("open-questions", f"{counted(len(questions), 'question')} still open."))
+        unseen = self.seats.keys() - self.tally("backs").keys() - self.centre.keys()
+        if unseen and self.pile_total is None:
+            doubts.append(Doubt("no-centre-cards", "A player has no card in the photos, and no piles confirm it."))
+        return tuple(doubts)
+
+    def _numbers(self, kind: Kind, typed: dict[str, int]) -> dict[str, int]:
+        tally = self.tally(kind)
+        return ({seat: tally[seat] for seat in self.seats} if self.photos_of(kind) else {}) | typed
+
+    def _still_matters(self, question: Question) -> bool:
+        if question.mark:
+            return self.counts(self.marks[question.mark])
+        return question.place is None or not self.is_left_out(question.photo, question.place)

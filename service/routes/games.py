@@ -1,0 +1,89 @@
+"""The public routes that keep score."""
+
+import json
+from collections.abc import Sequence
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Response
+
+from blitzcam.game.decks import resolve_decks
+from blitzcam.game.games import preset_called
+from blitzcam.game.names import name_key
+from blitzcam.game.rounds import PlayerScore
+from blitzcam.scoring import known_decks
+from blitzcam.service import store
+from blitzcam.service.database import new_id
+from blitzcam.service.refusals import RefusalError
+from blitzcam.service.routes.needs import TheDatabase
+from blitzcam.service.schemas import GameOut, NewGame, NewPlayer, NewRound, game_out
+from blitzcam.service.sheet import Member, Sheet
+from blitzcam.service.spreadsheet import sheet_csv
+
+router = APIRouter(prefix="/api/games", tags=["games"])
+
+
+class CsvResponse(Response):
+    media_type = "text/csv"
+
+
+@router.post("", status_code=201)
+def start_game(game: NewGame, database: TheDatabase) -> GameOut:
+    decks = full_deck_names(game.players, known_decks())
+    members = [Member(new_id(), player.name.strip(), deck) for player, deck in zip(game.players, decks, strict=True)]
+    target = preset_called(game.preset).target if game.target is None else game.target
+    with database.writing() as db:
+        return game_out(store.add_game(db, members, game.preset, target))
+
+
+@router.get("/{game}")
+def get_game(game: str, database: TheDatabase) -> GameOut:
+    with database.reading() as db:
+        return game_out(store.load_game(db, game))
+
+
+@router.post("/{game}/rounds", status_code=201)
+def add_round(
+    game: str,
+    played: NewRound,
+    database: TheDatabase,
+    idempotency_key: Annotated[str | None, Header(max_length=500)] = None,
+) -> GameOut:
+    """The round is on disk before the answer. Sent again with the same `Idempotency-Key`, it is stored once."""
+    scores = [PlayerScore(score.name, None, score.centre, score.blitz_left) for score in played.scores]
+    content = json.dumps(sorted((name_key(score.name), score.centre, score.blitz_left) for score in scores))
+    key = f"header:{idempotency_key}"
+    with database.writing() as db:
+        sheet = store.load_game(db, game)
+        earlier = store.receipt(db, game, key) if idempotency_key else None
+        if earlier is None:
+            store.add_round(db, sheet, scores)
+            if idempotency_key:
+                store.add_receipt(db, game, key, content)
+        elif earlier != content:
+            raise RefusalError(409, "key-reused", "That Idempotency-Key was already used for other scores.")
+        return game_out(store.load_game(db, game))
+
+
+@router.get("/{game}/export.csv", response_class=CsvResponse)
+def export_csv(game: str, database: TheDatabase) -> Response:
+    with database.reading() as db:
+        sheet = store.load_game(db, game)
+    return CsvResponse(sheet_csv(sheet), headers=_download(sheet, "csv"))
+
+
+@router.get("/{game}/export.json")
+def export_json(game: str, database: TheDatabase, response: Response) -> GameOut:
+    """The game, as a download."""
+    with database.reading() as db:
+        sheet = store.load_game(db, game)
+    response.headers.update(_download(sheet, "json"))
+    return game_out(sheet)
+
+
+def full_deck_names(players: Sequence[NewPlayer], known: Sequence[str]) -> list[str | None]:
+    decks = iter(resolve_decks([player.deck for player in players if player.deck is not None], known))
+    return [None if player.deck is None else next(decks) for player in players]
+
+
+def _download(sheet: Sheet, suffix: str) -> dict[str, str]:
+    return {"Content-Disposition": f'attachment; filename="blitzcam-{sheet.started_at[:10]}-{sheet.id}.{suffix}"'}

@@ -1,0 +1,27 @@
+"""What a route can ask to be given."""
+
+from typing import Annotated, cast
+
+from fastapi import Depends, Request
+
+from blitzcam.service.access import Access
+from blitzcam.service.database import Database
+from blitzcam.service.reading import ReadingQueue
+
+
+# These are coroutines so that FastAPI doesn't wait for a free thread to call them.
+async def _database(request: Request) -> Database:
+    return cast(Database, request.app.state.database)
+
+
+async def _queue(request: Request) -> ReadingQueue:
+    return cast(ReadingQueue, request.app.state.queue)
+
+
+async def _access(request: Request) -> Access:
+    return cast(Access, request.app.state.access)
+
+
+TheDatabase = Annotated[Database, Depends(_database)]
+TheQueue = Annotated[ReadingQueue, Depends(_queue)]
+TheAccess = Annotated[Access, Depends(_access)]

@@ -1,0 +1,146 @@
+"""The page's routes for reviewing a round: open it, add photos, correct it, save it."""
+
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Response, UploadFile
+from fastapi.concurrency import run_in_threadpool
+from pydantic import BaseModel, Field
+
+from blitzcam.service import drafts, store
+from blitzcam.service.database import Database
+from blitzcam.service.drafts import Draft
+from blitzcam.service.photos import ReadPhoto, read_photo, with_photo, without_photo
+from blitzcam.service.reading import upload_name
+from blitzcam.service.refusals import RefusalError
+from blitzcam.service.review import Id, Kind, Review
+from blitzcam.service.routes.needs import TheDatabase, TheQueue
+from blitzcam.service.routes.sheets import SheetOut, sheet_out
+
+router = APIRouter(prefix="/games/{game}")
+
+
+class Opening(BaseModel):
+    round: Id | None = Field(default=None, description="A saved round to correct, or null for the next round.")
+
+
+class Correction(BaseModel):
+    revision: int = Field(description="Of the draft that was corrected.")
+    review: Review
+
+
+class Rereading(BaseModel):
+    kind: Kind
+
+
+class Saving(BaseModel):
+    revision: int
+    accepted: list[Id] = Field(default=[], description="The codes of the doubts that the players have accepted.")
+
+
+class Saved(BaseModel):
+    sheet: SheetOut | None = Field(description="Null if the round is not saved, because of `doubts`.")
+    doubts: list[str]
+
+
+@router.post("/drafts")
+def open_draft(game: str, opening: Opening, database: TheDatabase) -> Draft:
+    with database.writing() as db:
+        return drafts.open_draft(db, store.load_game(db, game), opening.round)
+
+
+@router.get("/drafts/{draft_id}")
+def get_draft(game: str, draft_id: str, database: TheDatabase) -> Draft:
+    with database.reading() as db:
+        return drafts.load_draft(db, game, draft_id)
+
+
+@router.put("/drafts/{draft_id}")
+def correct_draft(game: str, draft_id: str, correction: Correction, database: TheDatabase) -> Draft:
+    with database.writing() as db:
+        draft = drafts.load_draft(db, game, draft_id, correction.revision)
+        if not correction.review.photos.keys() <= drafts.photo_ids(db, game):
+            raise RefusalError(422, "no-photo", "The review names a photo that this game doesn't have.")
+        return drafts.change_draft(db, draft, correction.review.changed(seats=draft.review.seats))
+
+
+@router.delete("/drafts/{draft_id}", status_code=204)
+def discard_draft(game: str, draft_id: str, revision: int, database: TheDatabase) -> None:
+    with database.writing() as db:
+        drafts.close_draft(db, drafts.load_draft(db, game, draft_id, revision))
+
+
+@router.post("/drafts/{draft_id}/save")
+def save_draft(game: str, draft_id: str, saving: Saving, database: TheDatabase) -> Saved:
+    """Safe to send again when the answer was lost."""
+    key = f"draft:{draft_id}"
+    with database.writing() as db:
+        sheet = store.load_game(db, game)
+        if store.receipt(db, game, key) == str(saving.revision):
+            return Saved(sheet=sheet_out(sheet), doubts=[])
+        draft = drafts.load_draft(db, game, draft_id, saving.revision)
+        scores = draft.review.scores(sheet.members)
+        doubts = [doubt.code for doubt in draft.review.doubts(list(scores.values()))]
+        if not set(doubts) <= set(saving.accepted):
+            return Saved(sheet=None, doubts=doubts)
+        if draft.round:
+            store.change_round(db, game, draft.round, scores, draft.review)
+        else:
+            store.add_round(db, sheet, list(scores.values()), draft.review)
+        store.add_receipt(db, game, key, str(saving.revision))
+        drafts.close_draft(db, draft)
+        return Saved(sheet=sheet_out(store.load_game(db, game)), doubts=doubts)
+
+
+@router.post("/drafts/{draft_id}/photos", status_code=201)
+async def add_photo(
+    game: str,
+    draft_id: str,
+    photo: UploadFile,
+    database: TheDatabase,
+    queue: TheQueue,
+    kind: Annotated[Kind | None, Form()] = None,
+) -> Draft:
+    """Without `kind`, the service works out whether the photo shows the piles or the backs."""
+
+    def read() -> ReadPhoto:
+        data = photo.file.read()
+        with database.reading() as db:
+            review = drafts.load_draft(db, game, draft_id).review
+            earlier = [drafts.photo_jpeg(db, game, key) for key in review.photos]
+        return read_photo(data, upload_name(photo), kind, review, earlier)
+
+    return await run_in_threadpool(_attach, database, game, draft_id, await queue.run(read))
+
+
+@router.post("/drafts/{draft_id}/photos/{photo_id}")
+async def read_photo_again(
+    game: str, draft_id: str, photo_id: str, rereading: Rereading, database: TheDatabase, queue: TheQueue
+) -> Draft:
+    """For a photo that was taken for the wrong kind, or read before a player's deck was put right."""
+
+    def read() -> ReadPhoto:
+        with database.reading() as db:
+            review, jpeg = drafts.load_draft(db, game, draft_id).review, drafts.photo_jpeg(db, game, photo_id)
+        if photo_id not in review.photos:
+            raise RefusalError(404, "no-photo", "That photo is no longer part of this round.")
+        again = read_photo(jpeg, "the photo", rereading.kind, without_photo(review, photo_id))
+        return replace(again, jpeg=jpeg, digest=review.photos[photo_id].digest)
+
+    return await run_in_threadpool(_attach, database, game, draft_id, await queue.run(read), photo_id)
+
+
+@router.get("/photos/{photo_id}.jpg", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
+def get_photo(game: str, photo_id: str, database: TheDatabase) -> Response:
+    with database.reading() as db:
+        jpeg = drafts.photo_jpeg(db, game, photo_id)
+    return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400, immutable"})
+
+
+def _attach(database: Database, game: str, draft_id: str, read: ReadPhoto, instead_of: str = "") -> Draft:
+    """The draft is loaded anew, because the players go on tapping while a photo is read."""
+    with database.writing() as db:
+        draft = drafts.load_draft(db, game, draft_id)
+        review, photo_id = with_photo(without_photo(draft.review, instead_of), read)
+        drafts.add_photo(db, game, photo_id, read.jpeg)
+        return drafts.change_draft(db, draft, review)

@@ -1,0 +1,62 @@
+// Requests to the service.
+
+const PATIENCE_MS = 10_000;
+const UPLOAD_PATIENCE_MS = 180_000;
+const POLL_MS = 1500;
+
+export class Refusal extends Error {
+  constructor(status, code, detail) {
+    super(detail);
+    this.status = status;
+    this.code = code;
+  }
+
+  /** Whether the same request may well succeed later. */
+  get passing() {
+    return ["offline", "queue-full", "stalled", "starting", "disk-full", "no-token"].includes(this.code);
+  }
+}
+
+/** `body` is a FormData, or else is sent as JSON. Throws a Refusal. */
+export async function call(method, path, body) {
+  const isForm = body instanceof FormData;
+  let response, answer;
+  try {
+    response = await fetch(path, {
+      method,
+      body: isForm ? body : JSON.stringify(body),
+      headers: body && !isForm ? { "Content-Type": "application/json" } : {},
+      signal: AbortSignal.timeout?.(isForm || path.includes("/photos") ? UPLOAD_PATIENCE_MS : PATIENCE_MS),
+    });
+    answer = response.headers.get("Content-Type") === "application/json" && response.status !== 204
+      ? await response.json()
+      : null;
+  } catch {
+    throw new Refusal(0, "offline", "");
+  }
+  if (!response.ok) throw new Refusal(response.status, answer?.code ?? "failed", answer?.detail ?? response.statusText);
+  return answer;
+}
+
+export const get = (path) => call("GET", path);
+
+/** Waits, but no longer than until the network or the page comes back. */
+export function pause(ms = POLL_MS) {
+  return new Promise((resolve) => {
+    const over = new AbortController();
+    const wake = () => {
+      over.abort();
+      resolve();
+    };
+    setTimeout(wake, ms);
+    addEventListener("online", wake, { signal: over.signal });
+    document.addEventListener("visibilitychange", wake, { signal: over.signal });
+  });
+}
+
+/** Runs `step` again and again while the page is in view, until `signal` is aborted. */
+export async function poll(signal, step) {
+  for (await pause(); !signal.aborted; await pause()) {
+    if (!document.hidden) await step();
+  }
+}

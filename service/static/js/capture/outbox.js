@@ -1,0 +1,54 @@
+// Photos that the service hasn't acknowledged. They outlast a reload, because by then the cards may be gone.
+
+import { newId } from "../dom.js";
+import { notify } from "../parts/notices.js";
+import { t } from "../words.js";
+
+const LARGEST_BYTES = 100 * 1024 * 1024;
+const KEPT_MS = 12 * 3600 * 1000;
+
+let photos = [];
+
+// Without IndexedDB, as in some private windows, photos wait in memory alone.
+const shelf = new Promise((resolve) => {
+  const request = indexedDB.open("blitzcam", 1);
+  request.onupgradeneeded = () => request.result.createObjectStore("photos", { keyPath: "id" });
+  request.onsuccess = () => resolve(request.result);
+  request.onerror = () => resolve(null);
+}).catch(() => null);
+
+async function onShelf(act) {
+  try {
+    const request = act((await shelf).transaction("photos", "readwrite").objectStore("photos"));
+    return await new Promise((resolve) => { request.onsuccess = request.onerror = () => resolve(request.result); });
+  } catch {
+    return undefined;
+  }
+}
+
+export const restored = onShelf((store) => store.getAll()).then((kept = []) => {
+  photos.unshift(...kept.map((photo) => ({ ...photo, tried: true })).sort((a, b) => a.time - b.time));
+  photos.filter((photo) => Date.now() - photo.time > KEPT_MS).forEach(drop);
+});
+
+/** Names a round before it has a draft, so that a photo can be taken while the network is away. */
+export const addressOf = (game, roundId) => `${game.id}/${roundId ?? game.rounds.length + 1}`;
+
+export function post(address, files, kind = null) {
+  for (const [order, file] of files.entries()) {
+    if (file.size > LARGEST_BYTES) {
+      notify(t("error.too-large"), { trouble: true });
+      continue;
+    }
+    const photo = { id: newId(), address, file, kind, time: Date.now() + order };
+    photos.push(photo);
+    onShelf((store) => store.put(photo));
+  }
+}
+
+export const waiting = (address) => photos.filter((photo) => photo.address === address);
+
+export function drop(photo) {
+  photos = photos.filter((other) => other !== photo);
+  onShelf((store) => store.delete(photo.id));
+}

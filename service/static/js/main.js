@@ -1,0 +1,76 @@
+// Shows the screen that the address names.
+
+import { Refusal, pause } from "./api.js";
+import { h, redraw } from "./dom.js";
+import { closeDialogs } from "./parts/dialogs.js";
+import { icon } from "./parts/icons.js";
+import { notify } from "./parts/notices.js";
+import { decksScreen } from "./screens/decks.js";
+import { helpScreen } from "./screens/help.js";
+import { homeScreen } from "./screens/home.js";
+import { roundScreen } from "./screens/round.js";
+import { newGameScreen, playersScreen } from "./screens/setup.js";
+import { sheetScreen } from "./screens/sheet.js";
+import { errorText, language, t } from "./words.js";
+
+// A screen is `async (signal, ...ids) => element`. The signal is aborted when the user leaves it.
+const SCREENS = [
+  [/^#\/new$/, newGameScreen],
+  [/^#\/decks$/, decksScreen],
+  [/^#\/help$/, helpScreen],
+  [/^#\/game\/(\w+)$/, sheetScreen],
+  [/^#\/game\/(\w+)\/players$/, playersScreen],
+  [/^#\/game\/(\w+)\/round(?:\/(\w+))?$/, roundScreen],
+  [/^/, homeScreen],
+];
+
+let visit = new AbortController();
+
+async function showScreen() {
+  visit.abort();
+  visit = new AbortController();
+  closeDialogs();
+  const { signal } = visit;
+  const [pattern, screen] = SCREENS.find(([each]) => each.test(location.hash));
+  while (!signal.aborted) {
+    try {
+      return present(signal, await screen(signal, ...location.hash.match(pattern).slice(1)));
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      present(signal, troubleScreen(error));
+      if (!error.passing) return;
+      await pause();
+    }
+  }
+}
+
+function present(signal, content) {
+  if (signal.aborted) return;
+  redraw(document.getElementById("screen"), content);
+  const heading = content.querySelector("h1");
+  document.title = `${heading.textContent} · blitzcam`;
+  heading.tabIndex = -1;
+  heading.focus({ preventScroll: true });
+  scrollTo(0, 0);
+}
+
+function troubleScreen(error) {
+  return h("section.panel.empty",
+    h("h1", t(error.passing ? "trouble.waiting" : "trouble.title")),
+    h("p", errorText(error)),
+    h("a.button", { href: "#/" }, t("nav.games")));
+}
+
+document.documentElement.lang = language;
+redraw(document.getElementById("top"), h("nav",
+  h("a.brand", { href: "#/" }, h("img", { src: "/static/icon.svg", alt: "" }), "blitzcam"),
+  h("a", { href: "#/decks" }, icon("cards"), t("nav.decks")),
+  h("a", { href: "#/help" }, icon("help"), t("nav.help"))));
+
+addEventListener("hashchange", showScreen);
+// Whatever a tap started, its failure is shown.
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof Refusal) event.preventDefault();
+  notify(errorText(event.reason), { trouble: true });
+});
+showScreen();

@@ -1,0 +1,13 @@
+// Moves between screens.
+
+export const gameLink = (game) => `#/game/${game.id}`;
+export const roundLink = (game, round) => `#/game/${game.id}/round${round ? `/${round.id}` : ""}`;
+
+export function go(link) {
+  location.hash = link;
+}
+
+/** For a screen that is finished with, so that Back doesn't return to it. */
+export function moveOn(link) {
+  location.replace(link);
+}

@@ -1,0 +1,30 @@
+// Line icons on a grid of 24.
+
+import { svg } from "../dom.js";
+
+const PATHS = {
+  area: "M4 8V4h4M16 4h4v4M20 16v4h-4M8 20H4v-4M9 9l6 6M15 9l-6 6",
+  back: "M15 5l-7 7 7 7",
+  camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 9.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7",
+  cards: "M9 3h11v15H9zM5 7v14h11",
+  check: "M4 13l5 5L20 6",
+  close: "M6 6l12 12M18 6L6 18",
+  download: "M12 4v11M7 11l5 5 5-5M5 20h14",
+  edit: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
+  help: "M12 2a10 10 0 1 0 0 20 10 10 0 0 0 0-20M9 9.5a3 3 0 1 1 4.5 2.5c-1 .6-1.5 1-1.5 2M12 17.5v.1",
+  image: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9v.1",
+  minus: "M5 12h14",
+  more: "M5 12v.1M12 12v.1M19 12v.1",
+  next: "M9 5l7 7-7 7",
+  people: "M9 4a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7M2 20c0-7 14-7 14 0M16 4.5c3.5 1 3.5 5 0 6M19 15c2 1 3 3 3 5",
+  phone: "M7 2h10v20H7zM11 18h2",
+  plus: "M5 12h14M12 5v14",
+  trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  trophy: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
+  undo: "M8 4L3 9l5 5M3 9h11a6 6 0 0 1 0 12h-3",
+  warning: "M12 3l10 18H2zM12 10v5M12 18v.1",
+};
+
+export function icon(name) {
+  return svg(`svg.icon.icon-${name}`, { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
+}

@@ -1,0 +1,79 @@
+// What a review adds up to, so that totals follow a tap at once. The service counts again when it saves.
+
+export const TOP_NUMBER = 10;
+export const BLITZ_PILE_SIZE = 10;
+export const DECK_SIZE = 40;
+export const PENALTY_PER_BLITZ_CARD = 2;
+
+const withIds = (map) => Object.entries(map).map(([id, entry]) => ({ id, ...entry }));
+
+/** In the order that they were added. */
+export function photosOf(review, kind = null) {
+  return withIds(review.photos).filter((photo) => !kind || photo.kind === kind).sort((a, b) => a.order - b.order);
+}
+
+export const marksOn = (review, photoId) => withIds(review.marks).filter((mark) => mark.photo === photoId);
+export const areasOn = (review, photoId) => withIds(review.areas).filter((area) => area.photo === photoId);
+
+export function areaAt(review, photoId, [x, y]) {
+  return areasOn(review, photoId).find(({ xyxy }) => xyxy[0] <= x && x <= xyxy[2] && xyxy[1] <= y && y <= xyxy[3]);
+}
+
+export const counts = (review, mark) => !mark.ignored && !areaAt(review, mark.photo, mark.at);
+
+/** A back on a pile is its 10, turned over. */
+export const heightOf = (mark) => (mark.side === "back" ? TOP_NUMBER : mark.number ?? 0);
+
+export function countedMarks(review, kind) {
+  return withIds(review.marks).filter((mark) => review.photos[mark.photo].kind === kind && counts(review, mark));
+}
+
+export const pilesOf = (review) => countedMarks(review, "piles").filter((mark) => mark.dutch);
+
+export function pileTotal(review) {
+  return photosOf(review, "piles").length ? pilesOf(review).reduce((sum, top) => sum + heightOf(top), 0) : null;
+}
+
+/** A number is null until it is typed or photographed. `seen` is the photos' count, typed over or not. */
+export function scoreOf(review, playerId) {
+  const count = (kind, typed) => {
+    const seen = photosOf(review, kind).length
+      ? countedMarks(review, kind).filter((mark) => mark.owner === playerId).length
+      : null;
+    return { seen, value: typed[playerId] ?? seen };
+  };
+  const [centre, left] = [count("backs", review.centre), count("blitz", review.blitz_left)];
+  const known = centre.value !== null && left.value !== null;
+  return {
+    centre,
+    left,
+    points: known ? centre.value - PENALTY_PER_BLITZ_CARD * left.value : null,
+    possible: left.value <= BLITZ_PILE_SIZE && centre.value + left.value <= DECK_SIZE,
+  };
+}
+
+/** Whether there are piles, and nothing yet to say whose their cards are. */
+export function awaitsBacks(review) {
+  return pileTotal(review) !== null && !photosOf(review, "backs").length && !Object.keys(review.centre).length;
+}
+
+export function centreTotal(review) {
+  const values = Object.keys(review.seats).map((player) => scoreOf(review, player).centre.value);
+  return values.includes(null) ? null : values.reduce((sum, value) => sum + value, 0);
+}
+
+/** Those about a whole photo come first, since the answer may be to take another. */
+export function openQuestions(review) {
+  const matters = (question) => (question.mark
+    ? counts(review, review.marks[question.mark])
+    : !question.place || !areaAt(review, question.photo, question.place));
+  const asked = withIds(review.questions).filter(matters);
+  const gap = (code) => (mark) => ({ id: mark.id, photo: mark.photo, code, mark: mark.id, place: null });
+  const spread = [...countedMarks(review, "backs"), ...countedMarks(review, "blitz")];
+  const gaps = [
+    ...spread.filter((mark) => mark.side === "back" && !mark.owner).map(gap("unknown-deck")),
+    ...pilesOf(review).filter((top) => !heightOf(top)).map(gap("unreadable-pile")),
+  ].filter((question) => !asked.some((other) => other.mark === question.mark));
+  const isNarrow = (question) => Boolean(question.mark || question.place);
+  return [...asked, ...gaps].sort((a, b) => isNarrow(a) - isNarrow(b));
+}

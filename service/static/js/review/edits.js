@@ -1,0 +1,57 @@
+// The corrections that a player can make. Each alters the review that it is given.
+// A `spot` is `{photo, mark}` for a card that is marked, or `{photo, place}` for one that isn't; it may be a question.
+
+import { newId } from "../dom.js";
+import { TOP_NUMBER, marksOn, photosOf } from "./counts.js";
+
+export function dismiss(review, spot) {
+  for (const [id, question] of Object.entries(review.questions)) {
+    if (id === spot.id || (spot.mark && question.mark === spot.mark)) delete review.questions[id];
+  }
+}
+
+function setCard(review, spot, side, changes) {
+  dismiss(review, spot);
+  // Another device may have removed the card while its dialog was open here.
+  const mark = spot.mark ? review.marks[spot.mark] : {
+    photo: spot.photo, at: spot.place, corners: null, side, colour: null, number: null, owner: null, dutch: false,
+  };
+  if (mark) review.marks[spot.mark ?? newId()] = { ...mark, ignored: false, ...changes };
+}
+
+export function giveTo(review, spot, owner) {
+  setCard(review, spot, "back", { owner });
+}
+
+export function ignore(review, spot) {
+  setCard(review, spot, "back", { ignored: true });
+}
+
+export function setPile(review, spot, height, colour) {
+  const staysTurned = review.marks[spot.mark]?.side === "back" && height === TOP_NUMBER;
+  const face = { side: "face", number: height, owner: null, ...(colour && { colour }) };
+  setCard(review, spot, "face", { dutch: true, ...(!staysTurned && face) });
+}
+
+export function notPile(review, spot) {
+  setCard(review, spot, "face", { dutch: false });
+}
+
+export function removeCard(review, spot) {
+  dismiss(review, spot);
+  delete review.marks[spot.mark];
+}
+
+export function leaveOut(review, photo, [x1, y1], [x2, y2]) {
+  review.areas[newId()] = { photo, xyxy: [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)] };
+}
+
+/** Keeps a second try at a spread in place of the photo whose counts are most like its own. */
+export function keepRetake(review, question) {
+  const cards = (photo, player) => marksOn(review, photo).filter((mark) => mark.owner === player).length;
+  const gap = (photo) => Object.keys(review.seats)
+    .reduce((sum, player) => sum + Math.abs(cards(photo.id, player) - cards(question.photo, player)), 0);
+  const others = photosOf(review, "backs").filter((photo) => photo.id !== question.photo);
+  dismiss(review, question);
+  delete review.photos[others.sort((a, b) => gap(a) - gap(b))[0]?.id];
+}

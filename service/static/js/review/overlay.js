@@ -1,0 +1,61 @@
+// A photo with its cards marked, as SVG in the photo's own pixels.
+
+import { svg } from "../dom.js";
+import { inkOf } from "../parts/badges.js";
+import { areasOn, counts, heightOf, marksOn, openQuestions } from "./counts.js";
+
+const CLOSE_UP_CARDS = 2.4;
+
+export function photoImage(draft, photoId) {
+  const [width, height] = draft.review.photos[photoId].size;
+  return svg("image", { href: `/internal/games/${draft.game}/photos/${photoId}.jpg`, width, height });
+}
+
+/** The usual length of a card on this photo, in its pixels. */
+export function cardLength(review, photoId) {
+  const lengths = marksOn(review, photoId).filter((mark) => mark.corners)
+    .map(({ corners: [, a, b] }) => Math.hypot(a[0] - b[0], a[1] - b[1]))
+    .sort((a, b) => a - b);
+  return lengths[lengths.length >> 1] || Math.max(...review.photos[photoId].size) / 12;
+}
+
+/** The pins are drawn 10 across from the middle, and the CSS variable `--pin` scales them. */
+export function overlay(review, photoId, players, hidden = null) {
+  const questions = openQuestions(review).filter((question) => question.photo === photoId);
+  const doubted = new Set(questions.map((question) => question.mark));
+  const isPiles = review.photos[photoId].kind === "piles";
+  const marks = marksOn(review, photoId).filter((mark) => mark.id !== hidden);
+  return [
+    areasOn(review, photoId).map(({ xyxy: [left, top, right, bottom] }) =>
+      svg("rect.left-out", { x: left, y: top, width: right - left, height: bottom - top })),
+    marks.filter((mark) => isPiles && mark.dutch && mark.corners && counts(review, mark))
+      .map((mark) => svg("polygon.outline", { points: mark.corners.join(" ") })),
+    marks.map((mark) => {
+      const owner = players.find((player) => player.id === mark.owner);
+      const ring = doubted.has(mark.id) ? ".doubted" : "";
+      if (counts(review, mark) && isPiles && mark.dutch) return pin(mark.at, `.pile${ring}`, heightOf(mark) || "?");
+      if (counts(review, mark) && !isPiles && owner) return pin(mark.at, `.owned${ring}`, owner.label, inkOf(owner));
+      return ring ? pin(mark.at, ".asked", "?") : pin(mark.at, ".uncounted", "");
+    }),
+    questions.filter((question) => question.place && question.id !== hidden)
+      .map((question) => pin(question.place, ".asked", "?")),
+  ];
+}
+
+function pin([x, y], kind, label, ink = {}) {
+  return svg("g", { transform: `translate(${x} ${y})` },
+    svg(`g.pin${kind}`, ink, svg("circle", { r: label === "" ? 5 : 10 }), svg("text", label)));
+}
+
+/** One card or place, ringed, with its neighbours marked so that a card counted twice shows. */
+export function closeUp(draft, spot, players) {
+  const { review } = draft;
+  const [x, y] = spot.mark ? review.marks[spot.mark].at : spot.place;
+  const length = cardLength(review, spot.photo);
+  const [width, height] = [length * CLOSE_UP_CARDS * 1.25, length * CLOSE_UP_CARDS * 0.75];
+  const viewBox = [x - width / 2, y - height / 2, width, height].join(" ");
+  return svg("svg.close-up", { viewBox, preserveAspectRatio: "xMidYMid slice", "--pin": length / 110, "aria-hidden": true },
+    photoImage(draft, spot.photo),
+    overlay(review, spot.photo, players, spot.mark ?? spot.id),
+    ["halo", "ring"].map((kind) => svg(`circle.${kind}`, { cx: x, cy: y, r: length * 0.3 })));
+}

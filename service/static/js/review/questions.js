@@ -1,0 +1,103 @@
+// The doubts of a review, one at a time, each answered with one tap.
+
+import { h, whenChanged } from "../dom.js";
+import { icon } from "../parts/icons.js";
+import { announce } from "../parts/notices.js";
+import { has, t } from "../words.js";
+import { answer, heightButtons, ownerButtons } from "./answers.js";
+import { heightOf, openQuestions } from "./counts.js";
+import { dismiss, giveTo, ignore, keepRetake, notPile, removeCard, setPile } from "./edits.js";
+import { closeUp } from "./overlay.js";
+
+const FEWEST_FOR_ALL_AT_ONCE = 4;
+
+export function questionPanel(draft) {
+  const element = h("section.panel.question", { tabindex: -1, "aria-label": t("ask.label") });
+  const draw = whenChanged(element);
+  // The second half of a double tap would answer the next question unseen.
+  element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+
+  function update(players) {
+    const questions = openQuestions(draft.review);
+    const [question] = questions;
+    element.hidden = !question;
+    draw([question, questions.length, draft.review.marks[question?.mark], players], () => {
+      if (!question) return [];
+      const [title, hint, ...controls] = wording(draft, question, questions, players, edit);
+      announce(title);
+      return [
+        h("p.eyebrow", icon("help"), t("ask.count", { n: questions.length })),
+        h("h2", title),
+        hint && h("p", hint),
+        (question.mark || question.place) && closeUp(draft, question, players),
+        controls,
+      ];
+    });
+  }
+
+  // The button that was pressed is gone, so the focus goes to the next question or on to the scores.
+  function edit(change) {
+    draft.edit(change);
+    (element.hidden ? document.querySelector(".scores") : element).focus({ preventScroll: true });
+  }
+
+  return { element, update };
+}
+
+/** `[title, hint, ...controls]`. */
+function wording(draft, question, questions, players, edit) {
+  const apply = (change, ...values) => edit((review) => change(review, question, ...values));
+  const { kind } = draft.review.photos[question.photo];
+  const mark = draft.review.marks[question.mark];
+  if (!mark && !question.place) return aboutPhoto(question, kind, apply);
+  if (kind === "piles") return aboutPile(question, mark, apply);
+  if (!mark) {
+    const give = (owner) => apply(giveTo, owner);
+    return [t("ask.missed"), t("ask.missed-hint"), ownerButtons(players, null, give), answer(t("ask.no-card"), () => apply(dismiss))];
+  }
+  const owner = players.find((player) => player.id === mark.owner);
+  if (question.code === "unsure-card" && owner) {
+    return [t("ask.card"), t("ask.card-hint"), h("div.pair",
+      answer(t("ask.no-remove"), () => apply(removeCard)),
+      answer(t("ask.yes-owner", { name: owner.name }), () => apply(dismiss), ".primary"))];
+  }
+  const unknown = questions.filter((other) => other.code === "unknown-deck");
+  const all = h("input", { type: "checkbox" });
+  const toEach = (change, ...values) => edit((review) => {
+    for (const spot of all.checked ? unknown : [question]) change(review, spot, ...values);
+  });
+  const many = question.code === "unknown-deck" && unknown.length >= FEWEST_FOR_ALL_AT_ONCE;
+  return [
+    t("ask.whose"),
+    (many && t("ask.many-unknown")) || (question.code === "face-up" && t("ask.face-up")),
+    many && h("label.tick", all, t("ask.all", { n: unknown.length })),
+    ownerButtons(players, mark.owner, (chosen) => toEach(giveTo, chosen)),
+    h("div.pair", answer(t("card.ignore"), () => toEach(ignore)), answer(t("card.remove"), () => toEach(removeCard))),
+  ];
+}
+
+function aboutPile(question, mark, apply) {
+  const heights = heightButtons(mark?.dutch ? heightOf(mark) : null, (height) => apply(setPile, height));
+  if (!mark) return [t("ask.missed-pile"), t("ask.missed-pile-hint"), heights, answer(t("ask.no-pile"), () => apply(dismiss))];
+  if (["unsure-pile", "unsure-card"].includes(question.code) && heightOf(mark)) {
+    return [t("ask.pile"), t("ask.pile-hint"), h("div.pair",
+      answer(t("ask.no"), () => apply(question.code === "unsure-card" ? removeCard : notPile)),
+      answer(t("ask.yes-height", { n: heightOf(mark) }), () => apply(setPile, heightOf(mark)), ".primary"))];
+  }
+  return [t("ask.height"), null, heights, answer(t("ask.not-pile"), () => apply(notPile))];
+}
+
+function aboutPhoto(question, kind, apply) {
+  if (question.code === "same-cards") {
+    return [t("ask.same"), t("ask.same-hint"), h("div.pair",
+      answer(t("ask.same-no"), () => apply(dismiss)),
+      answer(t("ask.same-yes"), () => apply(keepRetake), ".primary"))];
+  }
+  return [
+    t(`ask.check-${kind}`),
+    has(`advice.${question.code}`) ? t(`advice.${question.code}`) : question.message,
+    h("div.pair",
+      answer(t("photo.remove"), () => apply((review) => delete review.photos[question.photo])),
+      answer(t("ask.checked"), () => apply(dismiss), ".primary")),
+  ];
+}

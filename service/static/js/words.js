@@ -1,0 +1,29 @@
+// The page's language, chosen by the browser's.
+
+import en from "./text/en.js";
+import nb from "./text/nb.js";
+
+const TEXTS = { en, nb, no: nb, nn: nb };
+const preferred = navigator.languages.find((tag) => Object.hasOwn(TEXTS, tag.split("-")[0])) ?? "en";
+const texts = TEXTS[preferred.split("-")[0]];
+
+export const language = texts === nb ? "nb" : "en";
+
+const locale = language === "nb" ? "nb" : preferred;
+
+export const has = (key) => Object.hasOwn(texts, key);
+
+/** A text is a string with `{places}`, or a pair of them for `n` being one and not one. */
+export function t(key, values = {}) {
+  const text = texts[key];
+  return (Array.isArray(text) ? text[values.n === 1 ? 0 : 1] : text).replace(/\{(\w+)\}/g, (_, name) => values[name]);
+}
+
+export function errorText(error) {
+  return t(has(`error.${error.code}`) ? `error.${error.code}` : "error.failed", { detail: error.message });
+}
+
+export const listed = (names) => new Intl.ListFormat(locale).format(names);
+export const number = (value) => value.toLocaleString(locale).replace("-", "−");
+export const signed = (value) => (value > 0 ? `+${value}` : number(value));
+export const when = (iso) => new Date(iso).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
