@@ -86,7 +86,12 @@ def _trusted_photos(review: Review) -> list[str]:
 def _labels(review: Review, photo: str) -> list[Label]:
     doubted = {question.mark for question in review.open_questions()}
     marks = {key: mark for key, mark in review.marks.items() if mark.photo == photo}
-    return [_label(review, mark, review.counts(mark) and key not in doubted) for key, mark in marks.items()]
+    return [_label(review, mark, _was_checked(review, mark) and key not in doubted) for key, mark in marks.items()]
+
+
+def _was_checked(review: Review, mark: Mark) -> bool:
+    """The players see how a card was read only if it counts, as one of theirs or as the top of a Dutch Pile."""
+    return review.counts(mark) and (mark.dutch if review.photos[mark.photo].kind == "piles" else mark.owner is not None)
 
 
 def _label(review: Review, mark: Mark, required: bool) -> Label:

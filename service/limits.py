@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 
 from starlette.datastructures import Headers
@@ -10,6 +11,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from blitzcam.service.refusals import RefusalError
 
 MEGABYTE = 1024 * 1024
+LONGEST_DRAIN_S = 10
+DRAIN_SILENCE_S = 0.5
 
 _READING_ROUTES = re.compile(r"/api/read|/internal/decks|/internal/games/.+/photos(/.+)?")
 
@@ -38,9 +41,11 @@ class Limiter:
         most_bytes = self._limits.upload_bytes if is_photo else self._limits.json_bytes
         declared = Headers(scope=scope).get("content-length", "")
         if declared.isdecimal() and int(declared) > most_bytes:
+            await _drain(receive)
             await _too_large(most_bytes).response()(scope, receive, send)
         elif is_photo and self._queued >= self._limits.queued_photos:
             detail = f"{self._queued} photos are already waiting to be read. Try again in a moment."
+            await _drain(receive)
             await RefusalError(429, "queue-full", detail, {"Retry-After": "2"}).response()(scope, receive, send)
         else:
             self._queued += is_photo
@@ -63,10 +68,20 @@ class Limiter:
             received += len(message.get("body", b""))
             finished = not message.get("more_body", False)
             if received > most_bytes:
+                if not finished:
+                    await _drain(receive)
                 raise _too_large(most_bytes)
             return message
 
         return bounded_receive
+
+
+async def _drain(receive: Receive) -> None:
+    """A client that is still sending when the connection closes sees a broken pipe, not our answer."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LONGEST_DRAIN_S):
+            while (await asyncio.wait_for(receive(), DRAIN_SILENCE_S)).get("more_body"):
+                pass
 
 
 def _too_large(most_bytes: int) -> RefusalError:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.game.doubts import Doubt, Point
-from blitzcam.service.review import Kind, Mark, Question
+from blitzcam.service.review import FARTHEST_PX, Kind, Mark, Question
 from blitzcam.vision.table import Card, Table
 
 MOST_STRAY_FACES = 3
@@ -58,7 +58,9 @@ def _mark(photo: str, card: Card, scale_xy: tuple[float, float], owner: str | No
 
 
 def _scaled(point: Point, scale_xy: tuple[float, float]) -> Point:
-    return round(point[0] * scale_xy[0]), round(point[1] * scale_xy[1])
+    # The hidden corners of a card are an estimate, and can lie far outside the picture.
+    x, y = (min(max(round(value * by), -FARTHEST_PX), FARTHEST_PX) for value, by in zip(point, scale_xy, strict=True))
+    return x, y
 
 
 def _faces(table: Table) -> int:

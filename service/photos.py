@@ -6,6 +6,7 @@ from hashlib import sha256
 
 import cv2
 
+from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.piles import too_many_piles
 from blitzcam.repeats import earlier_copies
 from blitzcam.scoring import known_decks
@@ -70,9 +71,8 @@ def with_photo(review: Review, read: ReadPhoto) -> tuple[Review, str]:
     key = new_id()
     order = max((photo.order for photo in review.photos.values()), default=0) + 1
     marks, questions = mark_table(key, read.kind, read.table, read.size, review.seats)
-    if read.kind == "backs" and _repeats_a_spread(review, read.table):
-        message = "This photo may show the same cards as an earlier one."
-        questions = {f"{key}-same": Question(photo=key, code="same-cards", message=message), **questions}
+    if read.kind == "backs" and (code := _reason_not_to_add(review, read.table)):
+        questions = {f"{key}-sum": Question(photo=key, code=code), **questions}
     changed = review.changed(
         photos={**kept, key: Photo(kind=read.kind, size=read.size, order=order, digest=read.digest)},
         marks=review.marks | marks,
@@ -116,6 +116,18 @@ def _cards_unaccounted_for(review: Review) -> int | None:
     if review.pile_total is None or review.open_questions():
         return None
     return max(review.pile_total - review.tally("backs").total(), 0) or None
+
+
+def _reason_not_to_add(review: Review, table: Table) -> str | None:
+    """The code of the question to ask before more backs are added to the centre's, if there is one."""
+    if _repeats_a_spread(review, table):
+        return "same-cards"
+    counts = [table.backs.get(deck or "", 0) for deck in review.seats.values()]
+    like_leftovers = min(counts) == 0 and max(counts) <= BLITZ_PILE_SIZE
+    fills_the_gap = sum(table.backs.values()) == _cards_unaccounted_for(review)
+    if like_leftovers and not fills_the_gap and review.photos_of("backs") and not review.photos_of("blitz"):
+        return "maybe-blitz"
+    return None
 
 
 def _repeats_a_spread(review: Review, table: Table) -> bool:

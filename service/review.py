@@ -17,12 +17,13 @@ from blitzcam.game.words import counted
 from blitzcam.service.sheet import Member
 
 MOST_PHOTOS = 12
+FARTHEST_PX = 100_000
 
 Kind = Literal["piles", "backs", "blitz"]
 Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-z-]{1,60}$")]
 Text = Annotated[str, StringConstraints(max_length=1000)]
 Count = Annotated[int, Field(ge=0, le=999)]
-Pixel = Annotated[int, Field(ge=-100_000, le=100_000)]
+Pixel = Annotated[int, Field(ge=-FARTHEST_PX, le=FARTHEST_PX)]
 Point = tuple[Pixel, Pixel]
 
 

@@ -11,11 +11,13 @@ from blitzcam.game.cards import PACKS
 from blitzcam.service.benchmark.running import PATIENCE_S, Service
 
 _TIME_THE_PAGE = """() => {
-  window.overlaid = new Promise((resolve) => {
+  window.overlaid = new Promise((resolve, fail) => {
+    setTimeout(() => fail(new Error(`No overlay came. ${document.getElementById("notices").textContent}`)), 60000);
     let chosen;
     addEventListener("change", () => { chosen ??= performance.now(); }, { capture: true });
     const painted = () => requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - chosen)));
-    document.addEventListener("load", (event) => event.target.matches(".picture image") && painted(), true);
+    new MutationObserver(() => document.querySelector(".picture image")?.decode().then(painted))
+      .observe(document.body, { childList: true, subtree: true });
   });
 }"""
 
@@ -42,13 +44,12 @@ def overlay_timer(service: Service, photo: Path) -> Iterator[tuple[str, Callable
         def in_browser() -> float:
             page.goto("about:blank")
             page.goto(f"{service.url}/#/game/{new_game(service)}/round")
+            page.wait_for_selector(".camera button")
             page.evaluate(_TIME_THE_PAGE)
             with page.expect_file_chooser() as chooser:
                 page.locator(".camera button").first.click()
             chooser.value.set_files(photo)
-            return (
-                float(page.evaluate("Promise.race([overlaid, new Promise((_, fail) => setTimeout(fail, 1e5))])")) / 1000
-            )
+            return float(page.evaluate("overlaid")) / 1000
 
         yield "until Chromium has painted them", in_browser
 

@@ -28,9 +28,10 @@ export async function call(method, path, body) {
       headers: body && !isForm ? { "Content-Type": "application/json" } : {},
       signal: AbortSignal.timeout?.(isForm || path.includes("/photos") ? UPLOAD_PATIENCE_MS : PATIENCE_MS),
     });
-    answer = response.headers.get("Content-Type") === "application/json" && response.status !== 204
-      ? await response.json()
-      : null;
+    answer =
+      response.headers.get("Content-Type") === "application/json" && response.status !== 204
+        ? await response.json()
+        : null;
   } catch {
     throw new Refusal(0, "offline", "");
   }

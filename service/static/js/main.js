@@ -55,17 +55,24 @@ function present(signal, content) {
 }
 
 function troubleScreen(error) {
-  return h("section.panel.empty",
+  return h(
+    "section.panel.empty",
     h("h1", t(error.passing ? "trouble.waiting" : "trouble.title")),
     h("p", errorText(error)),
-    h("a.button", { href: "#/" }, t("nav.games")));
+    h("a.button", { href: "#/" }, t("nav.games")),
+  );
 }
 
 document.documentElement.lang = language;
-redraw(document.getElementById("top"), h("nav",
-  h("a.brand", { href: "#/" }, h("img", { src: "/static/icon.svg", alt: "" }), "blitzcam"),
-  h("a", { href: "#/decks" }, icon("cards"), t("nav.decks")),
-  h("a", { href: "#/help" }, icon("help"), t("nav.help"))));
+redraw(
+  document.getElementById("top"),
+  h(
+    "nav",
+    h("a.brand", { href: "#/" }, h("img", { src: "/static/icon.svg", alt: "" }), "blitzcam"),
+    h("a", { href: "#/decks" }, icon("cards"), t("nav.decks")),
+    h("a", { href: "#/help" }, icon("help"), t("nav.help")),
+  ),
+);
 
 addEventListener("hashchange", showScreen);
 // Whatever a tap started, its failure is shown.

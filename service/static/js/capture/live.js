@@ -25,17 +25,26 @@ export async function liveStill(use, otherWay) {
     shutter.disabled = false;
     shutter.focus();
   });
-  opening.then((stream) => {
-    video.srcObject = stream;
-    stream.getVideoTracks()[0].addEventListener("ended", () => fail("missing"));
-  }, (error) => fail(CAUSES[error.name] ?? "missing"));
+  opening.then(
+    (stream) => {
+      video.srcObject = stream;
+      stream.getVideoTracks()[0].addEventListener("ended", () => fail("missing"));
+    },
+    (error) => fail(CAUSES[error.name] ?? "missing"),
+  );
 
   const answer = await openDialog(t("photo.take"), (close) => {
-    shutter.addEventListener("click", once(async () => close(await frameOf(video))));
+    shutter.addEventListener(
+      "click",
+      once(async () => close(await frameOf(video))),
+    );
     const other = h("button.button", { onclick: () => close("other") }, icon("image"), t("camera.other"));
     return [video, status, h("div.pair", other, shutter)];
   });
-  opening.then((stream) => stream.getTracks().forEach((track) => track.stop()), () => {});
+  opening.then(
+    (stream) => stream.getTracks().forEach((track) => track.stop()),
+    () => {},
+  );
   if (answer === "other") otherWay();
   else if (answer) await use([answer]);
 }

@@ -20,7 +20,9 @@ const shelf = new Promise((resolve) => {
 async function onShelf(act) {
   try {
     const request = act((await shelf).transaction("photos", "readwrite").objectStore("photos"));
-    return await new Promise((resolve) => { request.onsuccess = request.onerror = () => resolve(request.result); });
+    return await new Promise((resolve) => {
+      request.onsuccess = request.onerror = () => resolve(request.result);
+    });
   } catch {
     return undefined;
   }

@@ -17,7 +17,8 @@ export function progressPanel(draft, courier) {
     const trouble = (photos && courier.trouble) || (!draft.closed && draft.trouble);
     draw([photos, trouble?.code], () => {
       const cancel = photos > 0 && h("button.button.small", { onclick: () => courier.giveUp() }, t("round.give-up"));
-      if (trouble) return h("p.banner.bad", icon("warning"), h("span", errorText(trouble), " ", t("round.kept")), cancel);
+      if (trouble)
+        return h("p.banner.bad", icon("warning"), h("span", errorText(trouble), " ", t("round.kept")), cancel);
       return photos > 0 && h("p.banner.busy", h("span.spinner"), t("round.reading", { n: photos }));
     });
   };
@@ -41,9 +42,16 @@ export function cameraPanel(draft, courier, isSample) {
     element.classList.toggle("panel", guided);
     draw([guided, hasBacks, offersSample], () => [
       guided && [h("h2", t("round.now-backs")), h("p", t("round.why-backs")), spreadingGuide()],
-      h("div.pair",
+      h(
+        "div.pair",
         h("button.button", { onclick: () => chooseFiles(send) }, icon("image"), t("photo.choose")),
-        h("button.button", { onclick: () => takePhoto(send) }, icon("camera"), t(hasBacks ? "photo.another" : "photo.take"))),
+        h(
+          "button.button",
+          { onclick: () => takePhoto(send) },
+          icon("camera"),
+          t(hasBacks ? "photo.another" : "photo.take"),
+        ),
+      ),
       offersSample && h("button.link", { onclick: sample }, t("round.sample")),
     ]);
   };
@@ -52,8 +60,10 @@ export function cameraPanel(draft, courier, isSample) {
 
 export function blitzPhotoButtons(courier) {
   const send = (files) => courier.send(files.slice(0, 1), "blitz");
-  return h("div.blitz-photo",
+  return h(
+    "div.blitz-photo",
     h("p.hint", t("scores.photo-hint")),
     h("button.round", { "aria-label": t("scores.choose-photo"), onclick: () => chooseFiles(send) }, icon("image")),
-    h("button.round", { "aria-label": t("scores.take-photo"), onclick: () => takePhoto(send) }, icon("camera")));
+    h("button.round", { "aria-label": t("scores.take-photo"), onclick: () => takePhoto(send) }, icon("camera")),
+  );
 }

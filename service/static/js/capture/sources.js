@@ -20,7 +20,14 @@ function pick(attributes, use) {
   const holder = [...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body;
   document.getElementById("picker")?.remove();
   const onchange = () => input.files.length && use([...input.files]);
-  const input = h("input", { id: "picker", type: "file", accept: "image/*,.heic,.heif", hidden: true, onchange, ...attributes });
+  const input = h("input", {
+    id: "picker",
+    type: "file",
+    accept: "image/*,.heic,.heif",
+    hidden: true,
+    onchange,
+    ...attributes,
+  });
   holder.append(input);
   input.click();
 }
@@ -34,11 +41,15 @@ export function acceptDropAndPaste(signal, use) {
     event.preventDefault();
     use([...files]);
   };
-  addEventListener("dragover", (event) => {
-    if (!carriesFiles(event)) return;
-    event.preventDefault();
-    highlight(true);
-  }, { signal });
+  addEventListener(
+    "dragover",
+    (event) => {
+      if (!carriesFiles(event)) return;
+      event.preventDefault();
+      highlight(true);
+    },
+    { signal },
+  );
   addEventListener("dragleave", (event) => event.relatedTarget || highlight(false), { signal });
   addEventListener("drop", (event) => take(event, event.dataTransfer.files), { signal });
   addEventListener("paste", (event) => take(event, event.clipboardData.files), { signal });

@@ -3,9 +3,18 @@
 import { h } from "../dom.js";
 
 const INKS = {
-  green: "#17803f", red: "#cf2f28", yellow: "#f2b705", blue: "#1f66d0",
-  orange: "#f08a24", navy: "#34507f", pink: "#c9307c", purple: "#7443b3",
-  teal: "#0b7d84", brown: "#855427", lime: "#a4cc3a", grey: "#666c72",
+  green: "#17803f",
+  red: "#cf2f28",
+  yellow: "#f2b705",
+  blue: "#1f66d0",
+  orange: "#f08a24",
+  navy: "#34507f",
+  pink: "#c9307c",
+  purple: "#7443b3",
+  teal: "#0b7d84",
+  brown: "#855427",
+  lime: "#a4cc3a",
+  grey: "#666c72",
 };
 const PALE_INKS = ["yellow", "orange", "lime"];
 

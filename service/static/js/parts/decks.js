@@ -17,7 +17,9 @@ export function deckName(deck) {
 export function deckPicture(deck) {
   const blank = h("span.deck-picture.blank", icon("edit"));
   if (!deck) return blank;
-  const src = isStock(deck) ? `/static/decks/${deck}.png` : `/internal/decks/portrait.png?name=${encodeURIComponent(deck)}`;
+  const src = isStock(deck)
+    ? `/static/decks/${deck}.png`
+    : `/internal/decks/portrait.png?name=${encodeURIComponent(deck)}`;
   // A taught deck may have been removed since the game began.
   return h("img.deck-picture", { src, alt: "", onerror: (event) => event.target.replaceWith(blank) });
 }
@@ -31,8 +33,13 @@ export async function pickDeck(players, player, taughtFirst) {
   return openDialog(t("decks.pick"), (close) => {
     const tile = (deck) => {
       const holder = deck && players.find((other) => other !== player && other.deck === deck)?.name;
-      return h("button.deck-tile", { "aria-pressed": deck === player.deck, onclick: () => close(deck) },
-        deckPicture(deck), h("span", deckName(deck)), holder && h("small", holder));
+      return h(
+        "button.deck-tile",
+        { "aria-pressed": deck === player.deck, onclick: () => close(deck) },
+        deckPicture(deck),
+        h("span", deckName(deck)),
+        holder && h("small", holder),
+      );
     };
     const teach = async () => {
       const taught = await teachDeck();
@@ -41,10 +48,12 @@ export async function pickDeck(players, player, taughtFirst) {
     const stock = packsOf(decks).map(([pack, names]) => [h("h3", pack), h("div.deck-grid", names.map(tile))]);
     const others = [
       h("h3", t("decks.others")),
-      h("div.deck-grid",
+      h(
+        "div.deck-grid",
         decks.taught.map(tile),
         h("button.deck-tile", { onclick: teach }, h("span.deck-picture.blank", icon("camera")), t("teach.title")),
-        tile(null)),
+        tile(null),
+      ),
     ];
     return taughtFirst ? [others, stock] : [stock, others];
   });

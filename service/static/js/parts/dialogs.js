@@ -16,12 +16,19 @@ export function openDialog(title, build) {
       resolve(undefined);
       dialog.remove();
     };
-    const dialog = h("dialog", { "aria-labelledby": id, onclose },
-      h("div.dialog-body",
-        h("header",
+    const dialog = h(
+      "dialog",
+      { "aria-labelledby": id, onclose },
+      h(
+        "div.dialog-body",
+        h(
+          "header",
           h("h2", { id, tabindex: -1, autofocus: true }, title),
-          h("button.round", { "aria-label": t("close"), onclick: () => close() }, icon("close"))),
-        build(close)));
+          h("button.round", { "aria-label": t("close"), onclick: () => close() }, icon("close")),
+        ),
+        build(close),
+      ),
+    );
     // On the press, not the click: the tap that opened the dialog must not also close it.
     dialog.addEventListener("pointerdown", (event) => event.target === dialog && close());
     document.body.append(dialog);
@@ -33,9 +40,11 @@ export function openDialog(title, build) {
 export function confirmed(title, lines, yes, { danger = false, no = null } = {}) {
   return openDialog(title, (close) => [
     lines.map((line) => h("p", line)),
-    h("div.pair",
+    h(
+      "div.pair",
       h(no ? "button.button.primary" : "button.button", { onclick: () => close(false) }, no ?? t("cancel")),
-      h(no ? "button.button" : `button.button.${danger ? "danger" : "primary"}`, { onclick: () => close(true) }, yes)),
+      h(no ? "button.button" : `button.button.${danger ? "danger" : "primary"}`, { onclick: () => close(true) }, yes),
+    ),
   ]);
 }
 

@@ -9,7 +9,9 @@ export const joinCode = () => h("img.join-code", { src: "/internal/join.png", al
 
 export async function showJoining() {
   const about = await get("/internal/about");
-  await openDialog(t("join.title"), () => (about.join_url
-    ? [h("p", t("join.scan")), joinCode(), h("code.block", about.join_url)]
-    : [h("p", t("join.restart")), h("code.block", "blitzcam serve --lan")]));
+  await openDialog(t("join.title"), () =>
+    about.join_url
+      ? [h("p", t("join.scan")), joinCode(), h("code.block", about.join_url)]
+      : [h("p", t("join.restart")), h("code.block", "blitzcam serve --lan")],
+  );
 }

@@ -17,10 +17,12 @@ export function notify(text, { trouble = false, action = null } = {}) {
     notice.remove();
     return action.run();
   };
-  const notice = h(trouble ? "div.notice.trouble" : "div.notice",
+  const notice = h(
+    trouble ? "div.notice.trouble" : "div.notice",
     h("span", text),
     action && h("button.act", { onclick: act }, action.label),
-    h("button", { "aria-label": t("close"), onclick: () => notice.remove() }, icon("close")));
+    h("button", { "aria-label": t("close"), onclick: () => notice.remove() }, icon("close")),
+  );
   notices.append(notice);
   setTimeout(() => notice.remove(), trouble || action ? SHOWN_LONG_MS : SHOWN_MS);
 }

@@ -11,14 +11,19 @@ const ROWS = [
 const card = (x, y, kind) => svg(`rect.${kind}`, { x, y, width: 38, height: 54, rx: 4 });
 
 function back(x, y, deck) {
-  return [card(x, y, "paper"), svg("image", { href: `/static/decks/${deck}.png`, x: x + 2, y: y + 2, width: 34, height: 50 })];
+  return [
+    card(x, y, "paper"),
+    svg("image", { href: `/static/decks/${deck}.png`, x: x + 2, y: y + 2, width: 34, height: 50 }),
+  ];
 }
 
 function pile(y, colour, height) {
-  return svg(`g.face-${colour}`,
+  return svg(
+    `g.face-${colour}`,
     [6, 3, 0].map((shift) => card(16 + shift, y + shift / 2, "face")),
     svg("circle.medallion", { cx: 35, cy: y + 34, r: 10 }),
-    svg("text", { x: 35, y: y + 18 }, height));
+    svg("text", { x: 35, y: y + 18 }, height),
+  );
 }
 
 function arrow(y, path) {
@@ -34,10 +39,21 @@ export function spreadingGuide() {
       [6, 3].map((shift) => card(105 + shift, y + shift / 2, "paper")),
       back(105, y, decks[0]),
       arrow(y, "M157 28h24m-7-7l7 7-7 7"),
-      decks.map((deck, place) => [deck, 190 + place * 25]).reverse().map(([deck, x]) => back(x, y, deck)),
+      decks
+        .map((deck, place) => [deck, 190 + place * 25])
+        .reverse()
+        .map(([deck, x]) => back(x, y, deck)),
     ];
   });
-  return h("figure.guide",
+  return h(
+    "figure.guide",
     svg("svg", { viewBox: "0 0 344 152", "aria-hidden": true }, rows),
-    h("figcaption", h("ol", ["turn", "slide", "shoot"].map((step) => h("li", t(`guide.${step}`))))));
+    h(
+      "figcaption",
+      h(
+        "ol",
+        ["turn", "slide", "shoot"].map((step) => h("li", t(`guide.${step}`))),
+      ),
+    ),
+  );
 }

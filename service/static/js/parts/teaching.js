@@ -26,7 +26,10 @@ export function teachDeck() {
       } catch (error) {
         // The photo is kept, since the fault may be in the name or the network.
         const again = h("button.button.small", { onclick: () => send(files) }, t("retry"));
-        redraw(status, h("p.banner.bad", icon("warning"), h("span", errorText(error)), error.code !== "not-taught" && again));
+        redraw(
+          status,
+          h("p.banner.bad", icon("warning"), h("span", errorText(error)), error.code !== "not-taught" && again),
+        );
       }
     }
 
@@ -35,9 +38,11 @@ export function teachDeck() {
       h("p", t("teach.how")),
       h("label.field", t("teach.name"), name),
       status,
-      h("div.pair",
+      h(
+        "div.pair",
         h("button.button", { onclick: from(chooseFiles) }, icon("image"), t("photo.choose")),
-        h("button.button.primary", { onclick: from(takePhoto) }, icon("camera"), t("photo.take"))),
+        h("button.button.primary", { onclick: from(takePhoto) }, icon("camera"), t("photo.take")),
+      ),
     ];
   });
 }

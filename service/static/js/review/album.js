@@ -26,10 +26,16 @@ export function albumPanel(draft) {
     // It follows the question being asked, or else the newest photo, until someone picks another.
     const newest = photos.findLast((photo) => photo.kind !== "blitz") ?? photos.at(-1);
     const leading = openQuestions(review)[0]?.photo ?? newest?.id;
-    if (leading !== lead || !review.photos[shown]) show(lead = leading);
+    if (leading !== lead || !review.photos[shown]) show((lead = leading));
     const labels = photos.map((photo) => [photo.id, t(`kind.${photo.kind}`), cardsOn(review, photo)]);
     drawTabs([labels, shown], () =>
-      choices("photo", labels.map(([id, kind, cards]) => [id, [kind, h("b", cards)]]), shown, pick));
+      choices(
+        "photo",
+        labels.map(([id, kind, cards]) => [id, [kind, h("b", cards)]]),
+        shown,
+        pick,
+      ),
+    );
     viewer?.update(players);
   }
 
@@ -41,7 +47,11 @@ export function albumPanel(draft) {
   function show(photoId) {
     if (photoId === shown) return;
     shown = photoId;
-    const menu = h("button.round", { "aria-label": t("album.menu"), onclick: () => photoMenu(draft, photoId) }, icon("more"));
+    const menu = h(
+      "button.round",
+      { "aria-label": t("album.menu"), onclick: () => photoMenu(draft, photoId) },
+      icon("more"),
+    );
     viewer = photoId && photoViewer(draft, photoId, menu);
     redraw(frame, viewer?.element);
   }
@@ -51,7 +61,9 @@ export function albumPanel(draft) {
 
 function cardsOn(review, photo) {
   const worth = (mark) => (photo.kind === "piles" ? mark.dutch * heightOf(mark) : Number(mark.owner !== null));
-  return countedMarks(review, photo.kind).filter((mark) => mark.photo === photo.id).reduce((sum, mark) => sum + worth(mark), 0);
+  return countedMarks(review, photo.kind)
+    .filter((mark) => mark.photo === photo.id)
+    .reduce((sum, mark) => sum + worth(mark), 0);
 }
 
 async function photoMenu(draft, photoId) {

@@ -25,7 +25,12 @@ export async function editCard(draft, spot, players) {
 function ownerChoices(mark, players, apply) {
   return [
     ownerButtons(players, mark?.ignored ? null : mark?.owner, (owner) => apply(giveTo, owner)),
-    mark && h("div.pair", answer(t("card.ignore"), () => apply(ignore)), answer(t("card.remove"), () => apply(removeCard))),
+    mark &&
+      h(
+        "div.pair",
+        answer(t("card.ignore"), () => apply(ignore)),
+        answer(t("card.remove"), () => apply(removeCard)),
+      ),
   ];
 }
 
@@ -33,16 +38,27 @@ function pileChoices(mark, apply) {
   let colour = mark?.colour;
   const swatches = COLOURS.map((each) => [each, [h(`i.swatch.face-${each}`), t(`colour.${each}`)]]);
   return [
-    h("div.segments.colours", { role: "radiogroup", "aria-label": t("card.colour") },
-      choices("colour", swatches, colour, (chosen) => { colour = chosen; })),
+    h(
+      "div.segments.colours",
+      { role: "radiogroup", "aria-label": t("card.colour") },
+      choices("colour", swatches, colour, (chosen) => {
+        colour = chosen;
+      }),
+    ),
     heightButtons(mark?.dutch ? heightOf(mark) : null, (height) => apply(setPile, height, colour)),
-    mark && h("div.pair", answer(t("ask.not-pile"), () => apply(notPile)), answer(t("card.remove"), () => apply(removeCard))),
+    mark &&
+      h(
+        "div.pair",
+        answer(t("ask.not-pile"), () => apply(notPile)),
+        answer(t("card.remove"), () => apply(removeCard)),
+      ),
   ];
 }
 
 /** A card in words, for the list that stands in for the photo. */
 export function describeCard(mark, kind, players) {
   if (kind !== "piles") return players.find((player) => player.id === mark.owner)?.name ?? t("card.nobody");
-  const face = mark.side === "back" ? t("card.turned") : [mark.colour && t(`colour.${mark.colour}`), mark.number ?? "?"];
+  const face =
+    mark.side === "back" ? t("card.turned") : [mark.colour && t(`colour.${mark.colour}`), mark.number ?? "?"];
   return t(mark.dutch ? "card.pile" : "card.other", { card: [face].flat().filter(Boolean).join(" ") });
 }

@@ -9,7 +9,9 @@ const withIds = (map) => Object.entries(map).map(([id, entry]) => ({ id, ...entr
 
 /** In the order that they were added. */
 export function photosOf(review, kind = null) {
-  return withIds(review.photos).filter((photo) => !kind || photo.kind === kind).sort((a, b) => a.order - b.order);
+  return withIds(review.photos)
+    .filter((photo) => !kind || photo.kind === kind)
+    .sort((a, b) => a.order - b.order);
 }
 
 export const marksOn = (review, photoId) => withIds(review.marks).filter((mark) => mark.photo === photoId);
@@ -22,7 +24,7 @@ export function areaAt(review, photoId, [x, y]) {
 export const counts = (review, mark) => !mark.ignored && !areaAt(review, mark.photo, mark.at);
 
 /** A back on a pile is its 10, turned over. */
-export const heightOf = (mark) => (mark.side === "back" ? TOP_NUMBER : mark.number ?? 0);
+export const heightOf = (mark) => (mark.side === "back" ? TOP_NUMBER : (mark.number ?? 0));
 
 export function countedMarks(review, kind) {
   return withIds(review.marks).filter((mark) => review.photos[mark.photo].kind === kind && counts(review, mark));
@@ -64,15 +66,18 @@ export function centreTotal(review) {
 
 /** Those about a whole photo come first, since the answer may be to take another. */
 export function openQuestions(review) {
-  const matters = (question) => (question.mark
-    ? counts(review, review.marks[question.mark])
-    : !question.place || !areaAt(review, question.photo, question.place));
+  const matters = (question) =>
+    question.mark
+      ? counts(review, review.marks[question.mark])
+      : !question.place || !areaAt(review, question.photo, question.place);
   const asked = withIds(review.questions).filter(matters);
   const gap = (code) => (mark) => ({ id: mark.id, photo: mark.photo, code, mark: mark.id, place: null });
   const spread = [...countedMarks(review, "backs"), ...countedMarks(review, "blitz")];
   const gaps = [
     ...spread.filter((mark) => mark.side === "back" && !mark.owner).map(gap("unknown-deck")),
-    ...pilesOf(review).filter((top) => !heightOf(top)).map(gap("unreadable-pile")),
+    ...pilesOf(review)
+      .filter((top) => !heightOf(top))
+      .map(gap("unreadable-pile")),
   ].filter((question) => !asked.some((other) => other.mark === question.mark));
   const isNarrow = (question) => Boolean(question.mark || question.place);
   return [...asked, ...gaps].sort((a, b) => isNarrow(a) - isNarrow(b));

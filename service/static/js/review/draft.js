@@ -21,7 +21,12 @@ export class Draft extends EventTarget {
     this.id = opened.id;
     this.game = opened.game;
     this.path = `/internal/games/${opened.game}/drafts/${opened.id}`;
-    const kept = this.#recall() ?? { revision: opened.revision, base: opened.review, review: opened.review, sent: null };
+    const kept = this.#recall() ?? {
+      revision: opened.revision,
+      base: opened.review,
+      review: opened.review,
+      sent: null,
+    };
     [this.revision, this.#base, this.review, this.#sent] = [kept.revision, kept.base, kept.review, kept.sent];
   }
 
@@ -80,7 +85,7 @@ export class Draft extends EventTarget {
     // After a lost answer, learn what arrived before sending more.
     if (this.#sent || !this.unsent) this.#absorb(await get(this.path));
     while (this.unsent) {
-      const sent = this.#sent = this.review;
+      const sent = (this.#sent = this.review);
       this.#remember();
       try {
         const answer = await call("PUT", this.path, { revision: this.revision, review: sent });

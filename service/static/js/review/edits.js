@@ -13,9 +13,18 @@ export function dismiss(review, spot) {
 function setCard(review, spot, side, changes) {
   dismiss(review, spot);
   // Another device may have removed the card while its dialog was open here.
-  const mark = spot.mark ? review.marks[spot.mark] : {
-    photo: spot.photo, at: spot.place, corners: null, side, colour: null, number: null, owner: null, dutch: false,
-  };
+  const mark = spot.mark
+    ? review.marks[spot.mark]
+    : {
+        photo: spot.photo,
+        at: spot.place,
+        corners: null,
+        side,
+        colour: null,
+        number: null,
+        owner: null,
+        dutch: false,
+      };
   if (mark) review.marks[spot.mark ?? newId()] = { ...mark, ignored: false, ...changes };
 }
 
@@ -46,11 +55,20 @@ export function leaveOut(review, photo, [x1, y1], [x2, y2]) {
   review.areas[newId()] = { photo, xyxy: [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)] };
 }
 
+export function countAsBlitz(review, question) {
+  dismiss(review, question);
+  for (const earlier of photosOf(review, "blitz")) delete review.photos[earlier.id];
+  review.photos[question.photo].kind = "blitz";
+}
+
 /** Keeps a second try at a spread in place of the photo whose counts are most like its own. */
 export function keepRetake(review, question) {
   const cards = (photo, player) => marksOn(review, photo).filter((mark) => mark.owner === player).length;
-  const gap = (photo) => Object.keys(review.seats)
-    .reduce((sum, player) => sum + Math.abs(cards(photo.id, player) - cards(question.photo, player)), 0);
+  const gap = (photo) =>
+    Object.keys(review.seats).reduce(
+      (sum, player) => sum + Math.abs(cards(photo.id, player) - cards(question.photo, player)),
+      0,
+    );
   const others = photosOf(review, "backs").filter((photo) => photo.id !== question.photo);
   dismiss(review, question);
   delete review.photos[others.sort((a, b) => gap(a) - gap(b))[0]?.id];

@@ -13,7 +13,8 @@ export function photoImage(draft, photoId) {
 
 /** The usual length of a card on this photo, in its pixels. */
 export function cardLength(review, photoId) {
-  const lengths = marksOn(review, photoId).filter((mark) => mark.corners)
+  const lengths = marksOn(review, photoId)
+    .filter((mark) => mark.corners)
     .map(({ corners: [, a, b] }) => Math.hypot(a[0] - b[0], a[1] - b[1]))
     .sort((a, b) => a - b);
   return lengths[lengths.length >> 1] || Math.max(...review.photos[photoId].size) / 12;
@@ -27,8 +28,10 @@ export function overlay(review, photoId, players, hidden = null) {
   const marks = marksOn(review, photoId).filter((mark) => mark.id !== hidden);
   return [
     areasOn(review, photoId).map(({ xyxy: [left, top, right, bottom] }) =>
-      svg("rect.left-out", { x: left, y: top, width: right - left, height: bottom - top })),
-    marks.filter((mark) => isPiles && mark.dutch && mark.corners && counts(review, mark))
+      svg("rect.left-out", { x: left, y: top, width: right - left, height: bottom - top }),
+    ),
+    marks
+      .filter((mark) => isPiles && mark.dutch && mark.corners && counts(review, mark))
       .map((mark) => svg("polygon.outline", { points: mark.corners.join(" ") })),
     marks.map((mark) => {
       const owner = players.find((player) => player.id === mark.owner);
@@ -37,14 +40,18 @@ export function overlay(review, photoId, players, hidden = null) {
       if (counts(review, mark) && !isPiles && owner) return pin(mark.at, `.owned${ring}`, owner.label, inkOf(owner));
       return ring ? pin(mark.at, ".asked", "?") : pin(mark.at, ".uncounted", "");
     }),
-    questions.filter((question) => question.place && question.id !== hidden)
+    questions
+      .filter((question) => question.place && question.id !== hidden)
       .map((question) => pin(question.place, ".asked", "?")),
   ];
 }
 
 function pin([x, y], kind, label, ink = {}) {
-  return svg("g", { transform: `translate(${x} ${y})` },
-    svg(`g.pin${kind}`, ink, svg("circle", { r: label === "" ? 5 : 10 }), svg("text", label)));
+  return svg(
+    "g",
+    { transform: `translate(${x} ${y})` },
+    svg(`g.pin${kind}`, ink, svg("circle", { r: label === "" ? 5 : 10 }), svg("text", label)),
+  );
 }
 
 /** One card or place, ringed, with its neighbours marked so that a card counted twice shows. */
@@ -54,8 +61,11 @@ export function closeUp(draft, spot, players) {
   const length = cardLength(review, spot.photo);
   const [width, height] = [length * CLOSE_UP_CARDS * 1.25, length * CLOSE_UP_CARDS * 0.75];
   const viewBox = [x - width / 2, y - height / 2, width, height].join(" ");
-  return svg("svg.close-up", { viewBox, preserveAspectRatio: "xMidYMid slice", "--pin": length / 110, "aria-hidden": true },
+  return svg(
+    "svg.close-up",
+    { viewBox, preserveAspectRatio: "xMidYMid slice", "--pin": length / 110, "aria-hidden": true },
     photoImage(draft, spot.photo),
     overlay(review, spot.photo, players, spot.mark ?? spot.id),
-    ["halo", "ring"].map((kind) => svg(`circle.${kind}`, { cx: x, cy: y, r: length * 0.3 })));
+    ["halo", "ring"].map((kind) => svg(`circle.${kind}`, { cx: x, cy: y, r: length * 0.3 })),
+  );
 }

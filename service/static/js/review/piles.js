@@ -16,14 +16,27 @@ export function pilesPanel(draft) {
     element.hidden = total === null && !photosOf(draft.review, "backs").length;
     element.classList.toggle("panel", total !== null);
     row.hidden = total === null;
-    drawRow([piles, total], () => total !== null && [
-      h("h2", t("piles.piles", { n: piles.length }), ", ", t("piles.cards", { n: total })),
-      h("div.pile-row", piles.map((top) => h(`button.pile-card.face-${top.colour ?? "hidden"}`, {
-        "data-key": top.id,
-        "aria-label": describeCard(top, "piles", players),
-        onclick: () => editCard(draft, { photo: top.photo, mark: top.id }, players),
-      }, heightOf(top) || "?"))),
-    ]);
+    drawRow(
+      [piles, total],
+      () =>
+        total !== null && [
+          h("h2", t("piles.piles", { n: piles.length }), ", ", t("piles.cards", { n: total })),
+          h(
+            "div.pile-row",
+            piles.map((top) =>
+              h(
+                `button.pile-card.face-${top.colour ?? "hidden"}`,
+                {
+                  "data-key": top.id,
+                  "aria-label": describeCard(top, "piles", players),
+                  onclick: () => editCard(draft, { photo: top.photo, mark: top.id }, players),
+                },
+                heightOf(top) || "?",
+              ),
+            ),
+          ),
+        ],
+    );
     drawVerdict([total, centre], () => centre !== null && check(total, centre));
   }
 

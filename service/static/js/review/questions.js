@@ -6,7 +6,7 @@ import { announce } from "../parts/notices.js";
 import { has, t } from "../words.js";
 import { answer, heightButtons, ownerButtons } from "./answers.js";
 import { heightOf, openQuestions } from "./counts.js";
-import { dismiss, giveTo, ignore, keepRetake, notPile, removeCard, setPile } from "./edits.js";
+import { countAsBlitz, dismiss, giveTo, ignore, keepRetake, notPile, removeCard, setPile } from "./edits.js";
 import { closeUp } from "./overlay.js";
 
 const FEWEST_FOR_ALL_AT_ONCE = 4;
@@ -53,51 +53,93 @@ function wording(draft, question, questions, players, edit) {
   if (kind === "piles") return aboutPile(question, mark, apply);
   if (!mark) {
     const give = (owner) => apply(giveTo, owner);
-    return [t("ask.missed"), t("ask.missed-hint"), ownerButtons(players, null, give), answer(t("ask.no-card"), () => apply(dismiss))];
+    return [
+      t("ask.missed"),
+      t("ask.missed-hint"),
+      ownerButtons(players, null, give),
+      answer(t("ask.no-card"), () => apply(dismiss)),
+    ];
   }
   const owner = players.find((player) => player.id === mark.owner);
   if (question.code === "unsure-card" && owner) {
-    return [t("ask.card"), t("ask.card-hint"), h("div.pair",
-      answer(t("ask.no-remove"), () => apply(removeCard)),
-      answer(t("ask.yes-owner", { name: owner.name }), () => apply(dismiss), ".primary"))];
+    return [
+      t("ask.card"),
+      t("ask.card-hint"),
+      h(
+        "div.pair",
+        answer(t("ask.no-remove"), () => apply(removeCard)),
+        answer(t("ask.yes-owner", { name: owner.name }), () => apply(dismiss), ".primary"),
+      ),
+    ];
   }
   const unknown = questions.filter((other) => other.code === "unknown-deck");
   const all = h("input", { type: "checkbox" });
-  const toEach = (change, ...values) => edit((review) => {
-    for (const spot of all.checked ? unknown : [question]) change(review, spot, ...values);
-  });
+  const toEach = (change, ...values) =>
+    edit((review) => {
+      for (const spot of all.checked ? unknown : [question]) change(review, spot, ...values);
+    });
   const many = question.code === "unknown-deck" && unknown.length >= FEWEST_FOR_ALL_AT_ONCE;
   return [
     t("ask.whose"),
     (many && t("ask.many-unknown")) || (question.code === "face-up" && t("ask.face-up")),
     many && h("label.tick", all, t("ask.all", { n: unknown.length })),
     ownerButtons(players, mark.owner, (chosen) => toEach(giveTo, chosen)),
-    h("div.pair", answer(t("card.ignore"), () => toEach(ignore)), answer(t("card.remove"), () => toEach(removeCard))),
+    h(
+      "div.pair",
+      answer(t("card.ignore"), () => toEach(ignore)),
+      answer(t("card.remove"), () => toEach(removeCard)),
+    ),
   ];
 }
 
 function aboutPile(question, mark, apply) {
   const heights = heightButtons(mark?.dutch ? heightOf(mark) : null, (height) => apply(setPile, height));
-  if (!mark) return [t("ask.missed-pile"), t("ask.missed-pile-hint"), heights, answer(t("ask.no-pile"), () => apply(dismiss))];
+  if (!mark)
+    return [t("ask.missed-pile"), t("ask.missed-pile-hint"), heights, answer(t("ask.no-pile"), () => apply(dismiss))];
   if (["unsure-pile", "unsure-card"].includes(question.code) && heightOf(mark)) {
-    return [t("ask.pile"), t("ask.pile-hint"), h("div.pair",
-      answer(t("ask.no"), () => apply(question.code === "unsure-card" ? removeCard : notPile)),
-      answer(t("ask.yes-height", { n: heightOf(mark) }), () => apply(setPile, heightOf(mark)), ".primary"))];
+    return [
+      t("ask.pile"),
+      t("ask.pile-hint"),
+      h(
+        "div.pair",
+        answer(t("ask.no"), () => apply(question.code === "unsure-card" ? removeCard : notPile)),
+        answer(t("ask.yes-height", { n: heightOf(mark) }), () => apply(setPile, heightOf(mark)), ".primary"),
+      ),
+    ];
   }
   return [t("ask.height"), null, heights, answer(t("ask.not-pile"), () => apply(notPile))];
 }
 
 function aboutPhoto(question, kind, apply) {
   if (question.code === "same-cards") {
-    return [t("ask.same"), t("ask.same-hint"), h("div.pair",
-      answer(t("ask.same-no"), () => apply(dismiss)),
-      answer(t("ask.same-yes"), () => apply(keepRetake), ".primary"))];
+    return [
+      t("ask.same"),
+      t("ask.same-hint"),
+      h(
+        "div.pair",
+        answer(t("ask.same-no"), () => apply(dismiss)),
+        answer(t("ask.same-yes"), () => apply(keepRetake), ".primary"),
+      ),
+    ];
+  }
+  if (question.code === "maybe-blitz") {
+    return [
+      t("ask.blitz"),
+      null,
+      h(
+        "div.pair",
+        answer(t("ask.blitz-no"), () => apply(dismiss)),
+        answer(t("ask.blitz-yes"), () => apply(countAsBlitz), ".primary"),
+      ),
+    ];
   }
   return [
     t(`ask.check-${kind}`),
     has(`advice.${question.code}`) ? t(`advice.${question.code}`) : question.message,
-    h("div.pair",
+    h(
+      "div.pair",
       answer(t("photo.remove"), () => apply((review) => delete review.photos[question.photo])),
-      answer(t("ask.checked"), () => apply(dismiss), ".primary")),
+      answer(t("ask.checked"), () => apply(dismiss), ".primary"),
+    ),
   ];
 }

@@ -35,21 +35,28 @@ export async function save(draft, players) {
   const attempt = async (accepted) => {
     await draft.sync();
     if (draft.trouble) throw draft.trouble;
-    return draft.finish((revision) => {
-      // Only what was on the screen at the tap may be saved.
-      if (!same(seen, draft.review)) throw new Refusal(409, "changed-elsewhere", "");
-      return call("POST", `${draft.path}/save`, { revision, accepted });
-    }, (answer) => answer.sheet);
+    return draft.finish(
+      (revision) => {
+        // Only what was on the screen at the tap may be saved.
+        if (!same(seen, draft.review)) throw new Refusal(409, "changed-elsewhere", "");
+        return call("POST", `${draft.path}/save`, { revision, accepted });
+      },
+      (answer) => answer.sheet,
+    );
   };
   const { sheet, doubts } = await attempt([]);
   if (sheet) return sheet;
   const lines = doubts.map((code) => doubtText(code, seen, players));
-  return (await confirmed(t("save.sure"), lines, t("save.anyway"), { no: t("save.look") })) ? (await attempt(doubts)).sheet : null;
+  return (await confirmed(t("save.sure"), lines, t("save.anyway"), { no: t("save.look") }))
+    ? (await attempt(doubts)).sheet
+    : null;
 }
 
 function doubtText(code, review, players) {
   if (code === "count-mismatch") return mismatchText(pileTotal(review), centreTotal(review));
   const zero = code === "no-centre-cards" ? "centre" : "left";
-  const names = listed(players.filter((player) => scoreOf(review, player.id)[zero].value === 0).map((player) => player.name));
+  const names = listed(
+    players.filter((player) => scoreOf(review, player.id)[zero].value === 0).map((player) => player.name),
+  );
   return t(has(`doubt.${code}`) ? `doubt.${code}` : "doubt.other", { names, n: openQuestions(review).length });
 }

@@ -23,26 +23,44 @@ export function photoViewer(draft, photoId, ...tools) {
   let corners = null;
 
   const [marks, corner] = [svg("g"), svg("g")];
-  const picture = svg("svg.picture", {
-    tabindex: 0, role: "application", "aria-label": t("viewer.label"), "--shape": `${size[0]} / ${size[1]}`,
-  }, photoImage(draft, photoId), marks, corner);
+  const picture = svg(
+    "svg.picture",
+    {
+      tabindex: 0,
+      role: "application",
+      "aria-label": t("viewer.label"),
+      "--shape": `${size[0]} / ${size[1]}`,
+    },
+    photoImage(draft, photoId),
+    marks,
+    corner,
+  );
   const zoom = new Zoom(picture, size, { onTap, onScale });
   picture.append(zoom.sight);
 
   const hint = h("p.hint", { "aria-live": "polite" });
-  const areaButton = h("button.button.small", { onclick: () => setCorners(corners ? null : []) }, icon("area"), t("viewer.leave-out"));
+  const areaButton = h(
+    "button.button.small",
+    { onclick: () => setCorners(corners ? null : []) },
+    icon("area"),
+    t("viewer.leave-out"),
+  );
   const list = h("div.card-list");
   const listing = h("details", { ontoggle: () => update(players) }, h("summary", t("viewer.list")), list);
   const [drawMarks, drawList] = [whenChanged(marks), whenChanged(list)];
-  const element = h("div.viewer",
+  const element = h(
+    "div.viewer",
     picture,
-    h("div.tools",
+    h(
+      "div.tools",
       h("button.round", { "aria-label": t("viewer.zoom-out"), onclick: () => zoom.by(1 / 1.6) }, icon("minus")),
       h("button.round", { "aria-label": t("viewer.zoom-in"), onclick: () => zoom.by(1.6) }, icon("plus")),
       areaButton,
-      tools),
+      tools,
+    ),
     hint,
-    listing);
+    listing,
+  );
   setCorners(null);
 
   function onScale(scale) {
@@ -55,8 +73,13 @@ export function photoViewer(draft, photoId, ...tools) {
     corners = next;
     areaButton.setAttribute("aria-pressed", Boolean(corners));
     hint.classList.toggle("urgent", Boolean(corners));
-    hint.textContent = t(corners ? `viewer.corner-${corners.length}` : `viewer.hint-${kind === "piles" ? "piles" : "backs"}`);
-    redraw(corner, corners?.map(([cx, cy]) => ["halo", "ring"].map((part) => svg(`circle.${part}`, { cx, cy, r: length / 10 }))));
+    hint.textContent = t(
+      corners ? `viewer.corner-${corners.length}` : `viewer.hint-${kind === "piles" ? "piles" : "backs"}`,
+    );
+    redraw(
+      corner,
+      corners?.map(([cx, cy]) => ["halo", "ring"].map((part) => svg(`circle.${part}`, { cx, cy, r: length / 10 }))),
+    );
   }
 
   async function onTap(point) {
@@ -74,7 +97,8 @@ export function photoViewer(draft, photoId, ...tools) {
   }
 
   async function restore(area) {
-    if (await confirmed(t("viewer.restore"), [], t("viewer.restore-yes"))) draft.edit((review) => delete review.areas[area.id]);
+    if (await confirmed(t("viewer.restore"), [], t("viewer.restore-yes")))
+      draft.edit((review) => delete review.areas[area.id]);
   }
 
   function spotNear([x, y]) {
@@ -91,8 +115,9 @@ export function photoViewer(draft, photoId, ...tools) {
   function listEntries() {
     const entry = (key, label, onclick) => h("button.button.small", { "data-key": key, onclick }, label);
     return [
-      entry("add", [icon("plus"), t(kind === "piles" ? "card.add-pile" : "card.add")],
-        () => editCard(draft, { photo: photoId, place: zoom.aim.map(Math.round) }, players)),
+      entry("add", [icon("plus"), t(kind === "piles" ? "card.add-pile" : "card.add")], () =>
+        editCard(draft, { photo: photoId, place: zoom.aim.map(Math.round) }, players),
+      ),
       marksOn(draft.review, photoId).map((mark, index) => {
         const card = describeCard(mark, kind, players);
         const label = `${index + 1}. ${counts(draft.review, mark) ? card : t("card.uncounted", { card })}`;

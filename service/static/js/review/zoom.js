@@ -25,7 +25,10 @@ export class Zoom {
     for (const type of ["pointerup", "pointercancel", "pointerleave"]) {
       element.addEventListener(type, (event) => this.#pointers.delete(event.pointerId));
     }
-    element.addEventListener("click", (event) => this.#moved || this.#tap(this.#pointAt([event.clientX, event.clientY])));
+    element.addEventListener(
+      "click",
+      (event) => this.#moved || this.#tap(this.#pointAt([event.clientX, event.clientY])),
+    );
     element.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     element.addEventListener("keydown", (event) => this.#key(event));
     new ResizeObserver(() => this.#show()).observe(element);

@@ -12,33 +12,63 @@ import { t } from "../words.js";
 export async function decksScreen() {
   const decks = await get("/internal/decks");
   const list = h("ul.taught");
-  const teach = h("button.button.primary", { onclick: () => teachDeck().then(refresh) }, icon("camera"), t("teach.title"));
+  const teach = h(
+    "button.button.primary",
+    { onclick: () => teachDeck().then(refresh) },
+    icon("camera"),
+    t("teach.title"),
+  );
 
   async function refresh() {
     show((await get("/internal/decks")).taught);
   }
 
   async function forget(name) {
-    if (!(await confirmed(t("decks.remove-ask", { name }), [t("decks.remove-hint")], t("decks.remove"), { danger: true }))) return;
+    if (
+      !(await confirmed(t("decks.remove-ask", { name }), [t("decks.remove-hint")], t("decks.remove"), { danger: true }))
+    )
+      return;
     await call("DELETE", `/internal/decks?name=${encodeURIComponent(name)}`).finally(refresh);
     teach.focus();
   }
 
   function show(names) {
     list.hidden = !names.length;
-    redraw(list, names.map((name) => h("li",
-      deckPicture(name),
-      h("span.name", name),
-      h("button.round", { "aria-label": t("decks.remove-one", { name }), onclick: () => forget(name) }, icon("trash")))));
+    redraw(
+      list,
+      names.map((name) =>
+        h(
+          "li",
+          deckPicture(name),
+          h("span.name", name),
+          h(
+            "button.round",
+            { "aria-label": t("decks.remove-one", { name }), onclick: () => forget(name) },
+            icon("trash"),
+          ),
+        ),
+      ),
+    );
   }
 
   show(decks.taught);
-  return h("div.narrow",
+  return h(
+    "div.narrow",
     titleBar(t("nav.decks"), "#/", t("nav.games")),
-    h("div.column",
+    h(
+      "div.column",
       h("section.panel", h("h2", t("decks.yours")), h("p", t("decks.yours-hint")), list, teach),
-      h("section.panel", h("h2", t("decks.stock")), packsOf(decks).map(([pack, names]) => [
-        h("h3", pack),
-        h("div.deck-grid", names.map((name) => h("div.deck-tile", deckPicture(name), deckName(name)))),
-      ]))));
+      h(
+        "section.panel",
+        h("h2", t("decks.stock")),
+        packsOf(decks).map(([pack, names]) => [
+          h("h3", pack),
+          h(
+            "div.deck-grid",
+            names.map((name) => h("div.deck-tile", deckPicture(name), deckName(name))),
+          ),
+        ]),
+      ),
+    ),
+  );
 }

@@ -10,16 +10,33 @@ const RULES = ["deck", "piles", "blitz", "points", "win", "ligretto"];
 const TIPS = ["above", "light", "edges", "several", "check", "ten"];
 
 export async function helpScreen() {
-  const points = (topic, keys) => h("ul.points-list", keys.map((key) => h("li", t(`${topic}.${key}`))));
-  return h("div",
+  const points = (topic, keys) =>
+    h(
+      "ul.points-list",
+      keys.map((key) => h("li", t(`${topic}.${key}`))),
+    );
+  return h(
+    "div",
     titleBar(t("help.title"), "#/", t("nav.games")),
-    h("div.columns",
-      h("div.column",
+    h(
+      "div.columns",
+      h(
+        "div.column",
         h("section.panel", h("h2", t("help.scoring")), h("p", t("round.why-backs")), spreadingGuide()),
-        h("section.panel", h("h2", t("help.tips")), points("tip", TIPS))),
-      h("div.column",
+        h("section.panel", h("h2", t("help.tips")), points("tip", TIPS)),
+      ),
+      h(
+        "div.column",
         h("section.panel", h("h2", t("help.rules")), points("rule", RULES)),
-        !hasLiveCamera() && h("section.panel",
-          h("h2", t("help.live")), h("p", t("help.live-hint")), h("code.block", "blitzcam serve --lan --https")),
-        h("section.panel", h("h2", t("help.privacy")), h("p", t("help.privacy-hint"))))));
+        !hasLiveCamera() &&
+          h(
+            "section.panel",
+            h("h2", t("help.live")),
+            h("p", t("help.live-hint")),
+            h("code.block", "blitzcam serve --lan --https"),
+          ),
+        h("section.panel", h("h2", t("help.privacy")), h("p", t("help.privacy-hint"))),
+      ),
+    ),
+  );
 }

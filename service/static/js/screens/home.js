@@ -17,7 +17,9 @@ const FAN = ["green-pump", "red-carriage", "yellow-pail", "blue-plow"];
 const GAMES_SHOWN_FIRST = 6;
 
 export async function homeScreen(signal) {
-  const [about, records, first] = await Promise.all(["about", "records", "games"].map((part) => get(`/internal/${part}`)));
+  const [about, records, first] = await Promise.all(
+    ["about", "records", "games"].map((part) => get(`/internal/${part}`)),
+  );
   const list = h("div.column");
   const drawList = whenChanged(list);
   let [games, shown] = [first, GAMES_SHOWN_FIRST];
@@ -32,17 +34,28 @@ export async function homeScreen(signal) {
     games = await get("/internal/games").catch(() => games);
     update();
   });
-  return h("div.column",
+  return h(
+    "div.column",
     about.kept_aside && h("p.banner.bad", icon("warning"), t("home.damaged", { file: about.kept_aside })),
     hero(games.find((game) => !game.sample)),
-    h("div.columns", list, h("div.column",
-      about.join_url && h("section.panel.join", joinCode(), h("div", h("h2", t("join.title")), h("p", t("join.scan")))),
-      records.length > 0 && recordTable(records),
-      h("div.panel.menu",
-        h("button", { onclick: showJoining }, icon("phone"), t("join.title")),
-        h("a", { href: "#/decks" }, icon("cards"), t("teach.title")),
-        h("a", { href: "#/help" }, icon("help"), t("help.title")),
-        h("a", { href: "/internal/labels.zip", download: true }, icon("download"), t("home.labels"))))));
+    h(
+      "div.columns",
+      list,
+      h(
+        "div.column",
+        about.join_url &&
+          h("section.panel.join", joinCode(), h("div", h("h2", t("join.title")), h("p", t("join.scan")))),
+        records.length > 0 && recordTable(records),
+        h(
+          "div.panel.menu",
+          h("button", { onclick: showJoining }, icon("phone"), t("join.title")),
+          h("a", { href: "#/decks" }, icon("cards"), t("teach.title")),
+          h("a", { href: "#/help" }, icon("help"), t("help.title")),
+          h("a", { href: "/internal/labels.zip", download: true }, icon("download"), t("home.labels")),
+        ),
+      ),
+    ),
+  );
 }
 
 function hero(last) {
@@ -52,42 +65,85 @@ function hero(last) {
     go(roundLink(game));
   });
   const unfinished = last && !last.winner;
-  return h("section.hero",
+  return h(
+    "section.hero",
     h("div.fan", { "aria-hidden": true }, FAN.map(deckPicture)),
-    h("div.pitch",
+    h(
+      "div.pitch",
       h("h1", t("home.title")),
       h("p", t("home.pitch")),
-      h("div.hero-actions",
+      h(
+        "div.hero-actions",
         unfinished && h("a.button.primary.large", { href: gameLink(last) }, t("home.resume"), icon("next")),
         h(unfinished ? "a.button.large" : "a.button.primary.large", { href: "#/new" }, icon("plus"), t("home.new")),
         last?.winner && h("button.button.large", { onclick: once(() => playAgain(last)) }, t("home.again")),
-        h(last ? "button.link" : "button.button.large", { onclick: trySample }, t("home.sample")))));
+        h(last ? "button.link" : "button.button.large", { onclick: trySample }, t("home.sample")),
+      ),
+    ),
+  );
 }
 
 function gameList(games, shown, showAll) {
-  return h("section.panel",
+  return h(
+    "section.panel",
     h("h2", t("nav.games")),
     games.length ? h("ul.games", games.slice(0, shown).map(gameEntry)) : h("p.hint", t("home.empty")),
-    games.length > shown && h("button.button", { onclick: showAll }, t("home.all", { n: games.length })));
+    games.length > shown && h("button.button", { onclick: showAll }, t("home.all", { n: games.length })),
+  );
 }
 
 function gameEntry(game) {
-  const state = game.winner ? [icon("trophy"), t("home.won", { name: game.winner })] : t("round.title", { n: game.rounds.length + 1 });
-  return h("li", h("a", { href: gameLink(game), "data-key": game.id },
-    h("span.game-facts",
-      h("span.game-head", h("b", state), h("small", game.sample ? t("home.sample-game") : when(game.started_at))),
-      h("span.chips", dressed(game.players).map((player) =>
-        h("span.chip", badge(player), h("span.name", player.name), h("b", number(player.total)))))),
-    icon("next")));
+  const state = game.winner
+    ? [icon("trophy"), t("home.won", { name: game.winner })]
+    : t("round.title", { n: game.rounds.length + 1 });
+  return h(
+    "li",
+    h(
+      "a",
+      { href: gameLink(game), "data-key": game.id },
+      h(
+        "span.game-facts",
+        h("span.game-head", h("b", state), h("small", game.sample ? t("home.sample-game") : when(game.started_at))),
+        h(
+          "span.chips",
+          dressed(game.players).map((player) =>
+            h("span.chip", badge(player), h("span.name", player.name), h("b", number(player.total))),
+          ),
+        ),
+      ),
+      icon("next"),
+    ),
+  );
 }
 
 function recordTable(records) {
   const columns = ["games", "wins", "blitzes", "best_round", "mean_round"];
-  return h("section.panel",
+  return h(
+    "section.panel",
     h("h2", t("records.title")),
-    h("div.scroller", { tabindex: 0, role: "group", "aria-label": t("records.title") }, h("table.records",
-      h("thead", h("tr", ["name", ...columns].map((column) => h("th", { scope: "col" }, h("small", t(`records.${column}`)))))),
-      h("tbody", records.map((record) => h("tr",
-        h("th", { scope: "row" }, h("span.name", record.name)),
-        columns.map((column) => h("td", number(record[column])))))))));
+    h(
+      "div.scroller",
+      { tabindex: 0, role: "group", "aria-label": t("records.title") },
+      h(
+        "table.records",
+        h(
+          "thead",
+          h(
+            "tr",
+            ["name", ...columns].map((column) => h("th", { scope: "col" }, h("small", t(`records.${column}`)))),
+          ),
+        ),
+        h(
+          "tbody",
+          records.map((record) =>
+            h(
+              "tr",
+              h("th", { scope: "row" }, h("span.name", record.name)),
+              columns.map((column) => h("td", number(record[column]))),
+            ),
+          ),
+        ),
+      ),
+    ),
+  );
 }

@@ -29,9 +29,10 @@ export async function roundScreen(signal, gameId, roundId = null) {
   const saved = game.rounds.find((round) => round.id === roundId);
   const number = saved?.number ?? game.rounds.length + 1;
   const courier = new Courier(draft, addressOf(game, roundId), signal);
-  const seated = () => dressed(game.players)
-    .filter((player) => player.id in draft.review.seats)
-    .map(({ id, name, label, ink, onInk }) => ({ id, name, label, ink, onInk, deck: draft.review.seats[id] }));
+  const seated = () =>
+    dressed(game.players)
+      .filter((player) => player.id in draft.review.seats)
+      .map(({ id, name, label, ink, onInk }) => ({ id, name, label, ink, onInk, deck: draft.review.seats[id] }));
   const leave = () => signal.aborted || moveOn(gameLink(game));
 
   const saveRound = once(async () => {
@@ -60,8 +61,12 @@ export async function roundScreen(signal, gameId, roundId = null) {
   const undo = h("button.button.small", { onclick: () => draft.undo() }, icon("undo"), t("undo"));
   const nextStep = h("p");
   const saveButton = h("button.button.primary.large", { onclick: saveRound }, icon("check"), t("save"));
-  const backsButton = h("button.button.primary.large.wide", { onclick: () => takePhoto((files) => courier.send(files)) },
-    icon("camera"), t("round.start"));
+  const backsButton = h(
+    "button.button.primary.large.wide",
+    { onclick: () => takePhoto((files) => courier.send(files)) },
+    icon("camera"),
+    t("round.start"),
+  );
   const panels = {
     progress: progressPanel(draft, courier),
     questions: questionPanel(draft),
@@ -83,11 +88,17 @@ export async function roundScreen(signal, gameId, roundId = null) {
   draft.addEventListener("change", update, { signal });
   courier.addEventListener("change", update, { signal });
   draft.addEventListener("clash", () => notify(t("round.clash"), { trouble: true }), { signal });
-  draft.addEventListener("closed", () => {
-    notify(t(draft.unsent || courier.waiting.length ? "round.closed-unsent" : "error.review-closed"), { trouble: true });
-    courier.giveUp();
-    leave();
-  }, { signal });
+  draft.addEventListener(
+    "closed",
+    () => {
+      notify(t(draft.unsent || courier.waiting.length ? "round.closed-unsent" : "error.review-closed"), {
+        trouble: true,
+      });
+      courier.giveUp();
+      leave();
+    },
+    { signal },
+  );
   acceptDropAndPaste(signal, (files) => courier.send(files));
   poll(signal, async () => {
     await draft.sync();
@@ -98,15 +109,26 @@ export async function roundScreen(signal, gameId, roundId = null) {
   draft.sync();
   courier.run();
 
-  return h("div.round-screen",
+  return h(
+    "div.round-screen",
     titleBar(t("round.title", { n: number }), gameLink(game), t("nav.sheet"), undo),
     panels.progress.element,
-    h("div.columns",
-      h("div.column", panels.questions.element, panels.album.element, panels.piles.element, panels.camera.element),
-      h("div.column", panels.scores.element, h("div.quiet-actions",
-        h("button.link", { onclick: discard }, t(saved ? "round.revert" : "round.discard")),
-        saved && h("button.link.warn", { onclick: remove }, t("round.delete"))))),
-    h("div.action-bar", h("div", nextStep, saveButton, backsButton)));
+    h(
+      "div.columns",
+      panels.questions.element,
+      h("div.column.seen", panels.album.element, panels.piles.element, panels.camera.element),
+      h(
+        "div.column.counted",
+        panels.scores.element,
+        h(
+          "div.quiet-actions",
+          h("button.link", { onclick: discard }, t(saved ? "round.revert" : "round.discard")),
+          saved && h("button.link.warn", { onclick: remove }, t("round.delete")),
+        ),
+      ),
+    ),
+    h("div.action-bar", h("div", nextStep, saveButton, backsButton)),
+  );
 }
 
 function pointAt({ text, selector }) {

@@ -29,12 +29,35 @@ export async function newGameScreen() {
   for (let seat = 0; seat < FIRST_SEATS; seat += 1) form.addPlayer();
   const start = async (setup) => moveOn(gameLink(await call("POST", "/api/games", setup)));
   const presets = about.presets.map((preset) => [preset.name, t(`preset.${preset.name}`)]);
-  return h("div.narrow",
+  return h(
+    "div.narrow",
     titleBar(t("home.new"), "#/", t("nav.games")),
-    last && h("button.button.again", { onclick: once(() => playAgain(last)) },
-      icon("people"), h("span", t("home.again"), h("small", stillHere(last).map((player) => player.name).join(", ")))),
-    form.element(t("setup.start"), start, h("div.segments", { role: "radiogroup", "aria-label": t("setup.game") },
-      choices("preset", presets, about.presets[0].name, form.setPreset))));
+    last &&
+      h(
+        "button.button.again",
+        { onclick: once(() => playAgain(last)) },
+        icon("people"),
+        h(
+          "span",
+          t("home.again"),
+          h(
+            "small",
+            stillHere(last)
+              .map((player) => player.name)
+              .join(", "),
+          ),
+        ),
+      ),
+    form.element(
+      t("setup.start"),
+      start,
+      h(
+        "div.segments",
+        { role: "radiogroup", "aria-label": t("setup.game") },
+        choices("preset", presets, about.presets[0].name, form.setPreset),
+      ),
+    ),
+  );
 }
 
 export async function playersScreen(signal, gameId) {
@@ -46,12 +69,16 @@ export async function playersScreen(signal, gameId) {
     try {
       await call("PUT", `${path}/setup`, { was, now });
     } catch (error) {
-      if (error.code === "changed-elsewhere") form.reset(structuredClone(was = await get(path)));
+      if (error.code === "changed-elsewhere") form.reset(structuredClone((was = await get(path))));
       throw error;
     }
     moveOn(gameLink(game));
   };
-  return h("div.narrow", titleBar(t("setup.players-title"), gameLink(game), t("nav.sheet")), form.element(t("save"), keep));
+  return h(
+    "div.narrow",
+    titleBar(t("setup.players-title"), gameLink(game), t("nav.sheet")),
+    form.element(t("save"), keep),
+  );
 }
 
 function setupForm(about, decks, setup) {
@@ -61,7 +88,10 @@ function setupForm(about, decks, setup) {
   const isLigretto = () => setup.preset === "ligretto";
 
   function freeDeck() {
-    return (isLigretto() ? decks.taught : allDecks(decks)).find((deck) => !setup.players.some((p) => p.deck === deck)) ?? null;
+    return (
+      (isLigretto() ? decks.taught : allDecks(decks)).find((deck) => !setup.players.some((p) => p.deck === deck)) ??
+      null
+    );
   }
 
   function addPlayer() {
@@ -97,18 +127,45 @@ function setupForm(about, decks, setup) {
       add.focus();
     };
     const statuses = ["playing", "sitting-out", "left"].map((status) => [status, t(`status.${status}`)]);
-    return h("div.player-row", { role: "group", "aria-label": label },
-      h("button.deck-button", {
-        "data-key": `deck-${key}`, "aria-label": t("setup.deck", { deck: deckName(player.deck) }), onclick: () => changeDeck(player),
-      }, deckPicture(player.deck)),
-      h("label.field", h("small", deckName(player.deck)), h("input", {
-        value: player.name, maxlength: 60, placeholder: label, "aria-label": label, autocomplete: "off", autocapitalize: "words",
-        required: Boolean(player.id), "data-key": `name-${key}`, oninput: (event) => { player.name = event.target.value; },
-      })),
+    return h(
+      "div.player-row",
+      { role: "group", "aria-label": label },
+      h(
+        "button.deck-button",
+        {
+          "data-key": `deck-${key}`,
+          "aria-label": t("setup.deck", { deck: deckName(player.deck) }),
+          onclick: () => changeDeck(player),
+        },
+        deckPicture(player.deck),
+      ),
+      h(
+        "label.field",
+        h("small", deckName(player.deck)),
+        h("input", {
+          value: player.name,
+          maxlength: 60,
+          placeholder: label,
+          "aria-label": label,
+          autocomplete: "off",
+          autocapitalize: "words",
+          required: Boolean(player.id),
+          "data-key": `name-${key}`,
+          oninput: (event) => {
+            player.name = event.target.value;
+          },
+        }),
+      ),
       player.id
-        ? h("div.segments", { role: "radiogroup", "aria-label": player.name },
-          choices(`status-${key}`, statuses, player.status, (status) => { player.status = status; }))
-        : h("button.round", { "aria-label": t("setup.remove", { n: seat + 1 }), onclick: remove }, icon("close")));
+        ? h(
+            "div.segments",
+            { role: "radiogroup", "aria-label": player.name },
+            choices(`status-${key}`, statuses, player.status, (status) => {
+              player.status = status;
+            }),
+          )
+        : h("button.round", { "aria-label": t("setup.remove", { n: seat + 1 }), onclick: remove }, icon("close")),
+    );
   }
 
   function draw() {
@@ -126,17 +183,21 @@ function setupForm(about, decks, setup) {
   function element(label, submit, ...first) {
     const onsubmit = once(async () => {
       const players = setup.players.filter((player) => player.id || player.name.trim());
-      const problem = faultIn(players)
-        ?? await submit({ players, target: Number(target.value), preset: setup.preset }).then(() => null, errorText);
+      const problem =
+        faultIn(players) ??
+        (await submit({ players, target: Number(target.value), preset: setup.preset }).then(() => null, errorText));
       redraw(fault, problem && h("p.banner.bad", icon("warning"), problem));
       if (problem) fault.scrollIntoView({ block: "center" });
     });
-    return h("form.column", { onsubmit },
+    return h(
+      "form.column",
+      { onsubmit },
       first,
       h("section.panel", h("h2", t("setup.players")), note, rows, add),
       h("label.panel.target", t("setup.target"), target),
       fault,
-      h("div.action-bar", h("div", h("button.button.primary.large.wide", { type: "submit" }, label))));
+      h("div.action-bar", h("div", h("button.button.primary.large.wide", { type: "submit" }, label))),
+    );
   }
 
   reset(setup);

@@ -70,75 +70,150 @@ function sheet(game, send) {
   const played = game.rounds.length > 0;
   const best = Math.max(...players.map((player) => player.total));
   return [
-    game.winner && h("section.winner", icon("trophy"),
-      h("h2", t("sheet.wins", { name: game.winner })),
-      h("p", t("sheet.wins-with", { points: best, n: game.rounds.length }))),
+    game.winner &&
+      h(
+        "section.winner",
+        icon("trophy"),
+        h("h2", t("sheet.wins", { name: game.winner })),
+        h("p", t("sheet.wins-with", { points: best, n: game.rounds.length })),
+      ),
     !game.winner && best >= game.target && h("p.banner.spaced", icon("help"), t("sheet.tie")),
-    h("div.columns",
-      h("div.column",
+    h(
+      "div.columns",
+      h(
+        "div.column",
         standings(game, players),
-        played && h("section.panel", h("h2", t("sheet.chart")), raceChart(game, players))),
-      h("div.column",
-        h("section.panel", h("h2", t("sheet.rounds")), played ? roundTable(game, players) : [h("p", t("sheet.empty")), spreadingGuide()]),
-        moreActions(game))),
+        played && h("section.panel", h("h2", t("sheet.chart")), raceChart(game, players)),
+      ),
+      h(
+        "div.column",
+        h(
+          "section.panel",
+          h("h2", t("sheet.rounds")),
+          played ? roundTable(game, players) : [h("p", t("sheet.empty")), spreadingGuide()],
+        ),
+        moreActions(game),
+      ),
+    ),
     h("div.action-bar", h("div", mainActions(game, send))),
   ];
 }
 
 function standings(game, players) {
-  return h("ol.panel.standings", { "aria-label": t("sheet.standings") },
-    [...players].sort((a, b) => b.total - a.total).map((player) =>
-      h(player.status === "playing" ? "li" : "li.away", { ...inkOf(player), "--share": Math.max(0, player.total) / game.target },
-        badge(player),
-        h("span.name", player.name, player.status !== "playing" && h("small", t(`status.${player.status}`))),
-        h("b.total", number(player.total)),
-        h("span.track", { "aria-hidden": true }))));
+  return h(
+    "ol.panel.standings",
+    { "aria-label": t("sheet.standings") },
+    [...players]
+      .sort((a, b) => b.total - a.total)
+      .map((player) =>
+        h(
+          player.status === "playing" ? "li" : "li.away",
+          { ...inkOf(player), "--share": Math.max(0, player.total) / game.target },
+          badge(player),
+          h("span.name", player.name, player.status !== "playing" && h("small", t(`status.${player.status}`))),
+          h("b.total", number(player.total)),
+          h("span.track", { "aria-hidden": true }),
+        ),
+      ),
+  );
 }
 
 function roundTable(game, players) {
-  const cell = (score) => h("td", score
-    ? [h(score.blitz_left ? "b" : "b.blitzed", signed(score.points)), h("small", `${score.centre} / ${score.blitz_left}`)]
-    : "–");
-  const row = (round) => h("tr",
-    h("th", { scope: "row" }, h("a.button.small", {
-      href: roundLink(game, round), "aria-label": t("sheet.open", { n: round.number }), "data-key": round.id,
-    }, round.number, icon(round.photos ? "image" : "edit")), game.unsaved.includes(round.id) && h("small.fault", t("sheet.unsaved"))),
-    players.map((player) => cell(round.scores.find((score) => score.name === player.name))));
+  const cell = (score) =>
+    h(
+      "td",
+      score
+        ? [
+            h(score.blitz_left ? "b" : "b.blitzed", signed(score.points)),
+            h("small", `${score.centre} / ${score.blitz_left}`),
+          ]
+        : "–",
+    );
+  const row = (round) =>
+    h(
+      "tr",
+      h(
+        "th",
+        { scope: "row" },
+        h(
+          "a.button.small",
+          {
+            href: roundLink(game, round),
+            "aria-label": t("sheet.open", { n: round.number }),
+            "data-key": round.id,
+          },
+          round.number,
+          icon(round.photos ? "image" : "edit"),
+        ),
+        game.unsaved.includes(round.id) && h("small.fault", t("sheet.unsaved")),
+      ),
+      players.map((player) => cell(round.scores.find((score) => score.name === player.name))),
+    );
   return [
-    h("div.scroller", { tabindex: 0, role: "group", "aria-label": t("sheet.rounds") }, h("table.rounds",
-      h("thead", h("tr",
-        h("th", { scope: "col" }, h("span.unseen", t("sheet.round"))),
-        players.map((player) => h("th", { scope: "col" }, badge(player), h("small.name", player.name))))),
-      h("tbody", game.rounds.map(row)))),
+    h(
+      "div.scroller",
+      { tabindex: 0, role: "group", "aria-label": t("sheet.rounds") },
+      h(
+        "table.rounds",
+        h(
+          "thead",
+          h(
+            "tr",
+            h("th", { scope: "col" }, h("span.unseen", t("sheet.round"))),
+            players.map((player) => h("th", { scope: "col" }, badge(player), h("small.name", player.name))),
+          ),
+        ),
+        h("tbody", game.rounds.map(row)),
+      ),
+    ),
     h("p.hint", t("sheet.legend")),
-    h("button.button", { "data-key": "undo", onclick: once(() => removeRound(game, game.rounds.at(-1))) },
-      icon("undo"), t("sheet.undo", { n: game.rounds.length })),
+    h(
+      "button.button",
+      { "data-key": "undo", onclick: once(() => removeRound(game, game.rounds.at(-1))) },
+      icon("undo"),
+      t("sheet.undo", { n: game.rounds.length }),
+    ),
   ];
 }
 
 function mainActions(game, send) {
   const next = game.rounds.length + 1;
-  if (game.winner) return h("button.button.primary.large.wide", { onclick: once(() => playAgain(game)) }, t("home.again"));
+  if (game.winner)
+    return h("button.button.primary.large.wide", { onclick: once(() => playAgain(game)) }, t("home.again"));
   if (game.unsaved.includes(null) || waiting(addressOf(game)).length) {
     return h("a.button.primary.large.wide", { href: roundLink(game) }, t("sheet.continue", { n: next }), icon("next"));
   }
   return [
     h("a.button.stacked", { href: roundLink(game) }, icon("edit"), t("sheet.type")),
     h("button.button.stacked", { onclick: () => chooseFiles(send) }, icon("image"), t("sheet.upload")),
-    h("button.button.primary.large.wide", { onclick: () => takePhoto(send) }, icon("camera"), t("sheet.score", { n: next })),
+    h(
+      "button.button.primary.large.wide",
+      { onclick: () => takePhoto(send) },
+      icon("camera"),
+      t("sheet.score", { n: next }),
+    ),
   ];
 }
 
 function moreActions(game) {
   const remove = async () => {
-    if (!(await confirmed(t("sheet.delete-ask"), [t("sheet.delete-hint")], t("sheet.delete"), { danger: true }))) return;
+    if (!(await confirmed(t("sheet.delete-ask"), [t("sheet.delete-hint")], t("sheet.delete"), { danger: true })))
+      return;
     await call("DELETE", `/internal/games/${game.id}`);
     moveOn("#/");
   };
-  return h("div.panel.menu",
+  return h(
+    "div.panel.menu",
     h("a", { href: `${gameLink(game)}/players` }, icon("people"), t("setup.players-title")),
     h("button", { onclick: showJoining }, icon("phone"), t("join.title")),
     ["csv", "json"].map((format) =>
-      h("a", { href: `/api/games/${game.id}/export.${format}`, download: true }, icon("download"), t(`sheet.${format}`))),
-    h("button.warn", { onclick: remove }, icon("trash"), t("sheet.delete")));
+      h(
+        "a",
+        { href: `/api/games/${game.id}/export.${format}`, download: true },
+        icon("download"),
+        t(`sheet.${format}`),
+      ),
+    ),
+    h("button.warn", { onclick: remove }, icon("trash"), t("sheet.delete")),
+  );
 }

@@ -1,11 +1,11 @@
 // The page's words in English.
 
 export default {
-  "cancel": "Cancel",
-  "close": "Close",
-  "retry": "Try again",
-  "save": "Save",
-  "undo": "Undo",
+  cancel: "Cancel",
+  close: "Close",
+  retry: "Try again",
+  save: "Save",
+  undo: "Undo",
   "nav.decks": "Decks",
   "nav.games": "Games",
   "nav.help": "Rules",
@@ -218,6 +218,9 @@ export default {
   "ask.same-hint": "This photo counts much like an earlier one.",
   "ask.same-yes": "Yes, use this one",
   "ask.same-no": "No, add them up",
+  "ask.blitz": "Are these the Blitz cards left?",
+  "ask.blitz-yes": "Yes, Blitz cards",
+  "ask.blitz-no": "No, centre cards",
   "ask.check-piles": "Check the photo of the piles",
   "ask.check-backs": "Check the photo of the backs",
   "ask.check-blitz": "Check the photo of the Blitz cards",

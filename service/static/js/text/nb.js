@@ -1,11 +1,11 @@
 // The page's words in Norwegian Bokmål.
 
 export default {
-  "cancel": "Avbryt",
-  "close": "Lukk",
-  "retry": "Prøv igjen",
-  "save": "Lagre",
-  "undo": "Angre",
+  cancel: "Avbryt",
+  close: "Lukk",
+  retry: "Prøv igjen",
+  save: "Lagre",
+  undo: "Angre",
   "nav.decks": "Kortstokker",
   "nav.games": "Spill",
   "nav.help": "Regler",
@@ -220,6 +220,9 @@ export default {
   "ask.same-hint": "Dette bildet gir nesten samme tall som et tidligere.",
   "ask.same-yes": "Ja, bruk dette",
   "ask.same-no": "Nei, legg sammen",
+  "ask.blitz": "Er dette Blitz-kortene som er igjen?",
+  "ask.blitz-yes": "Ja, Blitz-kort",
+  "ask.blitz-no": "Nei, fra midten",
   "ask.check-piles": "Sjekk bildet av bunkene",
   "ask.check-backs": "Sjekk bildet av baksidene",
   "ask.check-blitz": "Sjekk bildet av Blitz-kortene",

@@ -1,0 +1,84 @@
+import shutil
+import threading
+
+import httpx
+import pytest
+import uvicorn
+
+from blitzcam.service.access import Access
+from blitzcam.service.app import create_app
+from blitzcam.service.limits import Limits
+from blitzcam.service.network import listen
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+PATIENCE_MS = 60_000
+
+
+@pytest.fixture(scope="module")
+def browser():
+    api = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if chromium is None:
+        pytest.skip("the browser tests need chromium on the PATH")
+    api.expect.set_options(timeout=PATIENCE_MS)
+    with api.sync_playwright() as playwright:
+        flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+
+
+@pytest.fixture
+def open_phone(browser):
+    """Opens an address on a new phone. A script error on any of them fails the test."""
+    contexts, errors = [], []
+
+    def opened(url, **options):
+        contexts.append(browser.new_context(**{"locale": "en-GB", **PHONE, **options}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE_MS)
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        page.goto(url)
+        return page
+
+    yield opened
+    for context in contexts:
+        context.close()
+    assert errors == []
+
+
+@pytest.fixture
+def site(database, photo):
+    """A client of a service on loopback that reads dictated photos."""
+    config = uvicorn.Config(create_app(database, Access(), Limits()), log_level="error", ws="none")
+    server = uvicorn.Server(config)
+    with listen(0, lan=False) as listener:
+        thread = threading.Thread(target=server.run, args=[[listener]])
+        thread.start()
+        with httpx.Client(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", trust_env=False) as client:
+            yield client
+        server.should_exit = True
+        thread.join()
+
+
+@pytest.fixture
+def upload():
+    """Gives a file, or the bytes of one, to the page's Upload button."""
+
+    def uploaded(page, file, button="Upload"):
+        with page.expect_file_chooser() as chooser:
+            page.get_by_role("button", name=button, exact=True).last.click()
+        content = {"name": "table.jpg", "mimeType": "image/jpeg", "buffer": file}
+        chooser.value.set_files(content if isinstance(file, bytes) else file)
+
+    return uploaded
+
+
+@pytest.fixture
+def tap_left():
+    """Taps each player's Blitz cards left, given as `Anna=3`."""
+
+    def tapped(page, **counts):
+        for name, count in counts.items():
+            keys = page.get_by_role("radiogroup", name=f"Blitz cards left: {name}")
+            keys.get_by_role("radio", name=str(count), exact=True).click()
+
+    return tapped

@@ -1,0 +1,204 @@
+import io
+
+import pytest
+from PIL import ExifTags, Image
+
+from blitzcam import Doubt
+
+ANNA, BEN = "green-pump", "blue-plow"
+
+
+def counts(saved):
+    return [(score["centre"], score["blitz_left"]) for score in saved.json()["sheet"]["rounds"][-1]["scores"]]
+
+
+def asked(reviewing):
+    questions = reviewing.review["questions"].values()
+    return [(each["code"], each["mark"] and int(each["mark"].split("-")[1]), each["place"]) for each in questions]
+
+
+def stored_photos(database):
+    with database.reading() as db:
+        return db.execute("SELECT count(*) FROM photos").fetchone()[0]
+
+
+def test_a_clean_round_takes_a_photo_and_the_blitz_cards(reviewing, photo):
+    assert "aren't counted yet" in reviewing.save().json()["detail"]
+    reviewing.upload(photo({ANNA: 7, BEN: 5}))
+    reviewing.type("blitz_left", Anna=0)
+    assert "Ben's Blitz cards left" in reviewing.save().json()["detail"]
+    reviewing.type("blitz_left", Ben=4)
+    assert counts(reviewing.save()) == [(7, 0), (5, 4)]
+
+
+def test_photos_of_backs_add_up_and_the_piles_check_them(reviewing, photo):
+    reviewing.upload(photo(piles=[("red", 9)]))
+    reviewing.upload(photo(piles=[("red", 10), ("blue", 6)]))
+    reviewing.upload(photo({ANNA: 7, BEN: 2}))
+    reviewing.upload(photo({BEN: 3}), kind="blitz")
+    assert reviewing.save().json() == {"sheet": None, "doubts": ["count-mismatch"]}
+    reviewing.upload(photo({ANNA: 1, BEN: 6}))
+    assert sorted(each["kind"] for each in reviewing.review["photos"].values()) == ["backs", "backs", "blitz", "piles"]
+    assert counts(reviewing.save()) == [(8, 0), (8, 3)]
+
+
+@pytest.mark.parametrize(("warnings", "totals"), [((), [10]), ([Doubt("unsure-face", "", (0,))], [])])
+def test_a_near_miss_is_read_again_only_against_a_sure_total(reviewing, photo, warnings, totals):
+    reviewing.upload(photo(piles=[("red", 10)], warnings=warnings))
+    reviewing.upload(photo({ANNA: 7, BEN: 2}))
+    assert photo.totals == totals
+
+
+def test_the_same_photo_counts_once_even_when_saved_again_smaller(reviewing, photo):
+    jpeg, smaller = photo({ANNA: 7, BEN: 5}), io.BytesIO()
+    Image.open(io.BytesIO(jpeg)).resize((800, 600)).save(smaller, "PNG")
+    reviewing.upload(jpeg)
+    assert [reviewing.upload(again).json()["code"] for again in (jpeg, smaller.getvalue())] == ["same-photo"] * 2
+
+
+def test_a_second_try_at_one_spread_is_asked_about(reviewing, photo):
+    reviewing.upload(photo({ANNA: 7, BEN: 5}))
+    reviewing.upload(photo({ANNA: 7, BEN: 6}))
+    assert asked(reviewing) == [("same-cards", None, None)]
+
+
+@pytest.mark.parametrize(("top", "questions"), [(7, [("maybe-blitz", None, None)]), (10, [])])
+def test_more_backs_that_look_like_leftovers_are_asked_about_unless_the_piles_need_them(
+    reviewing, photo, top, questions
+):
+    reviewing.upload(photo(piles=[("red", top)]))
+    reviewing.upload(photo({ANNA: 4, BEN: 3}))
+    reviewing.upload(photo({BEN: 3}))
+    assert asked(reviewing) == questions
+
+
+def test_doubts_about_backs_become_one_question_a_card(reviewing, photo):
+    warnings = [
+        Doubt("blurred", "Blurred."),
+        Doubt("unsure-card", "", (1, 2)),
+        Doubt("unsure-deck", "", (2,)),
+        Doubt("maybe-missed", "", places=((3000, 600),)),
+        Doubt("glare", "Not worth a look.", needs_review=False),
+    ]
+    reviewing.upload(photo({ANNA: 2, BEN: 1}, faces=[("red", 10)], warnings=warnings, size=(6000, 4500)))
+    assert asked(reviewing) == [
+        ("blurred", None, None),
+        ("face-up", 0, None),
+        ("unsure-card", 1, None),
+        ("unsure-deck", 2, None),
+        ("maybe-missed", None, [1000, 200]),
+    ]
+
+
+def test_only_cards_that_may_top_a_dutch_pile_are_asked_about(reviewing, photo):
+    warnings = [Doubt("unsure-face", "", (0, 3)), Doubt("unsure-pile", "", (1, 4))]
+    reviewing.upload(photo(piles=[("red", 4)] * 3, faces=[("blue", 8), ("green", 2)], warnings=warnings))
+    codes = [("too-many-piles", None), ("unsure-face", 0), ("unsure-pile", 1), ("unsure-pile", 4)]
+    assert [question[:2] for question in asked(reviewing)] == codes
+
+
+def test_a_back_of_nobodys_deck_is_given_to_nobody_and_holds_up_the_save(reviewing, photo):
+    reviewing.upload(photo({ANNA: 2, BEN: 1, "red-plow": 1}))
+    reviewing.type("blitz_left", Anna=0, Ben=1)
+    assert reviewing.save().json()["doubts"] == ["open-questions"]
+    assert counts(reviewing.save("open-questions")) == [(2, 0), (1, 1)]
+
+
+@pytest.mark.parametrize(
+    ("backs", "left", "doubt"),
+    [({ANNA: 2, BEN: 1}, 0, "several-blitzes"), ({ANNA: 2}, 3, "no-centre-cards")],
+)
+def test_an_unusual_round_is_saved_only_when_accepted(reviewing, photo, backs, left, doubt):
+    reviewing.upload(photo(backs))
+    reviewing.type("blitz_left", Anna=0, Ben=left)
+    assert reviewing.save().json() == {"sheet": None, "doubts": [doubt]}
+    assert reviewing.save(doubt).json()["sheet"]["rounds"]
+
+
+def test_corrections_change_the_scores(reviewing, photo):
+    reviewing.upload(photo({ANNA: 10, BEN: 4}))
+    (key, first), *_ = reviewing.review["marks"].items()
+    reviewing.correct(
+        marks={key: {**first, "owner": reviewing.ids["Ben"]}, "added": {**first, "at": [500, 600]}},
+        areas={"stock": {"photo": first["photo"], "xyxy": [700, 0, 999, 130]}},
+    )
+    reviewing.type("blitz_left", Anna=0, Ben=1)
+    assert counts(reviewing.save()) == [(7, 0), (5, 1)]
+
+
+def test_a_stale_device_cannot_overwrite_save_or_discard(client, review_of, game):
+    one, other = review_of(game), review_of(game)
+    one.type("centre", Anna=5, Ben=6)
+    one.type("blitz_left", Anna=0, Ben=1)
+    refused = [other.type("centre", Anna=9), other.save(), client.delete(f"{other.path}?revision=1")]
+    assert [response.status_code for response in refused] == [409] * 3
+    assert counts(one.save()) == [(5, 0), (6, 1)]
+    assert other.save().json()["code"] == "review-closed"
+    assert len(one.save().json()["sheet"]["rounds"]) == 1
+
+
+def test_a_saved_round_is_corrected_with_its_photo(client, review_of, reviewing, game, photo):
+    reviewing.upload(photo({ANNA: 7, BEN: 5}))
+    reviewing.type("blitz_left", Anna=0, Ben=4)
+    saved = reviewing.save().json()["sheet"]["rounds"][0]
+    again = review_of(game, saved["id"])
+    assert again.review == reviewing.review
+    again.type("centre", Ben=6)
+    assert client.get(f"/internal/games/{game['id']}").json()["unsaved"] == [saved["id"]]
+    assert counts(again.save()) == [(7, 0), (6, 4)]
+    assert client.delete(f"/internal/games/{game['id']}/rounds/{saved['id']}?revision=1").status_code == 409
+
+
+def test_cards_follow_their_deck_when_players_swap(client, review_of, reviewing, game, photo):
+    reviewing.upload(photo({ANNA: 7, BEN: 5}))
+    anna, ben = game["players"]
+    now = {**game, "players": [{**anna, "deck": BEN}, {**ben, "deck": ANNA}]}
+    client.put(f"/internal/games/{game['id']}/setup", json={"was": game, "now": now})
+    swapped = review_of(game)
+    swapped.type("blitz_left", Anna=0, Ben=1)
+    assert counts(swapped.save()) == [(5, 0), (7, 1)]
+
+
+def test_a_photo_is_read_again_as_another_kind(client, reviewing, photo):
+    reviewing.upload(photo({BEN: 5}))
+    (key,) = reviewing.review["photos"]
+    review = client.post(f"{reviewing.path}/photos/{key}", json={"kind": "blitz"}).json()["review"]
+    assert [each["kind"] for each in review["photos"].values()] == ["blitz"]
+    assert len(review["marks"]) == 5
+
+
+def test_a_stored_photo_is_reduced_and_has_no_location(client, reviewing, game, photo):
+    exif, sent = Image.Exif(), io.BytesIO()
+    exif.get_ifd(ExifTags.IFD.GPSInfo)[ExifTags.GPS.GPSLatitude] = (59.0, 54.0, 0.0)
+    Image.open(io.BytesIO(photo({ANNA: 1}, size=(3000, 2250)))).save(sent, "JPEG", exif=exif)
+    reviewing.upload(sent.getvalue())
+    (key,) = reviewing.review["photos"]
+    stored = Image.open(io.BytesIO(client.get(f"/internal/games/{game['id']}/photos/{key}.jpg").content))
+    assert (stored.size, dict(stored.getexif())) == ((2000, 1500), {})
+    assert reviewing.review["marks"][f"{key}-0"]["at"] == [100, 140]
+
+
+@pytest.mark.parametrize(("warnings", "code"), [((), "no-cards"), ([Doubt("too-dark", "Dark.")], "too-dark")])
+def test_a_photo_without_cards_is_refused_with_advice(reviewing, database, photo, warnings, code):
+    response = reviewing.upload(photo(warnings=warnings))
+    assert (response.status_code, response.json()["code"], stored_photos(database)) == (422, code, 0)
+
+
+def test_a_review_cannot_name_a_photo_that_was_never_sent(reviewing):
+    forged = {"kind": "backs", "size": [10, 10], "order": 1, "digest": ""}
+    assert reviewing.correct(photos={"forged": forged}).status_code == 422
+
+
+def test_photos_go_when_nothing_shows_them(client, review_of, reviewing, game, database, photo):
+    reviewing.upload(photo(piles=[("red", 3)]))
+    reviewing.upload(photo(piles=[("red", 2)]))
+    reviewing.type("centre", Anna=1, Ben=1)
+    reviewing.type("blitz_left", Anna=0, Ben=1)
+    reviewing.save()
+    assert stored_photos(database) == 1
+    discarded = review_of(game)
+    discarded.upload(photo({ANNA: 1}))
+    client.delete(f"{discarded.path}?revision={discarded.draft['revision']}")
+    assert stored_photos(database) == 1
+    client.delete(f"/internal/games/{game['id']}")
+    assert stored_photos(database) == 0

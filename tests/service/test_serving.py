@@ -1,0 +1,108 @@
+"""The real server, on loopback."""
+
+import re
+import signal
+import socket
+import ssl
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from importlib.resources import files
+from ipaddress import ip_address
+from itertools import islice
+
+import httpx
+import pytest
+from cryptography import x509
+
+from blitzcam.service import network, server
+from blitzcam.service.benchmark.load import under_load
+from blitzcam.service.benchmark.running import running_service
+from blitzcam.service.certificate import kept_certificate
+
+
+def test_every_acknowledged_round_survives_kill_9(home):
+    with running_service(home) as service, ThreadPoolExecutor(8) as senders:
+        game = service.call("POST", "/api/games", {"players": [{"name": "A"}, {"name": "B"}], "target": 10_000})
+
+        def send(centre):
+            scores = [{"name": name, "centre": centre, "blitz_left": 0} for name in "AB"]
+            service.call("POST", f"/api/games/{game['id']}/rounds", {"scores": scores})
+            return centre
+
+        rounds = [senders.submit(send, centre) for centre in range(40)]
+        list(islice(as_completed(rounds), 10))
+        service.process.kill()
+    acknowledged = {each.result() for each in rounds if not each.exception()}
+    with running_service(home, service.port) as service:
+        kept = service.call("GET", f"/api/games/{game['id']}")["rounds"]
+    assert len(acknowledged) >= 10
+    assert acknowledged <= {saved["scores"][0]["centre"] for saved in kept}
+    assert all(len(saved["scores"]) == 2 for saved in kept)
+
+
+def test_no_round_is_lost_among_real_uploads_and_a_huge_body_is_refused(home):
+    with running_service(home) as service:
+        load = under_load(service, (files("blitzcam") / "sample" / "blitz.jpg").read_bytes(), uploads=3, rounds=40)
+        # A client that sends it all before it listens still gets the answer.
+        too_large = httpx.post(
+            f"{service.url}/api/games",
+            content=bytes(30_000_000),
+            headers={"Connection": "close"},
+            trust_env=False,
+            timeout=60,
+        )
+    assert too_large.status_code == 413
+    assert (load.photos_read, load.rounds_kept) == (3, 40)
+
+
+def test_the_command_serves_https_and_stops_quietly_at_ctrl_c(home):
+    command = [sys.executable, "-m", "blitzcam", "serve", "--port", "0", "--https", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            url = re.search(r"https://127\.0\.0\.1:\d+/", process.stdout.readline())[0]
+            trust = ssl.create_default_context(cafile=home / "https.pem")
+            assert "blitzcam" in httpx.get(url, verify=trust, trust_env=False, timeout=60).text
+            process.send_signal(signal.SIGINT)
+            assert (process.communicate(timeout=60)[1], process.returncode) == ("", 0)
+        finally:
+            process.kill()
+
+
+def test_lan_prints_the_address_with_its_token_and_a_qr_code(home, monkeypatch, capsys):
+    monkeypatch.setattr(server, "listen", lambda port, lan: network.listen(0, lan=False))
+    monkeypatch.setattr(server, "lan_addresses", lambda: ("192.0.2.1",))
+    monkeypatch.setattr(server.uvicorn.Server, "run", lambda *_: None)
+    server.serve(None, lan=True, https=False, open_browser=False)
+    printed = capsys.readouterr().out
+    assert re.search(rf"http://192\.0\.2\.1:\d+/\?token={(home / 'access-token').read_text()}\n", printed)
+    assert "█" in printed
+
+
+def test_a_taken_port_is_named_unless_the_choice_was_ours(monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(network.ServeError, match=f"Port {port} is taken"):
+            server.serve(port, lan=False, https=False, open_browser=False)
+        monkeypatch.setattr(network, "DEFAULT_PORT", port)
+        with network.listen(None, lan=False) as listener:
+            assert listener.getsockname()[0] == "127.0.0.1"
+            assert listener.getsockname()[1] > port
+
+
+def test_the_home_network_comes_before_virtual_ones(monkeypatch):
+    assert any(address.is_loopback for _, address in network._interfaces())
+    found = {"lo": "127.0.0.1", "docker0": "172.17.0.1", "eth0": "10.0.0.5", "wlan0": "192.168.1.20"}
+    monkeypatch.setattr(network, "_interfaces", lambda: [(name, ip_address(text)) for name, text in found.items()])
+    assert network.lan_addresses() == ("192.168.1.20", "10.0.0.5", "172.17.0.1")
+
+
+def test_the_certificate_suits_phones_and_is_kept_until_the_address_changes(home):
+    pem = kept_certificate(home, ["localhost", "192.0.2.1"]).read_bytes()
+    certificate = x509.load_pem_x509_certificate(pem)
+    extension = certificate.extensions.get_extension_for_class
+    assert extension(x509.SubjectAlternativeName).value.get_values_for_type(x509.IPAddress) == [ip_address("192.0.2.1")]
+    assert list(extension(x509.ExtendedKeyUsage).value) == [x509.ExtendedKeyUsageOID.SERVER_AUTH]
+    assert (certificate.not_valid_after_utc - certificate.not_valid_before_utc).days <= 825
+    assert kept_certificate(home, ["localhost"]).read_bytes() == pem
+    assert kept_certificate(home, ["localhost", "192.0.2.9"]).read_bytes() != pem
