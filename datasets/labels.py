@@ -54,7 +54,7 @@ def read_labels(folder: Path) -> dict[str, list[Label]]:
         for number, card in enumerate(cards, 1):
             try:
                 labels[name].append(_label(card))
-            except (TypeError, ValueError, AttributeError) as error:
+            except (TypeError, ValueError, AttributeError, OverflowError) as error:
                 raise LabelError(f"{file}: card {number} of {name}: {error}") from error
     return labels
 

@@ -7,7 +7,16 @@ from pathlib import Path
 import numpy as np
 
 from blitzcam.vision.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, marked
-from blitzcam.vision.geometry import Array, card_length, corner_distance, half_turn, homography, is_convex, project
+from blitzcam.vision.geometry import (
+    Array,
+    axes,
+    card_length,
+    corner_distance,
+    half_turn,
+    homography,
+    is_convex,
+    project,
+)
 from blitzcam.vision.odds import sigmoid, softmax
 from blitzcam.vision.pyramid import Pyramid
 from blitzcam.vision.runtime import Net
@@ -20,6 +29,7 @@ _HOPELESS = 0.02
 _SETTLED_LENGTHS = 0.05
 """An outline that moves less than this in a look has been found."""
 _MOST_LOOKS = 4
+_FIRM_SLACK = 0.05
 
 
 @dataclass(frozen=True)
@@ -90,6 +100,11 @@ class Reader:
     def study(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Sighting]:
         """Look again at each, straightened by the last look and turned about, until its outline stays put."""
         sightings = [s for s in self.glance(pyramid, candidates) if sigmoid(s.card_odds) > _HOPELESS]
+        # Seen steeply, a card's width looks longer than its length, and the finder may swap the two.
+        squat = [i for i, s in enumerate(sightings) if s.shown > 0.4 and _may_be_swapped(s)]
+        swapped = [Candidate(s.point, np.roll(s.quad, 1, axis=0), s.score) for s in (sightings[i] for i in squat)]
+        for i, other in zip(squat, self.glance(pyramid, swapped), strict=True):
+            sightings[i] = max(sightings[i], other, key=lambda s: min(s.card_odds, 10) - 4 * np.log(s.slack))
         unsettled = list(range(len(sightings)))
         for _ in range(_MOST_LOOKS - 1):
             again = [Candidate(s.point, half_turn(s.quad), s.score) for s in (sightings[i] for i in unsettled)]
@@ -134,6 +149,15 @@ class Reader:
             )
             sightings.append(sighting)
         return sightings
+
+
+def _may_be_swapped(sighting: Sighting) -> bool:
+    """A strong find whose outline is loose, or squeezed and less than convincing."""
+    matrix = axes(sighting.quad)
+    most, least = np.linalg.svd(matrix, compute_uv=False)
+    return (
+        bool(sighting.slack > _FIRM_SLACK or (most > 1.25 * least and sighting.card_odds < 9)) and sighting.score > 0.4
+    )
 
 
 def _merged(new: Sighting, old: Sighting, old_weight: float) -> Sighting:

@@ -1,7 +1,7 @@
 """Turns a survey into cards, each with the chances behind what is said of it."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -17,8 +17,13 @@ from blitzcam.vision.survey import Survey
 from blitzcam.vision.table import Card
 
 _LEGIBLE_CHANCE = 0.5
-_STRANGER_ODDS = -6.0
-"""Added for a back of no known deck in a picture with no known card: most such are another game's."""
+_WHOLE_SHARE = 0.6
+_ALIKE_COSINE = 0.8
+
+# Log odds.
+_PLAIN_ODDS = 6.0
+_STRANGE_ODDS = -3.5
+_NO_GAME_ODDS = -4.5
 
 
 @dataclass(frozen=True)
@@ -42,14 +47,36 @@ def read_cards(nets: Nets, seen: Survey, decks: Collection[str] | None) -> list[
     numbers = nets.numerals.read(seen.pyramid, [sighting for sighting, _ in faces])
     owners = match([sighting for sighting, _ in backs], looks, decks)
     readings = [_face(sighting, odds, chances, size) for (sighting, odds), chances in zip(faces, numbers, strict=True)]
-    familiar = sum(r.odds > 3 and r.certainty > 0.9 for r in readings) + sum(
-        odds > 3 and chances[-1] < 0.1 for (_, odds), chances in zip(backs, owners, strict=True)
-    )
-    for (sighting, odds), chances in zip(backs, owners, strict=True):
-        alike = sum(other.pattern @ sighting.pattern > 0.8 for other, _ in backs) if chances[-1] > 0.5 else 0
-        penalty = _STRANGER_ODDS * chances[-1] / (1 + (familiar > 0) + (alike > 2) * 2)
-        readings.append(_back(sighting, odds + penalty, chances, names, size))
+    readings += [
+        _back(sighting, odds, chances, names, size) for (sighting, odds), chances in zip(backs, owners, strict=True)
+    ]
+    strangeness = [float(r.card.number is None and r.sighting.shown > _WHOLE_SHARE) for r in readings[: len(faces)]]
+    readings = _in_context(readings, np.concatenate([strangeness, owners[:, -1]]))
     return sorted(readings, key=lambda reading: reading.card.at[::-1])
+
+
+def _in_context(readings: list[Reading], strangeness: Array) -> list[Reading]:
+    """With less belief in what is unlike any known card, and in everything where no card is beyond doubt.
+
+    `strangeness` is the chance that each is a back of no known deck, or a whole face without a numeral.
+    """
+    plain = [r.odds > _PLAIN_ODDS and r.sighting.shown > _WHOLE_SHARE for r in readings]
+    plain_backs = np.array(
+        [r.sighting.pattern for r, p in zip(readings, plain, strict=True) if p and r.card.side == "back"]
+    )
+    # Several backs that are just alike are a deck, known or not.
+    in_deck = [
+        r.card.side == "back" and len(plain_backs) > 2 and (plain_backs @ r.sighting.pattern > _ALIKE_COSINE).sum() > 2
+        for r in readings
+    ]
+    strangeness = strangeness * np.logical_not(in_deck)
+    game_in_view = any(p and strange < 0.1 for p, strange in zip(plain, strangeness, strict=True))
+    shifts = strangeness * _STRANGE_ODDS + (0 if game_in_view else _NO_GAME_ODDS)
+    return [_with_odds(reading, reading.odds + shift) for reading, shift in zip(readings, shifts.tolist(), strict=True)]
+
+
+def _with_odds(reading: Reading, odds: float) -> Reading:
+    return replace(reading, odds=odds, card=replace(reading.card, confidence=_confidence(odds, reading.certainty)))
 
 
 def _face(sighting: Sighting, odds: float, numbers: Array, size: tuple[int, int]) -> Reading:

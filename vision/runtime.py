@@ -9,10 +9,10 @@ import numpy as np
 # The library reads this when it is imported, and would otherwise report usage to its maker.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
-import onnxruntime  # noqa: E402
+import onnxruntime
 
-from blitzcam import models  # noqa: E402
-from blitzcam.vision.geometry import Array  # noqa: E402
+from blitzcam import models
+from blitzcam.vision.geometry import Array
 
 SHIPPED = Path(models.__file__).parent
 

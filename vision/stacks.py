@@ -47,9 +47,8 @@ def find_stacks(cards: Sequence[Card], sightings: Sequence[Sighting], plane: Pla
         other = cards[j]
         follows = card.colour == other.colour and (card.number is None or card.number < (other.number or 0))
         near = np.linalg.norm(quads[i].mean(axis=0) - quads[j].mean(axis=0)) < 0.75
-        if sightings[j].shown > sightings[i].shown and near and covered[i, j] > 0:
-            above[i] = j
-        elif covered[i].sum() > _BURIED_SHARE and covered[i, j] > covered[j, i]:
+        peeps = near and covered[i, j] > 0 and sightings[j].shown > sightings[i].shown
+        if peeps or (covered[i].sum() > _BURIED_SHARE and covered[i, j] > covered[j, i]):
             above[i] = j
         elif covered[i, j] > _TOUCHING_SHARE and follows and card.side == "face":
             doubtful.add(i)
@@ -99,10 +98,8 @@ def _weigh(top: Card, below: Sequence[Card], peeping: Array) -> tuple[Colour | N
         return colour, TOP_NUMBER, float(2 - 5.5 * first + 4 * backs + 7 * second)
     same = colours[COLOURS.index(top.colour)]
     mixed = np.delete(colours, COLOURS.index(top.colour)).max()
+    # The higher a pile, the less likely that it is squared up so well as to look like one card.
+    alone = same * -2.5 + (1 - same) * min(1.6, 0.4 * ((top.number or 4) - 1))
     if top.number == 1:
-        # A 1 is played as soon as it shows, and has nothing under it in the centre.
-        alone = -2.0
-    else:
-        # The higher a pile, the less likely that it is squared up so well as to look like one card.
-        alone = same * -2.5 + (1 - same) * min(1.6, 0.4 * ((top.number or 4) - 1))
+        alone = -2.0  # A player's own 1 is played as soon as it shows.
     return top.colour, top.number, float(mixed**2 * 5.5 + (1 - mixed**2) * alone)

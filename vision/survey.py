@@ -21,6 +21,7 @@ _SAME_OUTLINE_LENGTHS = 0.1
 _STRAY_PRINT_SHARE = 0.018
 """Of a card's area: a smaller patch of print that no card explains is noise."""
 _LEAST_SHOWN = 0.1
+_LEAST_PRINT = 0.05
 
 
 @dataclass(frozen=True)
@@ -67,6 +68,8 @@ def _weigh(studied: list[Sighting]) -> Array:
     """Log odds from both nets, the outline's firmness, and its size beside the other cards."""
     odds = np.array([min(s.card_odds, 9) * 0.7 + 8 * (min(s.score, 0.6) - 0.4) for s in studied])
     odds -= [40 * max(0, s.slack - 0.07) + 40 * max(0, _LEAST_SHOWN + 0.08 - s.shown) for s in studied]
+    # Bare paper is too easily seen in a margin or a tablecloth, so a back without print is a question at most.
+    odds = np.where([not s.is_face and s.print_shown < _LEAST_PRINT for s in studied], np.minimum(odds - 2, 1), odds)
     quads = np.array([s.quad for s in studied])
     firm = (odds > SURE_ODDS) & [s.slack < 0.04 for s in studied]
     if firm.sum() >= 4:

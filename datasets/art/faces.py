@@ -42,8 +42,8 @@ class DutchBlitzFaces(_Faces):
     def __init__(self, rng: Generator, library: Library, size_wh: tuple[int, int]) -> None:
         super().__init__(rng, size_wh)
         self._numerals = Numerals(rng, library.gothic_fonts, broad_nib=True)
-        self._height, self._y = rng.uniform(0.105, 0.17), rng.uniform(0.105, 0.155)
-        self._stretch, self._black = rng.uniform(0.85, 1.3), rng.uniform(5, 50)
+        self._height, self._y = rng.uniform(0.1, 0.165), rng.uniform(0.1, 0.16)
+        self._stretch, self._black = rng.uniform(0.8, 1.25), rng.uniform(5, 60)
         self._underlined = pick(rng, [(), (), (6,), (6,), (6, 9)])
         motifs = library.motifs if library.motifs and rng.random() < 0.6 else own_motifs(rng)
         (w, h), medallion = size_wh, rng.uniform(0.63, 0.76)

@@ -38,6 +38,8 @@ _FORMS: dict[str, list[list[list[float]]]] = {
         [[4.3, 0, 2.4, 3.6, 0, 6.6], [0, 6.6, 6.4, 6.6], [4.3, 0, 4.3, 9.6], [3.1, 10, 5.5, 9.6]],
     ],
     "5": [
+        [[2, 0.5, 4, 0.8, 5.6, 0], [2, 0.5, 0.8, 4.4], [0.8, 4.4, 3.2, 3.8, 5.3, 5.8, 4.8, 8.8, 2.4, 10, 0.2, 8.6]],
+        [[1.8, 0.3, 5, 0.3], [1.8, 0.3, 1, 4], [1, 4, 4.2, 4.2, 5.4, 6.8, 3.8, 9.4, 1.8, 10], [1.8, 10, 0, 8.6]],
         [[1, 0.3, 5.3, 0.2], [1, 0.3, 0.7, 4.6], [0.7, 4.6, 3, 3.7, 5.4, 6, 4.4, 9.2, 2.2, 10, 0.2, 8.8]],
         [[1, 0.2, 4, 0.7, 5.5, 0], [1, 0.2, 1, 4.2], [1, 4.2, 4, 4, 5.4, 6.4, 4.6, 9, 2.6, 10], [2.6, 10, 0, 9]],
     ],
@@ -61,11 +63,12 @@ class Numerals:
     """One edition's numerals 1 to 10, as coverage masks."""
 
     def __init__(self, rng: Generator, fonts: Sequence[Path], *, broad_nib: bool) -> None:
-        font = pick(rng, fonts) if fonts and rng.random() < 0.55 else None
+        font = pick(rng, fonts) if fonts and rng.random() < 0.45 else None
         if font:
-            digits = {digit: _typeset(font, digit) for digit in _FORMS}
+            thinning_px = pick(rng, [1, 1, 2, 3, 4]) if broad_nib else 1
+            digits = {digit: _typeset(font, digit, thinning_px) for digit in _FORMS}
         else:
-            nib_angle, nib = np.radians(rng.uniform(20, 55)), rng.uniform(0.9, 2.4)
+            nib_angle, nib = np.radians(rng.uniform(20, 55)), rng.uniform(0.7, 2.1)
             broad = np.array([np.cos(nib_angle), -np.sin(nib_angle)]) * nib / 2 * broad_nib
             hair = rng.uniform(0.15, 0.6) if broad_nib else rng.uniform(1.7, 2.7)
             digits = {digit: _write(rng, pick(rng, forms), broad, hair) for digit, forms in _FORMS.items()}
@@ -88,10 +91,11 @@ def _write(rng: Generator, strokes: list[list[float]], half_nib: Array, hair: fl
     return _to_height(pen.canvas)
 
 
-def _typeset(font: Path, digit: str) -> Array:
+def _typeset(font: Path, digit: str, thinning_px: int) -> Array:
     page = Image.new("L", (160, 180))
     ImageDraw.Draw(page).text((30, 10), digit, 255, ImageFont.truetype(font, 100))
-    return _to_height(np.array(page))
+    mask = np.array(page)
+    return _to_height(np.maximum(cv2.erode(mask, np.ones((thinning_px, thinning_px + 1))), mask // 3))
 
 
 def _to_height(mask: Array) -> Array:

@@ -10,6 +10,7 @@ from blitzcam.vision.geometry import Array
 LIGHTS = ("even", "warm", "cool", "dim", "uneven", "warm, dim and uneven")
 
 _FIELD_WH = (160, 120)
+_DIMMEST_WHITE = 115
 
 
 def illuminate(rng: Generator, picture: Array, light: str) -> Array:
@@ -53,9 +54,10 @@ def compress(picture: Array, quality: int) -> Array:
     return np.asarray(cv2.imdecode(data, cv2.IMREAD_COLOR))
 
 
-def photograph(rng: Generator, picture: Array, light: str) -> Array:
-    """Lens blur, noise, sharpening and compression."""
-    picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.35, 1.0))
+def photograph(rng: Generator, picture: Array, light: str, most_blur_px: float) -> Array:
+    """Automatic exposure, lens blur, noise, sharpening and compression."""
+    lift = max(1, _DIMMEST_WHITE / np.percentile(picture[::8, ::8].max(axis=2), 99.5))
+    picture = cv2.GaussianBlur(cv2.convertScaleAbs(picture, alpha=lift), (0, 0), rng.uniform(0.3, most_blur_px))
     picture = add_noise(rng, picture, rng.uniform(1, 7 if "dim" in light else 4))
     if rng.random() < 0.5:
         picture = sharpen(picture, rng.uniform(0.8, 2), rng.uniform(0.2, 0.9))

@@ -33,19 +33,19 @@ class PracticeScene:
 
 def practice_scene(seed: int, library: Library) -> PracticeScene:
     rng = np.random.default_rng([_SEED_SPACE, seed])
-    kind = rng.choice(["spread", "centre", "table", "jumble", "empty"], p=[0.5, 0.17, 0.08, 0.19, 0.06])
+    kind = rng.choice(["spread", "centre", "table", "jumble", "empty"], p=[0.46, 0.16, 0.09, 0.18, 0.11])
     backs = _backs(rng, library)
     layout = _layout(rng, kind, [back.deck for back in backs])
     points = np.concatenate([p.corners() for p in layout]) if layout else np.array([[-4.0, -3], [4, 3]])
     steepest = 55 if kind == "spread" else 66
-    camera = aim(rng, points, (1024, 768), rng.uniform(0, steepest), rng.uniform(0.75, 1.15))
+    camera = aim(rng, points, (1024, 768), steepest * rng.random() ** 0.8, rng.uniform(0.75, 1.15))
     card_px = np.median(camera.card_px(points))
     camera = camera.scaled(min(rng.uniform(72, 125) / card_px, np.sqrt(_MOST_PIXELS / 1024 / 768)))
     from_photo = library.tables and rng.random() < (0.9 if kind == "empty" else 0.35)
     setting = Setting(
         surface=PHOTO_SURFACE if from_photo else pick(rng, [*SURFACES, "white"]),
         light=pick(rng, ["even", *LIGHTS]),
-        things=int(rng.integers(5, 14) if kind == "empty" else rng.integers(0, 7)),
+        things=int(pick(rng, [0, 0, 5, 12]) if kind == "empty" else rng.integers(0, 7)),
         hands=pick(rng, [0, 0, 1, 2]),
         ligretto=rng.random() < 0.2,
         may_cover=rng.random() < 0.5,
@@ -59,9 +59,9 @@ def _backs(rng: Generator, library: Library) -> list[Back]:
     if kind < 0.25:
         return [stock_back(rng, library, deck) for deck in pick(rng, list(PACKS.values()))]
     stock = [stock_back(rng, library, STOCK_DECKS[i]) for i in rng.permutation(12)[: rng.integers(2, 9)]]
-    if kind < 0.56:
+    if kind < 0.58:
         return stock
-    if kind < 0.62:
+    if kind < 0.64:
         return [replace(back, deck=f"recoloured-{i}", ink=_any_ink(rng)) for i, back in enumerate(stock)]
     numbers = rng.integers(TRAINING_DESIGNS, size=6)
     if rng.random() < 0.3:

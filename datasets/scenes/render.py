@@ -75,7 +75,7 @@ def _table(rng: Generator, library: Library, camera: Camera, surface: str, card_
     if surface == PHOTO_SURFACE:
         photo = np.ascontiguousarray(np.rot90(load(pick(rng, library.tables)), int(rng.integers(4))))
         # Other games' pieces in the photo come out at about the size of our cards.
-        zoom = card_px * rng.uniform(2, 7) / max(photo.shape)
+        zoom = card_px * np.exp(rng.uniform(np.log(2), np.log(20))) / max(photo.shape)
         if zoom < 1:
             photo, zoom = cv2.resize(photo, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA), 1
         matrix = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), zoom)

@@ -56,7 +56,8 @@ class Studio:
                 np.clip(rng.uniform(_LEAST_CARD_PX, 130) / smallest, 0.4, max(1, _LEAST_CARD_PX / smallest))
             )
         painting = paint(rng, self.library, layout, self.backs, camera, self.setting)
-        picture = photograph(rng, illuminate(rng, painting.picture, self.setting.light), self.setting.light)
+        lit = illuminate(rng, painting.picture, self.setting.light)
+        picture = photograph(rng, lit, self.setting.light, np.clip(camera.card_px(points).min() / 100, 0.4, 1.2))
         return Shot(picture, label_cards(layout, painting))
 
     def spread(self, played: PlayedRound, showing: float) -> list[Placed]:

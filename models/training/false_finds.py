@@ -7,28 +7,36 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.models.training.pool import Sheet
+from blitzcam.vision.crops import CARD_CROP_WH, CARD_IN_CROP, cut
 from blitzcam.vision.finder import WORKING_CARD_PX, Finder
-from blitzcam.vision.geometry import CARD_ASPECT, CARD_QUAD, Array, card_length, rotation
+from blitzcam.vision.geometry import CARD_ASPECT, CARD_QUAD, Array, card_length, homography, rotation
+from blitzcam.vision.reader import Candidate, Reader
 
 FalseFind = tuple[int, Array, Array]
 """The sheet's index, a supposed outline, and a point in it."""
 
-_SHEETS_SEARCHED = 160
+_SHEETS_SEARCHED = 220
+_EMPTY_SHEET_WEIGHT = 10
+_MOST_A_SHEET = 8
+_TURNED_DOWN_ODDS = -3
 
 
-def false_finds(rng: Generator, sheets: list[Sheet], finder_file: Path) -> list[FalseFind]:
-    """What the finder, as far as it has been trained, takes for cards."""
-    if not finder_file.exists():
+def false_finds(rng: Generator, sheets: list[Sheet], run: Path) -> list[FalseFind]:
+    """What the finder takes for cards and the reader doesn't flatly turn down, as far as each has been trained."""
+    if not all((run / name).exists() for name in ("finder.onnx", "reader.onnx")):
         return []
-    finder, finds = Finder(finder_file, threads=1), []
-    for number in rng.integers(len(sheets), size=_SHEETS_SEARCHED):
+    finder, reader, finds = Finder(run / "finder.onnx", threads=1), Reader(run / "reader.onnx", threads=1), []
+    weights = np.array([1 if len(sheet.cards) else _EMPTY_SHEET_WEIGHT for sheet in sheets])
+    for number in rng.choice(len(sheets), _SHEETS_SEARCHED, p=weights / weights.sum()):
         sheet = sheets[number]
-        scale = WORKING_CARD_PX / _card_px(sheet) * np.exp(rng.normal(-0.2, 0.4))
-        picture = cv2.resize(sheet.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_LINEAR)
-        found = finder.find(picture, least_score=0.08)
-        for point, quad in zip(found.points / scale, found.quads / scale, strict=True):
-            if _is_clear(sheet, point):
-                finds.append((int(number), quad, point))
+        scale = WORKING_CARD_PX / _card_px(sheet) * np.exp(rng.normal(-0.15, 0.45))
+        found = finder.find(cv2.resize(sheet.picture, None, fx=scale, fy=scale), least_score=0.1)
+        places = zip(found.points / scale, found.quads / scale, strict=True)
+        clear = [Candidate(point, quad, 0) for point, quad in places if _is_clear(sheet, point)][:_MOST_A_SHEET]
+        crops = [cut(sheet.picture, homography(CARD_IN_CROP, c.quad), CARD_CROP_WH) for c in clear]
+        for candidate, sighting in zip(clear, reader.read_crops(crops, clear), strict=True):
+            if sighting.card_odds > _TURNED_DOWN_ODDS:
+                finds += [(int(number), quad, candidate.point) for quad in (candidate.quad, sighting.quad)]
     return finds
 
 

@@ -69,7 +69,9 @@ def _view(rng: Generator, sheet: Sheet) -> tuple[Array, float]:
     # Most crops are near the working size. The others serve the search for that size.
     wanted_px = np.exp(rng.normal(np.log(60), 0.17) if rng.random() < 0.8 else rng.uniform(np.log(24), np.log(125)))
     shrink = card_px / wanted_px
-    linear = rotation(rng.uniform(0, 7)) @ np.diag(np.exp(rng.normal(0, 0.05, 2)) * (pick(rng, [-1, 1]), 1)) * shrink
+    # Squeezing the picture's height stands in for a steeper view.
+    squeeze = np.exp(rng.normal(0, 0.05, 2) + pick(rng, [0, 0, 0, 0.25]) * rng.random() * np.array([-1, 1]))
+    linear = np.diag(squeeze * (pick(rng, [-1, 1]), 1)) @ rotation(rng.uniform(0, 7)) * shrink
     return np.vstack([np.column_stack([linear, centre - linear @ (_CROP_PX / 2, _CROP_PX / 2)]), (0, 0, 1)]), shrink
 
 

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 from torch import Tensor
@@ -44,15 +45,22 @@ class NumeralLesson(Lesson):
             )
             shown = (under == index + 1).mean()
             if shown > 0.62:
+                if rng.random() < 0.03:
+                    # An outline that is a quarter turn out shows an ornament here.
+                    quad, label = np.roll(quad, 1, axis=0), _NO_NUMERAL
                 break
             # A numeral that belongs to the covering card is the mask's business, so it mustn't be taught as none.
-            if shown < 0.3 and rng.random() < 0.3 and not _numeral_near(sheet, under, quad):
+            if shown < 0.3 and rng.random() < 0.12 and not _numeral_near(sheet, under, quad):
                 label = _NO_NUMERAL
                 break
         length = float(card_length(quad))
-        error = (rng.normal(0, 0.014, (4, 2)) + rng.normal(0, 0.014, 2)) * length * rng.uniform(0.3, 1.7)
+        error = (rng.normal(0, 0.014, (4, 2)) + rng.normal(0, 0.014, 2)) * length * rng.uniform(0.2, 1.4)
         crop = cut(sheet.picture, homography(CARD_IN_END_CROP, quad + error), END_CROP_WH)
-        coarseness = np.exp(rng.uniform(0, np.log(2.3))) if length > 80 else 1
+        coarseness = np.exp(rng.uniform(0, np.log(2.2))) if length > 80 and rng.random() < 0.7 else 1
+        if coarseness < 1.5 and rng.random() < 0.25:
+            # A steep view loses detail along one direction only.
+            squeezed = np.divide(END_CROP_WH, rng.permutation([1, rng.uniform(1.5, 2.8)])).astype(int).tolist()
+            crop = cv2.resize(cv2.resize(crop, squeezed, interpolation=cv2.INTER_AREA), END_CROP_WH)
         return spoil(rng, crop, coarseness), np.array(label, np.int64)
 
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:

@@ -45,7 +45,7 @@ class ReaderLesson(Lesson):
         )
         # Top cards are few among the faces, and are the ones that must be right.
         self._tops = places[(cards["shown"] > 0.8) & (np.nan_to_num(cards["under"]).any(axis=1) | cards["face"])]
-        self._false_finds = self._false_finds[-6000:] + false_finds(rng, sheets, run / "finder.onnx")
+        self._false_finds = self._false_finds[-3000:] + false_finds(rng, sheets, run)
 
     def export(self, run: Path) -> None:
         """Each stock deck's embedding, and the mean and covariance of its ink over print runs."""
@@ -63,17 +63,19 @@ class ReaderLesson(Lesson):
 
     def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
         draw, index = rng.random(), -1
-        if draw < 0.14:
-            mined = self._false_finds and rng.random() < min(0.65, len(self._false_finds) / 1500)
+        if draw < 0.18:
+            mined = self._false_finds and rng.random() < min(0.75, len(self._false_finds) / 1000)
             number, quad, point = pick(rng, self._false_finds) if mined else random_miss(rng, sheets)
         else:
-            places = self._faces if draw < 0.28 else self._tops if draw < 0.4 else self._backs
+            places = self._faces if draw < 0.28 else self._tops if draw < 0.42 else self._backs
             number, index = places[rng.integers(len(places))]
             quad = sheets[number].cards["quad"][index]
         sheet = sheets[number]
         quad = half_turn(quad) if rng.random() < 0.5 else quad
         quad = quad[[1, 0, 3, 2]] if rng.random() < 0.5 else quad
-        to_sheet = homography(_misplaced(rng), quad)
+        # Seen steeply, a card's width looks longer than its length, and the finder may swap the two.
+        swapped = index >= 0 and rng.random() < 0.025
+        to_sheet = homography(_misplaced(rng), np.roll(quad, int(swapped), axis=0))
         to_crop = np.linalg.inv(to_sheet)
         length = float(card_length(quad))
         crop = cut(sheet.picture, to_sheet, CARD_CROP_WH, 2 if length > 105 else 1)
@@ -146,7 +148,7 @@ def _laplace(error: Tensor, log_scale: Tensor) -> Tensor:
 
 def _misplaced(rng: Generator) -> Array:
     """Where the card lands in the crop: nearly right as on a second look, or off as the finder may be."""
-    error = pick(rng, [0.2, 0.35, 0.6, 1, 1, 1.6, 2.4])
+    error = pick(rng, [0.15, 0.3, 0.3, 0.6, 0.6, 1, 1.4, 2.2])
     radians = rng.uniform(-1.6, 1.6) if rng.random() < 0.03 else rng.normal(0, 0.1 * error)
     linear = (
         rotation(radians) @ (np.eye(2) + rng.normal(0, 0.035 * error, (2, 2))) * np.exp(rng.normal(0, 0.05 * error))

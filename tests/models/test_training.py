@@ -1,0 +1,64 @@
+import shutil
+from importlib.resources import files
+
+import numpy as np
+import pytest
+
+torch = pytest.importorskip("torch", reason="training needs torch")
+
+from blitzcam.datasets.art.library import Library  # noqa: E402
+from blitzcam.datasets.scenes.practice import practice_scene  # noqa: E402
+from blitzcam.models.training.anchors import anchors  # noqa: E402
+from blitzcam.models.training.finder_lesson import FinderLesson  # noqa: E402
+from blitzcam.models.training.loop import train  # noqa: E402
+from blitzcam.models.training.numeral_lesson import NumeralLesson  # noqa: E402
+from blitzcam.models.training.photos import photo_sheets  # noqa: E402
+from blitzcam.models.training.pool import INKED_BIT, sheet_of, write_shard  # noqa: E402
+from blitzcam.models.training.reader_lesson import ReaderLesson  # noqa: E402
+from blitzcam.vision.runtime import SHIPPED, Net  # noqa: E402
+
+SAMPLE = files("blitzcam") / "sample"
+ONE_STEP = 1e-6
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    (folder / "pool").mkdir()
+    write_shard(folder / "pool" / "scenes", (sheet_of(practice_scene(seed, Library())) for seed in range(4)))
+    write_shard(folder / "pool" / "photos", photo_sheets(SAMPLE))
+    return folder
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("numerals", NumeralLesson), ("reader", ReaderLesson), ("finder", FinderLesson)]
+)
+def test_training_goes_on_where_it_stopped_and_exports_a_net_like_the_shipped_one(run, tmp_path, name, kind):
+    shutil.copytree(run / "pool", tmp_path / "pool")
+    train(name, kind(), tmp_path, ONE_STEP)
+    step, spent, (before, *_) = torch.load(tmp_path / f"{name}.pt")
+    train(name, kind(), tmp_path, spent + ONE_STEP)
+    next_step, _, (after, *_) = torch.load(tmp_path / f"{name}.pt")
+    assert (step, next_step) == (1, 2)
+    first = next(key for key in before if key.startswith("net.") and key.endswith("weight"))
+    assert 0 < (after[first] - before[first]).abs().max() < 0.01
+
+    pixels = np.zeros((3, *kind.example_shape), np.uint8)
+    new, shipped = (Net(folder / f"{name}.onnx")(pixels) for folder in (tmp_path, SHIPPED))
+    assert {key: value.shape for key, value in new.items()} == {key: value.shape for key, value in shipped.items()}
+    assert all(np.isfinite(value).all() for value in new.values())
+
+
+def test_a_labelled_photo_keeps_each_card_in_view():
+    _, backs, _ = photo_sheets(SAMPLE)
+    assert len(backs.cards) == 46
+    assert 0.55 < backs.cards["shown"].min() < 0.9
+
+
+def test_a_backs_anchor_is_in_its_print_and_a_faces_in_its_middle():
+    marks = np.zeros((40, 80), np.uint8)
+    marks[5:35, 5:35], marks[5:35, 45:75] = 1, 2
+    marks[8:16, 8:16] |= INKED_BIT
+    points, shown, printed = anchors(marks, np.array([False, True]))
+    assert np.allclose(points, [[14, 14], [59.5, 19.5]], atol=1)
+    assert (shown.tolist(), printed.tolist()) == ([900, 900], [64, 0])
