@@ -12,6 +12,11 @@ from blitzcam.vision import recogniser, taught, teaching
 expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
 
 ANNA, BEN = "green-pump", "blue-plow"
+COUNT_KEPT_PHOTOS = """new Promise((resolve) => {
+  indexedDB.open("blitzcam").onsuccess = ({ target: { result: shelf } }) => {
+    shelf.transaction("photos").objectStore("photos").count().onsuccess = (event) => resolve(event.target.result);
+  };
+})"""
 
 
 @pytest.fixture
@@ -143,6 +148,7 @@ def test_lost_wifi_and_a_reload_lose_neither_taps_nor_a_photo(site, page, photo,
     tap_left(page, Ben=4)
     upload(page, photo({ANNA: 7, BEN: 5}))
     expect(page.get_by_role("button", name="Don't send the photo")).to_be_visible()
+    assert page.evaluate(COUNT_KEPT_PHOTOS) == 1
     address, context = page.url, page.context
     page.close()
     context.set_offline(False)
