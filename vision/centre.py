@@ -1,6 +1,7 @@
 """Tells the Dutch Piles from the players' own piles by where the stacks lie."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,10 +12,23 @@ from blitzcam.vision.stacks import FIRM_ODDS, Stack
 _ROW_STRAY, _ROW_GAP = 0.5, 2.5
 _ROW_COSINE = float(np.cos(np.radians(25)))
 _BESIDE_REACH, _IN_FRONT = 3.6, 0.9
+_BEHIND, _MOST_BEHIND = 1.0, 3
 
-_OWN_ROW_ODDS = 1.5
+# Log odds.
+_OWN_ROW_ODDS, _SEATED_ROW_ODDS = 1.5, -3.0
 _OWN_GROUND_ODDS = 4.5
-_CENTRE_ODDS = -2.8
+_CENTRE_ODDS, _OUTSKIRTS_ODDS = -2.8, 0.0
+_DUTCH_LIKE_ODDS = -1.0
+
+
+@dataclass(frozen=True)
+class _Row:
+    """Stacks side by side at the edge of the table, facing its middle."""
+
+    members: Array
+    outward: Array
+    distance: float
+    odds: float
 
 
 def own_odds(stacks: Sequence[Stack]) -> Array:
@@ -24,36 +38,49 @@ def own_odds(stacks: Sequence[Stack]) -> Array:
     face_up = np.array([stack.colour is not None for stack in stacks])
     if not face_up.any():
         return np.full(len(stacks), np.inf)
-    firm, dutch_like = alone > FIRM_ODDS, alone < -1
-    rows = [
-        row for row in _rows(xy, along) if alone[row].clip(-2.5, 2.5).sum() > _OWN_ROW_ODDS and face_up[row].sum() >= 3
-    ]
-    rows = [row for row in rows if not _has_centre_on_both_sides(row, xy, along, dutch_like)]
-    if not firm.any() and not (rows and dutch_like.sum() >= 1 and len(rows) >= 2):
+    firm, dutch_like = alone > FIRM_ODDS, alone < _DUTCH_LIKE_ODDS
+    middle = np.median(xy[dutch_like], axis=0) if dutch_like.any() else xy.mean(axis=0)
+    runs = [run for run in _runs(xy, along) if face_up[run].sum() >= 3]
+    rows = [row for run in runs if (row := _edge_row(run, xy, along, alone, middle))]
+    seats = [row for row in rows if row.odds > _OWN_ROW_ODDS]
+    if not firm.any() and not (dutch_like.any() and len(seats) >= 2):
         # Only the centre is in view, though a row of lone high cards makes that less than sure.
         odds = alone + _CENTRE_ODDS
-        for row in rows:
-            odds[row] = np.clip(odds[row], -0.5, -0.1)
+        for row in seats:
+            odds[row.members] = np.clip(odds[row.members], -0.5, -0.1)
         return odds
-    in_row = np.zeros(len(stacks), bool)
-    for row in rows:
-        in_row[row] = True
-    own = in_row | firm
-    middle = xy[dutch_like & ~own].mean(axis=0) if (dutch_like & ~own).any() else xy.mean(axis=0)
-    on_own_ground = np.zeros(len(stacks), bool)
-    for j in np.flatnonzero(own):
-        outward = along[j] * np.sign(along[j] @ (xy[j] - middle)) if in_row[j] else _unit(xy[j] - middle)
+    # Players sit about equally far from the centre, so a row as far out as the plain ones is a player's too.
+    reach = float(np.median([row.distance for row in seats])) if seats else np.inf
+    seats = [r for r in rows if r.odds > _OWN_ROW_ODDS or (r.odds > _SEATED_ROW_ODDS and r.distance > 0.8 * reach)]
+    own = firm.copy()
+    for row in seats:
+        offsets = xy[:, None] - xy[row.members]
+        beside = (np.linalg.norm(offsets, axis=2) < _BESIDE_REACH) & (offsets @ row.outward > -_IN_FRONT)
+        own |= beside.any(axis=1)
+    for j in np.flatnonzero(firm):
+        # A mixed stack outside any row may be a misplay in the centre, so it speaks only against doubtful neighbours.
         offsets = xy - xy[j]
-        near = np.linalg.norm(offsets, axis=1) < _BESIDE_REACH
-        if in_row[j]:
-            on_own_ground |= near & (offsets @ outward > -_IN_FRONT)
-        else:
-            # A lone mixed stack may be a misplay in the centre, so it speaks only against doubtful neighbours.
-            on_own_ground |= near & (offsets @ outward > -_IN_FRONT) & ~dutch_like
-    return np.asarray(alone + np.where(own | on_own_ground, _OWN_GROUND_ODDS, _CENTRE_ODDS / 2))
+        beside = (np.linalg.norm(offsets, axis=1) < _BESIDE_REACH) & (offsets @ _unit(xy[j] - middle) > -_IN_FRONT)
+        own |= beside & (alone > 0.5)
+    inner = np.linalg.norm(xy - middle, axis=1) < reach - _IN_FRONT
+    return np.asarray(alone + np.where(own, _OWN_GROUND_ODDS, np.where(inner, _CENTRE_ODDS, _OUTSKIRTS_ODDS)))
 
 
-def _rows(xy: Array, along: Array) -> list[Array]:
+def _edge_row(run: Array, xy: Array, along: Array, alone: Array, middle: Array) -> _Row | None:
+    """None if more lies behind the run than one player's other piles."""
+    centre = xy[run].mean(axis=0)
+    direction = _unit((along[run] * np.sign(along[run] @ along[run[0]])[:, None]).sum(axis=0))
+    outward = direction * (1 if direction @ (centre - middle) > 0 else -1)
+    forward, sideways = (xy - centre) @ outward, np.abs((xy - centre) @ (outward[::-1] * (1, -1)))
+    behind = (forward > _BEHIND) & (sideways < sideways[run].max() + 0.5)
+    if behind.sum() > _MOST_BEHIND:
+        return None
+    # A Blitz or Wood Pile can look like a Dutch Pile, so no one stack may clear a row.
+    odds = alone[run].clip(-1.6, 2.5).sum() + alone[behind].clip(-1, 1).sum()
+    return _Row(run, outward, float(outward @ (centre - middle)), float(odds))
+
+
+def _runs(xy: Array, along: Array) -> list[Array]:
     """Runs of three or more stacks side by side, as a player lays out Post Piles. No stack is in two."""
     runs = []
     for seed in range(len(xy)):
@@ -77,11 +104,6 @@ def _rows(xy: Array, along: Array) -> list[Array]:
         if len(free) >= 3:
             rows.append(free)
     return rows
-
-
-def _has_centre_on_both_sides(row: Array, xy: Array, along: Array, dutch_like: Array) -> bool:
-    forward = (xy[dutch_like] - xy[row].mean(axis=0)) @ along[row[0]]
-    return bool((forward > 1).sum() >= 2 and (forward < -1).sum() >= 2)
 
 
 def _unit(vector: Array) -> Array:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from blitzcam.vision.geometry import Array, axes, card_length, project
+from blitzcam.vision.geometry import CARD_QUAD, Array, axes, card_length, project, rotation
 
 
 @dataclass(frozen=True)
@@ -15,9 +15,17 @@ class Plane:
     def flatten(self, points: Array) -> Array:
         return project(self.to_table, points)
 
-    def size_ratio(self, quads: Array) -> Array:
-        """How large each quad is beside a card at its place."""
-        return np.asarray(np.sqrt(np.abs(np.linalg.det(axes(self.flatten(quads))))))
+    def misfit(self, quads: Array) -> Array:
+        """How far each quad is from a card's shape and size at its place: the log of its worst stretch."""
+        stretches = np.linalg.svd(axes(self.flatten(quads)), compute_uv=False)
+        return np.asarray(np.abs(np.log(stretches + 1e-6)).max(axis=-1))
+
+    def true_outlines(self, quad: Array) -> list[Array]:
+        """The outlines of a card that lies where the quad does, along it and across it."""
+        flat = self.flatten(quad)
+        (a, b), (c, d) = axes(flat)
+        turns = (rotation(np.arctan2(c - b, a + d) + quarter) for quarter in (0, np.pi / 2))
+        return [project(np.linalg.inv(self.to_table), CARD_QUAD @ turn.T + flat.mean(axis=0)) for turn in turns]
 
 
 def fit_plane(quads: Array) -> Plane:

@@ -7,7 +7,7 @@ import numpy as np
 
 from blitzcam.game.cards import COLOURS, TOP_NUMBER, Colour
 from blitzcam.vision.geometry import UNIT_QUAD, Array, axes, homography, project
-from blitzcam.vision.odds import sigmoid
+from blitzcam.vision.odds import sigmoid, softmax
 from blitzcam.vision.plane import Plane
 from blitzcam.vision.reader import Sighting
 from blitzcam.vision.table import Card
@@ -15,7 +15,7 @@ from blitzcam.vision.table import Card
 _SAMPLES = np.stack(np.meshgrid(np.linspace(-0.42, 0.42, 6), np.linspace(-0.44, 0.44, 8)), -1).reshape(-1, 2)
 _NEIGHBOUR_WIDTHS = 1.8
 _BURIED_SHARE, _TOUCHING_SHARE = 0.4, 0.17
-_SURE = 0.9
+_PLAIN_ODDS, _PLAIN_COLOUR = 4.0, 0.98
 
 FIRM_ODDS = 3.5
 """Log odds at which a stack is a player's own wherever it lies."""
@@ -54,7 +54,7 @@ def find_stacks(cards: Sequence[Card], sightings: Sequence[Sighting], plane: Pla
             doubtful.add(i)
     stacks = []
     for top in (i for i in range(len(cards)) if i not in above):
-        below = [cards[i] for i in above if _top_of(i, above) == top and cards[i].confidence > _SURE]
+        below = [cards[i] for i in above if _top_of(i, above) == top and _is_plain(sightings[i])]
         along = axes(quads[top])[:, 1]
         colour, height, odds = _weigh(cards[top], below, sigmoid(sightings[top].under))
         stacks.append(
@@ -77,6 +77,11 @@ def _covered(sightings: Sequence[Sighting], centres: Array) -> Array:
     return covered
 
 
+def _is_plain(sighting: Sighting) -> bool:
+    """It is surely a face, and of the colour that it seems."""
+    return sighting.is_face and sighting.card_odds > _PLAIN_ODDS and softmax(sighting.colour).max() > _PLAIN_COLOUR
+
+
 def _top_of(index: int, above: dict[int, int]) -> int:
     for _ in above:
         index = above.get(index, index)
@@ -89,8 +94,6 @@ def _weigh(top: Card, below: Sequence[Card], peeping: Array) -> tuple[Colour | N
     for card in below:
         if card.colour:
             colours[COLOURS.index(card.colour)] = 1
-        else:
-            backs = 1
     if top.colour is None:
         # A turned 10 lies on faces of one colour; a player's stock, or a stray back, doesn't.
         second, first = np.sort(colours)[-2:]

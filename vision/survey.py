@@ -5,12 +5,12 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from blitzcam.vision.geometry import CARD_ASPECT, Array, corner_distance
+from blitzcam.vision.geometry import CARD_ASPECT, Array, corner_distance, is_convex
 from blitzcam.vision.nets import Nets
-from blitzcam.vision.plane import fit_plane
+from blitzcam.vision.plane import Plane, fit_plane
 from blitzcam.vision.pose import FINDER_STRIDE
 from blitzcam.vision.pyramid import Pyramid
-from blitzcam.vision.reader import Sighting
+from blitzcam.vision.reader import Candidate, Sighting
 from blitzcam.vision.search import Sweep, distinct_candidates, search, second_sweep
 
 SURE_ODDS = 3.0
@@ -22,6 +22,9 @@ _STRAY_PRINT_SHARE = 0.018
 """Of a card's area: a smaller patch of print that no card explains is noise."""
 _LEAST_SHOWN = 0.1
 _LEAST_PRINT = 0.05
+_FEWEST_FOR_A_PLANE = 5
+_MISFIT, _HOPELESS_MISFIT = 0.2, 0.9
+"""Logs of an outline's stretch beside the other cards."""
 
 
 @dataclass(frozen=True)
@@ -54,36 +57,50 @@ def _extended(nets: Nets, so_far: Survey, new_sweeps: list[Sweep]) -> Survey:
     pyramid, sweeps = so_far.pyramid, so_far.sweeps + new_sweeps
     settled = [s.point for s, odds in zip(so_far.sightings, so_far.odds, strict=True) if odds > SURE_ODDS]
     candidates = distinct_candidates(new_sweeps, np.reshape(settled, (-1, 2)))
-    studied = so_far.studied + nets.reader.study(pyramid, candidates)
-    sightings, odds, claims = _distinct(studied, sweeps[0])
+    new = nets.reader.study(pyramid, candidates)
+    plane = _plane(so_far.studied + new)
+    studied = so_far.studied + new + nets.reader.study(pyramid, _straightened(new, plane))
+    sightings, odds, claims = _distinct(studied, plane, sweeps[0])
     patches = _stray_print(sightings, claims, sweeps[0])
     if patches:
         studied += nets.reader.study(pyramid, [sweeps[0].candidate_at(cell) for cell in patches])
-        sightings, odds, claims = _distinct(studied, sweeps[0])
+        sightings, odds, claims = _distinct(studied, plane, sweeps[0])
         patches = _stray_print(sightings, claims, sweeps[0])
     return Survey(pyramid, sweeps, studied, sightings, odds, [sweeps[0].candidate_at(cell).point for cell in patches])
 
 
-def _weigh(studied: list[Sighting]) -> Array:
+def _weigh(studied: list[Sighting], plane: Plane | None) -> Array:
     """Log odds from both nets, the outline's firmness, and its size beside the other cards."""
     odds = np.array([min(s.card_odds, 9) * 0.7 + 8 * (min(s.score, 0.6) - 0.4) for s in studied])
     odds -= [40 * max(0, s.slack - 0.07) + 40 * max(0, _LEAST_SHOWN + 0.08 - s.shown) for s in studied]
     # Bare paper is too easily seen in a margin or a tablecloth, so a back without print is a question at most.
     odds = np.where([not s.is_face and s.print_shown < _LEAST_PRINT for s in studied], np.minimum(odds - 2, 1), odds)
-    quads = np.array([s.quad for s in studied])
-    firm = (odds > SURE_ODDS) & [s.slack < 0.04 for s in studied]
-    if firm.sum() >= 4:
-        misfit = np.abs(np.log(fit_plane(quads[firm]).size_ratio(quads) + 1e-6))
-        odds -= 14 * np.maximum(0, misfit - 0.2)
+    if plane:
+        odds -= 16 * np.maximum(0, plane.misfit(np.array([s.quad for s in studied])) - _MISFIT)
     return odds
 
 
-def _distinct(studied: list[Sighting], sweep: Sweep) -> tuple[list[Sighting], Array, Array]:
+def _plane(studied: list[Sighting]) -> Plane | None:
+    firm = [s.quad for s in studied if s.card_odds > SURE_ODDS and s.score > 0.4 and s.slack < 0.035 and s.shown > 0.4]
+    return fit_plane(np.array(firm)) if len(firm) >= _FEWEST_FOR_A_PLANE else None
+
+
+def _straightened(studied: list[Sighting], plane: Plane | None) -> list[Candidate]:
+    """For likely cards whose outlines disagree with their neighbours', outlines that would agree."""
+    likely = [s for s in studied if s.score > 0.3]
+    if not plane or not likely:
+        return []
+    misfits = plane.misfit(np.array([s.quad for s in likely]))
+    wrong = [s for s, misfit in zip(likely, misfits, strict=True) if _MISFIT < misfit < _HOPELESS_MISFIT]
+    return [Candidate(s.point, quad, s.score) for s in wrong for quad in plane.true_outlines(s.quad) if is_convex(quad)]
+
+
+def _distinct(studied: list[Sighting], plane: Plane | None, sweep: Sweep) -> tuple[list[Sighting], Array, Array]:
     """Each card's best sighting, its odds, and which of the sweep's cells the cards claim."""
     claims = np.zeros(sweep.finds.cells.shape[1:], np.float32)
     if not studied:
         return [], np.zeros(0), claims
-    odds = _weigh(studied)
+    odds = _weigh(studied, plane)
     step = sweep.scale / FINDER_STRIDE
     to_cells = np.array([[step, 0, step / 2 - 0.5], [0, step, step / 2 - 0.5], [0, 0, 1]])
     quads, faces = np.array([s.quad for s in studied]), np.array([s.is_face for s in studied])

@@ -56,15 +56,15 @@ def practice_scene(seed: int, library: Library) -> PracticeScene:
 
 def _backs(rng: Generator, library: Library) -> list[Back]:
     kind = rng.random()
-    if kind < 0.25:
+    if kind < 0.2:
         return [stock_back(rng, library, deck) for deck in pick(rng, list(PACKS.values()))]
     stock = [stock_back(rng, library, STOCK_DECKS[i]) for i in rng.permutation(12)[: rng.integers(2, 9)]]
-    if kind < 0.58:
+    if kind < 0.45:
         return stock
-    if kind < 0.64:
+    if kind < 0.5:
         return [replace(back, deck=f"recoloured-{i}", ink=_any_ink(rng)) for i, back in enumerate(stock)]
     numbers = rng.integers(TRAINING_DESIGNS, size=6)
-    if rng.random() < 0.3:
+    if rng.random() < 0.4:
         numbers[:] = numbers[0]
     invented = [Back(f"invented-{i}", len(DRAWINGS) + n, _any_ink(rng), invent(n)) for i, n in enumerate(numbers)]
     return invented + stock[: pick(rng, [0, 0, 2])]

@@ -13,7 +13,7 @@ from blitzcam.datasets.art.backs import mix_ink
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS
 from blitzcam.datasets.art.drawings import DRAWINGS
 from blitzcam.datasets.art.pen import pick
-from blitzcam.game.cards import STOCK_DECKS, ink_and_drawing
+from blitzcam.game.cards import COLOURS, STOCK_DECKS, ink_and_drawing
 from blitzcam.models.training.anchors import anchors
 from blitzcam.models.training.augment import spoil
 from blitzcam.models.training.false_finds import FalseFind, false_finds, random_miss
@@ -43,8 +43,11 @@ class ReaderLesson(Lesson):
         self._faces, self._backs = (
             places[(cards["face"] == face) & (cards["shown"] > _LEAST_SHOWN)] for face in (1, 0)
         )
-        # Top cards are few among the faces, and are the ones that must be right.
-        self._tops = places[(cards["shown"] > 0.8) & (np.nan_to_num(cards["under"]).any(axis=1) | cards["face"])]
+        # Top cards are few, and the kinds that tell a Dutch Pile from a player's own are fewer still.
+        under, top = np.nan_to_num(cards["under"]) > 0, cards["shown"] > 0.8
+        mixed = (under[:, :-1] & (np.arange(len(COLOURS)) != cards["colour"][:, None])).any(axis=1)
+        kinds = [cards["face"], cards["face"], cards["face"] & mixed, ~cards["face"] & under.any(axis=1)]
+        self._tops = [places[top & kind] for kind in kinds if (top & kind).any()]
         self._false_finds = self._false_finds[-3000:] + false_finds(rng, sheets, run)
 
     def export(self, run: Path) -> None:
@@ -63,11 +66,11 @@ class ReaderLesson(Lesson):
 
     def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
         draw, index = rng.random(), -1
-        if draw < 0.18:
+        if draw < 0.15:
             mined = self._false_finds and rng.random() < min(0.75, len(self._false_finds) / 1000)
             number, quad, point = pick(rng, self._false_finds) if mined else random_miss(rng, sheets)
         else:
-            places = self._faces if draw < 0.28 else self._tops if draw < 0.42 else self._backs
+            places = self._faces if draw < 0.23 else pick(rng, self._tops) if draw < 0.4 else self._backs
             number, index = places[rng.integers(len(places))]
             quad = sheets[number].cards["quad"][index]
         sheet = sheets[number]
@@ -128,7 +131,7 @@ class ReaderLesson(Lesson):
             "slack": _mean(_laplace(corner_error, slack), card) * 0.15,
             "kind": F.cross_entropy(kind, true_kind) * 1.5,
             "colour": _mean(F.cross_entropy(colour, true_colour, ignore_index=-1, reduction="none"), face) * 0.4,
-            "under": _mean((peeping * true_under.isfinite()).sum(1), on_top) * 0.3,
+            "under": _mean((peeping * true_under.isfinite()).sum(1), on_top) * 0.7,
             "print": _mean((print_shown - true_print_shown).abs(), back) * 0.5,
             "pattern": _mean(confusion, legible) * 0.3,
             "tint": _mean(tint_error, legible * tinted) * 5,

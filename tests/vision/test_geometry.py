@@ -25,7 +25,8 @@ def test_the_plane_gives_true_distances_despite_a_wrong_outline(tilt):
     plane = fit_plane(quads)
     found = plane.flatten(quads).mean(axis=1)
     assert np.allclose(np.linalg.norm(found - found[1], axis=1), np.linalg.norm(places - places[1], axis=1), rtol=0.06)
-    assert plane.size_ratio(quads) == pytest.approx([2] + [1] * 11, rel=0.06)
+    assert plane.misfit(quads) == pytest.approx([np.log(2)] + [0] * 11, abs=0.07)
+    assert plane.misfit(np.array(plane.true_outlines(quads[0]))).max() < 1e-6
 
 
 @pytest.mark.parametrize(("x", "share"), [(200, 0), (-0.5, 0.5), (-200, 1)])
