@@ -1,6 +1,6 @@
 """From the readings of a round's photos to its scores and warnings. Internal.
 
-Nothing here looks at pixels, so readings that a person has corrected can be tallied again.
+Nothing here looks at pixels.
 """
 
 from collections import Counter
@@ -11,14 +11,11 @@ from itertools import combinations
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.piles import too_many_piles
 from blitzcam.game.players import FEWEST_PLAYERS, Player
-from blitzcam.game.rounds import PlayerScore, count_doubts, ending_doubts, total_doubts
+from blitzcam.game.rounds import PlayerScore, absence_doubts, count_doubts, ending_doubts, total_doubts
 from blitzcam.game.words import counted, listed
+from blitzcam.repeats import may_be_a_retake
 from blitzcam.results import Role, Round, RoundPhoto
 from blitzcam.vision.table import Table
-
-RETAKE_FEWEST_BACKS = 8
-"""Two photos with fewer backs than this often have the same counts by chance."""
-RETAKE_DIFFERENCE_BACKS = 1
 
 _ALWAYS_REVIEWED = frozenset({"no-cards", "cut-off", "unknown-deck"})
 
@@ -113,19 +110,12 @@ def _centre_doubts(photos: Sequence[RoundPhoto], scores: Sequence[PlayerScore]) 
         message = "Without a photo of the piles, a card that is wholly covered goes unnoticed."
         doubts = [Doubt("unchecked-total", message, needs_review=False)]
     # With no total to confirm them, these unusual counts are more likely mistakes.
-    if absent := [score.name for score in scores if score.centre == 0]:
-        message = f"No centre card was found for {listed(absent)}. Check the deck, and that no photo is missing."
-        doubts.append(Doubt("no-centre-cards", message))
+    doubts += absence_doubts(scores)
     for first, second in combinations(spreads, 2):
-        if _may_be_a_retake(Counter(first.backs), Counter(second.backs)):
+        if may_be_a_retake(first.backs, second.backs):
             message = (
                 f"{first.photo} and {second.photo} have nearly the same count of each deck, and both are added. "
                 "If they show the same cards, leave one out."
             )
             doubts.append(Doubt("similar-photos", message))
     return doubts
-
-
-def _may_be_a_retake(first: Counter[str], second: Counter[str]) -> bool:
-    difference = (first - second).total() + (second - first).total()
-    return first.total() >= RETAKE_FEWEST_BACKS and difference <= RETAKE_DIFFERENCE_BACKS

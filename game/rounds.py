@@ -78,6 +78,13 @@ def ending_doubts(scores: Sequence[PlayerScore]) -> tuple[Doubt, ...]:
     return ()
 
 
+def absence_doubts(scores: Sequence[PlayerScore]) -> tuple[Doubt, ...]:
+    """For a camera's counts that no total confirms: a player with no card is more likely a mistake than true."""
+    absent = [score.name for score in scores if score.centre == 0]
+    message = f"No centre card was found for {listed(absent)}. Check the deck, and that no photo is missing."
+    return (Doubt("no-centre-cards", message),) if absent else ()
+
+
 def total_doubts(backs: int, pile_total: int) -> tuple[Doubt, ...]:
     """The backs are the cards of the piles, so there are as many."""
     if backs == pile_total:

@@ -1,6 +1,7 @@
 """From an uploaded photo to its part of a review."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
@@ -8,24 +9,21 @@ import cv2
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.piles import too_many_piles
-from blitzcam.repeats import earlier_copies
+from blitzcam.repeats import earlier_copies, may_be_a_retake
 from blitzcam.scoring import known_decks
 from blitzcam.service.database import new_id
 from blitzcam.service.marking import mark_table
 from blitzcam.service.refusals import RefusalError
-from blitzcam.service.review import MOST_PHOTOS, Kind, Photo, Question, Review
-from blitzcam.tally import RETAKE_FEWEST_BACKS
+from blitzcam.service.review import MOST_PHOTOS, Kind, Mark, Photo, Question, Review
 from blitzcam.vision import recogniser
 from blitzcam.vision.picture import Picture, open_picture
-from blitzcam.vision.table import Table
+from blitzcam.vision.table import UNKNOWN_DECK, Table
 
 STORED_LONG_SIDE_PX = 2000
 LONGEST_STORED_SIDE_PX = 2048
 STORED_JPEG_QUALITY = 85
 NEAR_MISS_CARDS = 3
 """A count of backs this close to the piles' total is read again with that total in mind."""
-SAME_SPREAD_SHARE = 0.1
-"""Two photos of backs whose counts differ by no more than this may show the same cards."""
 
 _CAUSES_OF_NO_CARDS = ("too-dark", "blurred", "small-cards")
 
@@ -71,8 +69,9 @@ def with_photo(review: Review, read: ReadPhoto) -> tuple[Review, str]:
     key = new_id()
     order = max((photo.order for photo in review.photos.values()), default=0) + 1
     marks, questions = mark_table(key, read.kind, read.table, read.size, review.seats)
-    if read.kind == "backs" and (code := _reason_not_to_add(review, read.table)):
-        questions = {f"{key}-sum": Question(photo=key, code=code), **questions}
+    if read.kind == "backs":
+        reasons = _reasons_not_to_add(review, key, read.table)
+        questions = {f"{key}-sum{index}": question for index, question in enumerate(reasons)} | questions
     changed = review.changed(
         photos={**kept, key: Photo(kind=read.kind, size=read.size, order=order, digest=read.digest)},
         marks=review.marks | marks,
@@ -118,24 +117,31 @@ def _cards_unaccounted_for(review: Review) -> int | None:
     return max(review.pile_total - review.tally("backs").total(), 0) or None
 
 
-def _reason_not_to_add(review: Review, table: Table) -> str | None:
-    """The code of the question to ask before more backs are added to the centre's, if there is one."""
-    if _repeats_a_spread(review, table):
-        return "same-cards"
-    counts = [table.backs.get(deck or "", 0) for deck in review.seats.values()]
-    like_leftovers = min(counts) == 0 and max(counts) <= BLITZ_PILE_SIZE
-    fills_the_gap = sum(table.backs.values()) == _cards_unaccounted_for(review)
-    if like_leftovers and not fills_the_gap and review.photos_of("backs") and not review.photos_of("blitz"):
-        return "maybe-blitz"
-    return None
+def _reasons_not_to_add(review: Review, key: str, table: Table) -> list[Question]:
+    """What to ask before the backs of the new photo `key` are added to those of the earlier ones."""
+    earlier = {
+        photo: [mark for mark in review.marks.values() if mark.photo == photo] for photo in review.photos_of("backs")
+    }
+    # Cards that were left out of the first shot may or may not have been cleared away before the second.
+    twins = [
+        photo
+        for photo, marks in earlier.items()
+        if any(may_be_a_retake(_by_deck(review, each), table.backs) for each in (marks, filter(review.counts, marks)))
+    ]
+    if twins:
+        return [Question(photo=key, code="same-cards", twin=twin) for twin in twins]
+    if not earlier or sum(table.backs.values()) == _cards_unaccounted_for(review):
+        return []
+    # The first photo wasn't asked about when it came, since nothing was added to it.
+    unasked = {photo: _by_deck(review, marks) for photo, marks in earlier.items()} if len(earlier) == 1 else {}
+    spreads: dict[str, Mapping[str, int]] = {key: table.backs, **unasked}
+    return [Question(photo=photo, code="maybe-blitz") for photo in spreads if _like_leftovers(review, spreads[photo])]
 
 
-def _repeats_a_spread(review: Review, table: Table) -> bool:
-    """A second try at the same spread would otherwise double every score."""
-    marks, new = review.counted_marks("backs").values(), table.backs
-    for photo in review.photos_of("backs"):
-        owners = [mark.owner for mark in marks if mark.photo == photo]
-        gap = sum(abs(owners.count(seat) - new.get(deck or "", 0)) for seat, deck in review.seats.items())
-        if len(owners) >= RETAKE_FEWEST_BACKS and gap <= max(2, SAME_SPREAD_SHARE * len(owners)):
-            return True
-    return False
+def _by_deck(review: Review, marks: Iterable[Mark]) -> Counter[str]:
+    return Counter(review.seats.get(mark.owner or "") or UNKNOWN_DECK for mark in marks if mark.side == "back")
+
+
+def _like_leftovers(review: Review, backs: Mapping[str, int]) -> bool:
+    counts = [backs.get(deck or "", 0) for deck in review.seats.values()]
+    return min(counts) == 0 and max(counts) <= BLITZ_PILE_SIZE

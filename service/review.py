@@ -4,7 +4,7 @@ Nothing here knows how the pictures came. Each part is a map by id, so that two 
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_vali
 from blitzcam.game.cards import TOP_NUMBER, Colour, Side
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.errors import RulesError
-from blitzcam.game.rounds import PlayerScore, check_score, round_doubts
+from blitzcam.game.rounds import PlayerScore, absence_doubts, check_score, round_doubts
 from blitzcam.game.words import counted
 from blitzcam.service.sheet import Member
 
@@ -80,6 +80,8 @@ class Question(Part):
     message: Text = ""
     mark: Id | None = None
     place: Point | None = None
+    twin: Id | None = None
+    """An earlier photo that may show the same cards."""
 
 
 class Review(Part):
@@ -99,8 +101,9 @@ class Review(Part):
         for parts in (self.marks, self.areas, self.questions):
             for key in [key for key, part in parts.items() if part.photo not in self.photos]:
                 del parts[key]
-        for key in [key for key, asked in self.questions.items() if asked.mark and asked.mark not in self.marks]:
-            del self.questions[key]
+        for key, asked in list(self.questions.items()):
+            if (asked.mark and asked.mark not in self.marks) or (asked.twin and asked.twin not in self.photos):
+                del self.questions[key]
         for key, mark in self.marks.items():
             if mark.owner and mark.owner not in self.seats:
                 self.marks[key] = mark.model_copy(update={"owner": None})
@@ -158,14 +161,13 @@ class Review(Part):
             check_score(scores[member.id])
         return scores
 
-    def doubts(self, scores: Sequence[PlayerScore]) -> tuple[Doubt, ...]:
+    def doubts(self, scores: Mapping[str, PlayerScore]) -> tuple[Doubt, ...]:
         """What someone must accept before the round is saved."""
-        doubts = list(round_doubts(scores, self.pile_total))
+        doubts = list(round_doubts(list(scores.values()), self.pile_total))
         if questions := self.open_questions():
             doubts.append(Doubt("open-questions", f"{counted(len(questions), 'question')} still open."))
-        unseen = self.seats.keys() - self.tally("backs").keys() - self.centre.keys()
-        if unseen and self.pile_total is None:
-            doubts.append(Doubt("no-centre-cards", "A player has no card in the photos, and no piles confirm it."))
+        if self.pile_total != sum(score.centre for score in scores.values()):
+            doubts += absence_doubts([score for player, score in scores.items() if player not in self.centre])
         return tuple(doubts)
 
     def _numbers(self, kind: Kind, typed: dict[str, int]) -> dict[str, int]:

@@ -80,7 +80,7 @@ def save_draft(game: str, draft_id: str, saving: Saving, database: TheDatabase) 
             return Saved(sheet=sheet_out(sheet), doubts=[])
         draft = drafts.load_draft(db, game, draft_id, saving.revision)
         scores = draft.review.scores(sheet.members)
-        doubts = [doubt.code for doubt in draft.review.doubts(list(scores.values()))]
+        doubts = [doubt.code for doubt in draft.review.doubts(scores)]
         if not set(doubts) <= set(saving.accepted):
             return Saved(sheet=None, doubts=doubts)
         if draft.round:

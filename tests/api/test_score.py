@@ -168,6 +168,12 @@ def test_the_backs_given_again_as_leftovers(photo):
     assert "duplicate-photo" in flagged(blitzcam.score(path, blitz=path, players=PLAYERS))
 
 
+@pytest.mark.parametrize(("counts", "codes"), [((13, 6), ["similar-photos"]), ((9, 9), [])])
+def test_a_second_shot_may_read_a_card_differently(photo, counts, codes):
+    backs = [photo("a.png", CENTRE), photo("b.png", dict(zip(CENTRE, counts, strict=True)))]
+    assert flagged(blitzcam.score(backs, left=LEFT, players=PLAYERS)) == codes
+
+
 def test_a_second_shot_of_the_same_cards_is_doubted_unless_the_piles_agree(photo):
     backs = [photo("a.png", CENTRE), photo("b.png", CENTRE)]
     assert flagged(blitzcam.score(backs, left=LEFT, players=PLAYERS)) == ["similar-photos"]

@@ -62,6 +62,44 @@ def test_a_second_try_at_one_spread_is_asked_about(reviewing, photo):
     assert asked(reviewing) == [("same-cards", None, None)]
 
 
+@pytest.mark.parametrize("annas", [10, 5])
+def test_a_second_try_is_asked_about_with_or_without_the_cards_that_were_left_out(reviewing, photo, annas):
+    reviewing.upload(photo({ANNA: 10, BEN: 5}))
+    (key,) = reviewing.review["photos"]
+    reviewing.correct(areas={"stock": {"photo": key, "xyxy": [0, 0, 500, 130]}})
+    reviewing.upload(photo({ANNA: annas, BEN: 5}))
+    assert asked(reviewing) == [("same-cards", None, None)]
+
+
+def test_the_question_about_a_second_try_lasts_while_any_earlier_try_does(client, reviewing, photo):
+    def remove_oldest():
+        photos = dict(list(reviewing.review["photos"].items())[1:])
+        correction = {"revision": reviewing.draft["revision"], "review": {**reviewing.review, "photos": photos}}
+        reviewing.draft = client.put(reviewing.path, json=correction).json()
+
+    for _ in range(3):
+        reviewing.upload(photo({ANNA: 7, BEN: 5}))
+    remove_oldest()
+    assert asked(reviewing) == [("same-cards", None, None)]
+    remove_oldest()
+    assert asked(reviewing) == []
+
+
+@pytest.mark.parametrize(
+    ("uploads", "leftovers"),
+    [
+        ([({BEN: 3}, {}), ({ANNA: 7, BEN: 5}, {})], 0),
+        ([({ANNA: 7, BEN: 5}, {}), ({BEN: 2}, {"kind": "blitz"}), ({BEN: 3}, {})], 2),
+    ],
+    ids=["sent first", "shot again"],
+)
+def test_leftovers_are_never_added_to_the_centre_unasked(reviewing, photo, uploads, leftovers):
+    for backs, form in uploads:
+        reviewing.upload(photo(backs), **form)
+    (question,) = reviewing.review["questions"].values()
+    assert (question["code"], question["photo"]) == ("maybe-blitz", list(reviewing.review["photos"])[leftovers])
+
+
 @pytest.mark.parametrize(("top", "questions"), [(7, [("maybe-blitz", None, None)]), (10, [])])
 def test_more_backs_that_look_like_leftovers_are_asked_about_unless_the_piles_need_them(
     reviewing, photo, top, questions
@@ -113,6 +151,14 @@ def test_an_unusual_round_is_saved_only_when_accepted(reviewing, photo, backs, l
     reviewing.type("blitz_left", Anna=0, Ben=left)
     assert reviewing.save().json() == {"sheet": None, "doubts": [doubt]}
     assert reviewing.save(doubt).json()["sheet"]["rounds"]
+
+
+@pytest.mark.parametrize(("top", "doubts"), [(2, []), (3, ["count-mismatch", "no-centre-cards"])])
+def test_a_player_without_centre_cards_is_doubted_unless_the_piles_agree(reviewing, photo, top, doubts):
+    reviewing.upload(photo(piles=[("red", top)]))
+    reviewing.upload(photo({ANNA: 2}))
+    reviewing.type("blitz_left", Anna=0, Ben=3)
+    assert reviewing.save().json()["doubts"] == doubts
 
 
 def test_corrections_change_the_scores(reviewing, photo):

@@ -2,7 +2,7 @@
 // A `spot` is `{photo, mark}` for a card that is marked, or `{photo, place}` for one that isn't; it may be a question.
 
 import { newId } from "../dom.js";
-import { TOP_NUMBER, marksOn, photosOf } from "./counts.js";
+import { TOP_NUMBER, photosOf } from "./counts.js";
 
 export function dismiss(review, spot) {
   for (const [id, question] of Object.entries(review.questions)) {
@@ -25,7 +25,9 @@ function setCard(review, spot, side, changes) {
         owner: null,
         dutch: false,
       };
-  if (mark) review.marks[spot.mark ?? newId()] = { ...mark, ignored: false, ...changes };
+  // Two devices that answer the same question must add one card between them, so it is named after the question.
+  const id = spot.mark ?? (spot.id ? `${spot.id}-card` : newId());
+  if (mark) review.marks[id] = { ...mark, ignored: false, ...changes };
 }
 
 export function giveTo(review, spot, owner) {
@@ -61,15 +63,8 @@ export function countAsBlitz(review, question) {
   review.photos[question.photo].kind = "blitz";
 }
 
-/** Keeps a second try at a spread in place of the photo whose counts are most like its own. */
+/** Keeps a second try at a spread in place of the first. */
 export function keepRetake(review, question) {
-  const cards = (photo, player) => marksOn(review, photo).filter((mark) => mark.owner === player).length;
-  const gap = (photo) =>
-    Object.keys(review.seats).reduce(
-      (sum, player) => sum + Math.abs(cards(photo.id, player) - cards(question.photo, player)),
-      0,
-    );
-  const others = photosOf(review, "backs").filter((photo) => photo.id !== question.photo);
   dismiss(review, question);
-  delete review.photos[others.sort((a, b) => gap(a) - gap(b))[0]?.id];
+  delete review.photos[question.twin];
 }

@@ -29,7 +29,8 @@ export function merge(base, mine, theirs, sent = null) {
 export function tidied(review) {
   for (const part of [review.marks, review.areas, review.questions]) {
     for (const [key, entry] of Object.entries(part)) {
-      if (!review.photos[entry.photo] || (entry.mark && !review.marks[entry.mark])) delete part[key];
+      const photoGone = [entry.photo, entry.twin].some((photo) => photo && !review.photos[photo]);
+      if (photoGone || (entry.mark && !review.marks[entry.mark])) delete part[key];
       else if (entry.owner && !(entry.owner in review.seats)) part[key] = { ...entry, owner: null };
     }
   }
