@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import sha256
 
@@ -16,6 +17,7 @@ from blitzcam.service.marking import mark_table
 from blitzcam.service.refusals import RefusalError
 from blitzcam.service.review import MOST_PHOTOS, Kind, Mark, Photo, Question, Review
 from blitzcam.vision import recogniser
+from blitzcam.vision.decoding.limits import LARGEST_DECODE_PIXELS
 from blitzcam.vision.picture import Picture, open_picture
 from blitzcam.vision.table import UNKNOWN_DECK, Table
 
@@ -29,51 +31,51 @@ _CAUSES_OF_NO_CARDS = ("too-dark", "blurred", "small-cards")
 
 
 @dataclass(frozen=True)
-class ReadPhoto:
-    kind: Kind
-    table: Table
+class StoredPhoto:
     digest: str
     jpeg: bytes
     """Reduced, and encoded from the pixels alone, so it says nothing of where it was taken."""
     size: tuple[int, int]
 
 
-def read_photo(data: bytes, name: str, kind: Kind | None, review: Review, earlier: Sequence[bytes] = ()) -> ReadPhoto:
+@dataclass(frozen=True)
+class ReadPhoto:
+    kind: Kind
+    table: Table
+    stored: StoredPhoto
+
+
+def read_photo(data: bytes, name: str, kind: Kind | None, review: Review, earlier: Sequence[bytes]) -> ReadPhoto:
     """Without a `kind`, the photo is found to show the piles or the backs. `earlier` are the round's stored photos."""
     picture = open_picture(data, name)
-    kind, table = _read(picture, kind, review)
-    if not table.cards:
-        cause = next((doubt for doubt in table.warnings if doubt.code in _CAUSES_OF_NO_CARDS), None)
-        advice = cause.message if cause else "Take it from above, with all the cards in view."
-        raise RefusalError(422, cause.code if cause else "no-cards", f"No card was found in {name}. {advice}")
-    pixels = picture.at_least(STORED_LONG_SIDE_PX)
-    height, width = pixels.shape[:2]
-    # A photo that decodes to about the right size is kept at that size, which is sharper and quicker.
-    if max(width, height) > LONGEST_STORED_SIDE_PX:
-        scale = STORED_LONG_SIDE_PX / max(width, height)
-        width, height = max(1, round(width * scale)), max(1, round(height * scale))
-        pixels = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
-    jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, STORED_JPEG_QUALITY])[1].tobytes()
-    if earlier and len(earlier) in earlier_copies([open_picture(stored) for stored in (*earlier, jpeg)]):
-        raise _same_photo()
-    return ReadPhoto(kind, _for_players(table, len(review.seats)), sha256(data).hexdigest(), jpeg, (width, height))
+    # Recognition begins with a decode on one core, which leaves another free for this.
+    with ThreadPoolExecutor(1, "reducing") as beside:
+        stored = beside.submit(_for_storing, data, picture.copy(), earlier)
+        if picture.size[0] * picture.size[1] > LARGEST_DECODE_PIXELS:
+            # A progressive JPEG takes memory by its full size, however small the decode, so not two at once.
+            stored.result()
+        return ReadPhoto(*_read_cards(picture, kind, review), stored.result())
+
+
+def read_stored(stored: StoredPhoto, kind: Kind, review: Review) -> ReadPhoto:
+    return ReadPhoto(*_read_cards(open_picture(stored.jpeg, "the photo"), kind, review), stored)
 
 
 def with_photo(review: Review, read: ReadPhoto) -> tuple[Review, str]:
     """The review with one more photo, and its id. Backs add up; a new photo of piles replaces the old one."""
-    if any(photo.digest == read.digest for photo in review.photos.values()):
+    if any(photo.digest == read.stored.digest for photo in review.photos.values()):
         raise _same_photo()
     kept = {key: photo for key, photo in review.photos.items() if photo.kind != read.kind or read.kind == "backs"}
     if len(kept) >= MOST_PHOTOS:
         raise RefusalError(422, "too-many-photos", f"A round can have {MOST_PHOTOS} photos. Remove one first.")
     key = new_id()
     order = max((photo.order for photo in review.photos.values()), default=0) + 1
-    marks, questions = mark_table(key, read.kind, read.table, read.size, review.seats)
+    marks, questions = mark_table(key, read.kind, read.table, read.stored.size, review.seats)
     if read.kind == "backs":
         reasons = _reasons_not_to_add(review, key, read.table)
         questions = {f"{key}-sum{index}": question for index, question in enumerate(reasons)} | questions
     changed = review.changed(
-        photos={**kept, key: Photo(kind=read.kind, size=read.size, order=order, digest=read.digest)},
+        photos={**kept, key: Photo(kind=read.kind, size=read.stored.size, order=order, digest=read.stored.digest)},
         marks=review.marks | marks,
         questions=review.questions | questions,
     )
@@ -86,6 +88,29 @@ def without_photo(review: Review, key: str) -> Review:
 
 def _same_photo() -> RefusalError:
     return RefusalError(409, "same-photo", "That photo is already part of this round, so it isn't counted again.")
+
+
+def _for_storing(data: bytes, picture: Picture, earlier: Sequence[bytes]) -> StoredPhoto:
+    pixels = picture.at_least(STORED_LONG_SIDE_PX)
+    height, width = pixels.shape[:2]
+    # A photo that decodes to about the right size is kept at that size, which is sharper and quicker.
+    if max(width, height) > LONGEST_STORED_SIDE_PX:
+        scale = STORED_LONG_SIDE_PX / max(width, height)
+        width, height = max(1, round(width * scale)), max(1, round(height * scale))
+        pixels = cv2.resize(pixels, (width, height), interpolation=cv2.INTER_AREA)
+    jpeg = cv2.imencode(".jpg", pixels, [cv2.IMWRITE_JPEG_QUALITY, STORED_JPEG_QUALITY])[1].tobytes()
+    if earlier and len(earlier) in earlier_copies([open_picture(stored) for stored in (*earlier, jpeg)]):
+        raise _same_photo()
+    return StoredPhoto(sha256(data).hexdigest(), jpeg, (width, height))
+
+
+def _read_cards(picture: Picture, kind: Kind | None, review: Review) -> tuple[Kind, Table]:
+    kind, table = _read(picture, kind, review)
+    if not table.cards:
+        cause = next((doubt for doubt in table.warnings if doubt.code in _CAUSES_OF_NO_CARDS), None)
+        advice = cause.message if cause else "Take it from above, with all the cards in view."
+        raise RefusalError(422, cause.code if cause else "no-cards", f"No card was found in {picture.name}. {advice}")
+    return kind, _for_players(table, len(review.seats))
 
 
 def _for_players(table: Table, players: int) -> Table:

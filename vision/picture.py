@@ -47,6 +47,10 @@ class Picture:
                 self._decodes[divisor] = self._source.decode(divisor)
         return self._decodes[divisor]
 
+    def copy(self) -> "Picture":
+        """The same photo with decodes of its own, so that another thread can use it and change no reading."""
+        return Picture(self.name, self.size, self._source)
+
     def release(self) -> None:
         """Free the pixels that can be decoded again."""
         self._decodes.clear()

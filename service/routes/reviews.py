@@ -1,6 +1,5 @@
 """The page's routes for reviewing a round: open it, add photos, correct it, save it."""
 
-from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
@@ -10,7 +9,7 @@ from pydantic import BaseModel, Field
 from blitzcam.service import drafts, store
 from blitzcam.service.database import Database
 from blitzcam.service.drafts import Draft
-from blitzcam.service.photos import ReadPhoto, read_photo, with_photo, without_photo
+from blitzcam.service.photos import ReadPhoto, StoredPhoto, read_photo, read_stored, with_photo, without_photo
 from blitzcam.service.reading import upload_name
 from blitzcam.service.refusals import RefusalError
 from blitzcam.service.review import Id, Kind, Review
@@ -124,8 +123,8 @@ async def read_photo_again(
             review, jpeg = drafts.load_draft(db, game, draft_id).review, drafts.photo_jpeg(db, game, photo_id)
         if photo_id not in review.photos:
             raise RefusalError(404, "no-photo", "That photo is no longer part of this round.")
-        again = read_photo(jpeg, "the photo", rereading.kind, without_photo(review, photo_id))
-        return replace(again, jpeg=jpeg, digest=review.photos[photo_id].digest)
+        stored = StoredPhoto(review.photos[photo_id].digest, jpeg, review.photos[photo_id].size)
+        return read_stored(stored, rereading.kind, without_photo(review, photo_id))
 
     return await run_in_threadpool(_attach, database, game, draft_id, await queue.run(read), photo_id)
 
@@ -142,5 +141,5 @@ def _attach(database: Database, game: str, draft_id: str, read: ReadPhoto, inste
     with database.writing() as db:
         draft = drafts.load_draft(db, game, draft_id)
         review, photo_id = with_photo(without_photo(draft.review, instead_of), read)
-        drafts.add_photo(db, game, photo_id, read.jpeg)
+        drafts.add_photo(db, game, photo_id, read.stored.jpeg)
         return drafts.change_draft(db, draft, review)

@@ -173,6 +173,12 @@ def test_a_jpeg_is_decoded_no_larger_than_needed(mode, wanted, given):
     assert picture.at_least(wanted).shape == (given, given * 192 // 320, 3)
 
 
+def test_a_copy_leaves_the_decodes_of_the_original_alone():
+    picture = open_picture(cv2.imencode(".jpg", np.zeros((400, 800, 3), np.uint8))[1].tobytes())
+    assert picture.copy().at_least(800).shape == (400, 800, 3)
+    assert picture.at_least(100).shape == (50, 100, 3)
+
+
 def test_a_decode_that_is_large_enough_is_used_again():
     picture = open_picture(encoded(scene(), "JPEG"))
     half = picture.at_least(160)
