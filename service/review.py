@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, StringConstraints, model_validator
 
 from blitzcam.game.cards import TOP_NUMBER, Colour, Side
 from blitzcam.game.doubts import Doubt
@@ -35,7 +35,7 @@ class Photo(Part):
     kind: Kind
     size: Point
     """Of the stored picture, whose pixels every point of the review is in."""
-    order: Count
+    order: NonNegativeInt
     digest: Text
     """Of the file that was sent, to know it if it comes again."""
 

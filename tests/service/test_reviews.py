@@ -235,6 +235,12 @@ def test_a_review_cannot_name_a_photo_that_was_never_sent(reviewing):
     assert reviewing.correct(photos={"forged": forged}).status_code == 422
 
 
+def test_a_photo_can_follow_any_number_of_earlier_ones(reviewing, photo):
+    reviewing.upload(photo(piles=[("red", 3)]))
+    reviewing.correct(photos={key: {**each, "order": 999} for key, each in reviewing.review["photos"].items()})
+    assert reviewing.upload(photo({ANNA: 1})).status_code == 201
+
+
 def test_photos_go_when_nothing_shows_them(client, review_of, reviewing, game, database, photo):
     reviewing.upload(photo(piles=[("red", 3)]))
     reviewing.upload(photo(piles=[("red", 2)]))

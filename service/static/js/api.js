@@ -3,6 +3,8 @@
 const PATIENCE_MS = 10_000;
 const UPLOAD_PATIENCE_MS = 180_000;
 const POLL_MS = 1500;
+const PASSING_CODES = ["offline", "queue-full", "stalled", "no-token"];
+const PASSING_STATUSES = [503, 507];
 
 export class Refusal extends Error {
   constructor(status, code, detail) {
@@ -13,7 +15,7 @@ export class Refusal extends Error {
 
   /** Whether the same request may well succeed later. */
   get passing() {
-    return ["offline", "queue-full", "stalled", "starting", "disk-full", "no-token"].includes(this.code);
+    return PASSING_CODES.includes(this.code) || PASSING_STATUSES.includes(this.status);
   }
 }
 

@@ -179,6 +179,54 @@ def test_two_devices_merge_their_edits_and_hear_of_a_clash(site, page, open_phon
     assert saved_counts(site) == [[(9, 0), (6, 2)]]
 
 
+def test_two_devices_that_answer_one_question_add_one_card(page, open_phone, photo, upload, tap_left):
+    upload(page, photo({ANNA: 7, BEN: 5}, warnings=[Doubt("maybe-missed", "", places=((500, 500),))]))
+    other = open_phone(page.url)
+    expect_centre(other, 7, 5)
+    other.context.set_offline(True)
+    for device in page, other:
+        device.locator(".question").get_by_role("button", name="Ben").click()
+    tap_left(page, Anna=0)
+    tap_left(other, Ben=1)
+    other.context.set_offline(False)
+    for device in page, other:
+        expect(device.locator(".keys input:checked")).to_have_count(2)
+        expect_centre(device, 7, 6)
+
+
+def test_a_second_try_replaces_only_the_photo_that_it_repeats(page, photo, upload):
+    upload(page, photo({ANNA: 2, BEN: 9}))
+    upload(page, photo({ANNA: 7, BEN: 5}, warnings=[Doubt("blurred", "")]))
+    upload(page, photo({ANNA: 7, BEN: 6}))
+    expect_centre(page, 16, 20)
+    press(page, "Remove the photo")
+    expect_centre(page, 9, 15)
+    expect(page.locator(".question")).to_be_hidden()
+
+
+def test_a_photo_waits_while_the_service_cannot_store_it(page, photo, upload):
+    refusal = {"status": 503, "json": {"code": "storage", "detail": "The database is locked."}}
+    page.route("**/photos", lambda route: route.fulfill(**refusal))
+    upload(page, photo({ANNA: 7, BEN: 5}))
+    expect(page.locator(".progress")).to_contain_text("is locked")
+    page.unroute("**/photos")
+    expect_centre(page, 7, 5)
+
+
+def test_a_photo_taken_on_a_stale_sheet_is_offered_to_the_next_round(site, open_phone, game_url, photo, upload):
+    page = open_phone(game_url)
+    expect(page.locator(".standings")).to_be_visible()
+    page.context.set_offline(True)
+    scores = [{"name": "Anna", "centre": 9, "blitz_left": 0}, {"name": "Ben", "centre": 4, "blitz_left": 2}]
+    site.post(f"/api/games/{game_url.rpartition('/')[2]}/rounds", json={"scores": scores})
+    upload(page, photo({ANNA: 7, BEN: 5}))
+    page.context.set_offline(False)
+    expect(page.locator(".progress")).to_contain_text("was never sent")
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    press(page, "Use it here")
+    expect_centre(page, 7, 5)
+
+
 def test_a_ligretto_game_with_a_taught_deck_and_changing_players(site, open_phone, photo, upload, monkeypatch):
     specimen = np.zeros((*taught.SPECIMEN_WH[::-1], 3), np.uint8)
     monkeypatch.setattr(teaching, "teach", lambda deck, pictures: taught.keep(deck, [specimen]) or 3)

@@ -3,7 +3,7 @@
 import { call, pause } from "../api.js";
 import { notify } from "../parts/notices.js";
 import { errorText } from "../words.js";
-import { drop, post, waiting } from "./outbox.js";
+import { drop, post, readdress, strays, waiting } from "./outbox.js";
 
 export class Courier extends EventTarget {
   trouble = null;
@@ -18,6 +18,10 @@ export class Courier extends EventTarget {
     return waiting(this.address);
   }
 
+  get strays() {
+    return strays(this.address);
+  }
+
   send(files, kind = null) {
     post(this.address, files, kind);
     return this.run();
@@ -26,6 +30,13 @@ export class Courier extends EventTarget {
   giveUp() {
     this.waiting.forEach(drop);
     this.#changed();
+  }
+
+  /** Only the players know which round a stray photo shows. */
+  settle(stray, belongsHere) {
+    if (belongsHere) readdress(stray, this.address);
+    else drop(stray);
+    return this.run();
   }
 
   async run() {

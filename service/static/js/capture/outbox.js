@@ -34,7 +34,7 @@ export const restored = onShelf((store) => store.getAll()).then((kept = []) => {
 });
 
 /** Names a round before it has a draft, so that a photo can be taken while the network is away. */
-export const addressOf = (game, roundId) => `${game.id}/${roundId ?? game.rounds.length + 1}`;
+export const addressOf = (game, roundId) => `${game.id}/${roundId ?? `#${game.rounds.length + 1}`}`;
 
 export function post(address, files, kind = null) {
   for (const [order, file] of files.entries()) {
@@ -49,6 +49,17 @@ export function post(address, files, kind = null) {
 }
 
 export const waiting = (address) => photos.filter((photo) => photo.address === address);
+
+/** Photos for the game's next round, taken when it had another number: a round has since been saved or deleted. */
+export function strays(address) {
+  const [game, number] = address.split("#");
+  return number ? photos.filter((photo) => photo.address.startsWith(`${game}#`) && photo.address !== address) : [];
+}
+
+export function readdress(photo, address) {
+  photo.address = address;
+  onShelf((store) => store.put(photo));
+}
 
 export function drop(photo) {
   photos = photos.filter((other) => other !== photo);

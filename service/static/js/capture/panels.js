@@ -5,7 +5,7 @@ import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { spreadingGuide } from "../parts/spreading.js";
 import { awaitsBacks, photosOf } from "../review/counts.js";
-import { errorText, t } from "../words.js";
+import { errorText, t, when } from "../words.js";
 import { postSample } from "./sample.js";
 import { chooseFiles, takePhoto } from "./sources.js";
 
@@ -15,14 +15,26 @@ export function progressPanel(draft, courier) {
   const update = () => {
     const photos = courier.waiting.length;
     const trouble = (photos && courier.trouble) || (!draft.closed && draft.trouble);
-    draw([photos, trouble?.code], () => {
+    const [stray] = courier.strays;
+    draw([photos, trouble?.code, stray?.id], () => {
       const cancel = photos > 0 && h("button.button.small", { onclick: () => courier.giveUp() }, t("round.give-up"));
       if (trouble)
         return h("p.banner.bad", icon("warning"), h("span", errorText(trouble), " ", t("round.kept")), cancel);
-      return photos > 0 && h("p.banner.busy", h("span.spinner"), t("round.reading", { n: photos }));
+      if (photos) return h("p.banner.busy", h("span.spinner"), t("round.reading", { n: photos }));
+      return stray && strayBanner(courier, stray);
     });
   };
   return { element, update };
+}
+
+function strayBanner(courier, stray) {
+  return h(
+    "p.banner",
+    icon("help"),
+    h("span", t("round.stray", { when: when(stray.time) })),
+    h("button.button.small", { onclick: () => courier.settle(stray, true) }, t("round.use-stray")),
+    h("button.button.small", { onclick: () => courier.settle(stray, false) }, t("round.give-up")),
+  );
 }
 
 export function cameraPanel(draft, courier, isSample) {

@@ -127,6 +127,8 @@ export default {
   "round.reading": ["Reading the photo…", "Reading {n} photos…"],
   "round.kept": "Your changes are kept on this device.",
   "round.give-up": "Don't send the photo",
+  "round.stray": "A photo from {when} was never sent. Is it of this round?",
+  "round.use-stray": "Use it here",
   "round.saved": "Round {n} is saved.",
   "round.clash": "Another device changed the same thing first, and its change stands. Check the round.",
   "round.closed-unsent": "The round was closed on another device, without your last changes. Check it on the sheet.",

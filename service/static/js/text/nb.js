@@ -128,6 +128,8 @@ export default {
   "round.reading": ["Leser bildet …", "Leser {n} bilder …"],
   "round.kept": "Endringene dine er tatt vare på her.",
   "round.give-up": "Ikke send bildet",
+  "round.stray": "Et bilde fra {when} ble aldri sendt. Er det fra denne runden?",
+  "round.use-stray": "Bruk det her",
   "round.saved": "Runde {n} er lagret.",
   "round.clash": "En annen enhet endret det samme først, og den endringen gjelder. Se over runden.",
   "round.closed-unsent":
