@@ -6,7 +6,7 @@ from sqlite3 import Connection, Row
 from blitzcam.service import store
 from blitzcam.service.database import new_id
 from blitzcam.service.refusals import RefusalError
-from blitzcam.service.review import Review
+from blitzcam.service.review import Question, Review
 from blitzcam.service.sheet import Sheet
 
 
@@ -86,7 +86,13 @@ def _reseated(review: Review, seats: dict[str, str | None]) -> Review:
         key: mark.model_copy(update={"owner": heirs[mark.owner]}) if mark.owner else mark
         for key, mark in review.marks.items()
     }
-    return review.changed(seats=seats, marks=marks)
+    # A back without an owner is asked about anyway, but a face would drop out of the count unnoticed.
+    orphans = {
+        f"{key}-owner": Question(photo=mark.photo, code="face-up", mark=key)
+        for key, mark in review.marks.items()
+        if mark.side == "face" and mark.owner and heirs[mark.owner] not in seats
+    }
+    return review.changed(seats=seats, marks=marks, questions=review.questions | orphans)
 
 
 def _first_review(db: Connection, sheet: Sheet, round_id: str | None) -> Review:

@@ -26,6 +26,8 @@ LONGEST_STORED_SIDE_PX = 2048
 STORED_JPEG_QUALITY = 85
 NEAR_MISS_CARDS = 3
 """A count of backs this close to the piles' total is read again with that total in mind."""
+MOST_BACKS_AMONG_PILES = 2
+"""For each player: their face-down stock, and a finished pile."""
 
 _CAUSES_OF_NO_CARDS = ("too-dark", "blurred", "small-cards")
 
@@ -130,8 +132,12 @@ def _read(picture: Picture, kind: Kind | None, review: Review) -> tuple[Kind, Ta
     if kind == "backs":
         return kind, recogniser.read_backs([picture], decks, missing)[0]
     found, table = recogniser.read_either(picture, decks)
-    if found == "backs" and missing and 0 < abs(sum(table.backs.values()) - missing) <= NEAR_MISS_CARDS:
-        table = recogniser.read_backs([picture], decks, missing)[0]
+    backs = sum(table.backs.values())
+    near_miss = found == "backs" and missing and 0 < abs(backs - missing) <= NEAR_MISS_CARDS
+    # With the players' own piles in view, a spread can pass for piles. It would replace a photo that can't be retaken.
+    turned = found == "piles" and review.photos_of("piles") and backs > MOST_BACKS_AMONG_PILES * len(review.seats)
+    if near_miss or turned:
+        return "backs", recogniser.read_backs([picture], decks, missing)[0]
     return found, table
 
 

@@ -49,6 +49,14 @@ def test_a_near_miss_is_read_again_only_against_a_sure_total(reviewing, photo, w
     assert photo.totals == totals
 
 
+@pytest.mark.parametrize(("backs", "kinds"), [({ANNA: 6, BEN: 3}, ["piles", "backs"]), ({ANNA: 1, BEN: 1}, ["piles"])])
+def test_a_spread_among_the_players_own_piles_does_not_replace_the_photo_of_the_piles(reviewing, photo, backs, kinds):
+    reviewing.upload(photo(piles=[("red", 9)]))
+    reviewing.upload(photo(backs, piles=[("blue", 2)], faces=[("green", 5)] * 6))
+    assert [each["kind"] for each in reviewing.review["photos"].values()] == kinds
+    assert asked(reviewing) == [("face-among-backs", None, None)] * kinds.count("backs")
+
+
 def test_the_same_photo_counts_once_even_when_saved_again_smaller(reviewing, photo):
     jpeg, smaller = photo({ANNA: 7, BEN: 5}), io.BytesIO()
     Image.open(io.BytesIO(jpeg)).resize((800, 600)).save(smaller, "PNG")
@@ -203,6 +211,17 @@ def test_cards_follow_their_deck_when_players_swap(client, review_of, reviewing,
     swapped = review_of(game)
     swapped.type("blitz_left", Anna=0, Ben=1)
     assert counts(swapped.save()) == [(5, 0), (7, 1)]
+
+
+def test_a_face_whose_owner_changes_deck_is_asked_about_again(client, review_of, reviewing, game, photo):
+    reviewing.upload(photo({BEN: 5}, faces=[("red", 10)]))
+    (key, face), *_ = reviewing.review["marks"].items()
+    reviewing.review["questions"].clear()
+    reviewing.correct(marks={key: {**face, "owner": reviewing.ids["Anna"]}})
+    anna, ben = game["players"]
+    now = {**game, "players": [{**anna, "deck": "red-plow"}, ben]}
+    client.put(f"/internal/games/{game['id']}/setup", json={"was": game, "now": now})
+    assert asked(review_of(game)) == [("face-up", 0, None)]
 
 
 def test_a_photo_is_read_again_as_another_kind(client, reviewing, photo):
