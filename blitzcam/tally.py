@@ -17,6 +17,7 @@ from blitzcam.repeats import may_be_a_retake
 from blitzcam.results import Role, Round, RoundPhoto
 from blitzcam.vision.table import Table
 
+_SETTLED_BY_THE_BACKS = frozenset({"unsure-face", "unsure-pile", "unsure-card", "maybe-missed"})
 _ALWAYS_REVIEWED = frozenset({"no-cards", "cut-off", "unknown-deck"})
 
 
@@ -33,10 +34,24 @@ def tally(photos: Sequence[RoundPhoto], players: Sequence[Player], left: Mapping
         for index, photo in enumerate(photos)
         for doubt in _photo_doubts(photo, players, leftovers_typed=bool(players) and not untyped)
     ]
+    if _backs_confirm_piles(photos):
+        warnings = [
+            replace(doubt, needs_review=False)
+            if doubt.code in _SETTLED_BY_THE_BACKS and photos[doubt.photo_index or 0].role == "piles"
+            else doubt
+            for doubt in warnings
+        ]
     warnings += count_doubts(scores)
     warnings += _leftover_doubts(scores, untyped, photographed=bool(_tables(photos, "blitz")))
     warnings += _centre_doubts(photos, scores)
     return Round(scores, tuple(warnings), tuple(photos))
+
+
+def _backs_confirm_piles(photos: Sequence[RoundPhoto]) -> bool:
+    """Doubtful piles don't sway the reading of the backs, so sure backs of the same total settle them."""
+    spreads, piles = _tables(photos, "backs"), _tables(photos, "piles")
+    backs = sum(sum(table.backs.values()) for table in spreads)
+    return not any(table.needs_review for table in spreads) and backs == sum(table.centre_cards for table in piles)
 
 
 def _tables(photos: Sequence[RoundPhoto], role: Role) -> list[Table]:

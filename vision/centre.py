@@ -17,7 +17,7 @@ _BEHIND, _MOST_BEHIND = 1.0, 3
 # Log odds.
 _OWN_ROW_ODDS, _SEATED_ROW_ODDS = 1.5, -3.0
 _OWN_GROUND_ODDS = 4.5
-_CENTRE_ODDS, _OUTSKIRTS_ODDS = -2.8, 0.0
+_CENTRE_ODDS, _FACE_DOWN_CENTRE_ODDS, _OUTSKIRTS_ODDS = -2.8, -1.4, 0.0
 _DUTCH_LIKE_ODDS = -1.0
 
 
@@ -38,14 +38,16 @@ def own_odds(stacks: Sequence[Stack]) -> Array:
     face_up = np.array([stack.colour is not None for stack in stacks])
     if not face_up.any():
         return np.full(len(stacks), np.inf)
+    in_centre = np.where(face_up, _CENTRE_ODDS, _FACE_DOWN_CENTRE_ODDS)
     firm, dutch_like = alone > FIRM_ODDS, alone < _DUTCH_LIKE_ODDS
     middle = np.median(xy[dutch_like], axis=0) if dutch_like.any() else xy.mean(axis=0)
     runs = [run for run in _runs(xy, along) if face_up[run].sum() >= 3]
     rows = [row for run in runs if (row := _edge_row(run, xy, along, alone, middle))]
     seats = [row for row in rows if row.odds > _OWN_ROW_ODDS]
-    if not firm.any() and not (dutch_like.any() and len(seats) >= 2):
-        # Only the centre is in view, though a row of lone high cards makes that less than sure.
-        odds = alone + _CENTRE_ODDS
+    if firm.sum() + len(seats) < 2 or not (firm.any() or dutch_like.any()):
+        # Only the centre is in view, though a mixed stack or a row of lone high cards makes that less than sure.
+        odds = alone + in_centre
+        odds[face_up] = odds[face_up].clip(max=-0.1)
         for row in seats:
             odds[row.members] = np.clip(odds[row.members], -0.5, -0.1)
         return odds
@@ -63,7 +65,7 @@ def own_odds(stacks: Sequence[Stack]) -> Array:
         beside = (np.linalg.norm(offsets, axis=1) < _BESIDE_REACH) & (offsets @ _unit(xy[j] - middle) > -_IN_FRONT)
         own |= beside & (alone > 0.5)
     inner = np.linalg.norm(xy - middle, axis=1) < reach - _IN_FRONT
-    return np.asarray(alone + np.where(own, _OWN_GROUND_ODDS, np.where(inner, _CENTRE_ODDS, _OUTSKIRTS_ODDS)))
+    return np.asarray(alone + np.where(own, _OWN_GROUND_ODDS, np.where(inner, in_centre, _OUTSKIRTS_ODDS)))
 
 
 def _edge_row(run: Array, xy: Array, along: Array, alone: Array, middle: Array) -> _Row | None:

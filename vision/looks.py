@@ -14,7 +14,7 @@ from blitzcam.vision.nets import Nets
 from blitzcam.vision.reader import Candidate
 from blitzcam.vision.taught import TaughtDeck, taught_decks
 
-_TAUGHT_TINT_SPREAD = 0.05
+_TAUGHT_TINT_SPREAD = 0.06
 """In CIELAB / 100: how far the light that a deck was taught in may have misled."""
 
 _COVERS = [(0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5), (0.3, 0.3), (-0.3, 0.3), (0.3, -0.3), (-0.3, -0.3)]
@@ -57,7 +57,7 @@ def taught_look(nets: Nets, deck: TaughtDeck) -> Look:
             candidates.append(Candidate(CARD_IN_CROP.mean(axis=0) - shift * 0.45, CARD_IN_CROP, 1))
     views = nets.reader.read_crops(crops, candidates)
     whole = views[:: len(_COVERS)]
-    patterns = np.array([view.pattern for view in whole + [view for view in views if view.print_shown > 0.25]])
+    patterns = np.array([view.pattern for view in whole + [view for view in views if view.print_shown > 0.5]])
     tint = np.median([view.tint for view in whole], axis=0)
     return Look(deck.name, patterns, tint, np.eye(3) * _TAUGHT_TINT_SPREAD**2, taught=True)
 

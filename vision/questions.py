@@ -7,7 +7,7 @@ from blitzcam.game.words import counted
 from blitzcam.vision.geometry import share_outside
 from blitzcam.vision.reading import Reading
 
-SURE_CARD_ODDS = 2.0
+SURE_CARD_ODDS = 2.5
 MAYBE_CARD_ODDS = -2.0
 SURE_CHANCE = 0.95
 CUT_OFF_SHARE = 0.04

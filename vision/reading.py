@@ -13,7 +13,7 @@ from blitzcam.vision.matching import match
 from blitzcam.vision.nets import Nets
 from blitzcam.vision.odds import sigmoid, softmax
 from blitzcam.vision.reader import Sighting
-from blitzcam.vision.survey import Survey
+from blitzcam.vision.survey import PLAIN_ODDS, Survey
 from blitzcam.vision.table import Card
 
 _LEGIBLE_CHANCE = 0.5
@@ -21,9 +21,8 @@ _WHOLE_SHARE = 0.6
 _ALIKE_COSINE = 0.8
 
 # Log odds.
-_PLAIN_ODDS = 6.0
-_STRANGE_ODDS = -3.5
-_NO_GAME_ODDS = -4.5
+_NO_NUMERAL_ODDS, _STRANGEST_ODDS, _IN_DECK_ODDS = -4.0, -6.0, -1.5
+_NO_GAME_ODDS = -4.0
 
 
 @dataclass(frozen=True)
@@ -47,35 +46,29 @@ def read_cards(nets: Nets, seen: Survey, decks: Collection[str] | None) -> list[
     numbers = nets.numerals.read(seen.pyramid, [sighting for sighting, _ in faces])
     owners = match([sighting for sighting, _ in backs], looks, decks)
     readings = [_face(sighting, odds, chances, size) for (sighting, odds), chances in zip(faces, numbers, strict=True)]
-    readings += [
-        _back(sighting, odds, chances, names, size) for (sighting, odds), chances in zip(backs, owners, strict=True)
-    ]
-    strangeness = [float(r.card.number is None and r.sighting.shown > _WHOLE_SHARE) for r in readings[: len(faces)]]
-    readings = _in_context(readings, np.concatenate([strangeness, owners[:, -1]]))
+    likeness = [_NO_NUMERAL_ODDS * (r.card.number is None and r.sighting.shown > _WHOLE_SHARE) for r in readings]
+    for (sighting, odds), chances in zip(backs, owners.chances, strict=True):
+        readings.append(_back(sighting, odds, chances, names, size))
+    readings = _in_context(readings, np.concatenate([likeness, owners.likeness]))
     return sorted(readings, key=lambda reading: reading.card.at[::-1])
 
 
-def _in_context(readings: list[Reading], strangeness: Array) -> list[Reading]:
-    """With less belief in what is unlike any known card, and in everything where no card is beyond doubt.
-
-    `strangeness` is the chance that each is a back of no known deck, or a whole face without a numeral.
-    """
-    plain = [r.odds > _PLAIN_ODDS and r.sighting.shown > _WHOLE_SHARE for r in readings]
-    plain_backs = np.array(
-        [r.sighting.pattern for r, p in zip(readings, plain, strict=True) if p and r.card.side == "back"]
-    )
-    # Several backs that are just alike are a deck, known or not.
-    in_deck = [
-        r.card.side == "back" and len(plain_backs) > 2 and (plain_backs @ r.sighting.pattern > _ALIKE_COSINE).sum() > 2
-        for r in readings
-    ]
-    strangeness = strangeness * np.logical_not(in_deck)
-    game_in_view = any(p and strange < 0.1 for p, strange in zip(plain, strangeness, strict=True))
-    shifts = strangeness * _STRANGE_ODDS + (0 if game_in_view else _NO_GAME_ODDS)
-    return [_with_odds(reading, reading.odds + shift) for reading, shift in zip(readings, shifts.tolist(), strict=True)]
+def _in_context(readings: list[Reading], likeness: Array) -> list[Reading]:
+    """With less belief in what is unlike any known card, and in everything where no card is beyond doubt."""
+    plain = [r.odds > PLAIN_ODDS and r.sighting.shown > _WHOLE_SHARE for r in readings]
+    plain_backs = [r.sighting for r, p in zip(readings, plain, strict=True) if p and r.card.side == "back"]
+    likeness = likeness.clip(min=_STRANGEST_ODDS)
+    for i in np.flatnonzero(likeness < _IN_DECK_ODDS):
+        # Several backs that are just alike are a deck, known or not.
+        own = readings[i].sighting
+        if not own.is_face and sum(back.pattern @ own.pattern > _ALIKE_COSINE for back in plain_backs) > 2:
+            likeness[i] = _IN_DECK_ODDS
+    game_in_view = any(p and odds >= _IN_DECK_ODDS for p, odds in zip(plain, likeness, strict=True))
+    shifts = likeness + (0 if game_in_view else _NO_GAME_ODDS)
+    return [with_odds(reading, reading.odds + shift) for reading, shift in zip(readings, shifts.tolist(), strict=True)]
 
 
-def _with_odds(reading: Reading, odds: float) -> Reading:
+def with_odds(reading: Reading, odds: float) -> Reading:
     return replace(reading, odds=odds, card=replace(reading.card, confidence=_confidence(odds, reading.certainty)))
 
 

@@ -16,7 +16,8 @@ from blitzcam.vision.picture import Picture
 from blitzcam.vision.piles import Centre, find_centre
 from blitzcam.vision.pyramid import Pyramid
 from blitzcam.vision.questions import MAYBE_CARD_ODDS, SURE_CARD_ODDS
-from blitzcam.vision.reading import Reading, read_cards
+from blitzcam.vision.reading import Reading, read_cards, with_odds
+from blitzcam.vision.settling import settle
 from blitzcam.vision.survey import Survey, look_closer, survey
 from blitzcam.vision.table import Table
 
@@ -86,8 +87,7 @@ def read_backs(
     spreads = [_gather(picture, decks) for picture in pictures]
     if total is not None and sum(spread.backs for spread in spreads) < total:
         spreads = [_closer(spread, decks) for spread in spreads]
-    settled = _settled(spreads, total) if total is not None else None
-    return tuple(_spread_table(spread) for spread in settled or spreads)
+    return tuple(_spread_table(spread) for spread in (spreads if total is None else _settled(spreads, total)))
 
 
 def _gather(picture: Picture, decks: Sequence[str] | None) -> _Evidence:
@@ -103,27 +103,18 @@ def _closer(evidence: _Evidence, decks: Sequence[str] | None) -> _Evidence:
     return replace(evidence, seen=seen, readings=read_cards(nets(), seen, decks))
 
 
-def _settled(spreads: list[_Evidence], total: int) -> list[_Evidence] | None:
-    """The spreads with their doubtful backs ruled in or out, if the total leaves just one way to do so."""
+def _settled(spreads: list[_Evidence], total: int) -> list[_Evidence]:
     backs = [reading for spread in spreads for reading in spread.readings if reading.card.side == "back"]
-    sure = sum(back.odds >= SURE_CARD_ODDS for back in backs)
-    doubtful = [back for back in backs if MAYBE_CARD_ODDS < back.odds < SURE_CARD_ODDS]
-    strays = sum(len(spread.seen.stray_print) for spread in spreads)
-    if total == sure and all(back.odds <= 0 for back in doubtful):
-        verdict = -np.inf
-    elif total == sure + len(doubtful) and not strays:
-        verdict = SURE_CARD_ODDS
-    else:
-        return None
-    ruled = {id(back) for back in doubtful}
-    return [
-        _Evidence(
-            s.name,
-            replace(s.seen, stray_print=[]),
-            [replace(r, odds=verdict) if id(r) in ruled else r for r in s.readings],
-        )
-        for s in spreads
-    ]
+    odds, complete = settle([back.odds for back in backs], total)
+    revised = {id(back): with_odds(back, new) for back, new in zip(backs, odds, strict=True)}
+    settled = []
+    for spread in spreads:
+        readings = [revised.get(id(reading), reading) for reading in spread.readings]
+        if complete:
+            spread = replace(spread, seen=replace(spread.seen, stray_print=[]))
+            readings = [reading for reading in readings if reading.card.side == "back" or reading.odds > SURE_CARD_ODDS]
+        settled.append(replace(spread, readings=readings))
+    return settled
 
 
 def _centre(evidence: _Evidence) -> Centre:

@@ -13,17 +13,18 @@ from blitzcam.vision.pyramid import Pyramid
 from blitzcam.vision.reader import Candidate, Sighting
 from blitzcam.vision.search import Sweep, distinct_candidates, search, second_sweep
 
-SURE_ODDS = 3.0
-"""Log odds above which a sighting is a card beyond question, and below minus which it is none."""
+PLAIN_ODDS = 7.0
+"""Log odds above which a sighting is plainly a card."""
+
+_LEAST_ODDS = -2.0
 
 _SAME_MASK_SHARE = 0.55
 _SAME_OUTLINE_LENGTHS = 0.1
 _STRAY_PRINT_SHARE = 0.018
 """Of a card's area: a smaller patch of print that no card explains is noise."""
-_LEAST_SHOWN = 0.1
-_LEAST_PRINT = 0.05
+_LEAST_SHOWN = 0.18
 _FEWEST_FOR_A_PLANE = 5
-_MISFIT, _HOPELESS_MISFIT = 0.2, 0.9
+_MISFIT, _HOPELESS_MISFIT = 0.18, 0.9
 """Logs of an outline's stretch beside the other cards."""
 
 
@@ -35,7 +36,7 @@ class Survey:
     """Every candidate that the reader didn't turn down, duplicates included."""
     sightings: list[Sighting]
     odds: Array
-    """For each sighting, the log odds that it is a card, all things considered."""
+    """For each sighting, the log odds that it is a card, by its shape and place."""
     stray_print: list[Array]
     """Points among the backs where print shows that no card explains."""
     looked_closer: bool = False
@@ -55,7 +56,7 @@ def look_closer(nets: Nets, first: Survey) -> Survey:
 
 def _extended(nets: Nets, so_far: Survey, new_sweeps: list[Sweep]) -> Survey:
     pyramid, sweeps = so_far.pyramid, so_far.sweeps + new_sweeps
-    settled = [s.point for s, odds in zip(so_far.sightings, so_far.odds, strict=True) if odds > SURE_ODDS]
+    settled = [s.point for s, odds in zip(so_far.sightings, so_far.odds, strict=True) if odds > PLAIN_ODDS]
     candidates = distinct_candidates(new_sweeps, np.reshape(settled, (-1, 2)))
     new = nets.reader.study(pyramid, candidates)
     plane = _plane(so_far.studied + new)
@@ -70,18 +71,18 @@ def _extended(nets: Nets, so_far: Survey, new_sweeps: list[Sweep]) -> Survey:
 
 
 def _weigh(studied: list[Sighting], plane: Plane | None) -> Array:
-    """Log odds from both nets, the outline's firmness, and its size beside the other cards."""
-    odds = np.array([min(s.card_odds, 9) * 0.7 + 8 * (min(s.score, 0.6) - 0.4) for s in studied])
-    odds -= [40 * max(0, s.slack - 0.07) + 40 * max(0, _LEAST_SHOWN + 0.08 - s.shown) for s in studied]
-    # Bare paper is too easily seen in a margin or a tablecloth, so a back without print is a question at most.
-    odds = np.where([not s.is_face and s.print_shown < _LEAST_PRINT for s in studied], np.minimum(odds - 2, 1), odds)
-    if plane:
-        odds -= 16 * np.maximum(0, plane.misfit(np.array([s.quad for s in studied])) - _MISFIT)
-    return odds
+    """Log odds from both nets, how much shows, and the outline's fit to the table.
+
+    The weights are those of a logistic regression on rendered spreads, rounded.
+    """
+    reader, finder, shown, slack = np.transpose([(s.card_odds, s.score, s.shown, s.slack) for s in studied])
+    misfit = plane.misfit(np.array([s.quad for s in studied])) if plane else slack * 3
+    odds = 0.6 * reader.clip(max=12) + 4.5 * finder.clip(max=0.8) + 6.5 * shown.clip(max=0.5) - 3
+    return np.asarray(odds - 8 * misfit - 40 * (_LEAST_SHOWN - shown).clip(min=0))
 
 
 def _plane(studied: list[Sighting]) -> Plane | None:
-    firm = [s.quad for s in studied if s.card_odds > SURE_ODDS and s.score > 0.4 and s.slack < 0.035 and s.shown > 0.4]
+    firm = [s.quad for s in studied if s.card_odds > 3 and s.score > 0.4 and s.slack < 0.035 and s.shown > 0.4]
     return fit_plane(np.array(firm)) if len(firm) >= _FEWEST_FOR_A_PLANE else None
 
 
@@ -107,7 +108,7 @@ def _distinct(studied: list[Sighting], plane: Plane | None, sweep: Sweep) -> tup
     kept: list[int] = []
     for i in np.argsort(-odds):
         sighting = studied[i]
-        if odds[i] < -SURE_ODDS:
+        if odds[i] < _LEAST_ODDS:
             break
         twins = corner_distance(quads[kept], sighting.quad) < _SAME_OUTLINE_LENGTHS * sighting.length
         area, mask = _mask_in_cells(sighting, to_cells, claims.shape)

@@ -11,7 +11,7 @@ from blitzcam.vision import taught
 from blitzcam.vision.advice import picture_doubts
 from blitzcam.vision.geometry import Array, share_outside
 from blitzcam.vision.looks import Look, known_looks, taught_look
-from blitzcam.vision.matching import pattern_fit
+from blitzcam.vision.matching import pattern_cosines
 from blitzcam.vision.nets import nets
 from blitzcam.vision.picture import Picture
 from blitzcam.vision.pyramid import Pyramid
@@ -21,10 +21,11 @@ from blitzcam.vision.survey import look_closer, survey
 _MOST_SPECIMENS = 6
 _WHOLE_SHARE = 0.8
 
-_ALIKE_PATTERN_FIT = -2.5
+_ALIKE_COSINE = 0.72
 _ALIKE_TINT = 0.17
 """In CIELAB / 100. Inks nearer than this can't be told apart under a kitchen lamp."""
-_ONE_DECK_COSINE, _ONE_DECK_TINT = 0.45, 0.3
+_ONE_DECK_COSINE, _ONE_DECK_TINT = 0.6, 0.25
+_PLAIN_READER_ODDS = 6.0
 
 
 def teach(name: str, pictures: Sequence[Picture]) -> int:
@@ -34,8 +35,8 @@ def teach(name: str, pictures: Sequence[Picture]) -> int:
         raise TeachingError("Teaching a deck takes a photo of its backs.")
     found = [pair for picture in pictures for pair in _whole_backs(picture)]
     found.sort(key=lambda pair: pair[0].slack)
+    found = [found[i] for i in _one_deck([back for back, _ in found])]
     backs = [back for back, _ in found]
-    _refuse_mixed(backs)
     specimens = tuple(specimen for _, specimen in found[:_MOST_SPECIMENS])
     new = taught_look(nets(), taught.TaughtDeck(name, specimens))
     _refuse_alike(new, backs, [look for look in known_looks(nets()) if name_key(look.deck) != name_key(name)])
@@ -52,6 +53,9 @@ def _whole_backs(picture: Picture) -> list[tuple[Sighting, Array]]:
             raise TeachingError(f"{picture.name}: {doubt.message}")
     backs = [card for card in cards if not card.is_face]
     whole = [b for b in backs if b.shown > _WHOLE_SHARE and share_outside(b.quad, picture.size) < 0.03]
+    # Half of a design can pass for a small card of its own.
+    largest = max((back.length for back in whole), default=0)
+    whole = [back for back in whole if back.length > 0.7 * largest or back.card_odds > _PLAIN_READER_ODDS]
     if not whole:
         what = "no back is wholly in view" if backs else "it shows faces, not backs" if cards else "no card was found"
         raise TeachingError(
@@ -61,18 +65,20 @@ def _whole_backs(picture: Picture) -> list[tuple[Sighting, Array]]:
     return [(b, pyramid.straightened(b.quad, taught.CARD_IN_SPECIMEN, taught.SPECIMEN_WH)) for b in whole]
 
 
-def _refuse_mixed(backs: Sequence[Sighting]) -> None:
+def _one_deck(backs: Sequence[Sighting]) -> list[int]:
+    """Those like the most typical one. A misfit that is plainly a card is another deck's; a doubtful one is noise."""
     patterns, tints = np.array([b.pattern for b in backs]), np.array([b.tint for b in backs])
-    if (patterns @ patterns.T).min() < _ONE_DECK_COSINE or _gaps(tints[:, None], tints).max() > _ONE_DECK_TINT:
+    alike = (patterns @ patterns.T > _ONE_DECK_COSINE) & (_gaps(tints[:, None], tints) < _ONE_DECK_TINT)
+    kin = alike[np.argmax(alike @ [back.card_odds for back in backs])]
+    if any(not same and back.card_odds > _PLAIN_READER_ODDS for back, same in zip(backs, kin, strict=True)):
         raise TeachingError("These backs aren't all alike. Photograph one deck at a time.")
+    return [int(i) for i in np.flatnonzero(kin)]
 
 
 def _refuse_alike(new: Look, backs: Sequence[Sighting], known: Sequence[Look]) -> None:
-    fits = np.median(pattern_fit(backs, known), axis=0)
+    fits = np.median(pattern_cosines(backs, known), axis=0)
     twins = [
-        (float(_gaps(new.tint, look.tint)), look)
-        for look, fit in zip(known, fits, strict=True)
-        if fit > _ALIKE_PATTERN_FIT
+        (float(_gaps(new.tint, look.tint)), look) for look, fit in zip(known, fits, strict=True) if fit > _ALIKE_COSINE
     ]
     for gap, look in sorted(twins, key=lambda twin: twin[0]):
         # A stock deck's ink is known only as a range over print runs.

@@ -65,9 +65,11 @@ class DutchBlitzFaces(_Faces):
     def print(self, colour: Colour, number: int) -> Array:
         card, mask = self._blanks[colour].copy(), self._numerals.mask(number)
         width = min(0.38, self._width_for(mask, self._height) * self._stretch)
-        self._at_both_ends(card, inked(mask, self._black), (0.5, self._y), (width, self._height))
+        # Black is printed over the colour, so it is never the lighter of the two.
+        black = np.minimum(self._black, self.grounds[colour] * 0.3 + 8)
+        self._at_both_ends(card, inked(mask, black), (0.5, self._y), (width, self._height))
         if number in self._underlined:
-            bar = inked(np.full((4, 4), 255, np.uint8), self._black)
+            bar = inked(np.full((4, 4), 255, np.uint8), black)
             self._at_both_ends(card, bar, (0.5, self._y + self._height / 2 + 0.018), (width, 0.012))
         return card
 

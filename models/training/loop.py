@@ -34,6 +34,7 @@ def train(name: str, lesson: Lesson, run: Path, minutes: float) -> None:
         step, spent, states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
+    torch.set_flush_denormal(True)
     half_floats = torch.cpu._is_avx512_bf16_supported()
     while spent < minutes:
         began, before, rng = time.monotonic(), spent, np.random.default_rng(step)

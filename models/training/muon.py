@@ -21,10 +21,10 @@ class Muon(torch.optim.Optimizer):
             for weight in group["params"]:
                 momentum = self.state[weight].setdefault("momentum", torch.zeros_like(weight))
                 momentum.lerp_(weight.grad, 1 - _MOMENTUM)
-                update = self._orthogonal(weight.grad.lerp(momentum, _MOMENTUM).flatten(1))
+                update = self._orthogonal(_as_matrix(weight.grad.lerp(momentum, _MOMENTUM)))
                 weight.mul_(1 - group["lr"] * _WEIGHT_DECAY)
                 # This scale gives the update about the size of Adam's.
-                weight.add_(update.reshape(weight.shape), alpha=-group["lr"] * 0.2 * max(update.shape) ** 0.5)
+                _as_matrix(weight).add_(update, alpha=-group["lr"] * 0.2 * max(update.shape) ** 0.5)
 
     def _orthogonal(self, matrix: Tensor) -> Tensor:
         a, b, c = _NEWTON_SCHULZ
@@ -33,3 +33,8 @@ class Muon(torch.optim.Optimizer):
             gram = x @ x.T
             x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
         return x
+
+
+def _as_matrix(weight: Tensor) -> Tensor:
+    """A view of a linear or channels-last weight, with a row for each output."""
+    return weight.permute(0, 2, 3, 1).view(len(weight), -1) if weight.ndim == 4 else weight

@@ -43,6 +43,14 @@ def _levelled(bgr: Tensor) -> Tensor:
     return bgr * (4 / (brightest + 0.04)) - 2
 
 
+def _pooled(features: Tensor, weights: Tensor) -> Tensor:
+    """The weighted mean over the cells, as a product that suits channels-last memory."""
+    flat = weights.flatten(2)
+    return (flat / (flat.sum(2, keepdim=True) + 0.01 * flat.shape[2]) @ features.permute(0, 2, 3, 1).flatten(1, 2))[
+        :, 0
+    ]
+
+
 class Finder(nn.Module):
     """For each 4x4 cell: logits of a face's peak, a back's peak and a back's print, then the card's pose."""
 
@@ -99,9 +107,7 @@ class Reader(nn.Module):
         mask = self.mask(self.up4(up8, self.thin(by4)))
         # Pooling under the card's own mask keeps its neighbours' ink out of its embedding.
         weights = mask.detach().sigmoid()
-        pooled = [
-            (x * w).mean((2, 3)) / (w.mean((2, 3)) + 0.01) for x, w in ((by4, weights), (up8, F.avg_pool2d(weights, 2)))
-        ]
+        pooled = [_pooled(by4, weights), _pooled(up8, F.avg_pool2d(weights, 2))]
         whole = self.whole(by16)
         look = self.look(torch.cat([whole, *pooled], 1))
         with torch.autocast("cpu", enabled=False):
