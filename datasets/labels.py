@@ -60,7 +60,7 @@ def read_labels(folder: Path) -> dict[str, list[Label]]:
 
 
 def _label(card: dict[str, Any]) -> Label:
-    side = card.get("side") or ("back" if "deck" in card else "face")
+    side: Side = card.get("side") or ("back" if "deck" in card else "face")
     allowed: dict[str, Sequence[object]] = {
         "side": ("face", "back"),
         "colour": COLOURS,

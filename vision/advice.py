@@ -17,8 +17,9 @@ _CARD_MIDDLE = np.s_[18:78, 20:60]
 _LEAST_CHROMA = 6
 _LEAST_BRIGHTNESS = 52
 _LEAST_CARD_PX = 46
-_LEAST_SHARPNESS = 0.2
-_LEAST_OVERVIEW_SHARPNESS = 0.12
+_LEAST_SHARPNESS = 1.05
+"""About that of a card blurred by 2% of its length."""
+_LEAST_OVERVIEW_SHARPNESS = 0.8
 _BURNT_LEVEL, _BURNT_SHARE = 249, 0.3
 
 
@@ -55,10 +56,8 @@ def sharpness(bgr: Array) -> float:
     plane = np.minimum(np.minimum(bgr[..., 0], bgr[..., 1]), bgr[..., 2]).astype(np.float32)
     fine = cv2.GaussianBlur(plane, (0, 0), 0.6)
     coarse = cv2.GaussianBlur(plane, (0, 0), 2.5)
-    return min(
-        float(np.square(np.diff(fine, 2, axis)).mean() / (np.square(np.diff(coarse, 1, axis)).mean() + 0.05)) ** 0.5 / 4
-        for axis in (0, 1)
-    )
+    ratios = [np.diff(fine, 2, axis).std() / (np.diff(coarse, 1, axis).std() + 0.2) for axis in (0, 1)]
+    return float(np.min(ratios))
 
 
 def _is_grey(overview: Array, middles: Sequence[Array]) -> bool:

@@ -50,7 +50,7 @@ def own_odds(stacks: Sequence[Stack]) -> Array:
         odds[face_up] = odds[face_up].clip(max=-0.1)
         for row in seats:
             odds[row.members] = np.clip(odds[row.members], -0.5, -0.1)
-        return odds
+        return np.asarray(odds)
     # Players sit about equally far from the centre, so a row as far out as the plain ones is a player's too.
     reach = float(np.median([row.distance for row in seats])) if seats else np.inf
     seats = [r for r in rows if r.odds > _OWN_ROW_ODDS or (r.odds > _SEATED_ROW_ODDS and r.distance > 0.8 * reach)]

@@ -30,7 +30,7 @@ class Matches:
 
 
 def match(backs: Sequence[Sighting], looks: Sequence[Look], on_table: Collection[str] | None) -> Matches:
-    """Decks that aren't on the table still compete, so that a stray card of theirs isn't given to the nearest player."""
+    """Decks that aren't on the table still compete, so that a stray card isn't given to the nearest player."""
     if not backs:
         return Matches(np.zeros((0, len(looks) + 1)), np.zeros(0))
     cosines = pattern_cosines(backs, looks)

@@ -6,6 +6,9 @@ import numpy as np
 
 from blitzcam.vision.geometry import CARD_QUAD, Array, axes, card_length, project, rotation
 
+# Costs, in logs of the ratio by which an outline is squeezed.
+_SWAP_COST, _OUTLIER_COST, _TILT_COST = 0.25, 0.55, 0.4
+
 
 @dataclass(frozen=True)
 class Plane:
@@ -43,8 +46,22 @@ def fit_plane(quads: Array) -> Plane:
         horizon = np.array([0, 0, 1])
     to_unit = np.array([[1, 0, -middle[0]], [0, 1, -middle[1]], [0, 0, unit]]) / unit
     level = np.vstack([np.eye(3)[:2], horizon]) @ to_unit
-    matrices = axes(project(level, quads))
+    matrices = _unswapped(project(level, quads))
     spreads, directions = np.linalg.eigh(np.median(matrices @ matrices.transpose(0, 2, 1), axis=0))
     unsqueeze = np.eye(3)
     unsqueeze[:2, :2] = directions / np.sqrt(np.maximum(spreads, 1e-3)) @ directions.T
     return Plane(unsqueeze @ level)
+
+
+def _unswapped(quads: Array) -> Array:
+    """The quads' axes, with width and length exchanged where that makes them agree on one modest squeeze.
+
+    Alone, a card seen from above looks just like one lying crosswise and seen at a slant.
+    """
+    both = axes(np.stack([quads, np.roll(quads, 1, axis=1)]))
+    spreads, directions = np.linalg.eigh(both @ np.swapaxes(both, -1, -2))
+    squeezes = np.log(spreads[..., 1] / spreads[..., 0]) / 2 * (directions[..., 1] @ (1, 1j)) ** 2
+    shared = squeezes[:, :: len(quads) // 20 + 1].ravel()
+    costs = np.abs(squeezes - shared[:, None, None]) + np.array([[0], [_SWAP_COST]])
+    best = np.argmin(costs.min(axis=1).clip(max=_OUTLIER_COST).mean(axis=1) + _TILT_COST * np.abs(shared))
+    return np.asarray(both[costs[best].argmin(axis=0), np.arange(len(quads))])

@@ -97,11 +97,11 @@ class Reader:
     def __init__(self, file: Path, threads: int = 0) -> None:
         self._net = Net(file, threads)
 
-    def study(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Sighting]:
+    def study(self, pyramid: Pyramid, candidates: Sequence[Candidate], *, may_swap: bool = True) -> list[Sighting]:
         """Look again at each, straightened by the last look and turned about, until its outline stays put."""
         sightings = [s for s in self.glance(pyramid, candidates) if sigmoid(s.card_odds) > _HOPELESS]
         # Seen steeply, a card's width looks longer than its length, and the finder may swap the two.
-        squat = [i for i, s in enumerate(sightings) if s.shown > 0.4 and _may_be_swapped(s)]
+        squat = [i for i, s in enumerate(sightings) if may_swap and s.shown > 0.4 and _may_be_swapped(s)]
         swapped = [Candidate(s.point, np.roll(s.quad, 1, axis=0), s.score) for s in (sightings[i] for i in squat)]
         for i, other in zip(squat, self.glance(pyramid, swapped), strict=True):
             sightings[i] = max(sightings[i], other, key=lambda s: min(s.card_odds, 10) - 4 * np.log(s.slack))

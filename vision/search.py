@@ -86,7 +86,8 @@ def distinct_candidates(sweeps: list[Sweep], known: Array) -> list[Candidate]:
 
 def _probe(nets: Nets, pyramid: Pyramid) -> tuple[list[Sweep], list[float]]:
     """Coarse to fine, until the reader has confirmed some cards. Gives their lengths."""
-    probes, lengths = [], []
+    probes: list[Sweep] = []
+    lengths: list[float] = []
     for number, long_side in enumerate(_PROBES_PX):
         scale = long_side / max(pyramid.size)
         if number >= _ALWAYS_PROBED and (len(lengths) > 2 or scale > 1.5 * _MOST_ENLARGEMENT):

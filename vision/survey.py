@@ -23,7 +23,7 @@ _SAME_OUTLINE_LENGTHS = 0.1
 _STRAY_PRINT_SHARE = 0.018
 """Of a card's area: a smaller patch of print that no card explains is noise."""
 _LEAST_SHOWN = 0.18
-_FEWEST_FOR_A_PLANE = 5
+_FEWEST_FOR_A_PLANE = 3
 _MISFIT, _HOPELESS_MISFIT = 0.18, 0.9
 """Logs of an outline's stretch beside the other cards."""
 
@@ -60,7 +60,7 @@ def _extended(nets: Nets, so_far: Survey, new_sweeps: list[Sweep]) -> Survey:
     candidates = distinct_candidates(new_sweeps, np.reshape(settled, (-1, 2)))
     new = nets.reader.study(pyramid, candidates)
     plane = _plane(so_far.studied + new)
-    studied = so_far.studied + new + nets.reader.study(pyramid, _straightened(new, plane))
+    studied = so_far.studied + new + nets.reader.study(pyramid, _straightened(new, plane), may_swap=False)
     sightings, odds, claims = _distinct(studied, plane, sweeps[0])
     patches = _stray_print(sightings, claims, sweeps[0])
     if patches:

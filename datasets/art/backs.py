@@ -30,7 +30,7 @@ _PAGE_WH = (300, round(300 * CARD_ASPECT))
 
 @dataclass(frozen=True)
 class Back:
-    """How one deck's backs look. `pattern` numbers the stock drawings first, then the invented designs."""
+    """How one deck's backs look. `pattern` numbers the stock drawings, then the invented designs; or is -1."""
 
     deck: str
     pattern: int

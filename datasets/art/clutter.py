@@ -98,7 +98,14 @@ def _carton(rng: Generator) -> Thing:
     pen.fill(box(0, 0, 1, length), pick(rng, [any_colour(rng), hsv(pick(rng, [140, 140, 210, 280]), 0.7, 0.55)]))
     for y in (rng.uniform(0.12, 0.3), rng.uniform(0.36, 0.45), length - 0.1):
         words = " ".join(word(rng) for _ in range(rng.integers(1, 4)))
-        pen.text(words, 0.5, y, min(0.16, 1 / len(words)), pick(rng, [20, 245, (40, 215, 240)]), int(rng.integers(8)))
+        pen.text(
+            words,
+            0.5,
+            y,
+            min(0.16, 1 / len(words)),
+            pick(rng, [(20, 20, 20), (245, 245, 245), (40, 215, 240)]),
+            int(rng.integers(8)),
+        )
     for _ in range(rng.integers(0, 4)):
         x, y, r = rng.uniform(0.15, 0.85), rng.uniform(0.1, length - 0.2), rng.uniform(0.06, 0.15)
         pen.fill(oval(x, y, r, r), 245)

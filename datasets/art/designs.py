@@ -1,5 +1,6 @@
 """Invented back designs, from which the nets learn to find and match decks that they have never seen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,20 +29,47 @@ class Design:
 
 def invent(number: int) -> Design:
     rng = np.random.default_rng([7, number])
-    shape = (round(_WIDTH_PX * CARD_ASPECT), _WIDTH_PX)
-    colour, black = (Pen(np.zeros(shape, np.uint8), _WIDTH_PX, rng.uniform(0.008, 0.03)) for _ in range(2))
+    colour, black = _blank_pens(rng)
     (_ink_on_white if number % 2 else _printed_to_the_edge)(rng, colour, black)
     return Design(colour.canvas, black.canvas)
 
 
-def ligretto_design(photo: Path) -> Design:
+def loose_design(rng: Generator) -> Design:
+    """Plain colour, or marks that lie so far apart that each might pass for a card of its own."""
+    colour, black = _blank_pens(rng)
+    if rng.random() < 0.15:
+        colour.canvas[:] = 255
+        return Design(colour.canvas, black.canvas)
+    paint = rng.uniform(120, 255)
+    if rng.random() < 0.25:
+        colour.canvas[:], paint = 255, 0
+    for y in pick(rng, [[0.33, 1.08], [0.33, 1.0], [0.25, 0.72, 1.2]]):
+        kind = rng.random()
+        if kind < 0.4:
+            _lettering(rng, colour, paint, y + rng.normal(0, 0.04))
+        for x in pick(rng, [[0.5], [0.5], [0.27, 0.73]]) if kind >= 0.4 else []:
+            mark = _shape(rng, x + rng.normal(0, 0.03), y, rng.uniform(0.08, 0.2))
+            pick(rng, [colour.fill, colour.line])(mark, paint)
+    return Design(colour.canvas, black.canvas)
+
+
+def _blank_pens(rng: Generator) -> tuple[Pen, Pen]:
+    shape = (round(_WIDTH_PX * CARD_ASPECT), _WIDTH_PX)
+    colour, black = (Pen(np.zeros(shape, np.uint8), _WIDTH_PX, rng.uniform(0.008, 0.03)) for _ in range(2))
+    return colour, black
+
+
+def ligretto_design(rng: Generator, photo: Path) -> Design:
     """The design in the reference photo of a yellow Ligretto back, parted so that it can take any colour."""
     picture = load(photo)
     h, w = picture.shape[:2]
     card = picture[int(0.06 * h) : int(0.93 * h), int(0.04 * w) : int(0.86 * w)].astype(np.float32)
     blue, _, red = cv2.split(card / np.median(card, axis=(0, 1)))
-    colour, black = (np.clip(layer * 255, 0, 255).astype(np.uint8) for layer in ((red - blue) * 1.6, 0.96 - red))
-    return Design(colour, black)
+    colour, black = (
+        np.clip(layer * 255, 0, 255).astype(np.uint8) for layer in ((red - blue) * rng.uniform(1, 2.2), 0.96 - red)
+    )
+    top, bottom, left, right = (rng.uniform(0, 0.09, 4) * (h, h, w, w)).astype(int)
+    return Design(*(np.pad(layer, ((top, bottom), (left, right))) for layer in (colour, black)))
 
 
 def _ink_on_white(rng: Generator, colour: Pen, black: Pen) -> None:
@@ -100,23 +128,21 @@ def _printed_to_the_edge(rng: Generator, colour: Pen, black: Pen) -> None:
 def _texture(rng: Generator, shape: tuple[int, ...]) -> Array:
     y, x = (np.indices(shape) - np.reshape(shape, (2, 1, 1)) / 2) / _WIDTH_PX
     u, v = np.tensordot(rotation(pick(rng, [0, np.pi / 4, rng.uniform(0, 3)])), [x, y], 1) * rng.uniform(16, 70)
-    level = pick(
-        rng,
-        [
-            lambda: np.sin(u),
-            lambda: np.sin(u) * np.sin(v) * 2,
-            lambda: np.cos(u) + np.cos(v) - 0.6,
-            lambda: np.maximum(np.cos(u), np.cos(v)) - 0.5,
-            lambda: np.sin(np.hypot(u, v)),
-            lambda: np.sin(np.arctan2(y, x) * rng.integers(5, 18)),
-            lambda: np.sin(u + 1.6 * np.sin(v)),
-            lambda: np.sin(u + np.abs(v % 6 - 3)),
-            lambda: np.sin(np.abs(u) + np.abs(v)),
-            lambda: clouds(rng, (shape[1], shape[0]), (7, 10)),
-            lambda: np.hypot(x, y) * 0.4,
-            lambda: y * 0.2 + 0.15,
-        ],
-    )()
+    textures: list[Callable[[], Array]] = [
+        lambda: np.sin(u),
+        lambda: np.sin(u) * np.sin(v) * 2,
+        lambda: np.cos(u) + np.cos(v) - 0.6,
+        lambda: np.maximum(np.cos(u), np.cos(v)) - 0.5,
+        lambda: np.sin(np.hypot(u, v)),
+        lambda: np.sin(np.arctan2(y, x) * rng.integers(5, 18)),
+        lambda: np.sin(u + 1.6 * np.sin(v)),
+        lambda: np.sin(u + np.abs(v % 6 - 3)),
+        lambda: np.sin(np.abs(u) + np.abs(v)),
+        lambda: clouds(rng, (shape[1], shape[0]), (7, 10)),
+        lambda: np.hypot(x, y) * 0.4,
+        lambda: y * 0.2 + 0.15,
+    ]
+    level = pick(rng, textures)()
     return np.asarray(np.clip((level - rng.uniform(0, 0.4) * (np.ptp(level) > 1)) * 3, 0, 1))
 
 

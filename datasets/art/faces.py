@@ -93,7 +93,9 @@ class LigrettoFaces(_Faces):
             glow = 1 + rng.uniform(-0.4, 0.3) * np.abs(np.linspace(-1, 1, len(card)))[:, None, None]
             card = np.clip(card * glow, 0, 255).astype(np.uint8)
             bolt = np.array([[6, 3.4], [3, 5.2], [4.8, 5.2], [4, 6.6], [7, 4.7], [5.2, 4.7]]) / 10 * (1, length)
-            Pen(card, self.size_wh[0]).fill(bolt + rng.normal(0, 0.02, bolt.shape), pick(rng, [245, *others]))
+            Pen(card, self.size_wh[0]).fill(
+                bolt + rng.normal(0, 0.02, bolt.shape), pick(rng, [np.full(3, 245), *others])
+            )
         else:
             pen = Pen(card, self.size_wh[0])
             for _ in range(rng.integers(6, 11)):

@@ -42,7 +42,7 @@ def open_library(art: Path | None, fonts: Path | None, *, held_out: bool) -> Lib
         return tuple(file for file in files if _is_held_out(file) == held_out)
 
     cards = art / "cards" if art and (art / "cards").is_dir() else None
-    ligretto = cards / "ligretto-back.jpg" if cards and held_out else None
+    ligretto = cards / "ligretto-back.jpg" if cards and not held_out else None
     return Library(
         held_out,
         _drawings(cards / "backs") if cards else {},

@@ -22,7 +22,7 @@ def pick(rng: Generator, options: Sequence[T]) -> T:
 
 
 def hsv(hue_degrees: float, saturation: float, value: float) -> Array:
-    return np.array(colorsys.hsv_to_rgb(hue_degrees / 360 % 1, saturation, value)[::-1]) * 255
+    return np.asarray(np.multiply(colorsys.hsv_to_rgb(hue_degrees / 360 % 1, saturation, value)[::-1], 255))
 
 
 def any_colour(rng: Generator) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.backs import INKS, Back, mix_ink, stock_back
-from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent
+from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent, ligretto_design, loose_design
 from blitzcam.datasets.art.drawings import DRAWINGS
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import hsv, pick
@@ -63,6 +63,11 @@ def _backs(rng: Generator, library: Library) -> list[Back]:
         return stock
     if kind < 0.5:
         return [replace(back, deck=f"recoloured-{i}", ink=_any_ink(rng)) for i, back in enumerate(stock)]
+    if kind < 0.76:
+        design = (
+            ligretto_design(rng, library.ligretto_back) if library.ligretto_back and kind < 0.63 else loose_design(rng)
+        )
+        return [Back(f"loose-{i}", -1, _any_ink(rng), design) for i in range(5)]
     numbers = rng.integers(TRAINING_DESIGNS, size=6)
     if rng.random() < 0.4:
         numbers[:] = numbers[0]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.backs import Back, mix_ink, stock_back
-from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent, ligretto_design
+from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import pick
 from blitzcam.datasets.art.surfaces import SURFACES
@@ -105,14 +105,12 @@ def _backs(rng: Generator, library: Library, kind: str) -> list[Back]:
     if kind == "taught":
         numbers = TRAINING_DESIGNS + rng.integers(10_000, size=4)
         designs = [invent(n) for n in (numbers if rng.random() < 0.4 else numbers[[0] * 4])]
-        if library.ligretto_back and rng.random() < 0.15:
-            designs = [ligretto_design(library.ligretto_back)] * 4
         return [Back(f"new-{ink}", -1, mix_ink(rng, ink), design) for ink, design in zip(COLOURS, designs, strict=True)]
     decks: Sequence[str] = pick(rng, list(PACKS.values()))
     if kind == "mixed":
         decks = [STOCK_DECKS[i] for i in rng.permutation(len(STOCK_DECKS))[: rng.integers(2, 9)]]
     if kind == "whole-table":
-        decks = decks[: rng.integers(2, 5)]
+        decks = decks[: int(rng.integers(2, 5))]
     return [stock_back(rng, library, deck) for deck in decks]
 
 

@@ -25,8 +25,9 @@ _AVERAGE_EVERY = 8
 
 def train(name: str, lesson: Lesson, run: Path, minutes: float) -> None:
     """Goes on from the run folder's checkpoint, if there is one, until the net has had `minutes` in all."""
-    lesson.net.to(memory_format=torch.channels_last)
-    average = AveragedModel(lesson.net, multi_avg_fn=get_ema_multi_avg_fn(0.96), use_buffers=True)
+    lesson.net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    forgetting = get_ema_multi_avg_fn(0.96)  # type: ignore[no-untyped-call]
+    average = AveragedModel(lesson.net, multi_avg_fn=forgetting, use_buffers=True)
     optimisers = _optimisers(lesson)
     parts: list[nn.Module | torch.optim.Optimizer] = [lesson, average, *optimisers]
     checkpoint, step, spent = run / f"{name}.pt", 0, 0.0

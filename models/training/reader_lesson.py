@@ -94,7 +94,7 @@ class ReaderLesson(Lesson):
             kind = _FACE if card["face"] else _BACK
             marker, printed_px = _marker(rng, (marks & INKED_BIT | 1) * own, is_face=card["face"])
             print_shown = min(
-                1, printed_px * 4 / card_areas(project(to_crop, quad)) / max(card["ink_share"] * 1.3, 0.01)
+                1.0, printed_px * 4 / float(card_areas(project(to_crop, quad)) * max(card["ink_share"] * 1.3, 0.01))
             )
         cells = MASK_STRIDE // 2
         mask = own.reshape(len(own) // cells, cells, -1, cells).mean(axis=(1, 3), dtype=np.float32)

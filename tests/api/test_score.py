@@ -83,12 +83,6 @@ def test_backs_that_differ_from_the_piles_need_review(photo, height):
     assert f"hold {10 + height} cards, but 19 backs" in scored.warnings[0].message
 
 
-def test_a_doubtful_total_is_flagged_and_does_not_sway_the_backs(photo):
-    piles = photo("piles.png", piles=PILES, warnings=[Doubt("unsure-face", "Check.", (1,))])
-    scored = blitzcam.score(photo("a.png", CENTRE), piles=piles, left=LEFT, players=PLAYERS)
-    assert (flagged(scored), photo.totals) == (["unsure-face"], [None])
-
-
 def test_more_piles_of_a_colour_than_players(photo):
     piles = photo("piles.png", piles=[("red", 10), ("red", 8), ("red", 1)])
     scored = blitzcam.score(photo("a.png", CENTRE), piles=piles, left=LEFT, players=PLAYERS)
@@ -204,3 +198,18 @@ def test_bad_input_names_its_cause(photo, arguments, error, cause):
 def test_a_round_needs_a_photo():
     with pytest.raises(PhotoError, match="at least one"):
         blitzcam.score([])
+
+
+@pytest.mark.parametrize(
+    ("backs", "back_doubts", "expected"),
+    [
+        (CENTRE, [], []),
+        (CENTRE, [Doubt("unsure-card", "?", (0,))], ["unsure-card", "unsure-face"]),
+        ({"green-pump": 12, "blue-plow": 6}, [], ["unsure-face", "count-mismatch"]),
+    ],
+)
+def test_only_sure_backs_of_the_same_total_settle_a_doubtful_pile(photo, backs, back_doubts, expected):
+    piles = photo("piles.png", piles=PILES, warnings=[Doubt("unsure-face", "?", (1,))])
+    scored = blitzcam.score(photo("a.png", backs, warnings=back_doubts), piles=piles, left=LEFT, players=PLAYERS)
+    assert flagged(scored) == expected
+    assert photo.totals == [None]

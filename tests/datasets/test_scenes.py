@@ -60,7 +60,7 @@ def test_scattered_cards_show_as_much_as_was_asked():
 
 
 def test_training_sees_only_its_own_designs():
-    patterns = [back.pattern for seed in range(8) for back in practice_scene(seed, Library()).backs]
+    patterns = [back.pattern for seed in range(14) for back in practice_scene(seed, Library()).backs]
     assert len(DRAWINGS) <= max(patterns) < len(DRAWINGS) + TRAINING_DESIGNS
 
 
@@ -69,4 +69,3 @@ def test_training_and_evaluation_share_no_table_or_hand(shared):
     assert held_out.tables
     assert held_out.hands
     assert not set(training.tables + training.hands) & set(held_out.tables + held_out.hands)
-    assert training.ligretto_back is None

@@ -32,3 +32,9 @@ def test_the_plane_gives_true_distances_despite_a_wrong_outline(tilt):
 @pytest.mark.parametrize(("x", "share"), [(200, 0), (-0.5, 0.5), (-200, 1)])
 def test_the_share_of_a_card_outside_the_frame(x, share):
     assert share_outside(CARD_QUAD * 100 + (x, 200), (400, 400)) == pytest.approx(share, abs=0.01)
+
+
+def test_the_plane_sees_through_outlines_with_width_and_length_swapped():
+    quads = np.array([(CARD_QUAD @ rotation(turn) + (3 * turn, turn % 2)) * 80 for turn in range(5)])
+    quads[:3] = np.roll(quads[:3], 1, axis=1)
+    assert fit_plane(quads).misfit(quads) == pytest.approx([np.log(1.44)] * 3 + [0] * 2, abs=0.01)

@@ -13,7 +13,7 @@ from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.layouts import Placed
 from blitzcam.datasets.scenes.play import PlayedRound, PlayingCard, play_round
 from blitzcam.game.cards import COLOURS, STOCK_DECKS
-from blitzcam.vision.geometry import CARD_ASPECT, card_length, contains, corner_distance, is_convex
+from blitzcam.vision.geometry import card_length, contains, corner_distance, is_convex
 
 SIZE = (1600, 1200)
 
