@@ -21,6 +21,7 @@ import blitzcam
 from blitzcam.datasets.art.backs import stock_back
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.scenes import layouts
+from blitzcam.datasets.scenes.light import add_noise
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.scenes.trials import Studio
@@ -39,7 +40,7 @@ _STAGES = {
     "numerals": (NumeralReader, "read"),
 }
 _REPEATS = 9
-_JPEG_QUALITY = 92
+_JPEG_QUALITY, _SENSOR_NOISE = 92, 5
 
 
 def main() -> None:
@@ -64,6 +65,8 @@ def _render(folder: Path, count: int, size_wh: tuple[int, int]) -> Path:
     )
     cards = [PlayingCard(studio.decks[i], "red", 1) for i in rng.integers(4, size=count)]
     picture = studio.shoot(layouts.scatter(rng, cards, 0.5), size_wh, tilt=20).picture
+    # Phones keep some sensor noise, which makes their files 3 to 5 MB and slower to decode.
+    picture = add_noise(rng, picture, _SENSOR_NOISE)
     path = folder / f"{count}-cards-{size_wh[0]}x{size_wh[1]}.jpg"
     path.write_bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes())
     return path

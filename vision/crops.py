@@ -31,4 +31,6 @@ def marked(crop: Array, point_xy: Array) -> Array:
         np.exp(-(((np.arange(n) - at) / _MARKER_RADIUS_PX) ** 2) / 2)
         for n, at in zip(CARD_CROP_WH, point_xy, strict=True)
     )
-    return np.dstack([crop, (np.outer(y, x) * 255).astype(np.uint8)])
+    pixels = cv2.cvtColor(crop, cv2.COLOR_BGR2BGRA)
+    pixels[..., 3] = y[:, None] * (x * 255)
+    return pixels

@@ -42,12 +42,14 @@ def axes(quads: Array) -> Array:
 
 def card_length(quads: Array) -> Array:
     """The length of an unforeshortened card with the area of each quad."""
-    return np.asarray(np.sqrt(np.abs(np.linalg.det(axes(quads)))) * CARD_ASPECT)
+    diagonals = quads[..., 2:, :] - quads[..., :2, :]
+    twice_area = diagonals[..., 0, 0] * diagonals[..., 1, 1] - diagonals[..., 0, 1] * diagonals[..., 1, 0]
+    return np.asarray(np.sqrt(np.abs(twice_area) * (CARD_ASPECT / 2)))
 
 
 def half_turn(quads: Array) -> Array:
     """The same quads, starting along the other short side."""
-    return np.roll(quads, 2, axis=-2)
+    return quads[..., [2, 3, 0, 1], :]
 
 
 def corner_distance(first: Array, second: Array) -> Array:
@@ -62,9 +64,8 @@ def contains(quad: Array, point: Array) -> bool:
 
 def is_convex(quad: Array) -> bool:
     """Whether the corners go clockwise round a convex shape."""
-    edges = np.roll(quad, -1, axis=0) - quad
-    following = np.roll(edges, -1, axis=0)
-    return bool((edges[:, 0] * following[:, 1] - edges[:, 1] * following[:, 0] > 0).all())
+    outline = quad.astype(np.float32)
+    return cv2.isContourConvex(outline) and cv2.contourArea(outline, oriented=True) > 0
 
 
 def shared_area(first: Array, second: Array) -> float:

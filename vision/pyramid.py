@@ -7,7 +7,8 @@ from blitzcam.vision.crops import cut
 from blitzcam.vision.geometry import Array, card_length, homography
 from blitzcam.vision.picture import Picture
 
-_FIRST_DECODE_PX = 1000
+_FIRST_DECODE_PX = 1500
+"""Enough for most photos, and hardly slower than less: a second decode would cost as much again."""
 _SMALLEST_PX = 100
 _MOST_SHRINK = 1.7
 """Bilinear sampling loses thin lines beyond this."""

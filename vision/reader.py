@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from blitzcam.vision.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, marked
 from blitzcam.vision.geometry import (
+    CARD_ASPECT,
     Array,
     axes,
     card_length,
@@ -29,7 +31,7 @@ _HOPELESS = 0.02
 _SETTLED_LENGTHS = 0.05
 """An outline that moves less than this in a look has been found."""
 _MOST_LOOKS = 4
-_FIRM_SLACK = 0.05
+_FIRM_SLACK, _PLAIN_SLACK = 0.05, 0.022
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Sighting:
     """The 3x3 map from those cells to the picture."""
     crop: Array
 
-    @property
+    @cached_property
     def card_odds(self) -> float:
         """The log odds that this is a card at all."""
         return float(np.logaddexp(*self.kind[1:]) - self.kind[0])
@@ -74,16 +76,15 @@ class Sighting:
     def is_face(self) -> bool:
         return bool(self.kind[1] > self.kind[2])
 
-    @property
+    @cached_property
     def length(self) -> float:
         return float(card_length(self.quad))
 
-    @property
+    @cached_property
     def shown(self) -> float:
         """The share of the card that is in view."""
         outline = project(np.linalg.inv(self.from_mask), self.quad)
-        across, along = outline[2] - outline[0], outline[3] - outline[1]
-        return min(1.0, float(self.mask.sum() * 2 / abs(across[0] * along[1] - across[1] * along[0])))
+        return min(1.0, float(self.mask.sum() * CARD_ASPECT / card_length(outline) ** 2))
 
     def shows(self, points: Array) -> Array:
         """The chance that the picture shows this card at each of (n, 2) points."""
@@ -105,7 +106,7 @@ class Reader:
         swapped = [Candidate(s.point, np.roll(s.quad, 1, axis=0), s.score) for s in (sightings[i] for i in squat)]
         for i, other in zip(squat, self.glance(pyramid, swapped), strict=True):
             sightings[i] = max(sightings[i], other, key=lambda s: min(s.card_odds, 10) - 4 * np.log(s.slack))
-        unsettled = list(range(len(sightings)))
+        unsettled = [i for i, s in enumerate(sightings) if not _is_plain_back(s)]
         for _ in range(_MOST_LOOKS - 1):
             again = [Candidate(s.point, half_turn(s.quad), s.score) for s in (sightings[i] for i in unsettled)]
             looked, unsettled = unsettled, []
@@ -127,7 +128,7 @@ class Reader:
         to_crops = [homography(c.quad, CARD_IN_CROP) for c in candidates]
         points = [project(to_crop, c.point) for to_crop, c in zip(to_crops, candidates, strict=True)]
         out = self._net.in_batches([marked(crop, point) for crop, point in zip(crops, points, strict=True)])
-        masks, sightings = sigmoid(out["mask"]), []
+        masks, kinds, sightings = sigmoid(out["mask"]), np.log(softmax(out["kind"]) + 1e-6), []
         for i, candidate in enumerate(candidates):
             to_picture = np.linalg.inv(to_crops[i])
             quad = project(to_picture, CARD_IN_CROP + out["corners"][i])
@@ -136,7 +137,7 @@ class Reader:
                 quad=quad if is_convex(quad) else candidate.quad,
                 score=candidate.score,
                 slack=float(np.exp(out["slack"][i])) / _CROP_CARD_PX,
-                kind=np.log(softmax(out["kind"][i]) + 1e-6),
+                kind=kinds[i],
                 colour=out["colour"][i],
                 under=out["under"][i],
                 print_shown=float(out["print_shown"][i]),
@@ -149,6 +150,12 @@ class Reader:
             )
             sightings.append(sighting)
         return sightings
+
+
+def _is_plain_back(sighting: Sighting) -> bool:
+    """Most backs need only one look. Faces always get two, since their numerals need exact corners."""
+    clear = sighting.card_odds > 8 and sighting.print_shown > 0.8 and sighting.slack < _PLAIN_SLACK
+    return clear and not sighting.is_face
 
 
 def _may_be_swapped(sighting: Sighting) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from blitzcam.game.cards import COLOURS
@@ -96,12 +97,8 @@ def _confidence(odds: float, certainty: float) -> float:
 
 def _outline(sighting: Sighting, size: tuple[int, int]) -> tuple[Point, tuple[Point, ...]]:
     """A point deep in the visible part, and the corners starting at the upper end."""
-    depth = sighting.mask
-    for _ in range(4):
-        padded = np.pad(depth, 1)
-        depth = sighting.mask * (padded[:-2, 1:-1] + padded[2:, 1:-1] + padded[1:-1, :-2] + padded[1:-1, 2:]) / 4
-    deepest = np.argwhere(depth >= depth.max() * 0.9)[:, ::-1]
-    cell = deepest[np.argmin(np.square(deepest - deepest.mean(axis=0)).sum(axis=1))]
+    depth = sighting.mask * cv2.GaussianBlur(sighting.mask, (0, 0), 3, borderType=cv2.BORDER_CONSTANT)
+    cell = np.array(cv2.minMaxLoc(depth)[3])
     x, y = np.clip(project(sighting.from_mask, cell), 0, np.subtract(size, 1)).tolist()
     quad = sighting.quad if sighting.quad[:2, 1].sum() < sighting.quad[2:, 1].sum() else half_turn(sighting.quad)
     return (round(x), round(y)), tuple((round(cx), round(cy)) for cx, cy in quad.tolist())

@@ -10,13 +10,12 @@ from blitzcam.vision.finder import WORKING_CARD_PX, Finds
 from blitzcam.vision.geometry import Array, card_length
 from blitzcam.vision.nets import Nets
 from blitzcam.vision.pyramid import Pyramid
-from blitzcam.vision.reader import Candidate
+from blitzcam.vision.reader import Candidate, Sighting
 
 _PROBES_PX = (112, 256, 576, 1280, 2560)
 """Long sides to try. The finder notices cards of 24 to 125 pixels, so these leave no gap."""
-_ALWAYS_PROBED = 3
 _CHECKED_A_PROBE = 6
-_SURE_ODDS = 3.0
+_SURE_ODDS = 4.0
 
 _GOOD_CARD_PX = (50, 76)
 _USABLE_CARD_PX = (40, 90)
@@ -85,19 +84,18 @@ def distinct_candidates(sweeps: list[Sweep], known: Array) -> list[Candidate]:
 
 
 def _probe(nets: Nets, pyramid: Pyramid) -> tuple[list[Sweep], list[float]]:
-    """Coarse to fine, until the reader has confirmed some cards. Gives their lengths."""
+    """Coarse to fine, until the reader has confirmed some cards. Gives their lengths in the most convincing probe."""
     probes: list[Sweep] = []
-    lengths: list[float] = []
-    for number, long_side in enumerate(_PROBES_PX):
-        scale = long_side / max(pyramid.size)
-        if number >= _ALWAYS_PROBED and (len(lengths) > 2 or scale > 1.5 * _MOST_ENLARGEMENT):
-            break
-        probes.append(_sweep(nets, pyramid, scale))
+    confirmed: list[list[Sighting]] = []
+    for long_side in _PROBES_PX:
+        probes.append(_sweep(nets, pyramid, long_side / max(pyramid.size)))
         best = probes[-1].candidates(2 * _LEAST_SCORE)[:_CHECKED_A_PROBE]
-        lengths += [s.length for s in nets.reader.glance(pyramid, best) if s.card_odds > _SURE_ODDS and s.shown > 0.3]
-        if number == _ALWAYS_PROBED - 1 and lengths and np.median(lengths) * scale > _GOOD_CARD_PX[1]:
+        confirmed.append([s for s in nets.reader.glance(pyramid, best) if s.card_odds > _SURE_ODDS and s.shown > 0.3])
+        # A place mat can pass for one large card in the coarse probes, so a lone find takes more to end the search.
+        enough = _CHECKED_A_PROBE - 1 if long_side < _PROBES_PX[-2] else 3
+        if sum(map(len, confirmed)) >= enough or probes[-1].scale >= _MOST_ENLARGEMENT / 2:
             break
-    return probes, lengths
+    return probes, [s.length for s in max(confirmed, key=lambda found: sum(s.card_odds for s in found))]
 
 
 def _sweep(nets: Nets, pyramid: Pyramid, scale: float) -> Sweep:
