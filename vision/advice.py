@@ -20,6 +20,7 @@ _LEAST_CARD_PX = 46
 _LEAST_SHARPNESS = 1.05
 """About that of a card blurred by 2% of its length."""
 _LEAST_OVERVIEW_SHARPNESS = 0.8
+_FLAT_SHARE = 0.004
 _BURNT_LEVEL, _BURNT_SHARE = 249, 0.3
 
 
@@ -56,8 +57,10 @@ def sharpness(bgr: Array) -> float:
     plane = np.minimum(np.minimum(bgr[..., 0], bgr[..., 1]), bgr[..., 2]).astype(np.float32)
     fine = cv2.GaussianBlur(plane, (0, 0), 0.6)
     coarse = cv2.GaussianBlur(plane, (0, 0), 2.5)
-    ratios = [np.diff(fine, 2, axis).std() / (np.diff(coarse, 1, axis).std() + 0.2) for axis in (0, 1)]
-    return float(np.min(ratios))
+    strengths = [(np.diff(fine, 2, axis).std(), np.diff(coarse, 1, axis).std()) for axis in (0, 1)]
+    # A plain or striped design has no detail to lose in some direction, and is no sign of blur.
+    flat = _FLAT_SHARE * float(bgr.max())
+    return float(min((detail / (broad + 0.2) for detail, broad in strengths if broad > flat), default=np.inf))
 
 
 def _is_grey(overview: Array, middles: Sequence[Array]) -> bool:

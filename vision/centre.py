@@ -65,7 +65,7 @@ def own_odds(stacks: Sequence[Stack]) -> Array:
         beside = (np.linalg.norm(offsets, axis=1) < _BESIDE_REACH) & (offsets @ _unit(xy[j] - middle) > -_IN_FRONT)
         own |= beside & (alone > 0.5)
     inner = np.linalg.norm(xy - middle, axis=1) < reach - _IN_FRONT
-    return np.asarray(alone + np.where(own, _OWN_GROUND_ODDS, np.where(inner, in_centre, _OUTSKIRTS_ODDS)))
+    return np.asarray(alone + np.where(own, _OWN_GROUND_ODDS, np.where(inner, in_centre * 0.75, _OUTSKIRTS_ODDS)))
 
 
 def _edge_row(run: Array, xy: Array, along: Array, alone: Array, middle: Array) -> _Row | None:

@@ -47,6 +47,11 @@ def card_length(quads: Array) -> Array:
     return np.asarray(np.sqrt(np.abs(twice_area) * (CARD_ASPECT / 2)))
 
 
+def squeeze(quad: Array) -> float:
+    """How much more a card with this outline is foreshortened one way than the other: 1 from straight above."""
+    return float(np.linalg.cond(axes(quad)))
+
+
 def half_turn(quads: Array) -> Array:
     """The same quads, starting along the other short side."""
     return quads[..., [2, 3, 0, 1], :]

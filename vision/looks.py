@@ -1,7 +1,7 @@
 """What each known deck's backs look like to the reader."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -17,6 +17,8 @@ from blitzcam.vision.taught import TaughtDeck, taught_decks
 _TAUGHT_TINT_SPREAD = 0.06
 """In CIELAB / 100: how far the light that a deck was taught in may have misled."""
 
+_STOCK_BACK_ODDS = 8.0
+
 _COVERS = [(0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5), (0.3, 0.3), (-0.3, 0.3), (0.3, -0.3), (-0.3, -0.3)]
 """Where another card may lie on a back, in shares of its width and length."""
 
@@ -30,10 +32,27 @@ class Look:
     spread: Array
     """The 3x3 covariance of `tint`."""
     taught: bool
+    distrust: float = 0.0
+    """The log odds by which the reader believes less in a whole back of this deck than in a stock one."""
 
 
 def known_looks(nets: Nets) -> tuple[Look, ...]:
     return _stock_looks(nets.folder) + tuple(taught_look(nets, deck) for deck in taught_decks())
+
+
+def expecting(nets: Nets) -> Nets:
+    """With a reader that makes up for its distrust of a taught deck wherever a crop matches that deck."""
+    distrusted = [look for look in known_looks(nets) if look.distrust]
+
+    def favour(patterns: Array, tints: Array) -> Array:
+        favours = np.zeros(len(patterns))
+        for look in distrusted:
+            drawing = np.clip(((patterns @ look.patterns.T).max(axis=1) - 0.7) / 0.15, 0, 1)
+            ink = np.clip((0.3 - np.linalg.norm(tints - look.tint, axis=1)) / 0.12, 0, 1)
+            favours = np.maximum(favours, look.distrust * drawing * ink)
+        return favours
+
+    return replace(nets, reader=nets.reader.favouring(favour)) if distrusted else nets
 
 
 @cache
@@ -59,7 +78,8 @@ def taught_look(nets: Nets, deck: TaughtDeck) -> Look:
     whole = views[:: len(_COVERS)]
     patterns = np.array([view.pattern for view in whole + [view for view in views if view.print_shown > 0.5]])
     tint = np.median([view.tint for view in whole], axis=0)
-    return Look(deck.name, patterns, tint, np.eye(3) * _TAUGHT_TINT_SPREAD**2, taught=True)
+    distrust = max(0.0, _STOCK_BACK_ODDS - float(np.median([view.kind[2] - view.kind[:2].max() for view in whole])))
+    return Look(deck.name, patterns, tint, np.eye(3) * _TAUGHT_TINT_SPREAD**2, taught=True, distrust=distrust)
 
 
 def _covered(crop: Array, shift: Array) -> Array:

@@ -15,7 +15,7 @@ from blitzcam.vision.runtime import Net
 
 _NUMERAL_POINTS = np.array([(x, y) for x in (-0.08, 0, 0.08) for y in (-0.41, -0.36, -0.31)])
 """On the top end of the unit card."""
-_LEAST_NUMERAL_SHOWN = 0.4
+_LEAST_NUMERAL_SHOWN = 0.55
 _MIRRORED_LOG_PRIOR = -2.5
 _MISREAD = 2e-4
 """No one end may rule a number out altogether."""

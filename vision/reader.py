@@ -1,6 +1,7 @@
 """The close look at each candidate: is it a card, where exactly are its corners, and what is on it."""
 
-from collections.abc import Sequence
+import copy
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +12,13 @@ from blitzcam.vision.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, marke
 from blitzcam.vision.geometry import (
     CARD_ASPECT,
     Array,
-    axes,
     card_length,
     corner_distance,
     half_turn,
     homography,
     is_convex,
     project,
+    squeeze,
 )
 from blitzcam.vision.odds import sigmoid, softmax
 from blitzcam.vision.pyramid import Pyramid
@@ -97,6 +98,16 @@ class Sighting:
 class Reader:
     def __init__(self, file: Path, threads: int = 0) -> None:
         self._net = Net(file, threads)
+        self._favour: Callable[[Array, Array], Array] | None = None
+
+    def favouring(self, favour: Callable[[Array, Array], Array]) -> "Reader":
+        """A reader that adds `favour(patterns, tints)` to each crop's log odds of being a back.
+
+        Having learned to turn down cloths and boxes, the net also distrusts backs that look like them.
+        """
+        reader = copy.copy(self)
+        reader._favour = favour
+        return reader
 
     def study(self, pyramid: Pyramid, candidates: Sequence[Candidate], *, may_swap: bool = True) -> list[Sighting]:
         """Look again at each, straightened by the last look and turned about, until its outline stays put."""
@@ -128,6 +139,8 @@ class Reader:
         to_crops = [homography(c.quad, CARD_IN_CROP) for c in candidates]
         points = [project(to_crop, c.point) for to_crop, c in zip(to_crops, candidates, strict=True)]
         out = self._net.in_batches([marked(crop, point) for crop, point in zip(crops, points, strict=True)])
+        if self._favour:
+            out["kind"][:, 2] += self._favour(out["pattern"], out["tint"])
         masks, kinds, sightings = sigmoid(out["mask"]), np.log(softmax(out["kind"]) + 1e-6), []
         for i, candidate in enumerate(candidates):
             to_picture = np.linalg.inv(to_crops[i])
@@ -160,11 +173,8 @@ def _is_plain_back(sighting: Sighting) -> bool:
 
 def _may_be_swapped(sighting: Sighting) -> bool:
     """A strong find whose outline is loose, or squeezed and less than convincing."""
-    matrix = axes(sighting.quad)
-    most, least = np.linalg.svd(matrix, compute_uv=False)
-    return (
-        bool(sighting.slack > _FIRM_SLACK or (most > 1.25 * least and sighting.card_odds < 9)) and sighting.score > 0.4
-    )
+    squeezed = sighting.card_odds < 9 and squeeze(sighting.quad) > 1.25
+    return sighting.score > 0.4 and (sighting.slack > _FIRM_SLACK or squeezed)
 
 
 def _merged(new: Sighting, old: Sighting, old_weight: float) -> Sighting:

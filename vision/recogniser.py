@@ -10,7 +10,7 @@ from blitzcam.game.doubts import Doubt, Point
 from blitzcam.game.piles import DutchPile
 from blitzcam.vision import questions
 from blitzcam.vision.advice import picture_doubts
-from blitzcam.vision.looks import known_looks
+from blitzcam.vision.looks import expecting, known_looks
 from blitzcam.vision.nets import nets
 from blitzcam.vision.picture import Picture
 from blitzcam.vision.piles import Centre, find_centre
@@ -91,7 +91,7 @@ def read_backs(
 
 
 def _gather(picture: Picture, decks: Sequence[str] | None) -> _Evidence:
-    seen = survey(nets(), Pyramid(picture))
+    seen = survey(expecting(nets()), Pyramid(picture))
     evidence = _Evidence(picture.name, seen, read_cards(nets(), seen, decks))
     return _closer(evidence, decks) if evidence.is_spread and _missed(evidence) else evidence
 
@@ -99,7 +99,7 @@ def _gather(picture: Picture, decks: Sequence[str] | None) -> _Evidence:
 def _closer(evidence: _Evidence, decks: Sequence[str] | None) -> _Evidence:
     if evidence.seen.looked_closer:
         return evidence
-    seen = look_closer(nets(), evidence.seen)
+    seen = look_closer(expecting(nets()), evidence.seen)
     return replace(evidence, seen=seen, readings=read_cards(nets(), seen, decks))
 
 

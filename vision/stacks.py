@@ -40,13 +40,14 @@ class Stack:
 
 def find_stacks(cards: Sequence[Card], sightings: Sequence[Sighting], plane: Plane) -> list[Stack]:
     quads = plane.flatten(np.array([s.quad for s in sightings]))
-    covered = _covered(sightings, quads.mean(axis=1))
+    centres = quads.mean(axis=1)
+    covered = _covered(sightings, centres)
     above, doubtful = {}, set()
     for i, card in enumerate(cards):
         j = int(covered[i].argmax())
         other = cards[j]
         follows = card.colour == other.colour and (card.number is None or card.number < (other.number or 0))
-        near = np.linalg.norm(quads[i].mean(axis=0) - quads[j].mean(axis=0)) < 0.75
+        near = np.linalg.norm(centres[i] - centres[j]) < 0.75
         peeps = near and covered[i, j] > 0 and sightings[j].shown > sightings[i].shown
         if peeps or (covered[i].sum() > _BURIED_SHARE and covered[i, j] > covered[j, i]):
             above[i] = j
@@ -54,12 +55,12 @@ def find_stacks(cards: Sequence[Card], sightings: Sequence[Sighting], plane: Pla
             doubtful.add(i)
     stacks = []
     for top in (i for i in range(len(cards)) if i not in above):
-        below = [cards[i] for i in above if _top_of(i, above) == top and _is_plain(sightings[i])]
+        below = [i for i in above if _top_of(i, above) == top and _is_plain(sightings[i])]
         along = axes(quads[top])[:, 1]
-        colour, height, odds = _weigh(cards[top], below, sigmoid(sightings[top].under))
-        stacks.append(
-            Stack(top, quads[top].mean(axis=0), along / np.linalg.norm(along), colour, height, odds, top in doubtful)
-        )
+        colour, height, odds = _weigh(cards[top], [cards[i] for i in below], sigmoid(sightings[top].under))
+        # A Post Pile is built towards its owner, and only its lowest card is in line with the others.
+        base = max([top, *below], key=lambda i: abs((centres[i] - centres[top]) @ along)) if odds > FIRM_ODDS else top
+        stacks.append(Stack(top, centres[base], along / np.linalg.norm(along), colour, height, odds, top in doubtful))
     return stacks
 
 

@@ -1,6 +1,7 @@
 """Learns a new deck from a photo of a few of its backs."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,13 +10,14 @@ from blitzcam.game.errors import TeachingError
 from blitzcam.game.names import name_key
 from blitzcam.vision import taught
 from blitzcam.vision.advice import picture_doubts
-from blitzcam.vision.geometry import Array, share_outside
+from blitzcam.vision.geometry import Array, share_outside, squeeze
 from blitzcam.vision.looks import Look, known_looks, taught_look
 from blitzcam.vision.matching import pattern_cosines
-from blitzcam.vision.nets import nets
+from blitzcam.vision.nets import Nets, nets
 from blitzcam.vision.picture import Picture
 from blitzcam.vision.pyramid import Pyramid
-from blitzcam.vision.reader import Sighting
+from blitzcam.vision.questions import SURE_CARD_ODDS
+from blitzcam.vision.reader import Candidate, Sighting
 from blitzcam.vision.survey import look_closer, survey
 
 _MOST_SPECIMENS = 6
@@ -25,7 +27,7 @@ _ALIKE_COSINE = 0.72
 _ALIKE_TINT = 0.17
 """In CIELAB / 100. Inks nearer than this can't be told apart under a kitchen lamp."""
 _ONE_DECK_COSINE, _ONE_DECK_TINT = 0.6, 0.25
-_PLAIN_READER_ODDS = 6.0
+_PLAIN_READER_ODDS, _BENEFIT_OF_THE_DOUBT = 6.0, 7.0
 
 
 def teach(name: str, pictures: Sequence[Picture]) -> int:
@@ -46,8 +48,12 @@ def teach(name: str, pictures: Sequence[Picture]) -> int:
 
 def _whole_backs(picture: Picture) -> list[tuple[Sighting, Array]]:
     pyramid = Pyramid(picture)
-    seen = look_closer(nets(), survey(nets(), pyramid))
-    cards = [sighting for sighting, odds in zip(seen.sightings, seen.odds, strict=True) if odds > 0]
+    cards = _cards(nets(), pyramid)
+    if sum(card.card_odds > _PLAIN_READER_ODDS for card in cards) < 2:
+        # The user says that there are backs here, so give an odd design the benefit of the doubt if it repeats.
+        trusting = nets().reader.favouring(lambda patterns, _: np.full(len(patterns), _BENEFIT_OF_THE_DOUBT))
+        repeated = _repeated(_cards(replace(nets(), reader=trusting), pyramid))
+        cards = repeated if len(repeated) >= 2 else cards
     for doubt in picture_doubts(pyramid, cards):
         if doubt.code in ("greyscale", "too-dark", "blurred", "small-cards"):
             raise TeachingError(f"{picture.name}: {doubt.message}")
@@ -60,9 +66,28 @@ def _whole_backs(picture: Picture) -> list[tuple[Sighting, Array]]:
         what = "no back is wholly in view" if backs else "it shows faces, not backs" if cards else "no card was found"
         raise TeachingError(
             f"{picture.name}: {what}. Lay three to six cards face down, apart from each other, on a plain table of "
-            "another colour."
+            "another colour, and photograph them from above."
         )
     return [(b, pyramid.straightened(b.quad, taught.CARD_IN_SPECIMEN, taught.SPECIMEN_WH)) for b in whole]
+
+
+def _cards(using: Nets, pyramid: Pyramid) -> list[Sighting]:
+    seen = look_closer(using, survey(using, pyramid))
+    cards = [sighting for sighting, odds in zip(seen.sightings, seen.odds, strict=True) if odds > SURE_CARD_ODDS]
+    # A new design gives no hint of which way is along, so take the way that supposes the least slant.
+    ways = [min(card.quad, np.roll(card.quad, 1, axis=0), key=squeeze) for card in cards]
+    upright = [Candidate(card.point, quad, card.score) for card, quad in zip(cards, ways, strict=True)]
+    return using.reader.study(pyramid, upright, may_swap=False)
+
+
+def _repeated(cards: Sequence[Sighting]) -> list[Sighting]:
+    """The group of whole backs, just alike, that takes up the most of the picture."""
+    backs = [card for card in cards if not card.is_face and card.shown > _WHOLE_SHARE]
+    groups = [
+        [b for b in backs if b.pattern @ a.pattern > _ALIKE_COSINE and _gaps(a.tint, b.tint) < _ALIKE_TINT]
+        for a in backs
+    ]
+    return max(groups, key=lambda group: sum(back.length**2 for back in group), default=[])
 
 
 def _one_deck(backs: Sequence[Sighting]) -> list[int]:

@@ -38,6 +38,12 @@ _FORMS: dict[str, list[list[list[float]]]] = {
         [[4.3, 0, 2.4, 3.6, 0, 6.6], [0, 6.6, 6.4, 6.6], [4.3, 0, 4.3, 9.6], [3.1, 10, 5.5, 9.6]],
     ],
     "5": [
+        [
+            [1.3, 0.4, 4.8, 0.2],
+            [1.3, 0.4, 0.6, 5],
+            [2, 3.9, 4.2, 3.6, 5.6, 6, 4.8, 8.6, 3, 10],
+            [3, 10, 1.6, 9.6, 0.2, 8.8],
+        ],
         [[2, 0.5, 4, 0.8, 5.6, 0], [2, 0.5, 0.8, 4.4], [0.8, 4.4, 3.2, 3.8, 5.3, 5.8, 4.8, 8.8, 2.4, 10, 0.2, 8.6]],
         [[1.8, 0.3, 5, 0.3], [1.8, 0.3, 1, 4], [1, 4, 4.2, 4.2, 5.4, 6.8, 3.8, 9.4, 1.8, 10], [1.8, 10, 0, 8.6]],
         [[1, 0.3, 5.3, 0.2], [1, 0.3, 0.7, 4.6], [0.7, 4.6, 3, 3.7, 5.4, 6, 4.4, 9.2, 2.2, 10, 0.2, 8.8]],
@@ -71,7 +77,11 @@ class Numerals:
             nib_angle, nib = np.radians(rng.uniform(20, 55)), rng.uniform(0.7, 2.1)
             broad = np.array([np.cos(nib_angle), -np.sin(nib_angle)]) * nib / 2 * broad_nib
             hair = rng.uniform(0.15, 0.6) if broad_nib else rng.uniform(1.7, 2.7)
-            digits = {digit: _write(rng, pick(rng, forms), broad, hair) for digit, forms in _FORMS.items()}
+            hairlines = rng.random() < 0.55
+            digits = {
+                digit: _write(rng, pick(rng, forms), broad, hair, hairlines=hairlines)
+                for digit, forms in _FORMS.items()
+            }
         gap = np.zeros((_HEIGHT_PX, rng.integers(2, 16)), np.uint8)
         self._masks = {n: digits[str(n)] for n in range(1, 10)} | {10: np.hstack([digits["1"], gap, digits["0"]])}
 
@@ -79,14 +89,16 @@ class Numerals:
         return self._masks[number]
 
 
-def _write(rng: Generator, strokes: list[list[float]], half_nib: Array, hair: float) -> Array:
+def _write(rng: Generator, strokes: list[list[float]], half_nib: Array, hair: float, *, hairlines: bool) -> Array:
     pen = Pen(np.zeros((112, 96), np.uint8), 8, hair)
     # One smooth warp for the whole digit keeps its strokes joined.
     waves, phases = rng.normal(0, 0.35, (2, 2)), rng.uniform(0, 7, 2)
     for stroke in strokes:
         path = spline(stroke)
         path = path + 0.35 * np.sin(path @ waves + phases) + (3, 2)
-        for offset in np.linspace(-half_nib, half_nib, 11):
+        # For a short straight stroke down and to the left, such as a 5's stem, a scribe may turn the nib on edge.
+        on_edge = hairlines and len(stroke) == 4 and stroke[2] <= stroke[0] and 0 < stroke[3] - stroke[1] < 7
+        for offset in np.linspace(-half_nib, half_nib, 11) * (rng.uniform(0, 0.25) if on_edge else 1):
             pen.line(path + offset)
     return _to_height(pen.canvas)
 
