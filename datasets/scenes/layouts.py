@@ -60,6 +60,13 @@ def dutch_piles(rng: Generator, played: PlayedRound, turned_tens: float = 0) -> 
     return layout
 
 
+def dealt_stacks(rng: Generator, groups: Sequence[Sequence[PlayingCard]]) -> list[Placed]:
+    """Each group tossed face down onto a stack of its own."""
+    stacks = [stack(rng, group, rng.uniform(0.1, 1.3), face_up=False) for group in groups]
+    spots = _spots(rng, len(groups), 2.2)
+    return [p for cards, spot in zip(stacks, spots, strict=True) for p in moved(cards, rng.uniform(0, np.pi), spot)]
+
+
 def whole_table(rng: Generator, played: PlayedRound, turned_tens: float = 0) -> list[Placed]:
     """The centre with each player's own piles round it."""
     layout = dutch_piles(rng, played, turned_tens)

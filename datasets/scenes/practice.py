@@ -15,7 +15,7 @@ from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.camera import aim
 from blitzcam.datasets.scenes.layouts import Placed
 from blitzcam.datasets.scenes.light import LIGHTS, illuminate
-from blitzcam.datasets.scenes.play import play_round
+from blitzcam.datasets.scenes.play import PlayingCard, play_round
 from blitzcam.datasets.scenes.render import PHOTO_SURFACE, Painting, Setting, paint
 from blitzcam.game.cards import PACKS, STOCK_DECKS
 from blitzcam.vision.geometry import Array
@@ -33,7 +33,9 @@ class PracticeScene:
 
 def practice_scene(seed: int, library: Library) -> PracticeScene:
     rng = np.random.default_rng([_SEED_SPACE, seed])
-    kind = rng.choice(["spread", "centre", "table", "jumble", "empty"], p=[0.46, 0.16, 0.09, 0.18, 0.11])
+    kind = rng.choice(
+        ["spread", "centre", "table", "jumble", "stacks", "empty"], p=[0.46, 0.15, 0.08, 0.17, 0.05, 0.09]
+    )
     backs = _backs(rng, library)
     layout = _layout(rng, kind, [back.deck for back in backs])
     points = np.concatenate([p.corners() for p in layout]) if layout else np.array([[-4.0, -3], [4, 3]])
@@ -90,6 +92,8 @@ def _layout(rng: Generator, kind: str, decks: list[str]) -> list[Placed]:
         )
     if kind == "centre":
         return layouts.dutch_piles(rng, play_round(rng, decks, int(rng.integers(30, 120)), 16), 0.5)
+    if kind == "stacks":
+        return layouts.dealt_stacks(rng, [[PlayingCard(deck, "red", 1)] * int(rng.integers(1, 14)) for deck in decks])
     played = play_round(rng, decks, int(rng.integers(3, 70)))
     cards = [card for hand in played.unplayed.values() for card in hand]
     cards = [cards[i] for i in rng.permutation(len(cards))[: len(played.centre)]]

@@ -23,6 +23,7 @@ from blitzcam.models.training.numeral_lesson import NumeralLesson
 from blitzcam.models.training.photos import photo_sheets
 from blitzcam.models.training.pool import sheet_of, write_shard
 from blitzcam.models.training.reader_lesson import ReaderLesson
+from blitzcam.vision.runtime import SHIPPED
 
 _LESSONS: dict[str, Callable[[], Lesson]] = {"finder": FinderLesson, "numerals": NumeralLesson, "reader": ReaderLesson}
 _MINUTES = {"finder": 92, "numerals": 9, "reader": 92}
@@ -39,6 +40,7 @@ def main() -> int:
     add("--photos", type=Path, action="append", default=[], help="a folder in the label format")
     add("--scenes", type=int, default=4400, help="how many to render; each takes about 2.3 MB")
     add("--first-scene", type=int, default=0, help="the seed of the first")
+    add("--from-shipped", action="store_true", help="begin from the shipped nets, not from noise")
     for name, minutes in _MINUTES.items():
         add(f"--{name}-minutes", type=float, default=minutes, help="in all, on one core (default: %(default)s)")
     options = parser.parse_args()
@@ -54,9 +56,8 @@ def main() -> int:
             ]
             for job in [workers.submit(_render, pool, seeds, options.art, options.fonts) for seeds in shards]:
                 job.result()
-            for job in [
-                workers.submit(_train, name, options.run, getattr(options, f"{name}_minutes")) for name in _LESSONS
-            ]:
+            times = {name: getattr(options, f"{name}_minutes") for name in _LESSONS}
+            for job in [workers.submit(_train, n, options.run, times[n], options.from_shipped) for n in _LESSONS]:
                 job.result()
     except (BlitzcamError, OSError) as error:
         print(error, file=sys.stderr)
@@ -86,5 +87,5 @@ def _render(pool: Path, seeds: range, art: Path | None, fonts: Path | None) -> N
         write_shard(shard, (sheet_of(practice_scene(seed, library)) for seed in seeds))
 
 
-def _train(name: str, run: Path, minutes: float) -> None:
-    train(name, _LESSONS[name](), run, minutes)
+def _train(name: str, run: Path, minutes: float, from_shipped: bool) -> None:
+    train(name, _LESSONS[name](), run, minutes, SHIPPED if from_shipped else None)

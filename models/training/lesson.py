@@ -5,11 +5,13 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
 from blitzcam.models.training.nets import Finder, Numerals, Reader
 from blitzcam.models.training.pool import Sheet
+from blitzcam.models.training.restore import restore
 from blitzcam.vision.geometry import Array
 
 
@@ -23,6 +25,14 @@ class Lesson(nn.Module, ABC):
 
     def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
         """Called before each stretch of training."""
+
+    def start_from(self, rng: Generator, sheets: list[Sheet], file: Path) -> None:
+        """Take the weights of an exported net."""
+        restore(self.net, file, torch.cat([self.batch(rng, sheets)[0] for _ in range(4)]))
+
+    def batch(self, rng: Generator, sheets: list[Sheet]) -> list[Tensor]:
+        examples = [self.example(rng, sheets) for _ in range(self.batch_size)]
+        return [torch.from_numpy(np.stack(column)) for column in zip(*examples, strict=True)]
 
     def export(self, run: Path) -> None:
         """Write whatever ships beside the net."""

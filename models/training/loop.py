@@ -21,10 +21,11 @@ _STRETCH_MINUTES = 3
 _WARM_UP_STEPS = 60
 _DECAY_SHARE = 0.6
 _AVERAGE_EVERY = 8
+_FURTHER_PACE = 0.6
 
 
-def train(name: str, lesson: Lesson, run: Path, minutes: float) -> None:
-    """Goes on from the run folder's checkpoint, if there is one, until the net has had `minutes` in all."""
+def train(name: str, lesson: Lesson, run: Path, minutes: float, start: Path | None = None) -> None:
+    """Until the net has had `minutes` in all. Without a checkpoint it begins from the net in `start`, or from noise."""
     lesson.net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     forgetting = get_ema_multi_avg_fn(0.96)  # type: ignore[no-untyped-call]
     average = AveragedModel(lesson.net, multi_avg_fn=forgetting, use_buffers=True)
@@ -41,11 +42,13 @@ def train(name: str, lesson: Lesson, run: Path, minutes: float) -> None:
         began, before, rng = time.monotonic(), spent, np.random.default_rng(step)
         sheets, history = read_pool(run / "pool"), defaultdict(list)
         lesson.prepare(rng, sheets, run)
+        if start and not step:
+            lesson.start_from(rng, sheets, start / f"{name}.onnx")
         while spent < min(minutes, before + _STRETCH_MINUTES):
             step += 1
             pace = min(step / _WARM_UP_STEPS, 1, (1 - spent / minutes) / _DECAY_SHARE + 0.01)
-            examples = [lesson.example(rng, sheets) for _ in range(lesson.batch_size)]
-            pixels, *targets = (torch.from_numpy(np.stack(column)) for column in zip(*examples, strict=True))
+            pace *= _FURTHER_PACE if start else 1
+            pixels, *targets = lesson.batch(rng, sheets)
             with torch.autocast("cpu", enabled=half_floats):
                 outputs = lesson.net(pixels)
             losses = lesson.losses(outputs, targets)

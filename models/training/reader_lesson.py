@@ -50,6 +50,19 @@ class ReaderLesson(Lesson):
         self._tops = [places[top & kind] for kind in kinds if (top & kind).any()]
         self._false_finds = self._false_finds[-3000:] + false_finds(rng, sheets, run)
 
+    @torch.no_grad()
+    def start_from(self, rng: Generator, sheets: list[Sheet], file: Path) -> None:
+        """The file doesn't hold the designs' embeddings, so each starts as the mean of its backs'."""
+        super().start_from(rng, sheets, file)
+        self.net.eval()
+        sums = self.patterns.weight * 0.01
+        for _ in range(min(len(sheets) // 10 + 1, 300)):
+            pixels, labels, *_ = self.batch(rng, sheets)
+            known = (labels[:, 0] == _BACK) & (labels[:, 2] >= 0)
+            sums.index_add_(0, labels[known, 2], self.net(pixels)[self.net.outputs.index("pattern")][known])
+        self.patterns.weight.copy_(F.normalize(sums))
+        self.net.train()
+
     def export(self, run: Path) -> None:
         """Each stock deck's embedding, and the mean and covariance of its ink over print runs."""
         rng, patterns, looks = np.random.default_rng(0), F.normalize(self.patterns.weight.detach()).double().numpy(), {}

@@ -13,7 +13,7 @@ from blitzcam.models.training.finder_lesson import FinderLesson  # noqa: E402
 from blitzcam.models.training.loop import train  # noqa: E402
 from blitzcam.models.training.numeral_lesson import NumeralLesson  # noqa: E402
 from blitzcam.models.training.photos import photo_sheets  # noqa: E402
-from blitzcam.models.training.pool import INKED_BIT, sheet_of, write_shard  # noqa: E402
+from blitzcam.models.training.pool import INKED_BIT, read_pool, sheet_of, write_shard  # noqa: E402
 from blitzcam.models.training.reader_lesson import ReaderLesson  # noqa: E402
 from blitzcam.vision.runtime import SHIPPED, Net  # noqa: E402
 
@@ -47,6 +47,21 @@ def test_training_goes_on_where_it_stopped_and_exports_a_net_like_the_shipped_on
     new, shipped = (Net(folder / f"{name}.onnx")(pixels) for folder in (tmp_path, SHIPPED))
     assert {key: value.shape for key, value in new.items()} == {key: value.shape for key, value in shipped.items()}
     assert all(np.isfinite(value).all() for value in new.values())
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"), [("numerals", NumeralLesson), ("reader", ReaderLesson), ("finder", FinderLesson)]
+)
+def test_a_net_started_from_the_shipped_one_answers_as_it_does(run, name, kind):
+    lesson, rng, sheets = kind(), np.random.default_rng(0), read_pool(run / "pool")
+    lesson.prepare(rng, sheets, run)
+    lesson.start_from(rng, sheets, SHIPPED / f"{name}.onnx")
+    lesson.net.eval()
+    pixels = lesson.batch(rng, sheets)[0]
+    shipped = Net(SHIPPED / f"{name}.onnx")(pixels.numpy())
+    with torch.no_grad():
+        for output, answer in zip(lesson.net.outputs, lesson.net(pixels), strict=True):
+            assert np.allclose(answer, shipped[output], atol=0.01)
 
 
 def test_a_labelled_photo_keeps_each_card_in_view():
