@@ -57,7 +57,8 @@ def match(backs: Sequence[Sighting], looks: Sequence[Look], on_table: Collection
         chances = _with_unknown(patterns + _tint_fit(tints, slacks, seen, narrowed) + in_play, rarity)
     gaps = np.linalg.norm(tints[:, None] - seen, axis=2)
     likeness = 7 * (cosines - 0.85).clip(max=0) - 8 * (gaps - 0.08).clip(0, 0.4) + in_play * 0.4
-    return Matches(chances, likeness.max(axis=1))
+    # A back that shows little print can't be expected to match well.
+    return Matches(chances, likeness.max(axis=1) * np.clip([0.3 + back.print_shown for back in backs], 0.5, 1))
 
 
 def pattern_cosines(backs: Sequence[Sighting], looks: Sequence[Look]) -> Array:

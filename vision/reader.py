@@ -129,6 +129,13 @@ class Reader:
                     sightings[i] = _merged(new, sightings[i], 0.4)
         return [s for s in sightings if sigmoid(s.card_odds) > _HOPELESS]
 
+    def reconsider(self, pyramid: Pyramid, sightings: Sequence[Sighting]) -> list[Sighting]:
+        """With the evidence of two mirrored looks added. The outlines stay."""
+        for order, weight in (([1, 0, 3, 2], 0.36), ([3, 2, 1, 0], 0.27)):
+            mirrored = self.glance(pyramid, [Candidate(s.point, s.quad[order], s.score) for s in sightings])
+            sightings = [_merged(s, other, weight) for s, other in zip(sightings, mirrored, strict=True)]
+        return list(sightings)
+
     def glance(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Sighting]:
         crops = [pyramid.straightened(c.quad, CARD_IN_CROP, CARD_CROP_WH) for c in candidates]
         return self.read_crops(crops, candidates)

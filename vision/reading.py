@@ -20,6 +20,8 @@ from blitzcam.vision.table import Card
 _LEGIBLE_CHANCE = 0.5
 _WHOLE_SHARE = 0.6
 _ALIKE_COSINE = 0.8
+_CLEAR_CHANCE, _CLEAR_LIKENESS = 0.995, -0.7
+"""A back that matches less well than either gets further looks."""
 
 # Log odds.
 _NO_NUMERAL_ODDS, _STRANGEST_ODDS, _IN_DECK_ODDS = -4.0, -6.0, -1.5
@@ -46,6 +48,13 @@ def read_cards(nets: Nets, seen: Survey, decks: Collection[str] | None) -> list[
     faces, backs = ([pair for pair in pairs if pair[0].is_face == face] for face in (True, False))
     numbers = nets.numerals.read(seen.pyramid, [sighting for sighting, _ in faces])
     owners = match([sighting for sighting, _ in backs], looks, decks)
+    unclear = np.flatnonzero((owners.chances[:, :-1].max(axis=1) < _CLEAR_CHANCE) | (owners.likeness < _CLEAR_LIKENESS))
+    if len(unclear):
+        for i, sighting in zip(
+            unclear, nets.reader.reconsider(seen.pyramid, [backs[i][0] for i in unclear]), strict=True
+        ):
+            backs[i] = (sighting, backs[i][1])
+        owners = match([sighting for sighting, _ in backs], looks, decks)
     readings = [_face(sighting, odds, chances, size) for (sighting, odds), chances in zip(faces, numbers, strict=True)]
     likeness = [_NO_NUMERAL_ODDS * (r.card.number is None and r.sighting.shown > _WHOLE_SHARE) for r in readings]
     for (sighting, odds), chances in zip(backs, owners.chances, strict=True):

@@ -77,7 +77,7 @@ def _weigh(studied: list[Sighting], plane: Plane | None) -> Array:
     """
     reader, finder, shown, slack = np.transpose([(s.card_odds, s.score, s.shown, s.slack) for s in studied])
     misfit = plane.misfit(np.array([s.quad for s in studied])) if plane else slack * 3
-    odds = 0.6 * reader.clip(max=12) + 4.5 * finder.clip(max=0.8) + 6.5 * shown.clip(max=0.5) - 3
+    odds = 0.6 * reader.clip(max=12) + 4.5 * finder.clip(max=0.8) + 6.5 * shown.clip(max=0.5) - 2.6
     return np.asarray(odds - 8 * misfit - 20 * (slack - 0.04).clip(0, 0.15) - 40 * (_LEAST_SHOWN - shown).clip(min=0))
 
 

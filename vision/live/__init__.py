@@ -1,0 +1,1 @@
+"""Follows the cards through video."""
