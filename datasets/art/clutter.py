@@ -168,7 +168,7 @@ def hand(rng: Generator, library: Library) -> Thing:
     """A hand of any skin tone, fingers up."""
     skin = hsv(rng.uniform(10, 28), rng.uniform(0.22, 0.6), rng.uniform(0.25, 0.98))
     if library.hands and rng.random() < 0.6:
-        picture = _cut_out(pick(rng, library.hands)).copy()
+        picture = cut_out(pick(rng, library.hands)).copy()
         own_skin = picture[picture[..., 3] > 127, :3].mean(axis=0)
         picture[..., :3] = np.clip(picture[..., :3] * skin / own_skin, 0, 255)
         return picture, rng.uniform(2.6, 3.4) * picture.shape[1] / picture.shape[0]
@@ -186,7 +186,7 @@ def hand(rng: Generator, library: Library) -> Thing:
 
 
 @cache
-def _cut_out(photo: Path) -> Array:
+def cut_out(photo: Path) -> Array:
     """A hand from a photo of one on a pale wall."""
     picture = cv2.resize(load(photo), (240, 240), interpolation=cv2.INTER_CUBIC)
     redness = cv2.GaussianBlur(cv2.cvtColor(picture, cv2.COLOR_BGR2YCrCb)[..., 1], (0, 0), 1.5)

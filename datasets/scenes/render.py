@@ -52,9 +52,9 @@ def paint(
 ) -> Painting:
     places = np.array([placed.xy for placed in layout]).reshape(-1, 2)
     card_px = float(np.median(camera.card_px(places if len(layout) else np.zeros((1, 2)))))
-    painter = _Painter(rng, _table(rng, library, camera, setting.surface, card_px), card_px)
+    painter = Painter(rng, paint_table(rng, library, camera, setting.surface, card_px), card_px)
     things = [painter.lay_thing(clutter.thing(rng), camera, places) for _ in range(setting.things)]
-    cards = _Cards(rng, library, backs, card_px, ligretto=setting.ligretto)
+    cards = Sprites(rng, library, backs, card_px, ligretto=setting.ligretto)
     quads = []
     for index, placed in enumerate(layout):
         # Used cards never lie quite flat.
@@ -70,7 +70,7 @@ def paint(
     return Painting(painter.picture, painter.owners, painter.inked, np.reshape(quads, (-1, 4, 2)), thing_quads)
 
 
-def _table(rng: Generator, library: Library, camera: Camera, surface: str, card_px: float) -> Array:
+def paint_table(rng: Generator, library: Library, camera: Camera, surface: str, card_px: float) -> Array:
     w, h = camera.size_wh
     if surface == PHOTO_SURFACE:
         photo = np.ascontiguousarray(np.rot90(load(pick(rng, library.tables)), int(rng.integers(4))))
@@ -89,7 +89,7 @@ def _table(rng: Generator, library: Library, camera: Camera, surface: str, card_
     return table
 
 
-class _Cards:
+class Sprites:
     """One edition's sprites: BGR, the card's shape, and where a back has print."""
 
     def __init__(self, rng: Generator, library: Library, backs: Sequence[Back], card_px: float, *, ligretto: bool):
@@ -128,7 +128,7 @@ class _Cards:
         return self._sprites[key]
 
 
-class _Painter:
+class Painter:
     def __init__(self, rng: Generator, table: Array, card_px: float) -> None:
         self._rng, self.picture = rng, table
         self.owners, self.inked = np.zeros(table.shape[:2], np.uint8), np.zeros(table.shape[:2], bool)
