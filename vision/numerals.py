@@ -29,6 +29,10 @@ class NumeralReader:
         """(n, 10): the chance of each number. It is nearly even where no numeral shows."""
         if not faces:
             return np.zeros((0, TOP_NUMBER))
+        return numbers_of(self.likelihoods(pyramid, faces))
+
+    def likelihoods(self, pyramid: Pyramid, faces: Sequence[Sighting]) -> Array:
+        """(n, 2, 10): how well each number fits, as it is and mirrored."""
         ends = [(face, quad) for face in faces for quad in (face.quad, half_turn(face.quad))]
         crops = [pyramid.straightened(quad, CARD_IN_END_CROP, END_CROP_WH) for _, quad in ends]
         chances = softmax(self._net.in_batches(crops)["logits"].astype(float))
@@ -36,10 +40,13 @@ class NumeralReader:
         for i, (face, quad) in enumerate(ends):
             if face.shows(project(homography(UNIT_QUAD, quad), _NUMERAL_POINTS)).mean() < _LEAST_NUMERAL_SHOWN:
                 likelihood[i] = 1
-        both_ends = likelihood.reshape(len(faces), 2, 2, TOP_NUMBER).prod(axis=1)
-        # A picture is mirrored as a whole or not at all, so every face votes on it.
-        as_mirrored = both_ends.sum(axis=2)
-        as_mirrored /= as_mirrored.sum(axis=1, keepdims=True)
-        mirrored = softmax(np.log(as_mirrored + 0.01).sum(axis=0) + (0, _MIRRORED_LOG_PRIOR))
-        numbers = (both_ends * mirrored[:, None]).sum(axis=1)
-        return np.asarray(numbers / numbers.sum(axis=1, keepdims=True))
+        return np.asarray(likelihood.reshape(len(faces), 2, 2, TOP_NUMBER).prod(axis=1))
+
+
+def numbers_of(likelihoods: Array) -> Array:
+    """The chance of each number. A picture is mirrored as a whole or not at all, so every face votes on that."""
+    as_mirrored = likelihoods.sum(axis=2)
+    as_mirrored /= as_mirrored.sum(axis=1, keepdims=True)
+    mirrored = softmax(np.log(as_mirrored + 0.01).sum(axis=0) + (0, _MIRRORED_LOG_PRIOR))
+    numbers = (likelihoods * mirrored[:, None]).sum(axis=1)
+    return np.asarray(numbers / numbers.sum(axis=1, keepdims=True))

@@ -25,7 +25,7 @@ from blitzcam.vision.pyramid import Pyramid
 from blitzcam.vision.runtime import Net
 
 _CROP_CARD_PX = float(card_length(CARD_IN_CROP))
-_CELL_TO_CROP = np.array([[MASK_STRIDE, 0, (MASK_STRIDE - 1) / 2], [0, MASK_STRIDE, (MASK_STRIDE - 1) / 2], [0, 0, 1]])
+CELL_TO_CROP = np.array([[MASK_STRIDE, 0, (MASK_STRIDE - 1) / 2], [0, MASK_STRIDE, (MASK_STRIDE - 1) / 2], [0, 0, 1]])
 
 _HOPELESS = 0.02
 """A candidate that is less likely than this to be a card gets no second look."""
@@ -165,7 +165,7 @@ class Reader:
                 tint=out["tint"][i],
                 tint_slack=float(np.exp(out["tint_slack"][i])),
                 mask=masks[i],
-                from_mask=to_picture @ _CELL_TO_CROP,
+                from_mask=to_picture @ CELL_TO_CROP,
                 crop=crops[i],
             )
             sightings.append(sighting)

@@ -59,11 +59,13 @@ def read_table(picture: Picture, decks: Sequence[str] | None = None) -> Table:
     return read_either(picture, decks)[1]
 
 
-def read_either(picture: Picture, decks: Sequence[str] | None = None) -> tuple[Literal["piles", "backs"], Table]:
-    """As `read_table`, and whether the picture mainly shows face-up piles or spread backs."""
+def read_either(
+    picture: Picture, decks: Sequence[str] | None = None, total: int | None = None
+) -> tuple[Literal["piles", "backs"], Table]:
+    """As `read_table`, and whether the picture mainly shows face-up piles or spread backs. See `read_backs`."""
     evidence = _gather(picture, decks)
     if evidence.is_spread:
-        return "backs", _spread_table(evidence)
+        return "backs", _spread_tables([evidence], decks, total)[0]
     centre = _centre(evidence)
     in_piles = {pile.card for pile in centre.piles}
     others = [top for top in centre.tops if top not in in_piles]
@@ -84,7 +86,10 @@ def read_backs(
     pictures: Sequence[Picture], decks: Sequence[str] | None = None, total: int | None = None
 ) -> tuple[Table, ...]:
     """Photos of spread backs. `total`, the number there ought to be, settles readings that are nearly even."""
-    spreads = [_gather(picture, decks) for picture in pictures]
+    return _spread_tables([_gather(picture, decks) for picture in pictures], decks, total)
+
+
+def _spread_tables(spreads: list[_Evidence], decks: Sequence[str] | None, total: int | None) -> tuple[Table, ...]:
     if total is not None and sum(spread.backs for spread in spreads) < total:
         spreads = [_closer(spread, decks) for spread in spreads]
     return tuple(_spread_table(spread) for spread in (spreads if total is None else _settled(spreads, total)))

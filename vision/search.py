@@ -58,23 +58,23 @@ def search(nets: Nets, pyramid: Pyramid) -> list[Sweep]:
         return []
     length = float(np.median(lengths))
     suited = [probe for probe in probes if _GOOD_CARD_PX[0] <= length * probe.scale <= _GOOD_CARD_PX[1]]
-    sweeps = suited[:1] or [_sweep(nets, pyramid, WORKING_CARD_PX / length)]
+    sweeps = suited[:1] or [sweep(nets, pyramid, WORKING_CARD_PX / length)]
     # Under a tilted camera the far cards are much smaller than the near ones.
     lengths += [float(card_length(c.quad)) for c in sweeps[0].candidates(_CONFIDENT_SCORE)]
     for extreme in np.percentile(lengths, [3, 97]):
         if not _USABLE_CARD_PX[0] <= extreme * sweeps[0].scale <= _USABLE_CARD_PX[1]:
-            sweeps.append(_sweep(nets, pyramid, float(np.sqrt(WORKING_CARD_PX**2 / extreme**1.6 / length**0.4))))
+            sweeps.append(sweep(nets, pyramid, float(np.sqrt(WORKING_CARD_PX**2 / extreme**1.6 / length**0.4))))
     return sweeps
 
 
 def second_sweep(nets: Nets, pyramid: Pyramid, first: Sweep) -> Sweep:
     """A closer view, whose misses aren't those of the first."""
-    return _sweep(nets, pyramid, first.scale * 1.27)
+    return sweep(nets, pyramid, first.scale * 1.27)
 
 
 def distinct_candidates(sweeps: list[Sweep], known: Array) -> list[Candidate]:
     """The sweeps' candidates, less those at the same point as a likelier one or one of (n, 2) known points."""
-    candidates = sorted((c for sweep in sweeps for c in sweep.candidates(_LEAST_SCORE)), key=lambda c: -c.score)
+    candidates = sorted((c for each in sweeps for c in each.candidates(_LEAST_SCORE)), key=lambda c: -c.score)
     kept, points = [], known
     for candidate in candidates:
         if not (np.hypot(*(points - candidate.point).T) < _SAME_POINT_LENGTHS * card_length(candidate.quad)).any():
@@ -88,7 +88,7 @@ def _probe(nets: Nets, pyramid: Pyramid) -> tuple[list[Sweep], list[float]]:
     probes: list[Sweep] = []
     confirmed: list[list[Sighting]] = []
     for long_side in _PROBES_PX:
-        probes.append(_sweep(nets, pyramid, long_side / max(pyramid.size)))
+        probes.append(sweep(nets, pyramid, long_side / max(pyramid.size)))
         best = probes[-1].candidates(2 * _LEAST_SCORE)[:_CHECKED_A_PROBE]
         confirmed.append([s for s in nets.reader.glance(pyramid, best) if s.card_odds > _SURE_ODDS and s.shown > 0.3])
         # A place mat can pass for one large card in the coarse probes, so a lone find takes more to end the search.
@@ -98,7 +98,7 @@ def _probe(nets: Nets, pyramid: Pyramid) -> tuple[list[Sweep], list[float]]:
     return probes, [s.length for s in max(confirmed, key=lambda found: sum(s.card_odds for s in found))]
 
 
-def _sweep(nets: Nets, pyramid: Pyramid, scale: float) -> Sweep:
+def sweep(nets: Nets, pyramid: Pyramid, scale: float) -> Sweep:
     scale = min(scale, _MOST_ENLARGEMENT, float(np.sqrt(_MOST_PIXELS / np.prod(pyramid.size))))
     bgr = pyramid.resized(scale)
     brightest = np.percentile(bgr[::4, ::4], 99.5)

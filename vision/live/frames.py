@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from blitzcam.vision.geometry import Array
+from blitzcam.vision.picture import Picture
 
 
 @dataclass(frozen=True)
@@ -15,3 +16,6 @@ class Frame:
     @property
     def size(self) -> tuple[int, int]:
         return self.bgr.shape[1], self.bgr.shape[0]
+
+    def picture(self) -> Picture:
+        return Picture("frame", self.size, self.bgr)

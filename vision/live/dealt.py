@@ -1,0 +1,67 @@
+"""Picks the decks' stacks from all the places where backs have lain, and weighs each card on them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from blitzcam.vision.geometry import corner_distance
+from blitzcam.vision.live.places import WHOLE_SHARE, Laid, Place
+
+# Seconds.
+_SLIDING, _LOWERING, _GATHERING = 0.22, 0.2, 0.6
+
+# Log odds that a card was dealt.
+_PLAIN, _NEVER_LET_GO, _UNCLEAR, _UNLIKELY, _SLID = 6.0, 2.0, 0.5, -1.0, -2.5
+
+_PURE_SHARE = 0.7
+FEWEST_FOR_A_STACK = 3
+"""Fewer cards that vanish may have been put down by mistake."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    place: Place
+    deck: str | None
+    cards: tuple[Laid, ...]
+    odds: tuple[float, ...]
+
+
+def find_stacks(places: Sequence[Place], decks: Mapping[Laid, str | None]) -> list[Stack]:
+    """`decks` has the backs that may count. A dealer's hand, and the heap that it draws from, hold mixed decks."""
+    stacks = []
+    for place in places:
+        cards = [card for card in place.cards if card in decks]
+        if not any(card.arrived for card in cards):
+            continue
+        ((deck, count),) = Counter(decks[card] for card in cards[::-1]).most_common(1)
+        turned_pile = place.bare_at is not None and place.cards[0].sighting.is_face
+        if count >= _PURE_SHARE * len(cards) - 0.5 and any(map(_was_let_go, cards)) and not turned_pile:
+            odds = [_odds(card, above) for card, above in zip(cards, [*cards[1:], None], strict=True)]
+            odds = [o if decks[card] == deck else min(o, _UNCLEAR) for card, o in zip(cards, odds, strict=True)]
+            stacks.append(Stack(place, deck, tuple(cards), tuple(odds)))
+    stacks.sort(key=lambda stack: (-len(stack.cards), stack.place.bare_at is not None))
+    last_dealt = max((s.cards[-1].first for s in stacks if len(s.cards) >= FEWEST_FOR_A_STACK), default=float("inf"))
+    kept: list[Stack] = []
+    for stack in stacks:
+        second, gone = any(other.deck == stack.deck for other in kept), stack.place.bare_at
+        plain = len(stack.cards) >= FEWEST_FOR_A_STACK and not (second and min(stack.odds) < _NEVER_LET_GO)
+        if plain or (not second and (gone is None or gone > last_dealt - _GATHERING)):
+            kept.append(stack)
+        elif gone is None:
+            kept.append(Stack(stack.place, stack.deck, stack.cards, (_UNLIKELY,) * len(stack.cards)))
+    return sorted(kept, key=lambda stack: stack.cards[0].first)
+
+
+def _was_let_go(card: Laid) -> bool:
+    return card.sighting.shown > WHOLE_SHARE
+
+
+def _odds(card: Laid, above: Laid | None) -> float:
+    if not card.arrived:
+        return _UNCLEAR
+    if above and above.first - card.first < _SLIDING:
+        return _SLID
+    if _was_let_go(card):
+        return _PLAIN
+    near = above and corner_distance(card.quad, above.quad) < 0.12 * card.sighting.length
+    return _UNLIKELY if above and near and above.first - card.last < _LOWERING else _NEVER_LET_GO

@@ -1,0 +1,144 @@
+"""Picks the Dutch Piles from all the places where cards have lain, by how each began and grew."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from blitzcam.game.cards import TOP_NUMBER
+from blitzcam.vision.live.heights import Growth, growth, is_passing
+from blitzcam.vision.live.places import Laid, Place
+
+# Seconds.
+_GATHERING, _SLIDING = 1.2, 3.0
+
+_AMONG_WIDTHS, _SLID_WIDTHS, _SAME_GROUND_WIDTHS = 2.6, 4.0, 0.9
+_CLEARED_SHARE = 0.6
+_FEWEST_FOR_A_ROUND = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Pile:
+    place: Place
+    cards: tuple[Laid, ...]
+    growth: Growth
+    sure: bool = True
+
+    @property
+    def steps(self) -> int:
+        """The cards that were seen to arrive as the next one."""
+        return sum(rise.card.arrived and len(rise.numbers) == 1 for rise in self.growth.rises)
+
+    @property
+    def breaks(self) -> int:
+        jumps = sum(rise.card.arrived and len(rise.numbers) > 1 for rise in self.growth.rises)
+        return jumps + sum(not is_passing(card) for card in self.growth.strangers)
+
+    @property
+    def began_with_a_one(self) -> bool:
+        first = self.growth.rises[0]
+        earlier = [card for card in self.growth.strangers if card.first < first.card.first and not is_passing(card)]
+        return first.card.arrived and len(first.numbers) == 1 and not earlier
+
+
+@dataclass(frozen=True)
+class Centre:
+    piles: tuple[Pile, ...]
+    cleared_at: float | None
+    """When the last of most of the piles was found gone."""
+
+
+def find_centre(places: Sequence[Place]) -> Centre:
+    faces = [card.numerals for place in places for card in place.cards if card.sighting.is_face]
+    # A picture is mirrored as a whole or not at all, so every face votes on it.
+    mirrored = bool(faces) and np.diff(np.max(faces, axis=2)).clip(-3, 3).sum() > 3
+    stacks = _joined([Pile(p, tuple(p.cards), growth(p.cards, mirrored=mirrored)) for p in places], mirrored)
+    piles = _dutch(stacks)
+    last_play = max(
+        (rise.card.first for p in piles for rise in p.growth.rises[1:] if len(rise.numbers) == 1), default=0
+    )
+    # Some tables put a finished pile aside, which is no sign that the round is over.
+    unfinished = [pile for pile in piles if pile.growth.height < TOP_NUMBER] or piles
+    gone = [(pile, pile.place.bare_at) for pile in unfinished if pile.place.bare_at is not None]
+    gone = [(pile, time) for pile, time in gone if time > last_play - _GATHERING]
+    if len(gone) < 2 and all(pile.growth.height == 1 for pile, _ in gone):
+        return Centre(_without_withdrawn(piles, np.inf), None)
+    began = min(time for _, time in gone) - _GATHERING
+    piles = [
+        _until(pile, began, mirrored) for pile in piles if pile.cards[0].first < began or pile.place.bare_at is None
+    ]
+    kept = _without_withdrawn([pile for pile in piles if pile.growth.rises], began)
+    standing = [pile for pile in unfinished if pile.place.bare_at is None]
+    cleared = len(gone) >= _CLEARED_SHARE * (len(gone) + len(standing))
+    enough = sum(pile.growth.height for pile in kept) >= _FEWEST_FOR_A_ROUND
+    return Centre(kept, max(time for _, time in gone) if cleared and enough else None)
+
+
+def _joined(stacks: list[Pile], mirrored: bool) -> list[Pile]:
+    """With a pile that was slid to another place as one."""
+    joined: list[Pile] = []
+    for stack in stacks:
+        for index, old in enumerate(joined):
+            if _continues(stack, old):
+                cards = old.cards + stack.cards
+                joined[index] = Pile(stack.place, cards, growth(cards, mirrored=mirrored))
+                break
+        else:
+            joined.append(stack)
+    return joined
+
+
+def _continues(new: Pile, old: Pile) -> bool:
+    first, gone = new.cards[0], old.place.bare_at
+    if gone is None or not first.sighting.is_face or not old.growth.rises or not old.began_with_a_one:
+        return False
+    if not gone - _SLIDING < first.first < gone + _SLIDING or first.first < old.cards[-1].last:
+        return False
+    same = first.sighting.colour.argmax() == old.cards[-1].sighting.colour.argmax()
+    follows = 0 <= first.numerals.max(axis=0).argmax() + 1 - old.growth.height <= 1
+    return bool(same and follows and old.growth.height > 1 and old.place.widths_from(new.place.xy) < _SLID_WIDTHS)
+
+
+def _dutch(stacks: list[Pile]) -> list[Pile]:
+    grown = [stack for stack in stacks if stack.growth.rises]
+    plain = [s for s in grown if s.steps >= 2 + 2 * s.breaks - s.began_with_a_one * s.breaks]
+    # A player's own places are those where other cards than a 1 lay first, or came out of order.
+    own = [s for s in stacks if s not in plain and not all(map(is_passing, s.cards)) and not _is_new(s)]
+    joined_late = any(not pile.cards[0].arrived and pile.growth.rises[0].numbers[-1] > 1 for pile in plain)
+    piles = []
+    for stack in grown:
+        among = sum(stack.place.widths_from(pile.place.xy) < _AMONG_WIDTHS for pile in plain if pile is not stack)
+        earlier = [o for o in own if o is not stack and o.cards[0].first < stack.cards[0].first]
+        own_ground = any(o.place.widths_from(stack.place.xy) < _SAME_GROUND_WIDTHS and _is_kept(o) for o in earlier)
+        if stack in plain or (_is_new(stack) and not own_ground):
+            piles.append(stack)
+        elif _is_new(stack):
+            continue
+        elif among and stack.place.bare_at is None and not all(map(is_passing, stack.cards)):
+            neighbours = sum(
+                stack.place.widths_from(o.place.xy) < _AMONG_WIDTHS and _is_kept(o) for o in own if o is not stack
+            )
+            if stack.breaks <= 1 and (joined_late or (stack.cards[0].arrived and among > neighbours)):
+                piles.append(replace(stack, sure=False))
+    return piles
+
+
+def _is_new(stack: Pile) -> bool:
+    return bool(stack.growth.rises) and stack.began_with_a_one and stack.breaks <= max(1, stack.steps)
+
+
+def _is_kept(stack: Pile) -> bool:
+    """It lay too long for a misplay."""
+    return not stack.cards[0].arrived or (stack.place.bare_at or np.inf) - stack.cards[0].first > 2 * _SLIDING
+
+
+def _until(pile: Pile, time: float, mirrored: bool) -> Pile:
+    """Without what was put on it while the piles were being gathered."""
+    plays = [rise.card for rise in pile.growth.rises if len(rise.numbers) == 1]
+    cards = tuple(card for card in pile.cards if card.first < time or card in plays)
+    return replace(pile, cards=cards, growth=growth(cards, mirrored=mirrored))
+
+
+def _without_withdrawn(piles: Sequence[Pile], gathered: float) -> tuple[Pile, ...]:
+    """A lone 1 that went before the piles were gathered was taken back."""
+    return tuple(p for p in piles if p.growth.height > 1 or p.place.bare_at is None or p.place.bare_at > gathered)

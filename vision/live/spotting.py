@@ -1,0 +1,116 @@
+"""Runs the nets on small parts of a frame, and keeps the cards that are at rest."""
+
+from collections import deque
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from blitzcam.vision.finder import WORKING_CARD_PX
+from blitzcam.vision.geometry import Array, card_length
+from blitzcam.vision.live.frames import Frame
+from blitzcam.vision.live.imprints import Imprint, imprint
+from blitzcam.vision.looks import expecting
+from blitzcam.vision.nets import nets
+from blitzcam.vision.pyramid import Pyramid
+from blitzcam.vision.reader import Candidate, Sighting
+from blitzcam.vision.search import search, sweep
+
+REST_SECONDS = 0.06
+
+# In card lengths.
+_WINDOW, _NEAR = 2.1, 0.75
+
+_LEAST_SCORE, _LEAST_ODDS, _LEAST_SHOWN, _MOST_SLACK = 0.18, 2.0, 0.33, 0.07
+_MOST_A_WINDOW = 3
+_SIZE_RATIO = 1.7
+_GUESSED_LENGTHS = (0.13, 0.3)
+"""Of the frame's short side. Between them the finder notices cards of 0.06 to 0.6."""
+_STILL_LIKENESS, _STILL_PX = 0.55, 0.9
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """A card in one frame."""
+
+    sighting: Sighting
+    imprint: Imprint
+    resting_since: float | None
+    """None if it was moving."""
+
+    @cached_property
+    def xy(self) -> Array:
+        return np.asarray(self.sighting.quad.mean(axis=0))
+
+
+class Spotter:
+    def __init__(self) -> None:
+        self._nets = expecting(nets())
+        self._frames: deque[Frame] = deque(maxlen=8)
+        self._lengths: deque[float] = deque(maxlen=41)
+        self._pyramid: Pyramid | None = None
+
+    @property
+    def card_px(self) -> float:
+        """How long cards look, or a guess until one has been seen."""
+        if self._lengths:
+            return sorted(self._lengths)[len(self._lengths) // 2]
+        return _GUESSED_LENGTHS[0] * min(self._frames[-1].size)
+
+    def show(self, frame: Frame) -> None:
+        self._frames.append(frame)
+        self._pyramid = None
+
+    def forget_size(self) -> None:
+        self._lengths.clear()
+
+    def look_at(self, xy: Array) -> list[Glimpse]:
+        """The cards near a point of the latest frame."""
+        bgr, candidates = self._frames[-1].bgr, []
+        for length in [self.card_px] if self._lengths else [share * min(bgr.shape[:2]) for share in _GUESSED_LENGTHS]:
+            x0, y0 = np.clip(xy - _WINDOW / 2 * length, 0, np.array(bgr.shape[1::-1]) - 8).astype(int)
+            window = bgr[y0 : y0 + round(_WINDOW * length), x0 : x0 + round(_WINDOW * length)]
+            found = sweep(self._nets, Pyramid(Frame(window, 0).picture()), WORKING_CARD_PX / length).candidates(
+                _LEAST_SCORE
+            )
+            placed = (Candidate(c.point + (x0, y0), c.quad + (x0, y0), c.score) for c in found)
+            candidates += [c for c in placed if np.hypot(*(c.quad.mean(axis=0) - xy)) < _NEAR * length][:_MOST_A_WINDOW]
+        return self._glimpses(candidates)
+
+    def look_everywhere(self, wanted: Callable[[Array], bool]) -> list[Glimpse]:
+        """The cards in the latest frame whose middles are `wanted`."""
+        if self._lengths:
+            sweeps = [sweep(self._nets, self._latest, WORKING_CARD_PX / self.card_px)]
+        else:
+            sweeps = search(self._nets, self._latest)[:1]
+        candidates = [c for each in sweeps for c in each.candidates(2 * _LEAST_SCORE)]
+        return self._glimpses([c for c in candidates if wanted(c.quad.mean(axis=0))])
+
+    def numerals(self, sighting: Sighting) -> Array:
+        """(2, 10): how well each number fits a face of the latest frame, as it is and mirrored."""
+        return np.asarray(self._nets.numerals.likelihoods(self._latest, [sighting])[0])
+
+    @property
+    def _latest(self) -> Pyramid:
+        self._pyramid = self._pyramid or Pyramid(self._frames[-1].picture())
+        return self._pyramid
+
+    def _glimpses(self, candidates: Sequence[Candidate]) -> list[Glimpse]:
+        if len(self._lengths) > 4:
+            candidates = [
+                c for c in candidates if abs(np.log(card_length(c.quad) / self.card_px)) < np.log(_SIZE_RATIO)
+            ]
+        if not candidates:
+            return []
+        now, glimpses = self._frames[-1], []
+        earlier = next((f for f in reversed(self._frames) if f.time <= now.time - REST_SECONDS), self._frames[0])
+        for s in self._nets.reader.study(self._latest, candidates, may_swap=False):
+            if s.card_odds > _LEAST_ODDS and s.shown > _LEAST_SHOWN and s.slack < _MOST_SLACK:
+                seen = imprint(now.bgr, s)
+                agreement = seen.compare(earlier.bgr)
+                still = agreement.likeness > _STILL_LIKENESS and agreement.shift_px < _STILL_PX
+                glimpses.append(Glimpse(s, seen, earlier.time if still else None))
+                if still and s.card_odds > 6 and s.shown > 0.7:
+                    self._lengths.append(s.length)
+        return glimpses
