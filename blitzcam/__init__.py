@@ -1,32 +1,41 @@
-"""Scores Dutch Blitz from photos.
+"""Scores Dutch Blitz from photos and video.
 
 The names in `__all__` are the public API. Every module and sub-package is internal, and may change.
 """
 
-from blitzcam.api import forget, known_decks, read, score, teach
+from blitzcam.api import count, forget, known_decks, read, score, teach, watch
 from blitzcam.game.doubts import Doubt
-from blitzcam.game.errors import BlitzcamError, DeckError, PhotoError, RulesError, TeachingError
+from blitzcam.game.errors import BlitzcamError, DeckError, PhotoError, RulesError, SourceError, TeachingError
 from blitzcam.game.piles import DutchPile
-from blitzcam.game.rounds import PlayerScore
+from blitzcam.game.rounds import PlayerScore, VideoScore
 from blitzcam.results import Round, RoundPhoto
+from blitzcam.video.results import CountedRound, Play, WatchedPile, WatchedRound
 from blitzcam.vision.table import Card, Table
 
 __all__ = [
     "BlitzcamError",
     "Card",
+    "CountedRound",
     "DeckError",
     "Doubt",
     "DutchPile",
     "PhotoError",
+    "Play",
     "PlayerScore",
     "Round",
     "RoundPhoto",
     "RulesError",
+    "SourceError",
     "Table",
     "TeachingError",
+    "VideoScore",
+    "WatchedPile",
+    "WatchedRound",
+    "count",
     "forget",
     "known_decks",
     "read",
     "score",
     "teach",
+    "watch",
 ]

@@ -6,8 +6,9 @@ Each imports what it needs when called, because OpenCV and ONNX Runtime are slow
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from numbers import Integral
+from threading import Event
 from typing import TYPE_CHECKING, cast
 
 from blitzcam.game.cards import STOCK_DECKS
@@ -15,10 +16,13 @@ from blitzcam.game.decks import fitting_decks, new_deck_name
 from blitzcam.game.errors import DeckError, RulesError, TeachingError
 from blitzcam.game.names import name_key
 from blitzcam.results import Round
+from blitzcam.video.results import CountedRound, WatchedRound
 from blitzcam.vision.table import Table
 
 if TYPE_CHECKING:
     from blitzcam.vision.picture import Photo, Picture
+
+_EXAMPLES = {"left": "{'Anna': 3}", "players": "{'Anna': 'green-pump'}", "seats": "{'Anna': 'left'}"}
 
 
 def read(photo: Photo, *, decks: Iterable[str] | None = None) -> Table:
@@ -48,16 +52,63 @@ def score(
     """
     from blitzcam.scoring import score_round
 
-    for argument, value, example in (("left", left, "{'Anna': 3}"), ("players", players, "{'Anna': 'green-pump'}")):
-        if value is not None and not isinstance(value, Mapping):
-            raise RulesError(f"{argument} is a mapping such as {example}, not a {type(value).__name__}.")
+    _check_mappings(left=left, players=players)
     return score_round(
         _open_all(backs, "backs"),
         piles=None if piles is None else _open(piles, "piles"),
         blitz=None if blitz is None else _open(blitz, "blitz"),
-        left={name: _plain_number(count) for name, count in (left or {}).items()},
+        left=_plain_numbers(left),
         players=players,
     )
+
+
+def count(
+    source: int | str | os.PathLike[str],
+    *,
+    piles: Photo | None = None,
+    left: Mapping[str, int] | None = None,
+    players: Mapping[str, str] | None = None,
+    then_leftovers: bool = False,
+    progress: Callable[[CountedRound], None] | None = None,
+    stop: Event | None = None,
+) -> Generator[CountedRound, None, None]:
+    """Count backs as they are dealt onto stacks, and yield each round when its stacks are cleared or the video ends.
+
+    `source` is a camera's index, a video file or a stream's URL. `piles` and `left` are about the first round, and
+    are otherwise as in `score`. With `then_leftovers`, the deal after each round's is of its leftover Blitz cards.
+    `progress` is called with the round so far, and setting `stop` ends the video. Raises PhotoError, DeckError,
+    RulesError or SourceError; a source that fails part-way first yields the round so far.
+    """
+    from blitzcam.video.counting import Counting
+    from blitzcam.video.following import follow
+    from blitzcam.vision.live.sources import open_source
+
+    _check_mappings(left=left, players=players)
+    photo = None if piles is None else _open(piles, "piles")
+    counting = Counting(players or {}, _plain_numbers(left), photo, then_leftovers)
+    return follow(open_source(source), counting, progress, stop)
+
+
+def watch(
+    source: int | str | os.PathLike[str],
+    *,
+    seats: Mapping[str, str | float] | None = None,
+    left: Mapping[str, int] | None = None,
+    progress: Callable[[WatchedRound], None] | None = None,
+    stop: Event | None = None,
+) -> Generator[WatchedRound, None, None]:
+    """Follow the play, and yield each round when the table is cleared or the video ends.
+
+    `seats` maps names to a side of the picture, or to degrees clockwise from its bottom; without it, the sides that
+    played are the players. The rest is as in `count`. Raises RulesError or SourceError.
+    """
+    from blitzcam.video.following import follow
+    from blitzcam.video.watching import Watching
+    from blitzcam.vision.live.sources import open_source
+
+    _check_mappings(left=left, seats=seats)
+    watching = Watching(seats or {}, _plain_numbers(left))
+    return follow(open_source(source), watching, progress, stop)
 
 
 def teach(deck: str, photos: Photo | Iterable[Photo]) -> int:
@@ -105,6 +156,15 @@ def _open_all(photos: Photo | Iterable[Photo], unnamed: str) -> Sequence[Picture
     return [_open(cast("Photo", photo), f"{unnamed} {number}") for number, photo in enumerate(photos, 1)]
 
 
-def _plain_number(count: int) -> int:
+def _check_mappings(**arguments: object) -> None:
+    for argument, value in arguments.items():
+        if value is not None and not isinstance(value, Mapping):
+            raise RulesError(f"{argument} is a mapping such as {_EXAMPLES[argument]}, not a {type(value).__name__}.")
+
+
+def _plain_numbers(left: Mapping[str, int] | None) -> dict[str, int]:
     """NumPy's integers become Python's; anything else is left for the rules to refuse."""
-    return int(count) if isinstance(count, Integral) and not isinstance(count, bool) else count
+    return {
+        name: int(cards) if isinstance(cards, Integral) and not isinstance(cards, bool) else cards
+        for name, cards in (left or {}).items()
+    }

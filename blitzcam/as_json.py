@@ -1,15 +1,18 @@
 """Results as the JSON objects that outside programs rely on. Internal."""
 
+from dataclasses import asdict
 from typing import Any
 
 from blitzcam.game.doubts import Doubt
-from blitzcam.game.rounds import PlayerScore
+from blitzcam.game.rounds import PlayerScore, VideoScore
 from blitzcam.results import Round
+from blitzcam.video.results import CountedRound, WatchedRound
 from blitzcam.vision.table import Card, Table
 
 Json = dict[str, Any]
 
 CONFIDENCE_DIGITS = 4
+TIME_DIGITS = 3
 
 
 def table_json(table: Table) -> Json:
@@ -34,6 +37,27 @@ def round_json(scored: Round) -> Json:
     }
 
 
+def counted_json(counted: CountedRound) -> Json:
+    return {"backs": counted.backs, "pile_total": counted.pile_total, **_video_round_json(counted)}
+
+
+def watched_json(watched: WatchedRound) -> Json:
+    return {
+        "plays": [{**asdict(play), "time": round(float(play.time), TIME_DIGITS)} for play in watched.plays],
+        "piles": [asdict(pile) for pile in watched.piles],
+        "centre_cards": watched.centre_cards,
+        **_video_round_json(watched),
+    }
+
+
+def _video_round_json(scored: CountedRound | WatchedRound) -> Json:
+    return {
+        "players": [score_json(score) for score in scored.players],
+        "needs_review": scored.needs_review,
+        "warnings": [doubt_json(doubt) for doubt in scored.warnings],
+    }
+
+
 def card_json(card: Card) -> Json:
     return {
         "at": list(card.at),
@@ -46,7 +70,7 @@ def card_json(card: Card) -> Json:
     }
 
 
-def score_json(score: PlayerScore) -> Json:
+def score_json(score: PlayerScore | VideoScore) -> Json:
     return {
         "name": score.name,
         "deck": score.deck,

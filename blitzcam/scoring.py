@@ -9,7 +9,7 @@ from blitzcam.game.errors import PhotoError
 from blitzcam.repeats import earlier_copies
 from blitzcam.results import Round, RoundPhoto
 from blitzcam.seating import check_typed, leftovers_by_player, possible_decks, seat
-from blitzcam.tally import tally
+from blitzcam.tally import sure_total, tally
 from blitzcam.vision import recogniser
 from blitzcam.vision.picture import Picture
 from blitzcam.vision.table import Table
@@ -54,8 +54,7 @@ def _read_photos(
     centre = recogniser.read_piles(piles) if piles else None
     if piles:
         piles.release()
-    # A doubtful total must not sway the reading of the backs, or the two would agree on the same mistake.
-    total = centre.centre_cards if centre and not centre.needs_review else None
+    total = sure_total(centre)
     spreads = [*backs, blitz] if blitz else list(backs)
     copies = earlier_copies(spreads)
     tables = {index: _uncounted(spreads[index], spreads[first]) for index, first in copies.items()}

@@ -11,7 +11,7 @@ from itertools import combinations
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.piles import too_many_piles
 from blitzcam.game.players import FEWEST_PLAYERS, Player
-from blitzcam.game.rounds import PlayerScore, absence_doubts, count_doubts, ending_doubts, total_doubts
+from blitzcam.game.rounds import PlayerScore, absence_doubts, count_doubts, counted_ending_doubts, total_doubts
 from blitzcam.game.words import counted, listed
 from blitzcam.repeats import may_be_a_retake
 from blitzcam.results import Role, Round, RoundPhoto
@@ -36,15 +36,46 @@ def tally(photos: Sequence[RoundPhoto], players: Sequence[Player], left: Mapping
     ]
     if _backs_confirm_piles(photos):
         warnings = [
-            replace(doubt, needs_review=False)
-            if doubt.code in _SETTLED_BY_THE_BACKS and photos[doubt.photo_index or 0].role == "piles"
-            else doubt
-            for doubt in warnings
+            settled_by_backs(doubt) if photos[doubt.photo_index or 0].role == "piles" else doubt for doubt in warnings
         ]
     warnings += count_doubts(scores)
     warnings += _leftover_doubts(scores, untyped, photographed=bool(_tables(photos, "blitz")))
     warnings += _centre_doubts(photos, scores)
     return Round(scores, tuple(warnings), tuple(photos))
+
+
+def sure_total(piles: Table | None) -> int | None:
+    """A doubtful total must not sway the reading of the backs, or the two would agree on the same mistake."""
+    return piles.centre_cards if piles and not piles.needs_review else None
+
+
+def piles_doubts(piles: Table, player_count: int) -> list[Doubt]:
+    """The warnings about a photo of the piles, once it is known how many are playing."""
+    doubts = _own_doubts(piles)
+    if player_count < FEWEST_PLAYERS:
+        return doubts
+    return [*(doubt for doubt in doubts if doubt.code != "too-many-piles"), *too_many_piles(piles.piles, player_count)]
+
+
+def settled_by_backs(doubt: Doubt) -> Doubt:
+    """A warning about the piles, when sure backs have given the same total."""
+    return replace(doubt, needs_review=False) if doubt.code in _SETTLED_BY_THE_BACKS else doubt
+
+
+def unowned_deck(deck: str, backs: int, cards: tuple[int, ...] = ()) -> Doubt:
+    message = f"Found {counted(backs, 'back')} of {deck}, which is nobody's deck. Say whose it is."
+    return Doubt("unowned-deck", message, cards)
+
+
+def unknown_deck(backs: int, cards: tuple[int, ...] = ()) -> Doubt:
+    message = f"Found {counted(backs, 'back')} of no deck in this game. Check the players' decks, or teach the new one."
+    return Doubt("unknown-deck", message, cards)
+
+
+def _own_doubts(table: Table) -> list[Doubt]:
+    return [
+        replace(doubt, needs_review=doubt.needs_review or doubt.code in _ALWAYS_REVIEWED) for doubt in table.warnings
+    ]
 
 
 def _backs_confirm_piles(photos: Sequence[RoundPhoto]) -> bool:
@@ -65,16 +96,9 @@ def _backs_by_deck(photos: Sequence[RoundPhoto], role: Role) -> Counter[str | No
 
 
 def _photo_doubts(photo: RoundPhoto, players: Sequence[Player], leftovers_typed: bool) -> list[Doubt]:
-    doubts = [
-        replace(doubt, needs_review=doubt.needs_review or doubt.code in _ALWAYS_REVIEWED)
-        for doubt in photo.table.warnings
-    ]
     if photo.role == "piles":
-        if len(players) >= FEWEST_PLAYERS:
-            # The reading didn't know how many are playing.
-            doubts = [doubt for doubt in doubts if doubt.code != "too-many-piles"]
-            doubts += too_many_piles(photo.table.piles, len(players))
-        return doubts
+        return piles_doubts(photo.table, len(players))
+    doubts = _own_doubts(photo.table)
     ownerless = list(_ownerless_cards(photo, players))
     if photo.role == "blitz" and leftovers_typed:
         # No number comes from this photo, so only a card that may be a forgotten player's matters.
@@ -95,12 +119,7 @@ def _ownerless_cards(photo: RoundPhoto, players: Sequence[Player]) -> Iterator[D
     strays = [(index, card.deck) for index, card in cards if card.side == "back" and card.deck not in owned]
     for deck in dict.fromkeys(deck for _, deck in strays):
         indices = tuple(index for index, its_deck in strays if its_deck == deck)
-        backs = counted(len(indices), "back")
-        if deck is None:
-            message = f"Found {backs} of no deck in this game. Check the players' decks, or teach the new one."
-            yield Doubt("unknown-deck", message, indices)
-        else:
-            yield Doubt("unowned-deck", f"Found {backs} of {deck}, which is nobody's deck. Say whose it is.", indices)
+        yield unowned_deck(deck, len(indices), indices) if deck else unknown_deck(len(indices), indices)
 
 
 def _leftover_doubts(scores: Sequence[PlayerScore], untyped: Sequence[PlayerScore], photographed: bool) -> list[Doubt]:
@@ -108,10 +127,7 @@ def _leftover_doubts(scores: Sequence[PlayerScore], untyped: Sequence[PlayerScor
         names = listed(score.name for score in untyped)
         message = f"No leftover Blitz cards were given for {names}, so 0 is assumed. Type them, or add a photo of them."
         return [Doubt("missing-leftovers", message)]
-    # An odd ending that people typed is news to nobody; one that the camera counted may be a miscount.
-    stalled = all(score.blitz_left for score in scores)
-    from_camera = any(stalled or score.blitz_left == 0 for score in untyped)
-    return [replace(doubt, needs_review=from_camera) for doubt in ending_doubts(scores)]
+    return list(counted_ending_doubts(scores, typed=[score.name for score in scores if score not in untyped]))
 
 
 def _centre_doubts(photos: Sequence[RoundPhoto], scores: Sequence[PlayerScore]) -> list[Doubt]:

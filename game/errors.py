@@ -19,3 +19,7 @@ class TeachingError(BlitzcamError):
 
 class RulesError(BlitzcamError):
     """The players or the numbers given are impossible in the game."""
+
+
+class SourceError(BlitzcamError):
+    """A camera, a video file or a stream can't be used, or gave out part-way."""

@@ -1,7 +1,7 @@
 """One round: what each player scores, and whether the counts can be right."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE, DECK_SIZE
 from blitzcam.game.doubts import Doubt
@@ -26,6 +26,24 @@ class PlayerScore:
     @property
     def points(self) -> int:
         return self.centre - PENALTY_PER_BLITZ_CARD * self.blitz_left
+
+
+@dataclass(frozen=True)
+class VideoScore:
+    """As `PlayerScore`, for a video: it shows the centre, but need not show the leftovers."""
+
+    name: str
+    deck: str | None
+    centre: int
+    blitz_left: int | None
+    """None where they were neither typed nor dealt."""
+
+    @property
+    def points(self) -> int | None:
+        return None if self.blitz_left is None else self.with_no_leftovers_assumed().points
+
+    def with_no_leftovers_assumed(self) -> PlayerScore:
+        return PlayerScore(self.name, self.deck, self.centre, self.blitz_left or 0)
 
 
 def score_fault(score: PlayerScore) -> str | None:
@@ -78,18 +96,25 @@ def ending_doubts(scores: Sequence[PlayerScore]) -> tuple[Doubt, ...]:
     return ()
 
 
-def absence_doubts(scores: Sequence[PlayerScore]) -> tuple[Doubt, ...]:
+def counted_ending_doubts(scores: Sequence[PlayerScore], typed: Collection[str]) -> tuple[Doubt, ...]:
+    """An odd ending that people typed is news to nobody; one that the camera counted may be a miscount."""
+    stalled = all(score.blitz_left for score in scores)
+    from_camera = any(stalled or score.blitz_left == 0 for score in scores if score.name not in typed)
+    return tuple(replace(doubt, needs_review=from_camera) for doubt in ending_doubts(scores))
+
+
+def absence_doubts(scores: Sequence[PlayerScore], missing: str = "photo") -> tuple[Doubt, ...]:
     """For a camera's counts that no total confirms: a player with no card is more likely a mistake than true."""
     absent = [score.name for score in scores if score.centre == 0]
-    message = f"No centre card was found for {listed(absent)}. Check the deck, and that no photo is missing."
+    message = f"No centre card was found for {listed(absent)}. Check the deck, and that no {missing} is missing."
     return (Doubt("no-centre-cards", message),) if absent else ()
 
 
-def total_doubts(backs: int, pile_total: int) -> tuple[Doubt, ...]:
+def total_doubts(backs: int, pile_total: int, advice: str | None = None) -> tuple[Doubt, ...]:
     """The backs are the cards of the piles, so there are as many."""
     if backs == pile_total:
         return ()
-    advice = (
+    advice = advice or (
         "Look for a covered card, or spread them out and take another photo."
         if backs < pile_total
         else "Look for a card that wasn't in the centre, or a pile that the photo missed."

@@ -1,9 +1,10 @@
 """The commands and their options."""
 
 import argparse
+import re
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 from blitzcam.game.names import name_key
 
@@ -11,9 +12,9 @@ HIGHEST_PORT = 65535
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+    parser = _Parser(
         prog="blitzcam",
-        description="Scores Dutch Blitz from photos. Try `blitzcam sample`, or `blitzcam serve` for the page.",
+        description="Scores Dutch Blitz by camera. Try `blitzcam sample`, or `blitzcam serve` for the page.",
     )
     parser.add_argument("--version", action="version", version=f"blitzcam {version('blitzcam')}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
@@ -28,6 +29,20 @@ def build_parser() -> argparse.ArgumentParser:
             "score a round from photos",
             "A face doesn't show whose card it is, so the scores come from the backs: "
             "turn each pile over and slide it out until half of each card shows.",
+        )
+    )
+    _add_count(
+        command(
+            "count",
+            "count the backs on video, as the centre is dealt onto a stack for each deck",
+            "A round is printed when its stacks are cleared away, when the video ends, and at Ctrl-C.",
+        )
+    )
+    _add_watch(
+        command(
+            "watch",
+            "follow the play on video, and give each card to the seat whose arm brought it",
+            "A round is printed when the table is cleared, when the video ends, and at Ctrl-C.",
         )
     )
     _add_read(command("read", "list the cards and piles in photos", "Faces give the piles' total, but no scores."))
@@ -61,21 +76,54 @@ def _add_score(score: argparse.ArgumentParser) -> None:
     )
     score.add_argument("--piles", metavar="PHOTO", action=_Once, help="the centre before it was turned, as a check")
     score.add_argument("--blitz", metavar="PHOTO", action=_Once, help="everyone's leftover Blitz cards, face down")
-    score.add_argument(
-        "--left",
-        metavar="NAME=N",
-        type=_name_and_count,
-        action=_ByName,
-        help="a player's leftover Blitz cards; wins over --blitz",
+    _add_left(score, "a player's leftover Blitz cards; wins over --blitz")
+    _add_player(score)
+    _add_output(score)
+
+
+def _add_count(count: argparse.ArgumentParser) -> None:
+    _add_source(count)
+    count.add_argument("--piles", metavar="PHOTO", action=_Once, help="the first round's centre, face up, as a check")
+    _add_left(count, "a player's leftover Blitz cards in the first round")
+    _add_player(count)
+    count.add_argument(
+        "--then-leftovers",
+        action="store_true",
+        help="after the stacks are cleared, take the next deal for the round's leftover Blitz cards",
     )
-    score.add_argument(
+    _add_json(count)
+
+
+def _add_watch(watch: argparse.ArgumentParser) -> None:
+    _add_source(watch)
+    watch.add_argument(
+        "--seat",
+        metavar="NAME=SIDE",
+        type=_name_and_side,
+        action=_ByName,
+        help="a player and where they sit: bottom, left, top or right of the picture, or degrees clockwise from "
+        "the bottom; without any, each side that plays is a player",
+    )
+    _add_left(watch, "a player's leftover Blitz cards in the first round")
+    _add_json(watch)
+
+
+def _add_source(command: argparse.ArgumentParser) -> None:
+    command.add_argument("source", metavar="SOURCE", help="a camera's index such as 0, a video file or a stream's URL")
+
+
+def _add_left(command: argparse.ArgumentParser, meaning: str) -> None:
+    command.add_argument("--left", metavar="NAME=N", type=_name_and_count, action=_ByName, help=meaning)
+
+
+def _add_player(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
         "--player",
         metavar="NAME=DECK",
         type=_name_and_deck,
         action=_ByName,
         help="a player and their deck; without any, each deck found is a player",
     )
-    _add_output(score)
 
 
 def _add_read(read: argparse.ArgumentParser) -> None:
@@ -111,6 +159,23 @@ def _name_and_deck(text: str) -> tuple[str, str]:
     if not name.strip() or not deck.strip():
         raise argparse.ArgumentTypeError(f"{text!r} is not a name and a deck, such as Anna=green-pump")
     return name.strip(), deck.strip()
+
+
+def _name_and_side(text: str) -> tuple[str, str]:
+    name, _, side = text.rpartition("=")
+    if not name.strip() or not side.strip():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a name and a side, such as Anna=left or Anna=45")
+    return name.strip(), side.strip()
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """It quotes a stray argument, which may be a camera's URL."""
+        if "://" in message:
+            from blitzcam.vision.live.sources.addresses import without_secrets
+
+            message = re.sub(r"\w+://.*", lambda url: without_secrets(url[0]), message)
+        super().error(message)
 
 
 class _Once(argparse.Action):

@@ -7,10 +7,11 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import blitzcam
-from blitzcam.as_json import Json, round_json, table_json
+from blitzcam.as_json import Json, counted_json, round_json, table_json, watched_json
 from blitzcam.cli.drawing import check_drawing, save_drawing
 from blitzcam.cli.exits import DONE, report
-from blitzcam.cli.text import decks_text, round_text, table_text
+from blitzcam.cli.terminal import RunningTotals, native_logs_hidden, stop_at_ctrl_c
+from blitzcam.cli.text import counted_text, decks_text, round_text, table_text, watched_text
 from blitzcam.game.cards import STOCK_DECKS
 from blitzcam.game.errors import PhotoError
 from blitzcam.game.names import printable
@@ -49,6 +50,32 @@ def score(options: Namespace) -> int:
     backs = [open_picture(photo) for photo in options.backs]
     piles, blitz = (None if photo is None else open_picture(photo) for photo in (options.piles, options.blitz))
     return _score(options, backs, piles, blitz, options.left, options.player)
+
+
+def count(options: Namespace) -> int:
+    with stop_at_ctrl_c() as stop, RunningTotals() as totals, native_logs_hidden():
+        for scored in blitzcam.count(
+            options.source,
+            piles=options.piles,
+            left=options.left,
+            players=options.player,
+            then_leftovers=options.then_leftovers,
+            progress=totals.show,
+            stop=stop,
+        ):
+            totals.clear()
+            _show(options, counted_json(scored), counted_text(scored) + "\n")
+    return DONE
+
+
+def watch(options: Namespace) -> int:
+    with stop_at_ctrl_c() as stop, RunningTotals() as totals, native_logs_hidden():
+        for scored in blitzcam.watch(
+            options.source, seats=options.seat, left=options.left, progress=totals.show, stop=stop
+        ):
+            totals.clear()
+            _show(options, watched_json(scored), watched_text(scored) + "\n")
+    return DONE
 
 
 def sample(options: Namespace) -> int:
@@ -95,6 +122,8 @@ def export_labels(options: Namespace) -> int:
 COMMANDS: dict[str, Callable[[Namespace], int]] = {
     "read": read,
     "score": score,
+    "count": count,
+    "watch": watch,
     "sample": sample,
     "teach": teach,
     "decks": decks,

@@ -2,12 +2,14 @@
 
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 
 from blitzcam.game.cards import COLOURS, PACKS
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.names import printable
 from blitzcam.game.words import counted
 from blitzcam.results import Round
+from blitzcam.video.results import CountedRound, WatchedRound
 from blitzcam.vision.table import Table
 
 MOST_PLACES_LISTED = 6
@@ -41,9 +43,51 @@ def round_text(scored: Round) -> str:
     return _joined(lines)
 
 
+def counted_text(scored: CountedRound) -> str:
+    checked = scored.pile_total == scored.centre_cards
+    return _video_text(scored, f"The backs match the {counted(scored.centre_cards, 'card')} in the piles. " * checked)
+
+
+def watched_text(scored: WatchedRound) -> str:
+    return _video_text(scored, f"{counted(scored.centre_cards, 'card')} in {counted(len(scored.piles), 'pile')}. ")
+
+
+def totals_text(scored: CountedRound | WatchedRound) -> str:
+    """One line. The sum comes first, because a narrow terminal cuts off the end."""
+    totals = [
+        f"{score.name} {score.centre}" + ("" if score.blitz_left is None else f" ({score.blitz_left} left)")
+        for score in scored.players
+    ]
+    if unowned := scored.centre_cards - sum(score.centre for score in scored.players):
+        totals.append(f"unknown {unowned}")
+    expected = f" of {scored.pile_total}" if isinstance(scored, CountedRound) and scored.pile_total else ""
+    return printable(f"{counted(scored.centre_cards, 'card')}{expected}: {', '.join(totals)}".removesuffix(": "))
+
+
+def cut_to(text: str, cells: int) -> str:
+    while text and width(text) > cells:
+        text = text[:-1]
+    return text
+
+
 def decks_text(taught: Sequence[str]) -> str:
     packs = [(deck, pack) for pack, decks in PACKS.items() for deck in decks]
     return _joined(_columns([("Deck", "Pack"), *packs, *((deck, "taught") for deck in taught)]))
+
+
+def _video_text(scored: CountedRound | WatchedRound, summary: str) -> str:
+    rows: list[tuple[str | int | None, ...]] = [
+        (score.name, score.deck or "", score.centre, score.blitz_left, score.points) for score in scored.players
+    ]
+    rows.insert(0, ("Player", "Deck", "Centre", "Blitz left", "Points"))
+    if isinstance(scored, WatchedRound):
+        rows = [(row[0], *row[2:]) for row in rows]
+    lines = _columns(rows) if scored.players else [f"{counted(scored.centre_cards, 'card')}, of no known player."]
+    # There is no picture to find their places in.
+    lines += _warning_lines([(replace(doubt, places=()), None) for doubt in scored.warnings])
+    if not scored.needs_review:
+        lines += ["", f"{summary}No review needed."]
+    return _joined(lines)
 
 
 def _warning_lines(warnings: Sequence[tuple[Doubt, Table | None]]) -> list[str]:
@@ -62,19 +106,19 @@ def _warning_line(doubt: Doubt, table: Table | None) -> str:
     return f"- {f'{doubt.photo}: ' if doubt.photo else ''}{doubt.message}{where}"
 
 
-def _columns(rows: Sequence[Sequence[str | int]]) -> list[str]:
-    """Columns of numbers go to the right, and others to the left."""
+def _columns(rows: Sequence[Sequence[str | int | None]]) -> list[str]:
+    """Columns of numbers go to the right, and others to the left. None is a number that isn't known."""
     columns = []
     for cells in zip(*rows, strict=True):
-        texts = [printable(str(cell)) for cell in cells]
-        width = max(map(_width, texts))
-        pads = [" " * (width - _width(text)) for text in texts]
-        right = isinstance(cells[-1], int)
+        texts = ["-" if cell is None else printable(str(cell)) for cell in cells]
+        widest = max(map(width, texts))
+        pads = [" " * (widest - width(text)) for text in texts]
+        right = not isinstance(cells[-1], str)
         columns.append([pad + text if right else text + pad for text, pad in zip(texts, pads, strict=True)])
     return ["  ".join(cells).rstrip() for cells in zip(*columns, strict=True)]
 
 
-def _width(text: str) -> int:
+def width(text: str) -> int:
     """In a terminal, where a CJK character takes two cells and an accent none."""
     return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text if not unicodedata.combining(each))
 

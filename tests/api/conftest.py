@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from blitzcam import Card, DutchPile, Table
+from blitzcam.cli.main import main
 from blitzcam.vision import recogniser
 
 SIZE = (320, 240)
@@ -47,3 +48,15 @@ def photo(tmp_path, monkeypatch):
     monkeypatch.setattr(recogniser, "read_piles", read)
     monkeypatch.setattr(recogniser, "read_backs", read_backs)
     return make
+
+
+@pytest.fixture
+def run(capsys):
+    def call(*arguments):
+        try:
+            status = main([str(argument) for argument in arguments])
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return call

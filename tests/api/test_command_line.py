@@ -9,23 +9,10 @@ import pytest
 from PIL import Image
 
 import blitzcam
-from blitzcam.cli.main import main
 from blitzcam.vision import taught
 
 CENTRE = {"green-pump": 17, "blue-plow": 2}
 TYPED = ["--player", "Anna=pump", "--player", "Bjørn=blue-plow", "--left", "anna=3", "--left", "Bjørn=0"]
-
-
-@pytest.fixture
-def run(capsys):
-    def call(*arguments):
-        try:
-            status = main([str(argument) for argument in arguments])
-        except SystemExit as stop:
-            status = stop.code
-        return status, *capsys.readouterr()
-
-    return call
 
 
 def test_read_prints_one_object_a_photo(photo, run):
