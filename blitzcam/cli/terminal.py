@@ -71,7 +71,8 @@ def stop_at_ctrl_c() -> Iterator[threading.Event]:
 def native_logs_hidden() -> Iterator[None]:
     """Camera drivers and JPEG decoders write to standard error whatever their log level. Python still reaches it."""
     with ExitStack() as undo:
-        if sys.stderr is sys.__stderr__ and not {"OPENCV_LOG_LEVEL", "OPENCV_FFMPEG_DEBUG"} & os.environ.keys():
+        unredirected = sys.stderr is sys.__stderr__
+        if unredirected and "OPENCV_LOG_LEVEL" not in os.environ:
             sys.stderr.flush()
             real = os.fdopen(os.dup(_STANDARD_ERROR), "w", 1, sys.stderr.encoding, "backslashreplace")
             undo.enter_context(redirect_stderr(undo.enter_context(real)))

@@ -16,7 +16,7 @@ from blitzcam.vision.live.sources import Feed
 PROGRESS_EVERY_S = 0.2
 """Of the video's time."""
 
-Scored = TypeVar("Scored", CountedRound, WatchedRound)
+Scored = TypeVar("Scored", bound=CountedRound | WatchedRound)
 Scored_co = TypeVar("Scored_co", covariant=True)
 
 
