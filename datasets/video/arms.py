@@ -1,6 +1,6 @@
 """How an arm reaches, and holds a card. Places are in card widths on the table."""
 
-from math import atan2, cos, hypot, remainder, sin, tau
+from math import atan2, cos, hypot, remainder, sin, sqrt, tau
 
 import numpy as np
 from numpy.random import Generator
@@ -54,7 +54,7 @@ class Arm:
 
     def travel_time(self, to: Array, start: Array | None = None) -> float:
         distance = hypot(*(to[:2] - (self.track.last if start is None else start)[:2]))
-        return self._pace * (0.16 + 0.115 * distance**0.5)
+        return self._pace * (0.16 + 0.115 * sqrt(distance))
 
     def reach(self, since: float, to: Array, seconds: float | None = None, lift: float = 1) -> float:
         """Move the fingertips in an arc, once they are free, and give the time of arrival."""

@@ -24,6 +24,8 @@ LEAST_GAP_S = 0.3
 
 _PACK_CLEARANCE = 2.1
 """How far the cards in a dealer's hand keep from any stack, in card widths."""
+_FASTEST = 26
+"""A dealing hand's mean speed, in card widths a second."""
 
 
 @dataclass
@@ -78,7 +80,8 @@ def stage_count(
 
     centre = played.centre
     shares = np.array_split(np.arange(len(centre)), len(people))
-    team = [_dealer(rng, i, arms, [centre[j] for j in shares[i]]) for i, arms in enumerate(people)]
+    rate = rng.uniform(1.1, 2.2)
+    team = [_dealer(rng, i, arms, [centre[j] for j in shares[i]], rate) for i, arms in enumerate(people)]
     spare = [card for hand in played.unplayed.values() for card in hand]
     kept = [[pick(rng, spare) for _ in range(pick(rng, [0, 0, 1, 5]) if spare else 0)] for _ in team]
     deal = _Deal(stage, stacks)
@@ -125,8 +128,10 @@ def _stacks(rng: Generator, decks: list[str]) -> list[_Stack]:
     return [_Stack(*each) for each in zip(decks, spots + rng.normal(0, 0.4, 2), radians, strict=True)]
 
 
-def _dealer(rng: Generator, number: int, arms: tuple[Arm, Arm], cards: list[PlayingCard]) -> _Dealer:
-    return _Dealer(number, *arms, cards, 1 / rng.uniform(1, 2), rng.random(), pick(rng, [0, 0.3, 0.9]))
+def _dealer(rng: Generator, number: int, arms: tuple[Arm, Arm], cards: list[PlayingCard], rate: float) -> _Dealer:
+    return _Dealer(
+        number, *arms, cards, 1 / np.clip(rate * rng.normal(1, 0.12), 1, 2), rng.random(), pick(rng, [0, 0.3, 0.9])
+    )
 
 
 class _Deal:
@@ -145,8 +150,9 @@ class _Deal:
         """The other hand brings the cards to where they are dealt from, which is often in view."""
         rng, holder = self._rng, dealer.holder
         since = max(since, holder.track.free)
-        inset = rng.uniform(1, 4) if rng.random() < 0.75 else -1.5
-        spot = holder.edge + holder.rightward * holder.side * rng.uniform(0, 2) - holder.outward * inset
+        spot = holder.edge + holder.rightward * holder.side * rng.uniform(0, 2)
+        nearest = min((spot - stack.xy) @ holder.outward for stack in self._stacks)
+        spot -= holder.outward * (max(1, nearest - rng.uniform(2, 4)) if rng.random() < 0.8 else -1.5)
         taken = np.array([stack.xy for stack in self._stacks] + self._packs)
         while np.linalg.norm(taken - spot, axis=1).min() < _PACK_CLEARANCE:
             spot = spot + holder.outward * 0.2
@@ -167,7 +173,8 @@ class _Deal:
         rng, arm, holder, card = self._rng, dealer.arm, dealer.holder, dealer.cards.pop()
         right = next(stack for stack in self._stacks if stack.deck == card.deck)
         stack = pick(rng, [other for other in self._stacks if other is not right]) if wrongly else right
-        period = max(0.45, dealer.period * rng.normal(1, 0.1))
+        distance = float(np.linalg.norm(stack.xy - holder.track.last[:2]))
+        period = max(0.45, dealer.period * rng.normal(1, 0.1), 2 * distance / _FASTEST)
         since = max(dealer.ready + rng.uniform(0.4, 1.5) * (rng.random() < 0.03), stack.free - period * 0.45)
         index = max(i for i, held in enumerate(holder.held) if held.until == inf)
         top = holder.held[index]

@@ -54,9 +54,10 @@ def mount(
 def seat_at(camera: Camera, degrees: float) -> tuple[Array, Array]:
     """Where on the table a seat meets the frame's edge, and the direction that leads out of the frame there."""
     half, heading = np.divide(camera.size_wh, 2), rotation(np.radians(degrees)) @ (0, 1)
-    edge = half + heading / np.abs(heading / half).max()
-    middle, place = project(np.linalg.inv(camera.plane()), np.array([half, edge]))
-    return place, (place - middle) / np.linalg.norm(place - middle)
+    edge, along_edge = half * (1 + heading / np.abs(heading).max()), np.eye(2)[np.abs(heading).argmin()]
+    place, beside, middle = project(np.linalg.inv(camera.plane()), np.array([edge, edge + along_edge, half]))
+    across = rotation(np.pi / 2) @ (beside - place) / np.linalg.norm(beside - place)
+    return place, across * np.sign(across @ (place - middle))
 
 
 def _camera(

@@ -106,7 +106,7 @@ class TrueRound:
 class WatchLabels:
     conditions: Conditions
     seats: dict[str, float]
-    """Degrees clockwise from the picture's bottom. The players have the decks in this order."""
+    """Degrees clockwise from the picture's bottom, with its corners at 45, 135 and so on. In the order of the decks."""
     own_piles: bool
     rounds: tuple[TrueRound, ...]
     kind: Literal["watch"] = "watch"

@@ -75,7 +75,9 @@ def cast(
         shade = cv2.GaussianBlur(shade, (0, 0), max(softness, 0.5))
     else:
         shade = cv2.blur(shade, (int(softness * 1.5) * 2 + 1,) * 2)
-    through = cv2.multiply(~cover, cv2.convertScaleAbs(shade, alpha=-shadow.depth, beta=255), scale=1 / 255)
+    through = cv2.multiply(
+        cv2.bitwise_not(cover), cv2.convertScaleAbs(shade, alpha=-shadow.depth, beta=255), scale=1 / 255
+    )
     colour = cv2.cvtColor(layer, cv2.COLOR_BGRA2BGR)
     if coarseness > 1:
         w, h = w * coarseness, h * coarseness
