@@ -65,6 +65,8 @@ def stage_count(
     rng = studio.rng
     decks = choose_decks(rng, players or player_count(rng))
     played = choose_round(rng, decks, cards)
+    if dealers is not None and not 1 <= dealers <= min(4, len(played.centre)):
+        raise ValueError(f"There can be 1 to 4 dealers, with a card or more each, not {dealers}.")
     piles_first = rng.random() < 0.8 if piles_first is None else piles_first
 
     def lay_out() -> tuple[tuple[list[Placed], list[_Stack]], Array]:
@@ -75,7 +77,10 @@ def stage_count(
     (layout, stacks), camera, tilt = mount(rng, studio.size_wh, 160, lay_out, room=rng.uniform(0, 2))
     stage = Stage(studio, decks, camera, tilt, np.array([placed.xy for placed in layout] + [s.xy for s in stacks]))
     piles = into_piles(layout, stage.lay(layout))
-    people = [stage.seat(degrees) for degrees in any_seats(rng, dealers or pick(rng, [1, 1, 2, 2, 3]))]
+    people = [
+        stage.seat(degrees)
+        for degrees in any_seats(rng, dealers or min(pick(rng, [1, 1, 2, 2, 3]), len(played.centre)))
+    ]
     start = stage.gather(rng.uniform(0.9, 1.4), piles, [arm for arms in people for arm in arms]) if piles else 0.3
 
     centre = played.centre
