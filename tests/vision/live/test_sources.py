@@ -151,6 +151,15 @@ def test_a_file_cut_short_gives_its_frames_and_then_says_so(tmp_path, name):
     assert 50 < len(read_until_it_fails(tmp_path / name, "truncated or damaged: only")) < 120
 
 
+def test_frames_that_were_trimmed_away_are_not_missed(tmp_path):
+    data = bytearray(film(tmp_path / "a.mp4", 90).read_bytes())
+    # Only the first second is kept, in a movie whose sound would last all three.
+    struct.pack_into(">I", data, data.index(b"tkhd") + 24, 1000)
+    struct.pack_into(">I", data, data.index(b"elst") + 12, 1000)
+    (tmp_path / "a.mp4").write_bytes(data)
+    assert len(read(tmp_path / "a.mp4")) == 30
+
+
 def test_reading_goes_on_past_damage_and_notes_it(tmp_path):
     data = bytearray(film(tmp_path / "a.mp4", 120).read_bytes())
     middle = data.index(b"moov") // 2
