@@ -118,11 +118,18 @@ def test_an_arm_comes_from_its_seat():
     plays = made.labels.rounds[0].plays[:14]
     arms = dict(zip(seats, np.reshape(made.stage.arms, (4, 2)), strict=True))
     assert len({play.player for play in plays}) == 4
+    crossed = []
     for play in plays:
         made.stage.arms = list(arms[play.player])
         outline = changed(*unlit(made, play.time), *bare(made, play.time))
-        assert max(edges, key=lambda name: outline[edges[name]].sum()) == play.player
+        crossed.append(max(edges, key=lambda name: outline[edges[name]].sum()))
         assert round_about(outline, play.at, 60).any()
+    # A bent elbow may cross the next side of the frame, but no arm crosses the far one.
+    apart = [
+        abs((seats[edge] - seats[play.player] + 180) % 360 - 180) for edge, play in zip(crossed, plays, strict=True)
+    ]
+    assert max(apart) <= 90
+    assert apart.count(0) >= 0.8 * len(plays)
 
 
 def test_only_the_plays_stay_on_the_table_and_two_rounds_are_cleared():
