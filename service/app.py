@@ -1,5 +1,6 @@
 """The service, put together."""
 
+import asyncio
 import mimetypes
 import sqlite3
 from collections.abc import AsyncIterator
@@ -18,7 +19,8 @@ from blitzcam.service.guards import Guards
 from blitzcam.service.limits import Limiter, Limits
 from blitzcam.service.reading import ReadingQueue
 from blitzcam.service.refusals import Problem, answer_refusals
-from blitzcam.service.routes import decks, games, house, read, reviews, sheets
+from blitzcam.service.routes import decks, games, house, read, reviews, sheets, video
+from blitzcam.service.video.sessions import Sessions
 
 STATIC = Path(__file__).with_name("static")
 
@@ -28,11 +30,14 @@ _DESCRIPTION = "Routes under `/api` are stable. Those under `/internal` serve th
 def create_app(database: Database, access: Access, limits: Limits) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.queue = ReadingQueue()
+        app.state.queue, app.state.sessions = ReadingQueue(), Sessions(limits)
         # On a full disk the games can still be read, and the sweep can wait.
         with suppress(sqlite3.OperationalError), database.writing() as db:
             store.sweep(db)
+        expiry = asyncio.create_task(app.state.sessions.expire())
         yield
+        expiry.cancel()
+        await app.state.sessions.close_all()
         app.state.queue.close()
 
     app = FastAPI(
@@ -49,7 +54,7 @@ def create_app(database: Database, access: Access, limits: Limits) -> FastAPI:
     app.state.database, app.state.access = database, access
     app.include_router(read.router)
     app.include_router(games.router)
-    for internal in (sheets, reviews, decks, house):
+    for internal in (sheets, reviews, decks, house, video):
         app.include_router(internal.router, prefix="/internal", tags=["internal"])
     _serve_page(app)
     answer_refusals(app)

@@ -66,6 +66,11 @@ MIGRATIONS: tuple[str, ...] = (
         game TEXT NOT NULL REFERENCES games ON DELETE CASCADE,
         jpeg BLOB NOT NULL
     );
+    CREATE TABLE seats (
+        player TEXT PRIMARY KEY REFERENCES players ON DELETE CASCADE,
+        x REAL NOT NULL,
+        y REAL NOT NULL
+    );
     CREATE INDEX players_by_game ON players (game);
     CREATE INDEX rounds_by_game ON rounds (game);
     CREATE INDEX photos_by_game ON photos (game)

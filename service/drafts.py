@@ -23,11 +23,21 @@ class Draft:
 def open_draft(db: Connection, sheet: Sheet, round_id: str | None) -> Draft:
     if draft := _draft_of_round(db, sheet.id, round_id):
         return draft
+    return new_draft(db, sheet, round_id)
+
+
+def new_draft(db: Connection, sheet: Sheet, round_id: str | None = None) -> Draft:
     draft = Draft(new_id(), sheet.id, round_id, 1, _first_review(db, sheet, round_id))
     db.execute(
         "INSERT INTO drafts VALUES (?, ?, ?, 1, 0, ?)", (draft.id, sheet.id, round_id, draft.review.model_dump_json())
     )
     return draft
+
+
+def coming_drafts(db: Connection, game: str) -> list[Draft]:
+    """The next round's, and those of watched rounds that ended before it was saved, in the order of play."""
+    rows = db.execute("SELECT * FROM drafts WHERE game = ? AND round IS NULL ORDER BY rowid", (game,))
+    return [_draft(row) for row in rows]
 
 
 def load_draft(db: Connection, game: str, draft_id: str, revision: int | None = None) -> Draft:
@@ -47,10 +57,10 @@ def change_draft(db: Connection, draft: Draft, review: Review) -> Draft:
 
 
 def reseat(db: Connection, sheet: Sheet) -> None:
-    """Make the next round's draft follow a change of players."""
-    draft = _draft_of_round(db, sheet.id, None)
-    if draft and draft.review.seats != _seats(sheet):
-        _write(db, draft, _reseated(draft.review, _seats(sheet)))
+    """Make the coming rounds' drafts follow a change of players."""
+    for draft in coming_drafts(db, sheet.id):
+        if draft.review.seats != _seats(sheet):
+            _write(db, draft, _reseated(draft.review, _seats(sheet)))
 
 
 def close_draft(db: Connection, draft: Draft) -> None:
@@ -61,6 +71,10 @@ def close_draft(db: Connection, draft: Draft) -> None:
 
 def add_photo(db: Connection, game: str, photo_id: str, jpeg: bytes) -> None:
     db.execute("INSERT INTO photos VALUES (?, ?, ?)", (photo_id, game, jpeg))
+
+
+def delete_photo(db: Connection, photo_id: str) -> None:
+    db.execute("DELETE FROM photos WHERE id = ?", (photo_id,))
 
 
 def photo_ids(db: Connection, game: str) -> set[str]:
@@ -114,7 +128,7 @@ def _write(db: Connection, draft: Draft, review: Review) -> Draft:
 
 
 def _draft_of_round(db: Connection, game: str, round_id: str | None) -> Draft | None:
-    row = db.execute("SELECT * FROM drafts WHERE game = ? AND round IS ?", (game, round_id)).fetchone()
+    row = db.execute("SELECT * FROM drafts WHERE game = ? AND round IS ? ORDER BY rowid", (game, round_id)).fetchone()
     return _draft(row) if row else None
 
 

@@ -80,7 +80,9 @@ def _trusted_photos(review: Review) -> list[str]:
     """Where the players typed over a photo's count, its marks are known to be wrong."""
     typed: dict[Kind, dict[str, int]] = {"backs": review.centre, "blitz": review.blitz_left}
     overruled = {kind for kind in typed if any(review.tally(kind)[seat] != typed[kind][seat] for seat in typed[kind])}
-    return [key for key, photo in review.photos.items() if photo.kind not in overruled]
+    # The marks on a frame from counting or watching come from the whole video, and leave out the other cards in view.
+    read = {key: photo for key, photo in review.photos.items() if photo.source in ("photo", "live")}
+    return [key for key, photo in read.items() if photo.kind not in overruled]
 
 
 def _labels(review: Review, photo: str) -> list[Label]:

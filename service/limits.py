@@ -14,7 +14,8 @@ MEGABYTE = 1024 * 1024
 LONGEST_DRAIN_S = 10
 DRAIN_SILENCE_S = 0.5
 
-_READING_ROUTES = re.compile(r"/api/read|/internal/decks|/internal/games/.+/photos(/.+)?")
+_READING_ROUTES = re.compile(r"/api/read|/internal/(decks|placement)|/internal/games/.+/photos(/.+)?")
+_FRAME_ROUTES = re.compile(r"/internal/video/.+/frames")
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,11 @@ class Limits:
     upload_bytes: int = 101 * MEGABYTE
     """The largest photo, and room for the form around it."""
     json_bytes: int = 2 * MEGABYTE
+    frames_bytes: int = 8 * MEGABYTE
     queued_photos: int = 24
+    cameras: int = 4
+    camera_idle_s: float = 15 * 60
+    """After this long without a frame, what a camera has seen is put into its round and the session ends."""
     silence_s: float = 60
     """A phone that drops off the network in mid-upload gives up its place in the queue after this long."""
 
@@ -38,7 +43,8 @@ class Limiter:
             await self._app(scope, receive, send)
             return
         is_photo = scope["method"] == "POST" and _READING_ROUTES.fullmatch(scope["path"]) is not None
-        most_bytes = self._limits.upload_bytes if is_photo else self._limits.json_bytes
+        other_bytes = self._limits.frames_bytes if _FRAME_ROUTES.fullmatch(scope["path"]) else self._limits.json_bytes
+        most_bytes = self._limits.upload_bytes if is_photo else other_bytes
         declared = Headers(scope=scope).get("content-length", "")
         if declared.isdecimal() and int(declared) > most_bytes:
             await _drain(receive)

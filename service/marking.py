@@ -42,6 +42,12 @@ def mark_table(
     return marks, {f"{photo}-q{index}": question for index, question in enumerate(questions)}
 
 
+def within_reach(point: Point) -> Point:
+    """The hidden corners of a card are an estimate, and can lie far outside the picture."""
+    x, y = (min(max(value, -FARTHEST_PX), FARTHEST_PX) for value in point)
+    return x, y
+
+
 def _mark(photo: str, card: Card, scale_xy: tuple[float, float], owner: str | None, height: int | None) -> Mark:
     return Mark.model_validate(
         {
@@ -58,9 +64,7 @@ def _mark(photo: str, card: Card, scale_xy: tuple[float, float], owner: str | No
 
 
 def _scaled(point: Point, scale_xy: tuple[float, float]) -> Point:
-    # The hidden corners of a card are an estimate, and can lie far outside the picture.
-    x, y = (min(max(round(value * by), -FARTHEST_PX), FARTHEST_PX) for value, by in zip(point, scale_xy, strict=True))
-    return x, y
+    return within_reach((round(point[0] * scale_xy[0]), round(point[1] * scale_xy[1])))
 
 
 def _faces(table: Table) -> int:

@@ -20,6 +20,9 @@ MOST_PHOTOS = 12
 FARTHEST_PX = 100_000
 
 Kind = Literal["piles", "backs", "blitz"]
+ShownKind = Literal[Kind, "watched"]
+"""A `watched` picture shows the piles of a round that was followed play by play."""
+Source = Literal["photo", "live", "count", "watch"]
 Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-z-]{1,60}$")]
 Text = Annotated[str, StringConstraints(max_length=1000)]
 Count = Annotated[int, Field(ge=0, le=999)]
@@ -32,16 +35,17 @@ class Part(BaseModel):
 
 
 class Photo(Part):
-    kind: Kind
+    kind: ShownKind
     size: Point
     """Of the stored picture, whose pixels every point of the review is in."""
     order: NonNegativeInt
     digest: Text
     """Of the file that was sent, to know it if it comes again."""
+    source: Source = "photo"
 
 
 class Mark(Part):
-    """One card on a photo."""
+    """One card on a photo, or the top one of a stack."""
 
     photo: Id
     at: Point
@@ -54,11 +58,30 @@ class Mark(Part):
     """Whether it tops a Dutch Pile."""
     ignored: bool = False
     """A real card that is no part of the count."""
+    cards: Count = 1
+    """In the stack that it tops, where they were counted as they were dealt."""
 
     @property
     def height(self) -> int:
         """Of the pile that it tops. A back on a pile is its 10, turned over."""
         return TOP_NUMBER if self.side == "back" else self.number or 0
+
+
+class Play(Part):
+    """One card of a watched pile."""
+
+    photo: Id
+    mark: Id
+    """Of its pile."""
+    level: Count
+    """Its place in the pile, from 1 at the bottom."""
+    colour: Colour | None = None
+    number: Count
+    player: Id | None = None
+    answered: bool = False
+    """Whether `player` is the players' word, not the camera's."""
+    frames: tuple[Id, ...] = ()
+    """Stored pictures of the moment, where the camera couldn't tell who played."""
 
 
 class Area(Part):
@@ -82,6 +105,7 @@ class Question(Part):
     place: Point | None = None
     twin: Id | None = None
     """An earlier photo that may show the same cards."""
+    play: Id | None = None
 
 
 class Review(Part):
@@ -91,6 +115,7 @@ class Review(Part):
     marks: dict[Id, Mark] = {}
     areas: dict[Id, Area] = {}
     questions: dict[Id, Question] = {}
+    plays: dict[Id, Play] = {}
     centre: dict[Id, Count] = {}
     """Typed numbers, which win over the photos; likewise `blitz_left`."""
     blitz_left: dict[Id, Count] = {}
@@ -98,7 +123,7 @@ class Review(Part):
     @model_validator(mode="after")
     def _drop_loose_ends(self) -> Self:
         """One device may remove a photo or a player while another still marks cards with them."""
-        for parts in (self.marks, self.areas, self.questions):
+        for parts in (self.marks, self.areas, self.questions, self.plays):
             for key in [key for key, part in parts.items() if part.photo not in self.photos]:
                 del parts[key]
         for key, asked in list(self.questions.items()):
@@ -107,12 +132,17 @@ class Review(Part):
         for key, mark in self.marks.items():
             if mark.owner and mark.owner not in self.seats:
                 self.marks[key] = mark.model_copy(update={"owner": None})
+        for key, play in list(self.plays.items()):
+            if play.mark not in self.marks:
+                del self.plays[key]
+            elif play.player and play.player not in self.seats:
+                self.plays[key] = play.model_copy(update={"player": None})
         return self
 
     def changed(self, **parts: object) -> "Review":
         return Review.model_validate({**dict(self), **parts})
 
-    def photos_of(self, kind: Kind) -> list[str]:
+    def photos_of(self, kind: ShownKind) -> list[str]:
         return [key for key, photo in self.photos.items() if photo.kind == kind]
 
     def is_left_out(self, photo: str, at: Point) -> bool:
@@ -121,19 +151,46 @@ class Review(Part):
     def counts(self, mark: Mark) -> bool:
         return not mark.ignored and not self.is_left_out(mark.photo, mark.at)
 
-    def counted_marks(self, kind: Kind) -> dict[str, Mark]:
+    def counted_marks(self, kind: ShownKind) -> dict[str, Mark]:
         photos = self.photos_of(kind)
         return {key: mark for key, mark in self.marks.items() if mark.photo in photos and self.counts(mark)}
 
     def tally(self, kind: Kind) -> Counter[str]:
         """Each player's cards on the photos of one kind."""
-        return Counter(mark.owner for mark in self.counted_marks(kind).values() if mark.owner)
+        marks = self.counted_marks(kind).values()
+        return Counter(mark.owner for mark in marks if mark.owner for _ in range(mark.cards))
+
+    def counted_plays(self) -> dict[str, Play]:
+        """Those that are still in a pile, after the players' corrections of the piles."""
+        heights = {key: top.height for key, top in self.counted_marks("watched").items() if top.dutch}
+        return {key: play for key, play in self.plays.items() if play.level <= heights.get(play.mark, 0)}
+
+    @property
+    def piles_kind(self) -> ShownKind:
+        """A photo of the piles at rest is surer than watching them grow."""
+        return "piles" if self.photos_of("piles") else "watched"
 
     @property
     def pile_total(self) -> int | None:
-        if not self.photos_of("piles"):
+        if not self.photos_of(self.piles_kind):
             return None
-        return sum(mark.height for mark in self.counted_marks("piles").values() if mark.dutch)
+        return sum(mark.height for mark in self.counted_marks(self.piles_kind).values() if mark.dutch)
+
+    @property
+    def sure_pile_total(self) -> int | None:
+        """Only if nothing about the piles is in doubt. Who played a card doesn't change their height."""
+        piles = self.photos_of(self.piles_kind)
+        doubted = any(asked.photo in piles and not asked.play for asked in self.open_questions())
+        return None if doubted else self.pile_total
+
+    @property
+    def agreement(self) -> tuple[int, int] | None:
+        """How many of the backs the arms had given to the same player, and how many backs there are."""
+        if not (self.photos_of("watched") and self.photos_of("backs")):
+            return None
+        arms = Counter(play.player for play in self.counted_plays().values() if not play.answered)
+        backs = self._numbers("backs", self.centre)
+        return sum(min(arms[player], cards) for player, cards in backs.items()), sum(backs.values())
 
     def open_questions(self) -> list[Question]:
         """Those asked about what still counts, and one for each other card that lacks an owner or a height."""
@@ -144,7 +201,11 @@ class Review(Part):
         gaps |= {key: "unreadable-pile" for key, top in tops.items() if not top.height}
         about = {question.mark for question in asked}
         unasked = [(key, code) for key, code in gaps.items() if key not in about]
-        return [*asked, *(Question(photo=self.marks[key].photo, code=code, mark=key) for key, code in unasked)]
+        asked += [Question(photo=self.marks[key].photo, code=code, mark=key) for key, code in unasked]
+        if not self.photos_of("backs"):
+            unknown = {key: play for key, play in self.counted_plays().items() if not (play.player or play.answered)}
+            asked += [Question(photo=play.photo, code="unknown-player", play=key) for key, play in unknown.items()]
+        return asked
 
     def scores(self, members: Sequence[Member]) -> dict[str, PlayerScore]:
         """By player id, or RulesError if a number is missing or impossible."""
@@ -171,8 +232,13 @@ class Review(Part):
         return tuple(doubts)
 
     def _numbers(self, kind: Kind, typed: dict[str, int]) -> dict[str, int]:
-        tally = self.tally(kind)
-        return ({seat: tally[seat] for seat in self.seats} if self.photos_of(kind) else {}) | typed
+        if self.photos_of(kind):
+            tally = self.tally(kind)
+        elif kind == "backs" and self.photos_of("watched"):
+            tally = Counter(play.player for play in self.counted_plays().values() if play.player)
+        else:
+            return dict(typed)
+        return {seat: tally[seat] for seat in self.seats} | typed
 
     def _still_matters(self, question: Question) -> bool:
         if question.mark:

@@ -45,7 +45,7 @@ class Sheet:
     members: tuple[Member, ...]
     rounds: tuple[SavedRound, ...] = ()
     unsaved: tuple[str | None, ...] = ()
-    """The rounds whose review has changes that aren't saved; None is the next round."""
+    """The rounds whose review has changes that aren't saved; None is the next round, and each that waits behind it."""
 
     @cached_property
     def game(self) -> Game:

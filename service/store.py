@@ -102,7 +102,8 @@ def sweep(db: Connection) -> None:
     # A review that is still open can undo the removal of a photo.
     db.execute(
         """DELETE FROM photos WHERE game NOT IN (SELECT game FROM drafts WHERE touched) AND NOT EXISTS (
-            SELECT 1 FROM rounds, json_each(review, '$.photos') WHERE game = photos.game AND key = photos.id)"""
+            SELECT 1 FROM rounds, json_each(review, '$.photos') WHERE game = photos.game AND key = photos.id)
+        AND photos.id NOT IN (SELECT atom FROM rounds, json_tree(review, '$.plays') WHERE json_tree.type = 'text')"""
     )
 
 

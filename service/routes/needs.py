@@ -7,6 +7,7 @@ from fastapi import Depends, Request
 from blitzcam.service.access import Access
 from blitzcam.service.database import Database
 from blitzcam.service.reading import ReadingQueue
+from blitzcam.service.video.sessions import Sessions
 
 
 # These are coroutines so that FastAPI doesn't wait for a free thread to call them.
@@ -22,6 +23,11 @@ async def _access(request: Request) -> Access:
     return cast(Access, request.app.state.access)
 
 
+async def _sessions(request: Request) -> Sessions:
+    return cast(Sessions, request.app.state.sessions)
+
+
 TheDatabase = Annotated[Database, Depends(_database)]
 TheQueue = Annotated[ReadingQueue, Depends(_queue)]
+TheSessions = Annotated[Sessions, Depends(_sessions)]
 TheAccess = Annotated[Access, Depends(_access)]

@@ -1,5 +1,6 @@
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
@@ -12,6 +13,9 @@ from blitzcam.service.app import create_app
 from blitzcam.service.database import Database
 from blitzcam.service.limits import Limits
 from blitzcam.vision import recogniser
+from blitzcam.vision.live import dealing, placing, steady, watching
+from blitzcam.vision.live.frames import Frame
+from blitzcam.vision.live.results import Deal, DealtStack, LiveView, Play, Still, Watched, WatchedPile
 
 PLAYERS = [{"name": "Anna", "deck": "green-pump"}, {"name": "Ben", "deck": "blue-plow"}]
 
@@ -39,7 +43,8 @@ class Photos:
         cards = tuple(card if decks is None or card.deck in decks else replace(card, deck=None) for card in table.cards)
         return replace(table, photo=picture.name, cards=cards)
 
-    def read_either(self, picture, decks=None):
+    def read_either(self, picture, decks=None, total=None):
+        self.totals.append(total)
         table = self.read_table(picture, decks)
         return "piles" if table.piles else "backs", table
 
@@ -53,6 +58,76 @@ class Photos:
         points = [(x, y), (x - 40, y - 58), (x + 40, y - 58), (x + 40, y + 58), (x - 40, y + 58)]
         at, *corners = [(round(px * scale), round(py * scale)) for px, py in points]
         return Card(at, tuple(corners), side, colour, number, deck, 0.99)
+
+
+class Script:
+    """Stands in for the three video recognisers, which then see what the test has said last."""
+
+    def __init__(self, photos):
+        self.photos, self.frames, self.made, self.advice = photos, [], [], ()
+        self.view, self.state, self.cleared = LiveView(), None, False
+
+    def still(self, **cards):
+        pixels = cv2.imdecode(np.frombuffer(self.photos(**cards), np.uint8), cv2.IMREAD_COLOR)
+        table = self.photos.readings[-1][1]
+        return Still(Frame(pixels, 0), "piles" if table.piles else "backs", table)
+
+    def steadies(self, bunched=(), **cards):
+        still = self.still(**cards)
+        self.view = LiveView(still, False, bunched, still)
+
+    def deals(self, backs, piles=None, warnings=(), stacks=None):
+        stacks = tuple(DealtStack(self._corners(i), *stack) for i, stack in enumerate(stacks or backs.items()))
+        still = piles and self.still(piles=piles)
+        self.state = Deal(backs, stacks, still, still and still.table.centre_cards, tuple(warnings), None)
+
+    def plays(self, warnings=(), **piles):
+        """Each pile is given by its colour, as the ids of those who played to it."""
+        moment = (self.photos(size=(320, 240)),) * 3
+        plays = [
+            Play(0, colour, number, pile, player, () if player else moment)
+            for pile, (colour, players) in enumerate(piles.items())
+            for number, player in enumerate(players, 1)
+        ]
+        tops = [WatchedPile(colour, len(piles[colour]), self._corners(i)) for i, colour in enumerate(piles)]
+        self.state = Watched(tuple(plays), tuple(tops), tuple(warnings), None)
+
+    def clears(self):
+        self.cleared = True
+
+    def reader(self, decks, total):
+        def see(frame):
+            self.frames.append(frame)
+            view = self.view
+            if view.taken:
+                self.view = replace(view, taken=None)
+            return view
+
+        self.made.append(SimpleNamespace(decks=decks, total=total, see=see))
+        return self.made[-1]
+
+    def counter(self, decks, total):
+        return self._follower(Deal({}, (), None, None, (), None), decks=decks, total=total)
+
+    def watcher(self, seats):
+        return self._follower(Watched((), (), (), None), seats=seats)
+
+    def _follower(self, nothing, **given):
+        def forget():
+            state, self.state, self.cleared = self.state, None, False
+            return state
+
+        def see(frame):
+            self.frames.append(frame)
+            return forget() if self.cleared else None
+
+        self.made.append(SimpleNamespace(see=see, so_far=lambda: self.state or nothing, next_step=forget, **given))
+        return self.made[-1]
+
+    @staticmethod
+    def _corners(index):
+        x = 200 + 200 * index
+        return (x - 40, 300), (x + 40, 300), (x + 40, 420), (x - 40, 420)
 
 
 class Reviewing:
@@ -95,6 +170,16 @@ def photo(monkeypatch):
     for name in ("read_table", "read_either", "read_backs"):
         monkeypatch.setattr(recogniser, name, getattr(photos, name))
     return photos
+
+
+@pytest.fixture
+def script(monkeypatch, photo):
+    scripted = Script(photo)
+    monkeypatch.setattr(steady, "LiveReader", scripted.reader)
+    monkeypatch.setattr(dealing, "DealCounter", scripted.counter)
+    monkeypatch.setattr(watching, "Watcher", scripted.watcher)
+    monkeypatch.setattr(placing, "placement_doubts", lambda frame: scripted.advice)
+    return scripted
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 const PATIENCE_MS = 10_000;
 const UPLOAD_PATIENCE_MS = 180_000;
 const POLL_MS = 1500;
-const PASSING_CODES = ["offline", "queue-full", "stalled", "no-token"];
+const PASSING_CODES = ["offline", "queue-full", "camera-busy", "stalled", "no-token"];
 const PASSING_STATUSES = [503, 507];
 
 export class Refusal extends Error {
@@ -19,15 +19,16 @@ export class Refusal extends Error {
   }
 }
 
-/** `body` is a FormData, or else is sent as JSON. Throws a Refusal. */
+/** `body` is a FormData or a Blob, or else is sent as JSON. Throws a Refusal. */
 export async function call(method, path, body) {
   const isForm = body instanceof FormData;
+  const isJson = body && !isForm && !(body instanceof Blob);
   let response, answer;
   try {
     response = await fetch(path, {
       method,
-      body: isForm ? body : JSON.stringify(body),
-      headers: body && !isForm ? { "Content-Type": "application/json" } : {},
+      body: isJson ? JSON.stringify(body) : body,
+      headers: isJson ? { "Content-Type": "application/json" } : {},
       signal: AbortSignal.timeout?.(isForm || path.includes("/photos") ? UPLOAD_PATIENCE_MS : PATIENCE_MS),
     });
     answer =

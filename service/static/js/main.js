@@ -11,6 +11,8 @@ import { homeScreen } from "./screens/home.js";
 import { roundScreen } from "./screens/round.js";
 import { newGameScreen, playersScreen } from "./screens/setup.js";
 import { sheetScreen } from "./screens/sheet.js";
+import { videoScreen } from "./screens/video.js";
+import { watchStrip } from "./video/strip.js";
 import { errorText, language, t } from "./words.js";
 
 // A screen is `async (signal, ...ids) => element`. The signal is aborted when the user leaves it.
@@ -21,6 +23,7 @@ const SCREENS = [
   [/^#\/game\/(\w+)$/, sheetScreen],
   [/^#\/game\/(\w+)\/players$/, playersScreen],
   [/^#\/game\/(\w+)\/round(?:\/(\w+))?$/, roundScreen],
+  [/^#\/game\/(\w+)\/video\/(setup|live|count|watch)$/, videoScreen],
   [/^/, homeScreen],
 ];
 
@@ -73,6 +76,7 @@ redraw(
     h("a", { href: "#/help" }, icon("help"), t("nav.help")),
   ),
 );
+document.getElementById("top").after(watchStrip());
 
 addEventListener("hashchange", showScreen);
 // Whatever a tap started, its failure is shown.

@@ -2,6 +2,7 @@
 
 export const gameLink = (game) => `#/game/${game.id}`;
 export const roundLink = (game, round) => `#/game/${game.id}/round${round ? `/${round.id}` : ""}`;
+export const videoLink = (game, way) => `#/game/${game.id}/video/${way}`;
 
 export function go(link) {
   location.hash = link;

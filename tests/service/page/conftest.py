@@ -1,7 +1,9 @@
 import shutil
 import threading
 
+import cv2
 import httpx
+import numpy as np
 import pytest
 import uvicorn
 
@@ -15,7 +17,19 @@ PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="module")
-def browser():
+def webcam_file(tmp_path_factory):
+    return tmp_path_factory.mktemp("webcam") / "video.mjpeg"
+
+
+@pytest.fixture
+def webcam(webcam_file):
+    """The MJPEG file that Chromium plays in a loop as its camera, and reads anew whenever that is opened."""
+    webcam_file.write_bytes(cv2.imencode(".jpg", np.full((240, 320, 3), 90, np.uint8))[1].tobytes() * 2)
+    return webcam_file
+
+
+@pytest.fixture(scope="module")
+def browser(webcam_file):
     api = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if chromium is None:
@@ -23,11 +37,12 @@ def browser():
     api.expect.set_options(timeout=PATIENCE_MS)
     with api.sync_playwright() as playwright:
         flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+        flags.append(f"--use-file-for-fake-video-capture={webcam_file}")
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
 
 @pytest.fixture
-def open_phone(browser):
+def open_phone(browser, webcam):
     """Opens an address on a new phone. A script error on any of them fails the test."""
     contexts, errors = [], []
 

@@ -4,14 +4,17 @@ import { h, redraw } from "../dom.js";
 import { once } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
+import { causeOf, openStream, stopStream } from "../video/camera.js";
+import { rig } from "../video/rig.js";
 import { t } from "../words.js";
 
 const JPEG_QUALITY = 0.92;
-const SHARPEST = { video: { facingMode: "environment", width: { ideal: 4096 }, height: { ideal: 3072 } } };
-const CAUSES = { NotAllowedError: "denied", NotFoundError: "missing", NotReadableError: "busy", AbortError: "busy" };
+const SHARPEST = { width: { ideal: 4096 }, height: { ideal: 3072 } };
 
 export async function liveStill(use, otherWay) {
-  const opening = navigator.mediaDevices.getUserMedia(SHARPEST);
+  // Opening the camera again would take it from the watching.
+  const watching = rig.camera.stream;
+  const opening = watching ? Promise.resolve(watching) : openStream(SHARPEST);
   const video = h("video.viewfinder", { autoplay: true, playsinline: true, "aria-label": t("camera.view") });
   const status = h("div", { role: "status" }, h("p.banner", h("span.spinner"), t("camera.opening")));
   const shutter = h("button.button.primary", { disabled: true }, icon("camera"), t("camera.shoot"));
@@ -30,7 +33,7 @@ export async function liveStill(use, otherWay) {
       video.srcObject = stream;
       stream.getVideoTracks()[0].addEventListener("ended", () => fail("missing"));
     },
-    (error) => fail(CAUSES[error.name] ?? "missing"),
+    (error) => fail(causeOf(error)),
   );
 
   const answer = await openDialog(t("photo.take"), (close) => {
@@ -41,10 +44,7 @@ export async function liveStill(use, otherWay) {
     const other = h("button.button", { onclick: () => close("other") }, icon("image"), t("camera.other"));
     return [video, status, h("div.pair", other, shutter)];
   });
-  opening.then(
-    (stream) => stream.getTracks().forEach((track) => track.stop()),
-    () => {},
-  );
+  if (!watching) opening.then(stopStream, () => {});
   if (answer === "other") otherWay();
   else if (answer) await use([answer]);
 }

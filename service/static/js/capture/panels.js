@@ -1,6 +1,7 @@
 // The parts of a round's screen that bring photos in.
 
 import { h, whenChanged } from "../dom.js";
+import { videoLink } from "../navigation.js";
 import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { spreadingGuide } from "../parts/spreading.js";
@@ -37,7 +38,7 @@ function strayBanner(courier, stray) {
   );
 }
 
-export function cameraPanel(draft, courier, isSample) {
+export function cameraPanel(draft, courier, isSample, offersVideo) {
   const element = h("section.camera");
   const draw = whenChanged(element);
   const send = (files) => {
@@ -51,8 +52,12 @@ export function cameraPanel(draft, courier, isSample) {
   const update = () => {
     const [guided, hasBacks] = [awaitsBacks(draft.review), photosOf(draft.review, "backs").length > 0];
     const offersSample = isSample && !courier.waiting.length && !photosOf(draft.review).length;
-    element.classList.toggle("panel", guided);
-    draw([guided, hasBacks, offersSample], () => [
+    const unchecked = !guided && !hasBacks && photosOf(draft.review, "watched").length > 0;
+    const video = (way, look) =>
+      h("a.button", { href: videoLink({ id: draft.game }, way) }, icon(look), t(`way.${way}-title`));
+    element.classList.toggle("panel", guided || unchecked);
+    draw([guided, hasBacks, offersSample, unchecked], () => [
+      unchecked && [h("h2", t("round.check-watch")), h("p", t("round.check-watch-hint"))],
       guided && [h("h2", t("round.now-backs")), h("p", t("round.why-backs")), spreadingGuide()],
       h(
         "div.pair",
@@ -64,6 +69,7 @@ export function cameraPanel(draft, courier, isSample) {
           t(hasBacks ? "photo.another" : "photo.take"),
         ),
       ),
+      offersVideo && !hasBacks && h("div.pair", video("live", "video"), video("count", "cards")),
       offersSample && h("button.link", { onclick: sample }, t("round.sample")),
     ]);
   };

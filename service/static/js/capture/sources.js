@@ -1,10 +1,8 @@
 // The ways a photo can arrive: the camera, a file, a drop or a paste. Each calls `use(files)`.
 
 import { h } from "../dom.js";
+import { hasLiveCamera } from "../video/camera.js";
 import { liveStill } from "./live.js";
-
-/** Browsers give a live camera only over HTTPS and on the computer itself. */
-export const hasLiveCamera = () => isSecureContext && Boolean(navigator.mediaDevices?.getUserMedia);
 
 export function takePhoto(use) {
   const cameraApp = () => pick({ capture: "environment" }, use);

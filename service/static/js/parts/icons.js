@@ -11,6 +11,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6L6 18",
   download: "M12 4v11M7 11l5 5 5-5M5 20h14",
   edit: "M4 20l1-5L16 4l4 4L9 19zM14 6l4 4",
+  eye: "M2 12c5-9 15-9 20 0-5 9-15 9-20 0M12 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6",
   help: "M12 2a10 10 0 1 0 0 20 10 10 0 0 0 0-20M9 9.5a3 3 0 1 1 4.5 2.5c-1 .6-1.5 1-1.5 2M12 17.5v.1",
   image: "M3 5h18v14H3zM3 16l5-5 5 5 3-3 5 5M16 9v.1",
   minus: "M5 12h14",
@@ -22,6 +23,7 @@ const PATHS = {
   trash: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
   trophy: "M7 4h10v6a5 5 0 0 1-10 0zM7 6H3c0 4 2 5 4 5M17 6h4c0 4-2 5-4 5M12 15v5M8 20h8",
   undo: "M8 4L3 9l5 5M3 9h11a6 6 0 0 1 0 12h-3",
+  video: "M2 6h14v12H2zM16 10l6-3v10l-6-3",
   warning: "M12 3l10 18H2zM12 10v5M12 18v.1",
 };
 

@@ -8,7 +8,7 @@ import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
 import { t } from "../words.js";
 import { answer } from "./answers.js";
-import { countedMarks, heightOf, openQuestions, photosOf } from "./counts.js";
+import { countedMarks, heightOf, openQuestions, photosOf, showsPiles } from "./counts.js";
 import { photoViewer } from "./viewer.js";
 
 export function albumPanel(draft) {
@@ -60,16 +60,18 @@ export function albumPanel(draft) {
 }
 
 function cardsOn(review, photo) {
-  const worth = (mark) => (photo.kind === "piles" ? mark.dutch * heightOf(mark) : Number(mark.owner !== null));
+  const worth = (mark) => (showsPiles(photo.kind) ? mark.dutch * heightOf(mark) : Boolean(mark.owner) * mark.cards);
   return countedMarks(review, photo.kind)
     .filter((mark) => mark.photo === photo.id)
     .reduce((sum, mark) => sum + worth(mark), 0);
 }
 
 async function photoMenu(draft, photoId) {
+  // One frame can't give again what was counted or watched over many.
+  const isStill = ["photo", "live"].includes(draft.review.photos[photoId].source);
   const choice = await openDialog(t("album.menu"), (close) => [
-    h("p", t("album.again")),
-    ["backs", "piles", "blitz"].map((kind) => answer(t(`album.as-${kind}`), () => close(kind))),
+    h("p", t(isStill ? "album.again" : "album.from-video")),
+    isStill && ["backs", "piles", "blitz"].map((kind) => answer(t(`album.as-${kind}`), () => close(kind))),
     answer([icon("trash"), t("photo.remove")], () => close("remove"), ".warn"),
   ]);
   if (choice === "remove") {

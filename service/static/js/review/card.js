@@ -4,25 +4,42 @@ import { h } from "../dom.js";
 import { choices } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { t } from "../words.js";
-import { answer, heightButtons, ownerButtons } from "./answers.js";
-import { heightOf } from "./counts.js";
-import { giveTo, ignore, notPile, removeCard, setPile } from "./edits.js";
+import { answer, heightButtons, ownerButtons, stepper } from "./answers.js";
+import { heightOf, showsPiles, showsStacks } from "./counts.js";
+import { giveTo, ignore, notPile, removeCard, setPile, setStack } from "./edits.js";
 import { closeUp } from "./overlay.js";
 
 const COLOURS = ["red", "blue", "green", "yellow"];
 
 export async function editCard(draft, spot, players) {
   const mark = draft.review.marks[spot.mark];
-  const isPile = draft.review.photos[spot.photo].kind === "piles";
-  const title = isPile ? t(mark ? "ask.height" : "card.add-pile") : t(mark ? "ask.whose" : "card.add");
-  const change = await openDialog(title, (close) => {
+  const photo = draft.review.photos[spot.photo];
+  const [shows, question, controls] =
+    (showsPiles(photo.kind) && ["piles", "ask.height", pileChoices]) ||
+    (showsStacks(photo) ? ["stacks", "card.stack", stackChoices] : ["backs", "ask.whose", ownerChoices]);
+  const change = await openDialog(t(mark ? question : `card.add-${shows}`), (close) => {
     const apply = (edit, ...values) => close((review) => edit(review, spot, ...values));
-    return [closeUp(draft, spot, players), isPile ? pileChoices(mark, apply) : ownerChoices(mark, players, apply)];
+    return [closeUp(draft, spot, players), controls(mark, apply, players)];
   });
   if (change) draft.edit(change);
 }
 
-function ownerChoices(mark, players, apply) {
+export function stackChoices(mark, apply, players) {
+  const cards = stepper(mark?.cards ?? 1);
+  const give = (owner) => apply(setStack, owner, cards.value());
+  return [
+    cards.element,
+    ownerButtons(players, mark?.ignored ? null : mark?.owner, give),
+    mark &&
+      h(
+        mark.owner ? "div.pair" : "div.stack",
+        answer(t("card.ignore"), () => apply(ignore)),
+        mark.owner && answer(t("card.confirm"), () => give(mark.owner), ".primary"),
+      ),
+  ];
+}
+
+function ownerChoices(mark, apply, players) {
   return [
     ownerButtons(players, mark?.ignored ? null : mark?.owner, (owner) => apply(giveTo, owner)),
     mark &&
@@ -57,7 +74,10 @@ function pileChoices(mark, apply) {
 
 /** A card in words, for the list that stands in for the photo. */
 export function describeCard(mark, kind, players) {
-  if (kind !== "piles") return players.find((player) => player.id === mark.owner)?.name ?? t("card.nobody");
+  if (!showsPiles(kind)) {
+    const name = players.find((player) => player.id === mark.owner)?.name ?? t("card.nobody");
+    return mark.cards === 1 ? name : `${name}, ${t("piles.cards", { n: mark.cards })}`;
+  }
   const face =
     mark.side === "back" ? t("card.turned") : [mark.colour && t(`colour.${mark.colour}`), mark.number ?? "?"];
   return t(mark.dutch ? "card.pile" : "card.other", { card: [face].flat().filter(Boolean).join(" ") });

@@ -30,21 +30,40 @@ export function countedMarks(review, kind) {
   return withIds(review.marks).filter((mark) => review.photos[mark.photo].kind === kind && counts(review, mark));
 }
 
-export const pilesOf = (review) => countedMarks(review, "piles").filter((mark) => mark.dutch);
+export const showsPiles = (kind) => kind === "piles" || kind === "watched";
+
+/** Whether its marks stand for whole stacks, which were counted as they were dealt. */
+export const showsStacks = (photo) => photo.source === "count";
+
+/** A photo of the piles at rest is surer than watching them grow. */
+const pilesKind = (review) => (photosOf(review, "piles").length ? "piles" : "watched");
+
+export const pilesOf = (review) => countedMarks(review, pilesKind(review)).filter((mark) => mark.dutch);
+
+/** Those that are still in a pile, after the players' corrections of the piles. */
+export function countedPlays(review) {
+  const height = (top) => (top.dutch && counts(review, top) ? heightOf(top) : 0);
+  return withIds(review.plays).filter((play) => play.level <= height(review.marks[play.mark]));
+}
+
+/** Whether the centre cards come from whose arm played them. Any backs overrule that. */
+export const goesByArms = (review) => photosOf(review, "watched").length > 0 && !photosOf(review, "backs").length;
 
 export function pileTotal(review) {
-  return photosOf(review, "piles").length ? pilesOf(review).reduce((sum, top) => sum + heightOf(top), 0) : null;
+  if (!photosOf(review, pilesKind(review)).length) return null;
+  return pilesOf(review).reduce((sum, top) => sum + heightOf(top), 0);
 }
 
 /** A number is null until it is typed or photographed. `seen` is the photos' count, typed over or not. */
 export function scoreOf(review, playerId) {
-  const count = (kind, typed) => {
-    const seen = photosOf(review, kind).length
-      ? countedMarks(review, kind).filter((mark) => mark.owner === playerId).length
+  const backs = (kind) =>
+    photosOf(review, kind).length
+      ? countedMarks(review, kind).reduce((sum, mark) => sum + (mark.owner === playerId ? mark.cards : 0), 0)
       : null;
-    return { seen, value: typed[playerId] ?? seen };
-  };
-  const [centre, left] = [count("backs", review.centre), count("blitz", review.blitz_left)];
+  const arms = () => countedPlays(review).filter((play) => play.player === playerId).length;
+  const count = (seen, typed) => ({ seen, value: typed[playerId] ?? seen });
+  const centre = count(goesByArms(review) ? arms() : backs("backs"), review.centre);
+  const left = count(backs("blitz"), review.blitz_left);
   const known = centre.value !== null && left.value !== null;
   return {
     centre,
@@ -56,7 +75,8 @@ export function scoreOf(review, playerId) {
 
 /** Whether there are piles, and nothing yet to say whose their cards are. */
 export function awaitsBacks(review) {
-  return pileTotal(review) !== null && !photosOf(review, "backs").length && !Object.keys(review.centre).length;
+  const hasOwners = photosOf(review, "backs").length || goesByArms(review) || Object.keys(review.centre).length;
+  return pileTotal(review) !== null && !hasOwners;
 }
 
 export function centreTotal(review) {
@@ -79,6 +99,9 @@ export function openQuestions(review) {
       .filter((top) => !heightOf(top))
       .map(gap("unreadable-pile")),
   ].filter((question) => !asked.some((other) => other.mark === question.mark));
-  const isNarrow = (question) => Boolean(question.mark || question.place);
-  return [...asked, ...gaps].sort((a, b) => isNarrow(a) - isNarrow(b));
+  const plays = (goesByArms(review) ? countedPlays(review) : [])
+    .filter((play) => !play.player && !play.answered)
+    .map(({ id, photo }) => ({ id, photo, code: "unknown-player", play: id }));
+  const isNarrow = (question) => Boolean(question.mark || question.place || question.play);
+  return [...asked, ...gaps, ...plays].sort((a, b) => isNarrow(a) - isNarrow(b));
 }

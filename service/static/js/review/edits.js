@@ -24,14 +24,25 @@ function setCard(review, spot, side, changes) {
         number: null,
         owner: null,
         dutch: false,
+        cards: 1,
       };
   // Two devices that answer the same question must add one card between them, so it is named after the question.
   const id = spot.mark ?? (spot.id ? `${spot.id}-card` : newId());
   if (mark) review.marks[id] = { ...mark, ignored: false, ...changes };
+  return id;
 }
 
 export function giveTo(review, spot, owner) {
   setCard(review, spot, "back", { owner });
+}
+
+export function setStack(review, spot, owner, cards) {
+  setCard(review, spot, "back", { owner, cards });
+}
+
+/** A `player` of null says that nobody knows. */
+export function setPlayer(review, question, player) {
+  if (review.plays[question.play]) Object.assign(review.plays[question.play], { player, answered: true });
 }
 
 export function ignore(review, spot) {
@@ -41,7 +52,17 @@ export function ignore(review, spot) {
 export function setPile(review, spot, height, colour) {
   const staysTurned = review.marks[spot.mark]?.side === "back" && height === TOP_NUMBER;
   const face = { side: "face", number: height, owner: null, ...(colour && { colour }) };
-  setCard(review, spot, "face", { dutch: true, ...(!staysTurned && face) });
+  const mark = setCard(review, spot, "face", { dutch: true, ...(!staysTurned && face) });
+  if (review.marks[mark] && review.photos[spot.photo]?.kind === "watched") addMissedPlays(review, mark, height);
+}
+
+/** A watched pile that is made higher has cards that nobody was seen to play, and each becomes a question. */
+function addMissedPlays(review, mark, height) {
+  const { photo, colour } = review.marks[mark];
+  for (let level = 1; level <= height; level += 1) {
+    const play = { photo, mark, level, colour, number: level, player: null, answered: false, frames: [] };
+    review.plays[`${mark}-${level}`] ??= play;
+  }
 }
 
 export function notPile(review, spot) {

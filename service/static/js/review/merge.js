@@ -27,11 +27,12 @@ export function merge(base, mine, theirs, sent = null) {
 
 /** Drops what hangs on a photo, a card or a player that is gone, as the service does. */
 export function tidied(review) {
-  for (const part of [review.marks, review.areas, review.questions]) {
+  for (const part of [review.marks, review.areas, review.questions, review.plays]) {
     for (const [key, entry] of Object.entries(part)) {
       const photoGone = [entry.photo, entry.twin].some((photo) => photo && !review.photos[photo]);
       if (photoGone || (entry.mark && !review.marks[entry.mark])) delete part[key];
       else if (entry.owner && !(entry.owner in review.seats)) part[key] = { ...entry, owner: null };
+      else if (entry.player && !(entry.player in review.seats)) part[key] = { ...entry, player: null };
     }
   }
   return review;

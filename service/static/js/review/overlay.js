@@ -2,13 +2,15 @@
 
 import { svg } from "../dom.js";
 import { inkOf } from "../parts/badges.js";
-import { areasOn, counts, heightOf, marksOn, openQuestions } from "./counts.js";
+import { areasOn, counts, heightOf, marksOn, openQuestions, showsPiles, showsStacks } from "./counts.js";
 
 const CLOSE_UP_CARDS = 2.4;
 
+export const photoAddress = (draft, photoId) => `/internal/games/${draft.game}/photos/${photoId}.jpg`;
+
 export function photoImage(draft, photoId) {
   const [width, height] = draft.review.photos[photoId].size;
-  return svg("image", { href: `/internal/games/${draft.game}/photos/${photoId}.jpg`, width, height });
+  return svg("image", { href: photoAddress(draft, photoId), width, height });
 }
 
 /** The usual length of a card on this photo, in its pixels. */
@@ -24,19 +26,20 @@ export function cardLength(review, photoId) {
 export function overlay(review, photoId, players, hidden = null) {
   const questions = openQuestions(review).filter((question) => question.photo === photoId);
   const doubted = new Set(questions.map((question) => question.mark));
-  const isPiles = review.photos[photoId].kind === "piles";
+  const [isPiles, isStacks] = [showsPiles(review.photos[photoId].kind), showsStacks(review.photos[photoId])];
   const marks = marksOn(review, photoId).filter((mark) => mark.id !== hidden);
   return [
     areasOn(review, photoId).map(({ xyxy: [left, top, right, bottom] }) =>
       svg("rect.left-out", { x: left, y: top, width: right - left, height: bottom - top }),
     ),
     marks
-      .filter((mark) => isPiles && mark.dutch && mark.corners && counts(review, mark))
+      .filter((mark) => (isPiles ? mark.dutch : isStacks) && mark.corners && counts(review, mark))
       .map((mark) => svg("polygon.outline", { points: mark.corners.join(" ") })),
     marks.map((mark) => {
       const owner = players.find((player) => player.id === mark.owner);
       const ring = doubted.has(mark.id) ? ".doubted" : "";
       if (counts(review, mark) && isPiles && mark.dutch) return pin(mark.at, `.pile${ring}`, heightOf(mark) || "?");
+      if (counts(review, mark) && isStacks) return stackPin(mark, owner, ring);
       if (counts(review, mark) && !isPiles && owner) return pin(mark.at, `.owned${ring}`, owner.label, inkOf(owner));
       return ring ? pin(mark.at, ".asked", "?") : pin(mark.at, ".uncounted", "");
     }),
@@ -46,7 +49,19 @@ export function overlay(review, photoId, players, hidden = null) {
   ];
 }
 
-function pin([x, y], kind, label, ink = {}) {
+function stackPin(mark, owner, ring) {
+  const element = owner ? pin(mark.at, `.owned${ring}`, owner.label, inkOf(owner)) : pin(mark.at, ".asked", "?");
+  const count = svg(
+    "g.stack-count",
+    { transform: "translate(19 0)" },
+    svg("circle", { r: 10 }),
+    svg("text", mark.cards),
+  );
+  element.firstChild.append(count);
+  return element;
+}
+
+export function pin([x, y], kind, label, ink = {}) {
   return svg(
     "g",
     { transform: `translate(${x} ${y})` },

@@ -4,7 +4,7 @@ import { h, whenChanged } from "../dom.js";
 import { icon } from "../parts/icons.js";
 import { t } from "../words.js";
 import { describeCard, editCard } from "./card.js";
-import { centreTotal, heightOf, photosOf, pileTotal, pilesOf } from "./counts.js";
+import { centreTotal, goesByArms, heightOf, photosOf, pileTotal, pilesOf } from "./counts.js";
 
 export function pilesPanel(draft) {
   const [row, verdict] = [h("div.stack"), h("div", { role: "status" })];
@@ -37,18 +37,25 @@ export function pilesPanel(draft) {
           ),
         ],
     );
-    drawVerdict([total, centre], () => centre !== null && check(total, centre));
+    // Watching gives both the piles and their owners, so that the two agree proves nothing.
+    const unchecked = goesByArms(draft.review) && !photosOf(draft.review, "piles").length;
+    const byArms = goesByArms(draft.review);
+    drawVerdict([total, centre, unchecked, byArms], () => {
+      if (centre === null || (unchecked && total === centre)) return [];
+      return check(total, centre, byArms);
+    });
   }
 
   return { element, update };
 }
 
-export function mismatchText(total, centre) {
+export function mismatchText(total, centre, byArms) {
+  if (byArms) return t("check.arms", { total, centre });
   return t(centre < total ? "check.short" : "check.over", { total, centre, n: Math.abs(total - centre) });
 }
 
-function check(total, centre) {
+function check(total, centre, byArms) {
   if (total === null) return h("p.hint", t("check.none"));
   if (total === centre) return h("p.banner.good", icon("check"), t("check.match", { total }));
-  return h("p.banner.bad", icon("warning"), mismatchText(total, centre));
+  return h("p.banner.bad", icon("warning"), mismatchText(total, centre, byArms));
 }

@@ -4,18 +4,32 @@ import { h, whenChanged } from "../dom.js";
 import { icon } from "../parts/icons.js";
 import { announce } from "../parts/notices.js";
 import { has, t } from "../words.js";
-import { answer, heightButtons, ownerButtons } from "./answers.js";
-import { heightOf, openQuestions } from "./counts.js";
-import { countAsBlitz, dismiss, giveTo, ignore, keepRetake, notPile, removeCard, setPile } from "./edits.js";
-import { closeUp } from "./overlay.js";
+import { answer, heightButtons, ownerButtons, stepper } from "./answers.js";
+import { stackChoices } from "./card.js";
+import { heightOf, openQuestions, showsPiles, showsStacks } from "./counts.js";
+import {
+  countAsBlitz,
+  dismiss,
+  giveTo,
+  ignore,
+  keepRetake,
+  notPile,
+  removeCard,
+  setPile,
+  setPlayer,
+  setStack,
+} from "./edits.js";
+import { closeUp, photoAddress } from "./overlay.js";
 
 const FEWEST_FOR_ALL_AT_ONCE = 4;
+
+const isDoubleTap = (event) => event.detail > 1 && !event.target.closest(".stepper");
 
 export function questionPanel(draft) {
   const element = h("section.panel.question", { tabindex: -1, "aria-label": t("ask.label") });
   const draw = whenChanged(element);
   // The second half of a double tap would answer the next question unseen.
-  element.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), { capture: true });
+  element.addEventListener("click", (event) => isDoubleTap(event) && event.stopPropagation(), { capture: true });
 
   function update(players) {
     const questions = openQuestions(draft.review);
@@ -47,10 +61,12 @@ export function questionPanel(draft) {
 /** `[title, hint, ...controls]`. */
 function wording(draft, question, questions, players, edit) {
   const apply = (change, ...values) => edit((review) => change(review, question, ...values));
-  const { kind } = draft.review.photos[question.photo];
+  const photo = draft.review.photos[question.photo];
   const mark = draft.review.marks[question.mark];
-  if (!mark && !question.place) return aboutPhoto(question, kind, apply);
-  if (kind === "piles") return aboutPile(question, mark, apply);
+  if (question.play) return aboutPlay(draft, draft.review.plays[question.play], players, apply);
+  if (!mark && !question.place) return aboutPhoto(question, photo, apply);
+  if (showsPiles(photo.kind)) return aboutPile(question, mark, apply);
+  if (showsStacks(photo)) return aboutStack(question, mark, players, apply);
   if (!mark) {
     const give = (owner) => apply(giveTo, owner);
     return [
@@ -92,10 +108,37 @@ function wording(draft, question, questions, players, edit) {
   ];
 }
 
+function aboutStack(question, mark, players, apply) {
+  if (question.code !== "unsure-deal" || !mark.owner) {
+    const hint = question.code === "unsure-deck" && t("ask.mixed-stack");
+    return [t("ask.whose-stack"), hint, stackChoices(mark, apply, players)];
+  }
+  const cards = stepper(mark.cards);
+  const confirm = answer(t("card.confirm"), () => apply(setStack, mark.owner, cards.value()), ".primary");
+  return [t("ask.stack"), t("ask.stack-hint"), cards.element, confirm];
+}
+
+function aboutPlay(draft, play, players, apply) {
+  const card = [play.colour && t(`colour.${play.colour}`).toLowerCase(), play.number].filter(Boolean).join(" ");
+  const frames = play.frames.map((id, index) =>
+    h("img", { src: photoAddress(draft, id), alt: t("ask.moment", { n: index + 1, total: play.frames.length }) }),
+  );
+  return [
+    t("ask.who-played", { card }),
+    t("ask.who-played-hint"),
+    frames.length
+      ? h("div.scroller.moment", { tabindex: 0, role: "group", "aria-label": t("ask.who-played", { card }) }, frames)
+      : closeUp(draft, play, players),
+    ownerButtons(players, null, (player) => apply(setPlayer, player)),
+    answer(t("ask.dont-know"), () => apply(setPlayer, null)),
+  ];
+}
+
 function aboutPile(question, mark, apply) {
   const heights = heightButtons(mark?.dutch ? heightOf(mark) : null, (height) => apply(setPile, height));
   if (!mark)
     return [t("ask.missed-pile"), t("ask.missed-pile-hint"), heights, answer(t("ask.no-pile"), () => apply(dismiss))];
+  if (question.code === "misplay") return [t("ask.misplay"), t("ask.misplay-hint"), heights];
   if (["unsure-pile", "unsure-card"].includes(question.code) && heightOf(mark)) {
     return [
       t("ask.pile"),
@@ -110,11 +153,11 @@ function aboutPile(question, mark, apply) {
   return [t("ask.height"), null, heights, answer(t("ask.not-pile"), () => apply(notPile))];
 }
 
-function aboutPhoto(question, kind, apply) {
+function aboutPhoto(question, photo, apply) {
   if (question.code === "same-cards") {
     return [
       t("ask.same"),
-      t("ask.same-hint"),
+      t(photo.source === "photo" ? "ask.same-hint" : "ask.same-video"),
       h(
         "div.pair",
         answer(t("ask.same-no"), () => apply(dismiss)),
@@ -133,13 +176,16 @@ function aboutPhoto(question, kind, apply) {
       ),
     ];
   }
+  const overTime = ["count", "watch"].includes(photo.source);
   return [
-    t(`ask.check-${kind}`),
+    t(`ask.check-${overTime ? photo.source : photo.kind}`),
     has(`advice.${question.code}`) ? t(`advice.${question.code}`) : question.message,
     h(
       "div.pair",
-      answer(t("photo.remove"), () => apply((review) => delete review.photos[question.photo])),
-      answer(t("ask.checked"), () => apply(dismiss), ".primary"),
+      answer(t(overTime ? "ask.drop-video" : "photo.remove"), () =>
+        apply((review) => delete review.photos[question.photo]),
+      ),
+      answer(t(overTime ? "ask.checked-video" : "ask.checked"), () => apply(dismiss), ".primary"),
     ),
   ];
 }

@@ -3,7 +3,7 @@
 import { Refusal, call } from "../api.js";
 import { confirmed } from "../parts/dialogs.js";
 import { has, listed, t } from "../words.js";
-import { centreTotal, openQuestions, pileTotal, scoreOf } from "./counts.js";
+import { centreTotal, goesByArms, openQuestions, pileTotal, scoreOf } from "./counts.js";
 import { same } from "./merge.js";
 import { mismatchText } from "./piles.js";
 
@@ -53,7 +53,7 @@ export async function save(draft, players) {
 }
 
 function doubtText(code, review, players) {
-  if (code === "count-mismatch") return mismatchText(pileTotal(review), centreTotal(review));
+  if (code === "count-mismatch") return mismatchText(pileTotal(review), centreTotal(review), goesByArms(review));
   const zero = code === "no-centre-cards" ? "centre" : "left";
   const names = listed(
     players.filter((player) => scoreOf(review, player.id)[zero].value === 0).map((player) => player.name),

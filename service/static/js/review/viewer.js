@@ -5,18 +5,19 @@ import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { t } from "../words.js";
 import { describeCard, editCard } from "./card.js";
-import { areaAt, areasOn, counts, marksOn, openQuestions } from "./counts.js";
+import { areaAt, areasOn, counts, marksOn, openQuestions, showsPiles, showsStacks } from "./counts.js";
 import { leaveOut } from "./edits.js";
 import { cardLength, overlay, photoImage } from "./overlay.js";
 import { Zoom } from "./zoom.js";
 
-const PIN_RADIUS_PX = { least: 6.5, most: 15 };
+const PIN_RADIUS_PX = { least: 6.5, leastStack: 10, most: 15 };
 const PIN_RADIUS_CARDS = 0.17;
 const REACH_PX = 14;
-const REACH_CARDS = { piles: 0.5, backs: 0.25, blitz: 0.25 };
+const REACH_CARDS = { piles: 0.5, stacks: 0.6, backs: 0.25 };
 
 export function photoViewer(draft, photoId, ...tools) {
   const { size, kind } = draft.review.photos[photoId];
+  const shows = (showsPiles(kind) && "piles") || (showsStacks(draft.review.photos[photoId]) ? "stacks" : "backs");
   const length = cardLength(draft.review, photoId);
   let players = [];
   /** Null, or the corners tapped so far of an area to leave out. */
@@ -64,8 +65,9 @@ export function photoViewer(draft, photoId, ...tools) {
   setCorners(null);
 
   function onScale(scale) {
-    const share = kind === "piles" ? 1.5 * PIN_RADIUS_CARDS : PIN_RADIUS_CARDS;
-    const radius = Math.min(Math.max(length * share, PIN_RADIUS_PX.least * scale), PIN_RADIUS_PX.most * scale);
+    const share = shows === "backs" ? PIN_RADIUS_CARDS : 1.5 * PIN_RADIUS_CARDS;
+    const least = shows === "stacks" ? PIN_RADIUS_PX.leastStack : PIN_RADIUS_PX.least;
+    const radius = Math.min(Math.max(length * share, least * scale), PIN_RADIUS_PX.most * scale);
     picture.style.setProperty("--pin", radius / 10);
   }
 
@@ -73,9 +75,7 @@ export function photoViewer(draft, photoId, ...tools) {
     corners = next;
     areaButton.setAttribute("aria-pressed", Boolean(corners));
     hint.classList.toggle("urgent", Boolean(corners));
-    hint.textContent = t(
-      corners ? `viewer.corner-${corners.length}` : `viewer.hint-${kind === "piles" ? "piles" : "backs"}`,
-    );
+    hint.textContent = t(corners ? `viewer.corner-${corners.length}` : `viewer.hint-${shows}`);
     redraw(
       corner,
       corners?.map(([cx, cy]) => ["halo", "ring"].map((part) => svg(`circle.${part}`, { cx, cy, r: length / 10 }))),
@@ -108,14 +108,14 @@ export function photoViewer(draft, photoId, ...tools) {
       ...places.map((question) => [question.place, question]),
     ].map(([at, spot]) => ({ spot, distance: Math.hypot(at[0] - x, at[1] - y) }));
     const [nearest] = spots.sort((a, b) => a.distance - b.distance);
-    const reach = Math.max(length * REACH_CARDS[kind], REACH_PX * zoom.scale);
+    const reach = Math.max(length * REACH_CARDS[shows], REACH_PX * zoom.scale);
     return nearest?.distance <= reach ? nearest.spot : { photo: photoId, place: [x, y] };
   }
 
   function listEntries() {
     const entry = (key, label, onclick) => h("button.button.small", { "data-key": key, onclick }, label);
     return [
-      entry("add", [icon("plus"), t(kind === "piles" ? "card.add-pile" : "card.add")], () =>
+      entry("add", [icon("plus"), t(`card.add-${shows}`)], () =>
         editCard(draft, { photo: photoId, place: zoom.aim.map(Math.round) }, players),
       ),
       marksOn(draft.review, photoId).map((mark, index) => {

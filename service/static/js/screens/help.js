@@ -1,13 +1,24 @@
 // The rules, and how to take a photo that can be read.
 
-import { hasLiveCamera } from "../capture/sources.js";
 import { h } from "../dom.js";
 import { titleBar } from "../parts/controls.js";
 import { spreadingGuide } from "../parts/spreading.js";
+import { hasLiveCamera } from "../video/camera.js";
+import { WAYS } from "../video/memory.js";
 import { t } from "../words.js";
 
 const RULES = ["deck", "piles", "blitz", "points", "win", "ligretto"];
 const TIPS = ["above", "light", "edges", "several", "check", "ten"];
+
+export function liveVideoAdvice() {
+  return h(
+    "section.panel",
+    h("h2", t("help.live")),
+    h("p", t("help.live-hint")),
+    h("code.block", "blitzcam serve --lan --https"),
+    h("p", t("help.live-then")),
+  );
+}
 
 export async function helpScreen() {
   const points = (topic, keys) =>
@@ -28,13 +39,17 @@ export async function helpScreen() {
       h(
         "div.column",
         h("section.panel", h("h2", t("help.rules")), points("rule", RULES)),
-        !hasLiveCamera() &&
+        h(
+          "section.panel",
+          h("h2", t("help.video")),
+          h("p", t("help.video-hint")),
           h(
-            "section.panel",
-            h("h2", t("help.live")),
-            h("p", t("help.live-hint")),
-            h("code.block", "blitzcam serve --lan --https"),
+            "ul.points-list",
+            WAYS.map((way) => h("li", h("b", t(`way.${way}-title`), ". "), t(`way.${way}-hint`))),
           ),
+          h("p", t("help.video-trust")),
+        ),
+        !hasLiveCamera() && liveVideoAdvice(),
         h("section.panel", h("h2", t("help.privacy")), h("p", t("help.privacy-hint"))),
       ),
     ),

@@ -12,6 +12,7 @@ import { once, titleBar } from "../parts/controls.js";
 import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
+import { agreementPanel } from "../review/agreement.js";
 import { albumPanel } from "../review/album.js";
 import { awaitsBacks } from "../review/counts.js";
 import { Draft } from "../review/draft.js";
@@ -72,7 +73,8 @@ export async function roundScreen(signal, gameId, roundId = null) {
     questions: questionPanel(draft),
     album: albumPanel(draft),
     piles: pilesPanel(draft),
-    camera: cameraPanel(draft, courier, game.sample),
+    agreement: agreementPanel(draft, roundId),
+    camera: cameraPanel(draft, courier, game.sample, !saved),
     scores: scoresPanel(draft, blitzPhotoButtons(courier)),
   };
 
@@ -116,7 +118,10 @@ export async function roundScreen(signal, gameId, roundId = null) {
     h(
       "div.columns",
       panels.questions.element,
-      h("div.column.seen", panels.album.element, panels.piles.element, panels.camera.element),
+      h(
+        "div.column.seen",
+        [panels.album, panels.piles, panels.agreement, panels.camera].map((panel) => panel.element),
+      ),
       h(
         "div.column.counted",
         panels.scores.element,

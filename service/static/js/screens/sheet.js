@@ -4,7 +4,7 @@ import { call, get, poll } from "../api.js";
 import { addressOf, post, restored, waiting } from "../capture/outbox.js";
 import { acceptDropAndPaste, chooseFiles, takePhoto } from "../capture/sources.js";
 import { h, whenChanged } from "../dom.js";
-import { gameLink, go, moveOn, roundLink } from "../navigation.js";
+import { gameLink, go, moveOn, roundLink, videoLink } from "../navigation.js";
 import { badge, dressed, inkOf } from "../parts/badges.js";
 import { raceChart } from "../parts/chart.js";
 import { once, titleBar } from "../parts/controls.js";
@@ -13,6 +13,9 @@ import { icon } from "../parts/icons.js";
 import { showJoining } from "../parts/joining.js";
 import { announce, notify } from "../parts/notices.js";
 import { spreadingGuide } from "../parts/spreading.js";
+import { agreementNote } from "../review/agreement.js";
+import { lastVideoWay, lastWay, rememberWay } from "../video/memory.js";
+import { rig } from "../video/rig.js";
 import { errorText, number, signed, t } from "../words.js";
 import { playAgain } from "./setup.js";
 
@@ -30,19 +33,21 @@ export async function removeRound(game, round) {
 
 export async function sheetScreen(signal, gameId) {
   const path = `/internal/games/${gameId}`;
-  let [game] = await Promise.all([get(path), restored]);
+  let [game, agreement] = await Promise.all([get(path), get(`${path}/agreement`), restored]);
   const [status, body, heading] = [h("div.progress", { role: "status" }), h("div"), h("span")];
   const [drawStatus, drawBody] = [whenChanged(status), whenChanged(body)];
 
   const send = (files) => {
     if (game.winner) return notify(t("sheet.over"));
+    rememberWay("photo");
     post(addressOf(game), files);
     return go(roundLink(game));
   };
 
   function update() {
     heading.textContent = t("sheet.title", { game: t(`preset.${game.preset}`), target: game.target });
-    drawBody(game, () => sheet(game, send));
+    drawBody([game, agreement], () => sheet(game, agreement, send));
+    if (game.winner && rig.gameId === game.id) rig.stop();
   }
 
   async function refresh() {
@@ -50,7 +55,7 @@ export async function sheetScreen(signal, gameId) {
       const fresh = await get(path);
       drawStatus(null, () => []);
       if (fresh.revision <= game.revision) return;
-      game = fresh;
+      [game, agreement] = [fresh, await get(`${path}/agreement`)];
       update();
       announce(game.players.map((player) => `${player.name} ${number(player.total)}`).join(", "));
     } catch (error) {
@@ -65,9 +70,10 @@ export async function sheetScreen(signal, gameId) {
   return h("div.sheet-screen", titleBar(heading, "#/", t("nav.games")), status, body);
 }
 
-function sheet(game, send) {
+function sheet(game, agreement, send) {
   const players = dressed(game.players);
   const played = game.rounds.length > 0;
+  const queued = game.unsaved.filter((round) => round === null).length;
   const best = Math.max(...players.map((player) => player.total));
   return [
     game.winner &&
@@ -77,6 +83,7 @@ function sheet(game, send) {
         h("h2", t("sheet.wins", { name: game.winner })),
         h("p", t("sheet.wins-with", { points: best, n: game.rounds.length })),
       ),
+    !game.winner && queued > 1 && h("p.banner.spaced", icon("eye"), t("sheet.waiting", { n: queued })),
     !game.winner && best >= game.target && h("p.banner.spaced", icon("help"), t("sheet.tie")),
     h(
       "div.columns",
@@ -92,6 +99,7 @@ function sheet(game, send) {
           h("h2", t("sheet.rounds")),
           played ? roundTable(game, players) : [h("p", t("sheet.empty")), spreadingGuide()],
         ),
+        agreementNote(agreement),
         moreActions(game),
       ),
     ),
@@ -183,15 +191,25 @@ function mainActions(game, send) {
   if (game.unsaved.includes(null) || waiting(addressOf(game)).length) {
     return h("a.button.primary.large.wide", { href: roundLink(game) }, t("sheet.continue", { n: next }), icon("next"));
   }
+  const [way, shoot] = [lastWay(), () => takePhoto(send)];
   return [
     h("a.button.stacked", { href: roundLink(game) }, icon("edit"), t("sheet.type")),
     h("button.button.stacked", { onclick: () => chooseFiles(send) }, icon("image"), t("sheet.upload")),
-    h(
-      "button.button.primary.large.wide",
-      { onclick: () => takePhoto(send) },
-      icon("camera"),
-      t("sheet.score", { n: next }),
-    ),
+    // The way that was used last is the large button, and a photo is one tap away either way.
+    way === "photo"
+      ? [
+          h("a.button.stacked", { href: videoLink(game, lastVideoWay()) }, icon("video"), t("sheet.video")),
+          h("button.button.primary.large.wide", { onclick: shoot }, icon("camera"), t("sheet.score", { n: next })),
+        ]
+      : [
+          h("button.button.stacked", { onclick: shoot }, icon("camera"), t("sheet.photo")),
+          h(
+            "a.button.primary.large.wide",
+            { href: videoLink(game, way) },
+            icon("video"),
+            t(`sheet.${way}`, { n: next }),
+          ),
+        ],
   ];
 }
 

@@ -1,6 +1,9 @@
 // The page's words in English.
 
+import video from "./video.en.js";
+
 export default {
+  ...video,
   cancel: "Cancel",
   close: "Close",
   retry: "Try again",
@@ -175,8 +178,8 @@ export default {
   "viewer.area": "Area left out",
   "viewer.restore": "Count this area again?",
   "viewer.restore-yes": "Count it",
-  "card.add": "Add a card",
-  "card.add-pile": "Add a pile",
+  "card.add-backs": "Add a card",
+  "card.add-piles": "Add a pile",
   "card.colour": "Colour",
   "card.ignore": "Don't count it",
   "card.remove": "Not a card",
@@ -244,12 +247,12 @@ export default {
   "scores.left-of": "Blitz cards left: {name}",
   "scores.points-of": "Points: {name}",
   "scores.impossible": "Too many for {name}: a deck has 40 cards, and a Blitz Pile 10.",
-  "scores.use-centre": "Use the photo's {n} in the centre",
-  "scores.use-blitz_left": "Use the photo's {n} left",
+  "scores.use-centre": "Use the camera's {n} in the centre",
+  "scores.use-blitz_left": "Use the camera's {n} left",
   "scores.photo-hint": "Or photograph everyone's Blitz cards, spread face down.",
   "scores.take-photo": "Photograph the Blitz cards",
   "scores.choose-photo": "Upload a photo of the Blitz cards",
-  "save.mismatch": "Piles {total}, players {centre}: check the photo",
+  "save.mismatch": "Piles {total}, players {centre}: check the round",
   "save.ready": "Ready to save",
   "save.wait": "Waiting for the photo",
   "save.everyone": "everyone",
@@ -270,9 +273,10 @@ export default {
   "help.tips": "Photo tips",
   "help.rules": "The rules in short",
   "help.live": "Live camera",
-  "help.live-hint": "Photos work as they are. For a viewfinder in the page, a phone needs HTTPS:",
+  "help.live-hint": "Photos work as they are. For live video a phone needs HTTPS. Start blitzcam like this:",
   "help.privacy": "Your photos stay at home",
-  "help.privacy-hint": "They are kept on the computer that runs blitzcam, reduced and without their location.",
+  "help.privacy-hint":
+    "They are kept on the computer that runs blitzcam, reduced and without their location. Of a video, only the frames that a review shows are kept.",
   "rule.deck":
     "Deal yourself a Blitz Pile of ten and three Post Piles (five with two players). Turn the rest in threes.",
   "rule.piles": "Everyone plays at once. Any 1 starts a Dutch Pile in the centre, which goes up to 10 in one colour.",

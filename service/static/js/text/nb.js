@@ -1,6 +1,9 @@
 // The page's words in Norwegian Bokmål.
 
+import video from "./video.nb.js";
+
 export default {
+  ...video,
   cancel: "Avbryt",
   close: "Lukk",
   retry: "Prøv igjen",
@@ -177,8 +180,8 @@ export default {
   "viewer.area": "Utelatt område",
   "viewer.restore": "Telle med dette området igjen?",
   "viewer.restore-yes": "Tell det med",
-  "card.add": "Legg til et kort",
-  "card.add-pile": "Legg til en bunke",
+  "card.add-backs": "Legg til et kort",
+  "card.add-piles": "Legg til en bunke",
   "card.colour": "Farge",
   "card.ignore": "Ikke tell det",
   "card.remove": "Ikke et kort",
@@ -246,12 +249,12 @@ export default {
   "scores.left-of": "Blitz-kort igjen: {name}",
   "scores.points-of": "Poeng: {name}",
   "scores.impossible": "For mange for {name}: en kortstokk har 40 kort, og en Blitz-bunke 10.",
-  "scores.use-centre": "Bruk bildets {n} i midten",
-  "scores.use-blitz_left": "Bruk bildets {n} igjen",
+  "scores.use-centre": "Bruk kameraets {n} i midten",
+  "scores.use-blitz_left": "Bruk kameraets {n} igjen",
   "scores.photo-hint": "Eller ta bilde av alles Blitz-kort, spredt med baksiden opp.",
   "scores.take-photo": "Ta bilde av Blitz-kortene",
   "scores.choose-photo": "Last opp et bilde av Blitz-kortene",
-  "save.mismatch": "Bunker {total}, spillere {centre}: sjekk bildet",
+  "save.mismatch": "Bunker {total}, spillere {centre}: sjekk runden",
   "save.ready": "Klar til å lagre",
   "save.wait": "Venter på bildet",
   "save.everyone": "alle",
@@ -272,9 +275,10 @@ export default {
   "help.tips": "Fototips",
   "help.rules": "Reglene i korte trekk",
   "help.live": "Direktekamera",
-  "help.live-hint": "Bilder virker som det er. For å få søker på siden trenger telefonen HTTPS:",
+  "help.live-hint": "Bilder virker som det er. For video trenger telefonen HTTPS. Start blitzcam slik:",
   "help.privacy": "Bildene blir hjemme",
-  "help.privacy-hint": "De lagres på datamaskinen som kjører blitzcam, forminsket og uten posisjon.",
+  "help.privacy-hint":
+    "De lagres på datamaskinen som kjører blitzcam, forminsket og uten posisjon. Av en video lagres bare bildene som vises i runden.",
   "rule.deck": "Legg opp en Blitz-bunke på ti kort og tre hjelpebunker (fem med to spillere). Bla resten tre og tre.",
   "rule.piles": "Alle spiller samtidig. En ener starter en midtbunke, som bygges opp til 10 i samme farge.",
   "rule.blitz": "Tøm Blitz-bunken din og rop «Blitz!» for å avslutte runden.",
