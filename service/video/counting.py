@@ -54,7 +54,8 @@ class CountFollower(Follower):
 
     def wind_up(self) -> None:
         if self.under_way:
-            self._end_step(self._counter.so_far())
+            deal = self._counter.so_far()
+            self._end_step(replace(deal, warnings=self.with_blindness(deal.warnings)))
 
     def act(self, action: Action) -> None:
         if action == "again" and self._step == "blitz":

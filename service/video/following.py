@@ -5,6 +5,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 from typing import Literal
 
+from blitzcam.game.doubts import Doubt
 from blitzcam.service.database import Database
 from blitzcam.service.refusals import RefusalError
 from blitzcam.service.video.scenes import Scene
@@ -18,6 +19,8 @@ class Follower(ABC):
 
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.blind = False
+        """Whether the frames have stopped coming."""
         self._unwritten: list[Callable[[Connection], None]] = []
 
     @abstractmethod
@@ -45,6 +48,13 @@ class Follower(ABC):
 
     def act(self, action: Action) -> None:
         raise RefusalError(422, "bad-request", f"This way of using the camera has no action {action!r}.")
+
+    def with_blindness(self, doubts: tuple[Doubt, ...]) -> tuple[Doubt, ...]:
+        """A recogniser learns of a gap from the frame after it, so it knows nothing of one at the end."""
+        if not self.blind:
+            return doubts
+        others = (doubt for doubt in doubts if doubt.code != "video-gap")
+        return (*others, Doubt("video-gap", "The video stopped before the end, so cards may have been missed."))
 
     def keep(self, write: Callable[[Connection], None]) -> None:
         self._unwritten.append(write)

@@ -27,6 +27,7 @@ CATCH_UP_S = 0.5
 YIELDS_AFTER_S = 60
 """A session that has been idle this long gives up its place to a new one, when there is no other."""
 LEAST_GAP_S = 0.03
+BLIND_AFTER_S = 3.0
 
 Result = TypeVar("Result")
 
@@ -85,10 +86,15 @@ class Session:
 
     def act(self, action: Action, step: Step) -> Scene:
         """A tap that was meant for a step that has ended meanwhile does nothing."""
+        self._follower.blind = self._is_blind
         if step == self._follower.scene().step:
             self._follower.act(action)
         self._follower.write()
         return self._scene()
+
+    @property
+    def _is_blind(self) -> bool:
+        return monotonic() - self._seen_at >= BLIND_AFTER_S
 
     def _catch_up(self) -> None:
         with self._follower.database.reading() as db:
@@ -113,6 +119,7 @@ class Session:
         return pixels
 
     def _wind_up(self) -> None:
+        self._follower.blind = self._is_blind
         self._follower.wind_up()
         # The round was saved or discarded, or its game deleted.
         with suppress(RefusalError):

@@ -1,6 +1,7 @@
 """Watching the play, round after round. Each finished round waits in a draft of its own until it is saved."""
 
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from math import dist
 from sqlite3 import Connection
@@ -78,7 +79,8 @@ class WatchFollower(Follower):
 
     def wind_up(self) -> None:
         if self._watcher and self.under_way:
-            self._end_round(self._watcher.so_far())
+            watched = self._watcher.so_far()
+            self._end_round(replace(watched, warnings=self.with_blindness(watched.warnings)))
             self._called = True
 
     def act(self, action: Action) -> None:

@@ -12,6 +12,7 @@ from blitzcam.service.access import Access
 from blitzcam.service.app import create_app
 from blitzcam.service.database import Database
 from blitzcam.service.limits import Limits
+from blitzcam.service.video import sessions
 from blitzcam.vision import recogniser
 from blitzcam.vision.live import dealing, placing, steady, watching
 from blitzcam.vision.live.frames import Frame
@@ -175,6 +176,8 @@ def photo(monkeypatch):
 @pytest.fixture
 def script(monkeypatch, photo):
     scripted = Script(photo)
+    # On a loaded machine the frames may pause for any length of time.
+    monkeypatch.setattr(sessions, "BLIND_AFTER_S", float("inf"))
     monkeypatch.setattr(steady, "LiveReader", scripted.reader)
     monkeypatch.setattr(dealing, "DealCounter", scripted.counter)
     monkeypatch.setattr(watching, "Watcher", scripted.watcher)

@@ -314,6 +314,13 @@ def test_blitz_ends_a_round_once_and_can_be_taken_back(client, game, ids, watch,
     assert client.get(f"/internal/games/{game['id']}").json()["unsaved"] == []
 
 
+def test_a_round_that_ends_after_the_frames_stopped_is_asked_about(game, ids, watch, script, review_of, monkeypatch):
+    script.plays(red=ids)
+    monkeypatch.setattr(sessions, "BLIND_AFTER_S", 0)
+    watch.act("blitz")
+    assert asked(review_of(game)) == ["video-gap"]
+
+
 def test_an_unknown_play_is_asked_about_and_keeps_its_frames(client, game, ids, watch, script, review_of):
     script.plays(red=[ids[0], None], blue=[ids[1]], warnings=[Doubt("misplay", "", places=((400, 360),))])
     assert watch.send().json()["alerts"] == [{"code": "misplay", "places": [[400, 360]]}]
