@@ -114,7 +114,12 @@ def test_a_count_outlasts_mishaps_and_is_corrected(site, url, open_phone, script
     expect(page.locator(".piles .banner")).to_contain_text("1 too few")
     press(page, "One more")
     press(page, "That's right")
-    assert save(site, page) == [(7, 0), (5, 3)]
+    page.get_by_role("radio", name="Blitz 3").click()
+    page.get_by_text("The cards as a list").click()
+    press(page, "1. Ben, 3 cards")
+    page.get_by_role("dialog").get_by_label("Cards in the stack").fill("2")
+    press(page, "That's right")
+    assert save(site, page) == [(7, 0), (5, 2)]
     assert len(script.made) == 1
 
 

@@ -13,7 +13,7 @@ export default {
   "video.stalled": "The camera has stopped sending pictures.",
   "video.kept": "The round so far is kept.",
   "video.slow": "Few frames arrive, so quick moves may be missed. Add light, or move nearer the Wi-Fi.",
-  "video.unknown": "Unknown",
+  "video.unknown": "Unsure",
   "video.review": "Review the round",
   "video.again": "Start over",
   "video.again-ask": "Forget what the camera has counted so far?",
