@@ -1,4 +1,4 @@
-"""The three nets that recognition uses, opened once."""
+"""The nets that recognition uses, opened once."""
 
 import os
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from pathlib import Path
 from blitzcam.vision.finder import Finder
 from blitzcam.vision.numerals import NumeralReader
 from blitzcam.vision.reader import Reader
-from blitzcam.vision.runtime import SHIPPED
+from blitzcam.vision.runtime import SHIPPED, Net
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,7 @@ class Nets:
     finder: Finder
     reader: Reader
     numerals: NumeralReader
+    arms: Net
 
 
 def nets() -> Nets:
@@ -31,4 +32,5 @@ def _open(folder: Path, threads: int) -> Nets:
         Finder(folder / "finder.onnx", threads),
         Reader(folder / "reader.onnx", threads),
         NumeralReader(folder / "numerals.onnx", threads),
+        Net(folder / "arms.onnx", threads),
     )

@@ -16,6 +16,7 @@ from blitzcam.datasets.art.library import open_library
 from blitzcam.datasets.labels import FILE_NAME
 from blitzcam.datasets.scenes.practice import practice_scene
 from blitzcam.game.errors import BlitzcamError
+from blitzcam.models.training.arm_lesson import ArmLesson
 from blitzcam.models.training.finder_lesson import FinderLesson
 from blitzcam.models.training.lesson import Lesson
 from blitzcam.models.training.loop import train
@@ -25,8 +26,13 @@ from blitzcam.models.training.pool import sheet_of, write_shard
 from blitzcam.models.training.reader_lesson import ReaderLesson
 from blitzcam.vision.runtime import SHIPPED
 
-_LESSONS: dict[str, Callable[[], Lesson]] = {"finder": FinderLesson, "numerals": NumeralLesson, "reader": ReaderLesson}
-_MINUTES = {"finder": 92, "numerals": 9, "reader": 92}
+_LESSONS: dict[str, Callable[[], Lesson]] = {
+    "finder": FinderLesson,
+    "arms": ArmLesson,
+    "numerals": NumeralLesson,
+    "reader": ReaderLesson,
+}
+_MINUTES = {"finder": 92, "arms": 30, "numerals": 9, "reader": 92}
 _SHARD_SCENES = 100
 _PHOTO_REPEATS = 10
 

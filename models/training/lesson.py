@@ -9,7 +9,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from blitzcam.models.training.nets import Finder, Numerals, Reader
+from blitzcam.models.training.nets import Arms, Finder, Numerals, Reader
 from blitzcam.models.training.pool import Sheet
 from blitzcam.models.training.restore import restore
 from blitzcam.vision.geometry import Array
@@ -19,7 +19,7 @@ class Lesson(nn.Module, ABC):
     batch_size: int
     example_shape: tuple[int, int, int]
 
-    def __init__(self, net: Finder | Reader | Numerals) -> None:
+    def __init__(self, net: Finder | Reader | Numerals | Arms) -> None:
         super().__init__()
         self.net = net
 

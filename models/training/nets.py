@@ -1,12 +1,15 @@
-"""The three nets. Each takes a uint8 batch of shape (n, h, w, channels), in BGR order."""
+"""The nets. Each takes a uint8 batch of shape (n, h, w, channels); colours are in BGR order."""
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
 from blitzcam.game.cards import COLOURS, TOP_NUMBER
+from blitzcam.vision.live.approach import SHAPE
 
 PATTERN_SIZE = 32
+
+_WRAP, _TURNS = 4, (1, 2, 12, 4, 1)
 
 
 def _conv(inputs: int, outputs: int, stride: int = 1, size: int = 3, dilation: int = 1) -> nn.Sequential:
@@ -146,3 +149,28 @@ class Numerals(nn.Module):
 
     def forward(self, pixels: Tensor) -> tuple[Tensor]:
         return (self.head(self.body(_levelled(_planes(pixels)))).float(),)
+
+
+class Arms(nn.Module):
+    """From rings about a pile: logits of each heading from which a card has just been brought, and last of none."""
+
+    outputs = ("logits",)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.near = nn.Sequential(_conv(SHAPE[2], 64, size=1), _conv(64, 48), _conv(48, 80, 2), _Residual(80))
+        self.far = _conv(80 * SHAPE[1] // 2, 128, size=1)
+        self.around = nn.ModuleList(_conv(128 * 3, 128, size=1) for _ in _TURNS)
+        self.heading, self.landed = nn.Conv2d(128, 2, 1), nn.Linear(128, 1)
+
+    def forward(self, pixels: Tensor) -> tuple[Tensor]:
+        # The headings go round, so the first and last few are repeated beyond each other.
+        wrapped = torch.cat([pixels[:, -_WRAP:], pixels, pixels[:, :_WRAP]], 1)
+        near = self.near(_planes(wrapped) * 3)[:, :, _WRAP // 2 : -_WRAP // 2]
+        rays = self.far(near.permute(0, 2, 3, 1).flatten(2)[:, :, None].permute(0, 3, 1, 2))
+        for mix, turn in zip(self.around, _TURNS, strict=True):
+            rays = rays + mix(torch.cat([rays, rays.roll(turn, 2), rays.roll(-turn, 2)], 1))
+        with torch.autocast("cpu", enabled=False):
+            headings = self.heading(rays.float()).permute(0, 2, 3, 1).flatten(1).log_softmax(1)
+            landed = self.landed(rays.float().amax((2, 3)))
+            return (torch.cat([headings, -landed], 1),)

@@ -1,7 +1,4 @@
-"""Whose arm was at a pile, and when.
-
-An arm is anything that isn't table and runs from the pile to the picture's edge, straight or with one bend.
-"""
+"""Whose arm brought a card: the arm net, run over the moments at which the card may have landed."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -10,107 +7,70 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from blitzcam.vision.geometry import Array
+from blitzcam.vision.geometry import Array, card_length
+from blitzcam.vision.live.approach import GLANCE_PX, HEADINGS, OFFSETS, Approach, Glance
 from blitzcam.vision.live.motion import Moment
-from blitzcam.vision.live.seats import bearings, degrees_apart
+from blitzcam.vision.live.seats import seat_points
+from blitzcam.vision.nets import nets
+from blitzcam.vision.odds import softmax
 
-_REMEMBERED_SECONDS = 4.0
-_MOST_MOMENTS = 160
+AFTERMATH_SECONDS = float(OFFSETS[-1])
+"""How long after a card has come to rest the net can be asked about it."""
 
-# In card lengths.
-_STEPS = 0.45 + np.arange(36) * 0.35
-_HAND_STEPS = 4
-_BEYOND = np.array([0.9, 1.2, 1.5, 1.8])
-_ELBOWS = (2.8, 4.4)
-_SHOULDER = 1.5
-"""How far outside the picture an arm is followed to find its seat."""
-
-_HEADINGS = np.exp(2j * np.pi * np.arange(60) / 60)
-_BENDS = np.array([(0.0, 0.0)] + [(elbow, bend) for elbow in _ELBOWS for bend in (-0.8, -0.4, 0.4, 0.8)])
-_BEND_COST = 0.09
-"""A share of the path, for each radian."""
+_REMEMBERED_SECONDS, _MOST_MOMENTS = 4.5, 180
+_BETWEEN_LANDINGS_SECONDS = 0.14
+_PICTURE_SECONDS = (-0.3, -0.15, 0.05)
+_SEAT_SPREAD = 0.2
+"""In radians: how far a player may sit from the seat that was given."""
 
 
 @dataclass(frozen=True)
-class Reaches:
-    """The arms at one pile over a stretch of time."""
+class Landings:
+    """The moments at which a card may have landed on one pile."""
 
     times: Array
-    strengths: Array
-    """(times, seats), 0 to 1: how plainly an arm from each seat ends at the pile."""
-
-
-@dataclass(frozen=True)
-class _Kept:
-    time: float
-    small: Array
-    unusual: Array
+    chances: Array
+    """(times, seats): that one did, from each seat."""
 
 
 class Arms:
     def __init__(self, seat_degrees: Sequence[float]) -> None:
-        self._seats = np.array(seat_degrees)
-        self._kept: deque[_Kept] = deque(maxlen=_MOST_MOMENTS)
-        self._scale = 1.0
+        self._seats, self._net = np.array(seat_degrees), nets().arms
+        self._glances: deque[Glance] = deque(maxlen=_MOST_MOMENTS)
+        self._smalls: deque[Array] = deque(maxlen=_MOST_MOMENTS)
+        self._frame_size = (0, 0)
 
     def keep(self, moment: Moment) -> None:
-        if self._kept and self._kept[-1].small.shape != moment.small.shape:
-            self._kept.clear()
-        self._scale = moment.scale
-        self._kept.append(_Kept(moment.time, moment.small, cv2.blur(moment.unusual, (5, 5))))
-        while self._kept[0].time < moment.time - _REMEMBERED_SECONDS:
-            self._kept.popleft()
+        if moment.frame.size != self._frame_size:
+            self._glances.clear()
+            self._smalls.clear()
+            self._frame_size = moment.frame.size
+        factor = GLANCE_PX / max(moment.small.shape)
+        shrunk = (cv2.resize(picture, None, fx=factor, fy=factor) for picture in (moment.small, moment.table))
+        self._glances.append(Glance(moment.time, *shrunk))
+        self._smalls.append(moment.small)
+        while self._glances[0].time < moment.time - _REMEMBERED_SECONDS:
+            self._glances.popleft()
+            self._smalls.popleft()
 
-    def reaches(self, xy: Array, card_px: float, start: float, end: float) -> Reaches:
-        kept = [each for each in self._kept if start <= each.time <= end]
-        if not kept:
-            return Reaches(np.zeros(0), np.zeros((0, len(self._seats))))
-        shape, pile, length = kept[0].unusual.shape, complex(*xy) * self._scale, card_px * self._scale
-        elbows, bends = _BENDS.T[..., None]
-        shapes = np.minimum(_STEPS, elbows) + np.maximum(_STEPS - elbows, 0) * np.exp(1j * bends)
-        paths = (pile + _HEADINGS[:, None, None] * shapes * length).reshape(-1, len(_STEPS))
-        cells, inside = _cells(paths, shape)
-        inside = np.logical_and.accumulate(inside, axis=1)
-        seats = self._seat_of(paths, inside, length, shape)
-        weights = (inside / np.maximum(inside.sum(axis=1, keepdims=True), 1) / 255).astype(np.float32)
-        costs = np.tile(np.abs(_BENDS[:, 1]) * _BEND_COST, len(_HEADINGS))
-        beyond_cells, _ = _cells(pile - _HEADINGS[:, None] * _BEYOND * length, shape)
-        strengths = np.zeros((len(kept), len(self._seats)))
-        for row, each in zip(strengths, kept, strict=True):
-            covered = each.unusual.take(cells)
-            whole = (covered * weights).sum(axis=1) - costs
-            hand = covered[:, :_HAND_STEPS].mean(axis=1) / 255
-            beyond = each.unusual.take(beyond_cells).mean(axis=1).repeat(len(_BENDS)) / 255
-            fits = _ramp(whole, 0.35, 0.85) * _ramp(hand, 0.45, 0.9)
-            for seat in range(len(row)):
-                best = int(np.argmax((fits + whole * 0.3) * (seats == seat)))
-                row[seat] = fits[best] * (seats[best] == seat) * (1 - 0.85 * _ramp(beyond[best], 0.15, 0.65))
-        return Reaches(np.array([each.time for each in kept]), strengths)
+    def landings(self, quad: Array, card_bgr: Array, earliest: float, latest: float) -> Landings:
+        scale = GLANCE_PX / max(self._frame_size)
+        xy, length = (quad.mean(axis=0) + 0.5) * scale - 0.5, float(card_length(quad)) * scale
+        approach = Approach(list(self._glances), xy, length, card_bgr)
+        times = np.arange(latest, min(earliest, latest) - 0.01, -_BETWEEN_LANDINGS_SECONDS)[::-1]
+        chances = softmax(self._net.in_batches([approach.at(time) for time in times])["logits"])[:, :-1]
+        towards = seat_points(self._seats, self._glances[0].picture.shape[1::-1], length) - complex(*xy)
+        fits = np.exp(-((np.angle(HEADINGS[:, None] / towards) / _SEAT_SPREAD) ** 2) / 2) + 1e-30
+        return Landings(times, chances @ (fits / fits.sum(axis=1, keepdims=True)))
 
-    def pictures(self, xy: Array, card_px: float, times: Sequence[float]) -> tuple[bytes, ...]:
-        """JPEGs of those times, with a ring round the pile."""
-        pictures = []
-        for time in times:
-            picture = min(self._kept, key=lambda each: abs(each.time - time)).small.copy()
-            centre, radius = (xy * self._scale).round().astype(int).tolist(), round(0.9 * card_px * self._scale)
+    def pictures(self, quad: Array, landing: float) -> tuple[bytes, ...]:
+        """JPEGs of the card's arrival, with a ring round the pile."""
+        times, pictures = np.array([glance.time for glance in self._glances]), []
+        for offset in _PICTURE_SECONDS:
+            picture = self._smalls[int(np.abs(times - landing - offset).argmin())].copy()
+            ring = quad * max(picture.shape) / max(self._frame_size)
+            centre, radius = ring.mean(axis=0).round().astype(int).tolist(), round(0.9 * float(card_length(ring)))
             for colour, thickness in (((0, 0, 0), 3), ((255, 255, 255), 1)):
                 cv2.circle(picture, centre, radius, colour, thickness, cv2.LINE_AA)
             pictures.append(cv2.imencode(".jpg", picture)[1].tobytes())
         return tuple(pictures)
-
-    def _seat_of(self, paths: Array, inside: Array, length: float, shape: tuple[int, ...]) -> Array:
-        rows, last = np.arange(len(paths)), inside.sum(axis=1).clip(1, len(_STEPS) - 1)
-        heading = paths[rows, last] - paths[rows, last - 1]
-        ends = paths[rows, last] + heading / np.abs(heading) * _SHOULDER * length
-        degrees = bearings(np.column_stack([ends.real, ends.imag]), shape[::-1])
-        return np.asarray(degrees_apart(degrees[:, None], self._seats).argmin(axis=1))
-
-
-def _cells(points: Array, shape: tuple[int, ...]) -> tuple[Array, Array]:
-    """Flat indices for complex points, and whether each is in the picture."""
-    (h, w), x, y = shape, points.real.astype(int), points.imag.astype(int)
-    return y.clip(0, h - 1) * w + x.clip(0, w - 1), (x >= 0) & (x < w) & (y >= 0) & (y < h)
-
-
-def _ramp(values: Array, low: float, high: float) -> Array:
-    return np.asarray(np.clip((values - low) / (high - low), 0, 1))

@@ -1,47 +1,46 @@
-"""Gives the cards that came to a pile to the seats whose arms were there."""
+"""Gives the cards that came to a pile to the seats whose arms brought them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-from blitzcam.vision.live.arms import Reaches
+from blitzcam.vision.geometry import Array
+from blitzcam.vision.live.arms import Landings
 
-_PRESENT = 0.15
-_PAUSE_SECONDS = 0.12
-_LEAST_SECONDS = 0.04
-_CLEAR_RATIO = 1.5
+_UNSEEN = 0.004
+"""The weight of a landing that the net missed, beside 1 for a plain one."""
+_APART_SECONDS = 0.3
+_NAMED_CHANCE, _SURE_CHANCE, _PLAIN_LANDING = 0.4, 0.97, 0.5
 
 
 @dataclass(frozen=True)
-class Visit:
-    seat: int
-    start: float
-    end: float
-    weight: float
-    """The seconds for which the arm plainly ended at the pile."""
+class Bringer:
+    seat: int | None = None
+    sure: bool = False
+    time: float | None = None
 
 
-def visits(reaches: Reaches) -> list[Visit]:
-    """In order of arrival."""
-    found = []
-    spans = np.gradient(reaches.times).clip(max=_PAUSE_SECONDS) if len(reaches.times) > 1 else reaches.times * 0
-    for seat, strengths in enumerate(reaches.strengths.T):
-        there = np.flatnonzero(strengths > _PRESENT)
-        paused = (np.diff(reaches.times[there]) > _PAUSE_SECONDS) & (np.diff(there) > 1)
-        for run in np.split(there, np.flatnonzero(paused) + 1):
-            if (weight := float(strengths[run] @ spans[run])) > _LEAST_SECONDS:
-                found.append(Visit(seat, float(reaches.times[run[0]]), float(reaches.times[run[-1]]), weight))
-    return sorted(found, key=lambda visit: visit.start)
-
-
-def bringers(seen: list[Visit], cards: int) -> list[int | None]:
-    """The seat for each of that many cards, of which only the last was seen at rest."""
-    ranked = sorted(seen, key=lambda visit: -visit.weight)
-    chosen, others = ranked[:cards], ranked[cards:]
-    if len(chosen) < cards:
+def bringers(landings: Landings, cards: int) -> list[Bringer]:
+    """For each of that many cards, of which only the last was seen at rest."""
+    if not len(landings.times):
+        return [Bringer()] * cards
+    if cards == 1:
+        return [_bringer(landings, np.ones(len(landings.times), bool))]
+    found, left = [], landings.chances.sum(axis=1)
+    while len(found) < cards and left.max() > _PLAIN_LANDING:
+        near = np.abs(landings.times - landings.times[left.argmax()]) < _APART_SECONDS
+        found.append(_bringer(landings, near & (left > 0)))
+        left = left * ~near
+    found.sort(key=lambda bringer: bringer.time or 0)
+    if len(found) < cards:
         # Which card an arm brought is then a guess, except for the one on top.
-        return [*[None] * (cards - 1), max(chosen, key=lambda visit: visit.end).seat if chosen else None]
-    return [
-        None if any(o.seat != visit.seat and o.weight * _CLEAR_RATIO > visit.weight for o in others) else visit.seat
-        for visit in sorted(chosen, key=lambda visit: visit.start)
-    ]
+        return [Bringer()] * (cards - 1) + (found[-1:] or [Bringer()])
+    return [Bringer(each.seat, each.sure and each is found[-1], each.time) for each in found]
+
+
+def _bringer(landings: Landings, among: Array) -> Bringer:
+    chances = landings.chances * among[:, None]
+    weights = chances.sum(axis=0)
+    seat, chance = int(weights.argmax()), weights.max() / (weights.sum() + _UNSEEN)
+    time = float(landings.times[chances[:, seat].argmax()])
+    return Bringer(seat if chance > _NAMED_CHANCE else None, bool(chance > _SURE_CHANCE), time)

@@ -26,6 +26,7 @@ _CLEARED, _BETWEEN_RECKONINGS, _PILES_AT_REST, _BETWEEN_READINGS = 1.0, 0.2, 0.1
 
 _CLEARED_SHARE = 0.7
 _MOST_READINGS = 3
+_STRAY_WEIGHT = 0.03
 _LEAST_LIKENESS = -5.0
 """Log odds. A thing that is less like any deck than this is no card, unless it is dealt again and again."""
 
@@ -56,7 +57,7 @@ class DealCounter:
         gone = [stack.place.bare_at for stack in self._stacks if stack.place.bare_at is not None]
         if not gone or len(gone) < _CLEARED_SHARE * len(self._stacks) or frame.time < max(gone) + _CLEARED:
             return None
-        if max(len(stack.cards) for stack in self._stacks) < FEWEST_FOR_A_STACK:
+        if self._wants_piles and max(len(stack.cards) for stack in self._stacks) < FEWEST_FOR_A_STACK:
             return None
         deal = self.so_far()
         self._begin(frame.time, None)
@@ -89,7 +90,7 @@ class DealCounter:
 
     def _begin(self, time: float, total: int | None) -> None:
         self._table.start_afresh()
-        self._since, self._total, self._wants_piles = time, total, total is None
+        self._since, self._total, self._wants_piles = time, total, True
         self._reckoned, self._read_at, self._readings_left = (-1, -1.0), -1.0, 0
         self._stacks: list[Stack] = []
         self._owners: dict[Laid, str | None] = {}
@@ -124,18 +125,22 @@ class DealCounter:
         looks = known_looks(nets())
         names = [look.deck if self._decks is None or look.deck in self._decks else None for look in looks] + [None]
         matches = match([card.sighting for _, card in backs], looks, self._decks)
+        chances = {
+            card: its_chances
+            for (place, card), its_chances, likeness in zip(backs, matches.chances, matches.likeness, strict=True)
+            if likeness > _LEAST_LIKENESS or len(place.cards) >= FEWEST_FOR_A_STACK
+        }
         self._owners, self._unclear = {}, set()
-        for (place, card), chances, likeness in zip(backs, matches.chances, matches.likeness, strict=True):
-            if likeness > _LEAST_LIKENESS or (card.is_well_seen and len(place.cards) >= FEWEST_FOR_A_STACK):
-                self._owners[card] = names[int(chances.argmax())]
-                if self._owners[card] and chances.max() < SURE_CHANCE:
+        for place in places:
+            own = [card for card in place.cards if card in chances]
+            votes = sum(chances[card] for card in own)
+            for card in own:
+                # A card is most likely of the same deck as the others on its stack.
+                weights = chances[card] * (votes - chances[card] + _STRAY_WEIGHT)
+                self._owners[card] = names[int(weights.argmax())]
+                if self._owners[card] and weights.max() < SURE_CHANCE * weights.sum():
                     self._unclear.add(card)
         self._stacks = find_stacks(places, self._owners)
-        for stack in self._stacks:
-            # A doubtful card is what its stack is.
-            for card in self._unclear.intersection(stack.cards) if len(stack.cards) >= FEWEST_FOR_A_STACK else ():
-                if self._owners[card] == stack.deck:
-                    self._unclear.remove(card)
         latest = max((stack.cards[-1].first for stack in self._stacks if stack.place.bare_at is None), default=None)
         if latest is not None and (self._frame is None or moment.time < latest + _CLEARED):
             self._frame = moment.frame

@@ -11,7 +11,7 @@ from blitzcam.vision.live.places import WHOLE_SHARE, Laid, Place
 _SLIDING, _LOWERING, _GATHERING = 0.22, 0.2, 0.6
 
 # Log odds that a card was dealt.
-_PLAIN, _NEVER_LET_GO, _UNCLEAR, _UNLIKELY, _SLID = 6.0, 2.0, 0.5, -1.0, -2.5
+_PLAIN, _NEVER_LET_GO, _UNCLEAR, _UNLIKELY, _SLID = 6.0, 2.0, 0.5, -1.0, -3.2
 
 _PURE_SHARE = 0.7
 FEWEST_FOR_A_STACK = 3
@@ -40,12 +40,13 @@ def find_stacks(places: Sequence[Place], decks: Mapping[Laid, str | None]) -> li
             odds = [o if decks[card] == deck else min(o, _UNCLEAR) for card, o in zip(cards, odds, strict=True)]
             stacks.append(Stack(place, deck, tuple(cards), tuple(odds)))
     stacks.sort(key=lambda stack: (-len(stack.cards), stack.place.bare_at is not None))
-    last_dealt = max((s.cards[-1].first for s in stacks if len(s.cards) >= FEWEST_FOR_A_STACK), default=float("inf"))
+    last_dealt = max((s.cards[-1].first for s in stacks if len(s.cards) >= FEWEST_FOR_A_STACK), default=None)
+    last_of_all = max((stack.cards[-1].first for stack in stacks), default=0.0)
     kept: list[Stack] = []
     for stack in stacks:
         second, gone = any(other.deck == stack.deck for other in kept), stack.place.bare_at
         plain = len(stack.cards) >= FEWEST_FOR_A_STACK and not (second and min(stack.odds) < _NEVER_LET_GO)
-        if plain or (not second and (gone is None or gone > last_dealt - _GATHERING)):
+        if plain or (not second and (gone is None or gone > (last_dealt or last_of_all) - _GATHERING)):
             kept.append(stack)
         elif gone is None:
             kept.append(Stack(stack.place, stack.deck, stack.cards, (_UNLIKELY,) * len(stack.cards)))
@@ -59,8 +60,10 @@ def _was_let_go(card: Laid) -> bool:
 def _odds(card: Laid, above: Laid | None) -> float:
     if not card.arrived:
         return _UNCLEAR
+    if not card.views:
+        return _UNLIKELY
     if above and above.first - card.first < _SLIDING:
-        return _SLID
+        return _NEVER_LET_GO if card.is_well_seen else _SLID
     if _was_let_go(card):
         return _PLAIN
     near = above and corner_distance(card.quad, above.quad) < 0.12 * card.sighting.length

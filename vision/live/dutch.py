@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -24,17 +25,17 @@ class Pile:
     growth: Growth
     sure: bool = True
 
-    @property
+    @cached_property
     def steps(self) -> int:
         """The cards that were seen to arrive as the next one."""
         return sum(rise.card.arrived and len(rise.numbers) == 1 for rise in self.growth.rises)
 
-    @property
+    @cached_property
     def breaks(self) -> int:
         jumps = sum(rise.card.arrived and len(rise.numbers) > 1 for rise in self.growth.rises)
         return jumps + sum(not is_passing(card) for card in self.growth.strangers)
 
-    @property
+    @cached_property
     def began_with_a_one(self) -> bool:
         first = self.growth.rises[0]
         earlier = [card for card in self.growth.strangers if card.first < first.card.first and not is_passing(card)]
@@ -103,24 +104,25 @@ def _dutch(stacks: list[Pile]) -> list[Pile]:
     grown = [stack for stack in stacks if stack.growth.rises]
     plain = [s for s in grown if s.steps >= 2 + 2 * s.breaks - s.began_with_a_one * s.breaks]
     # A player's own places are those where other cards than a 1 lay first, or came out of order.
-    own = [s for s in stacks if s not in plain and not all(map(is_passing, s.cards)) and not _is_new(s)]
+    own = [s for s in stacks if s not in plain and _is_kept(s) and not _is_new(s)]
     joined_late = any(not pile.cards[0].arrived and pile.growth.rises[0].numbers[-1] > 1 for pile in plain)
     piles = []
     for stack in grown:
-        among = sum(stack.place.widths_from(pile.place.xy) < _AMONG_WIDTHS for pile in plain if pile is not stack)
-        earlier = [o for o in own if o is not stack and o.cards[0].first < stack.cards[0].first]
-        own_ground = any(o.place.widths_from(stack.place.xy) < _SAME_GROUND_WIDTHS and _is_kept(o) for o in earlier)
-        if stack in plain or (_is_new(stack) and not own_ground):
+        first = stack.cards[0]
+        if stack in plain:
             piles.append(stack)
         elif _is_new(stack):
-            continue
-        elif among and stack.place.bare_at is None and not all(map(is_passing, stack.cards)):
-            neighbours = sum(
-                stack.place.widths_from(o.place.xy) < _AMONG_WIDTHS and _is_kept(o) for o in own if o is not stack
-            )
-            if stack.breaks <= 1 and (joined_late or (stack.cards[0].arrived and among > neighbours)):
+            if not _near(stack, [o for o in own if o.cards[0].first < first.first], _SAME_GROUND_WIDTHS):
+                piles.append(stack)
+        elif (joined_late or first.arrived) and stack.place.bare_at is None and stack.breaks <= 1:
+            outweighed = 0 if joined_late else _near(stack, own, _AMONG_WIDTHS)
+            if _near(stack, plain, _AMONG_WIDTHS) > outweighed and not all(map(is_passing, stack.cards)):
                 piles.append(replace(stack, sure=False))
     return piles
+
+
+def _near(stack: Pile, others: Sequence[Pile], widths: float) -> int:
+    return sum(other is not stack and stack.place.widths_from(other.place.xy) < widths for other in others)
 
 
 def _is_new(stack: Pile) -> bool:
@@ -129,6 +131,8 @@ def _is_new(stack: Pile) -> bool:
 
 def _is_kept(stack: Pile) -> bool:
     """It lay too long for a misplay."""
+    if all(map(is_passing, stack.cards)):
+        return False
     return not stack.cards[0].arrived or (stack.place.bare_at or np.inf) - stack.cards[0].first > 2 * _SLIDING
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -60,7 +61,13 @@ def is_passing(card: Laid) -> bool:
 
 
 def growth(cards: Sequence[Laid], *, mirrored: bool) -> Growth:
-    """The likeliest history, by Viterbi's method over colour and height."""
+    return _likeliest(tuple((card, card.views, is_passing(card)) for card in cards), mirrored)
+
+
+@lru_cache(maxsize=256)
+def _likeliest(states: tuple[tuple[Laid, int, bool], ...], mirrored: bool) -> Growth:
+    """By Viterbi's method over colour and height. The states say when a card has changed, for the cache."""
+    cards = [card for card, _, _ in states]
     scores = np.full((len(COLOURS), TOP_NUMBER + 1), _NEVER)
     scores[:, 0], trail = 0, []
     for card in cards:

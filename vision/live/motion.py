@@ -27,6 +27,8 @@ class Moment:
 
     frame: Frame
     small: Array
+    table: Array
+    """The small picture as it would be without the arms."""
     moved_at: Array
     """The time at which each pixel last changed."""
     unusual: Array
@@ -48,10 +50,12 @@ class Moment:
 
     def around(self, xy: Array, reach_px: float) -> tuple[slice, slice]:
         """The part of the maps within reach of a full-size pixel. It is never empty."""
-        limits = np.array(self.small.shape[1::-1])
-        x0, y0 = np.clip((xy - reach_px) * self.scale, 0, limits - 1).astype(int)
-        x1, y1 = np.clip((xy + reach_px) * self.scale + 1, (x0 + 1, y0 + 1), limits).astype(int)
-        return np.s_[y0:y1, x0:x1]
+
+        def span(middle: float, limit: int) -> slice:
+            start = min(max(0, int((middle - reach_px) * self.scale)), limit - 1)
+            return slice(start, max(start, int((middle + reach_px) * self.scale)) + 1)
+
+        return span(xy[1], self.small.shape[0]), span(xy[0], self.small.shape[1])
 
 
 def difference(first: Array, second: Array) -> Array:
@@ -90,7 +94,7 @@ class Motion:
             factor = frame.size[0] / self._size[0]
             enlarge = np.array([[factor, 0, (factor - 1) / 2], [0, factor, (factor - 1) / 2], [0, 0, 1]])
             shift = enlarge @ shift @ np.linalg.inv(enlarge)
-        return Moment(frame, small, self._moved_at, unusual, arms, self._contrast, shift)
+        return Moment(frame, small, table, self._moved_at, unusual, arms, self._contrast, shift)
 
     def _shrunk(self, frame: Frame) -> Array:
         twice = cv2.resize(frame.bgr, (self._size[0] * 2, self._size[1] * 2), interpolation=cv2.INTER_LINEAR)
@@ -112,7 +116,7 @@ class Motion:
         ratios = (small[4::9, 4::9] + np.float32(4)) / (self._table[4::9, 4::9] + 4)
         gain = np.median(ratios.reshape(-1, 3), axis=0)
         if np.abs(gain - 1).max() > 0.006:
-            self._table = cv2.min(cv2.transform(self._table, np.diag(gain)), np.full(4, 255.0))
+            self._table = cv2.transform(self._table, np.diag(gain)).clip(max=255)
             self._last = cv2.transform(self._last, np.diag(gain))
 
     def _follow_camera(self, small: Array) -> Array | None:
@@ -163,6 +167,12 @@ def _shaded(changed: Array, small: Array, table: Array) -> Array:
 
 def _is_ghost(shape: Array, small: Array, table: Array) -> bool:
     """Whether a shape's outline belongs to the remembered table: the place where an arm was in the first frame."""
-    outline = cv2.morphologyEx(shape.astype(np.uint8), cv2.MORPH_GRADIENT, _NEIGHBOURS)
-    now, then = (sum(cv2.mean(cv2.morphologyEx(p, cv2.MORPH_GRADIENT, _NEIGHBOURS), outline)) for p in (small, table))
-    return then > now
+    solid = cv2.morphologyEx(shape.astype(np.uint8), cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
+    outline = cv2.morphologyEx(solid, cv2.MORPH_GRADIENT, _NEIGHBOURS) > 0
+
+    def slopes(picture: Array) -> Array:
+        return np.array([cv2.Sobel(picture, cv2.CV_32F, x, 1 - x, ksize=5)[outline] for x in (1, 0)])
+
+    normals = slopes(solid)[..., None]
+    now, then = (np.abs((slopes(picture) * normals).sum(axis=0)).sum(axis=1) for picture in (small, table))
+    return bool((then > now).sum() > (now > then).sum())

@@ -1,26 +1,29 @@
 """A spot on the table, and the cards that have come to rest on it one after another."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from math import hypot
 
 import numpy as np
 
 from blitzcam.game.doubts import Point
 from blitzcam.vision.geometry import Array, axes, project
 from blitzcam.vision.live.imprints import Imprint
-from blitzcam.vision.live.spotting import Glimpse
+from blitzcam.vision.live.spotting import REST_SECONDS, Glimpse
+from blitzcam.vision.odds import softmax
 from blitzcam.vision.reader import Sighting
 
 WHOLE_SHARE = 0.88
 """A card that shows this much has no finger on it."""
 
-_SAME_LIKENESS, _SAME_PX = 0.6, 0.5
-_INTACT_LIKENESS, _INTACT_PX = 0.9, 0.3
+INTACT = 0.88
+
+_SAME_LIKENESS, _PLAIN_LIKENESS, _SAME_PX = 0.62, 0.8, 0.4
+_OTHER_NUMBER_CHANCE = 0.001
 _LEAST_COMPARED = 0.1
-_NUDGED_SLACK_PX = 3
-_REMEMBERED = 4
+_REMEMBERED = 3
 """How many of the top cards can be known again when those above are taken off."""
-_MOST_CARDS = 120
+_MOST_CARDS, _MOST_FLEETING = 120, 10
+_BETWEEN_CARDS_SECONDS = 0.18
 
 
 @dataclass(eq=False)
@@ -37,11 +40,13 @@ class Laid:
     arrived: bool
     """False if it was there when the camera first looked."""
     views: int = 0
+    """None at all for a card that showed in one frame, and may never have been at rest."""
     nudged: bool = False
     """The camera has moved since the imprint was made."""
     numerals: Array = field(default_factory=lambda: np.zeros((2, 10)))
     """The log likelihood of each number, as it is and mirrored."""
-    taken_off: float | None = None
+    bgr: Array = field(default_factory=lambda: np.zeros(3))
+    """A face's colour as the camera saw it."""
 
     @property
     def corners(self) -> tuple[Point, ...]:
@@ -49,21 +54,26 @@ class Laid:
 
     @property
     def is_well_seen(self) -> bool:
-        return self.sighting.shown > WHOLE_SHARE and self.views >= 2 and not self.nudged
+        return self.sighting.shown > WHOLE_SHARE and self.views >= 2
 
-    def is_intact(self, bgr: Array) -> bool:
-        """Whether all that showed of it shows, unmoved."""
-        if self.imprint is None:
-            return False
-        agreement = self.imprint.compare(bgr, slack_px=_NUDGED_SLACK_PX * self.nudged)
-        return agreement.likeness > _INTACT_LIKENESS and agreement.shift_px < _INTACT_PX
+    def remains(self, bgr: Array) -> float:
+        """How much of it still shows, unmoved: above `INTACT` if all does."""
+        agreement = self.imprint and self.imprint.compare(bgr)
+        return agreement.likeness if agreement and agreement.shift_px < _SAME_PX else 0.0
 
-    def is_glimpsed(self, glimpse: Glimpse, bgr: Array) -> bool:
-        if self.imprint is None:
+    def is_glimpsed(self, glimpse: Glimpse, bgr: Array, least_likeness: float) -> bool:
+        if self.imprint is None or self._is_another_face(glimpse):
             return False
-        agreement = self.imprint.compare(bgr, glimpse.imprint, _NUDGED_SLACK_PX * self.nudged)
-        alike = agreement.likeness > _SAME_LIKENESS and agreement.shift_px < _SAME_PX
-        return alike and agreement.share > _LEAST_COMPARED
+        seen = self.imprint.moved(self.imprint.found_in(bgr)) if self.nudged else self.imprint
+        agreement = seen.compare(bgr, glimpse.imprint)
+        alike = agreement.likeness > (_PLAIN_LIKENESS if self.nudged else least_likeness)
+        return alike and agreement.shift_px < _SAME_PX and agreement.share > _LEAST_COMPARED
+
+    def _is_another_face(self, glimpse: Glimpse) -> bool:
+        """Faces of one colour differ in little but their numerals."""
+        if not (self.sighting.is_face and glimpse.sighting.is_face) or glimpse.sighting.shown < WHOLE_SHARE:
+            return False
+        return bool(softmax(self.numerals.ravel()) @ softmax(glimpse.numerals.ravel()) < _OTHER_NUMBER_CHANCE)
 
 
 @dataclass(eq=False)
@@ -72,6 +82,8 @@ class Place:
     cards: list[Laid] = field(default_factory=list)
     """From the lowest up. Those that were taken off again are in `removed`."""
     removed: list[Laid] = field(default_factory=list)
+    fleeting: list[Laid] = field(default_factory=list)
+    """Cards that showed in one frame, in the air or at rest."""
     looked_at: float = 0.0
     bare_at: float | None = None
     """When it was found to hold no card any more."""
@@ -82,7 +94,9 @@ class Place:
 
     def widths_from(self, xy: Array) -> float:
         """The distance on the table, which a tilted camera foreshortens."""
-        return float(np.linalg.norm(np.linalg.lstsq(axes(self.top.quad), xy - self.xy, rcond=None)[0]))
+        (a, b), (c, d) = axes(self.top.quad).tolist()
+        x, y = (xy - self.xy).tolist()
+        return hypot(d * x - b * y, a * y - c * x) / max(abs(a * d - b * c), 1e-6)
 
     def move(self, shift: Array) -> None:
         self.xy = project(shift, self.xy)
@@ -90,10 +104,39 @@ class Place:
             card.quad, card.nudged = project(shift, card.quad), True
             card.imprint = card.imprint and card.imprint.moved(shift)
 
-    def known(self, glimpse: Glimpse, bgr: Array) -> Laid | None:
-        return next((card for card in self.cards[: -_REMEMBERED - 1 : -1] if card.is_glimpsed(glimpse, bgr)), None)
+    def find_again(self, bgr: Array) -> None:
+        """After a nudge, the top card shows exactly where the place has gone."""
+        if self.top.imprint:
+            correction = self.top.imprint.found_in(bgr)
+            if self.top.imprint.moved(correction).compare(bgr).likeness > _PLAIN_LIKENESS:
+                self.move(correction)
+                for card in self.cards:
+                    card.nudged = False
 
-    def lay(self, card: Laid) -> None:
+    def known(self, glimpse: Glimpse, bgr: Array) -> Laid | None:
+        if self.top.is_glimpsed(glimpse, bgr, _SAME_LIKENESS):
+            return self.top
+        return next((card for card in self.cards[-2::-1] if card.is_glimpsed(glimpse, bgr, _PLAIN_LIKENESS)), None)
+
+    def offer(self, card: Laid, glimpse: Glimpse, bgr: Array) -> bool:
+        """Lay a card that isn't known, if it is at rest. A card that showed for a moment before it goes under it."""
+        fleeting = [each for each in self.fleeting if each.first > self.top.last]
+        before = [each for each in fleeting if each.first < card.last - REST_SECONDS]
+        same = next((each for each in before if each.is_glimpsed(glimpse, bgr, _PLAIN_LIKENESS)), None)
+        if same is None and glimpse.resting_since is None:
+            self.fleeting = [*fleeting[-_MOST_FLEETING:], card]
+            return False
+        card.first, self.fleeting = min(card.first, (same or card).first), []
+        earlier = [each for each in fleeting if each.first < card.first - _BETWEEN_CARDS_SECONDS]
+        near = [e for e in earlier if e.sighting.shown > WHOLE_SHARE and self.widths_from(e.quad.mean(axis=0)) < 0.45]
+        if near and not card.sighting.is_face:
+            self._lay(near[-1])
+        self._lay(card)
+        return True
+
+    def _lay(self, card: Laid) -> None:
+        for lost in (each for each in self.cards if each.nudged):
+            lost.imprint = None
         self.cards.append(card)
         self.xy = self.xy + (card.quad.mean(axis=0) - self.xy) / min(len(self.cards), 3)
         for buried in self.cards[-_REMEMBERED - 1 : -_REMEMBERED]:
@@ -101,17 +144,17 @@ class Place:
         # Only a player's own pile, whose cards are turned again and again, gets this high.
         del self.cards[1:-_MOST_CARDS]
 
-    def uncover(self, card: Laid, glimpse: Glimpse, time: float) -> None:
+    def uncover(self, card: Laid, glimpse: Glimpse) -> None:
         """Take off the cards in whose places a lower one now shows."""
         while self.top is not card and self.top.imprint:
             weights = self.top.imprint.weights
             if (weights * self.top.imprint.overlap(glimpse.imprint)).sum() < 0.25 * weights.sum():
                 return
-            self.top.taken_off, self.top.imprint = time, None
+            self.top.imprint = None
             self.removed = [*self.removed[-_MOST_CARDS:], self.cards.pop()]
 
 
-def add_view(card: Laid, glimpse: Glimpse, time: float, numerals: Callable[[Sighting], Array]) -> None:
+def add_view(card: Laid, glimpse: Glimpse, time: float) -> None:
     seen, best = glimpse.sighting, card.sighting
     card.last, card.views = time, card.views + 1
     if card.nudged or seen.shown > best.shown - 0.03:
@@ -120,4 +163,11 @@ def add_view(card: Laid, glimpse: Glimpse, time: float, numerals: Callable[[Sigh
         if seen.is_face:
             # Frames of a card at rest share their errors, so their evidence is averaged rather than added.
             weight = 1 if card.views == 1 else 0.8 if seen.shown > best.shown + 0.1 else 0.45
-            card.numerals = card.numerals * (1 - weight) + np.log(numerals(seen)) * weight
+            card.numerals = card.numerals * (1 - weight) + glimpse.numerals * weight
+            card.bgr = _ground_colour(seen.crop[glimpse.imprint.weights > 0.5])
+
+
+def _ground_colour(pixels: Array) -> Array:
+    """Leaves out the black numerals and the white medallion."""
+    strengths = np.ptp(pixels, axis=1)
+    return np.asarray(np.median(pixels[strengths >= np.median(strengths)], axis=0)) if len(pixels) else np.zeros(3)

@@ -65,7 +65,9 @@ class Play:
     player: str | None
     """None where it can't be told."""
     frames: tuple[bytes, ...] = ()
-    """Where `player` is None: a few small JPEGs of the moment, with the pile ringed."""
+    """Where `player` is None or unsure: a few small JPEGs of the moment, with the pile ringed."""
+    sure: bool = True
+    """False where `player` is only the likeliest, and should be asked about like an unknown one."""
 
 
 @dataclass(frozen=True)

@@ -19,5 +19,12 @@ def bearings(points: Array, size_wh: Sequence[int]) -> Array:
     return np.asarray(np.degrees(np.arctan2(-offsets[..., 0], offsets[..., 1])) % 360)
 
 
+def seat_points(degrees: Array, size_wh: Sequence[int], beyond_px: float) -> Array:
+    """As complex numbers, that far outside the picture's edge."""
+    x, y = -np.sin(np.radians(degrees)), np.cos(np.radians(degrees))
+    edge = (x * size_wh[0] + 1j * y * size_wh[1]) / 2 / np.maximum(np.abs(x), np.abs(y))
+    return np.asarray(complex(*size_wh) / 2 + edge * (1 + beyond_px / np.abs(edge)))
+
+
 def degrees_apart(first: Array, second: Array) -> Array:
     return np.asarray(np.abs((first - second + 180) % 360 - 180))

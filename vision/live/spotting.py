@@ -38,6 +38,12 @@ class Glimpse:
     imprint: Imprint
     resting_since: float | None
     """None if it was moving."""
+    pyramid: Pyramid
+
+    @cached_property
+    def numerals(self) -> Array:
+        """(2, 10): the log likelihood of each number, as it is and mirrored."""
+        return np.asarray(np.log(nets().numerals.likelihoods(self.pyramid, [self.sighting])[0]))
 
     @cached_property
     def xy(self) -> Array:
@@ -62,8 +68,11 @@ class Spotter:
         self._frames.append(frame)
         self._pyramid = None
 
-    def forget_size(self) -> None:
-        self._lengths.clear()
+    @property
+    def earlier(self) -> Frame:
+        """The frame against which a card is judged to be at rest."""
+        before = self._frames[-1].time - REST_SECONDS
+        return next((frame for frame in reversed(self._frames) if frame.time <= before), self._frames[0])
 
     def look_at(self, xy: Array) -> list[Glimpse]:
         """The cards near a point of the latest frame."""
@@ -87,10 +96,6 @@ class Spotter:
         candidates = [c for each in sweeps for c in each.candidates(2 * _LEAST_SCORE)]
         return self._glimpses([c for c in candidates if wanted(c.quad.mean(axis=0))])
 
-    def numerals(self, sighting: Sighting) -> Array:
-        """(2, 10): how well each number fits a face of the latest frame, as it is and mirrored."""
-        return np.asarray(self._nets.numerals.likelihoods(self._latest, [sighting])[0])
-
     @property
     def _latest(self) -> Pyramid:
         self._pyramid = self._pyramid or Pyramid(self._frames[-1].picture())
@@ -103,14 +108,13 @@ class Spotter:
             ]
         if not candidates:
             return []
-        now, glimpses = self._frames[-1], []
-        earlier = next((f for f in reversed(self._frames) if f.time <= now.time - REST_SECONDS), self._frames[0])
+        now, earlier, glimpses = self._frames[-1], self.earlier, []
         for s in self._nets.reader.study(self._latest, candidates, may_swap=False):
             if s.card_odds > _LEAST_ODDS and s.shown > _LEAST_SHOWN and s.slack < _MOST_SLACK:
                 seen = imprint(now.bgr, s)
                 agreement = seen.compare(earlier.bgr)
                 still = agreement.likeness > _STILL_LIKENESS and agreement.shift_px < _STILL_PX
-                glimpses.append(Glimpse(s, seen, earlier.time if still else None))
+                glimpses.append(Glimpse(s, seen, earlier.time if still else None, self._latest))
                 if still and s.card_odds > 6 and s.shown > 0.7:
                     self._lengths.append(s.length)
         return glimpses

@@ -6,8 +6,8 @@ import numpy as np
 from blitzcam.game.doubts import Doubt
 from blitzcam.vision.geometry import Array
 from blitzcam.vision.live.frames import Frame
-from blitzcam.vision.live.motion import Moment, Motion, difference
-from blitzcam.vision.live.places import Laid, Place, add_view
+from blitzcam.vision.live.motion import SOLID, Moment, Motion, difference
+from blitzcam.vision.live.places import INTACT, Laid, Place, add_view
 from blitzcam.vision.live.spotting import REST_SECONDS, Glimpse, Spotter
 
 # Seconds.
@@ -15,11 +15,14 @@ _BETWEEN_LOOKS, _SETTLED, _BETWEEN_SWEEPS = 0.06, 0.3, 5.0
 _GAP_SECONDS, _LOST_SECONDS = 0.4, 1.0
 
 _SAME_PLACE_WIDTHS = 0.75
-_RESTING_SHARE = 0.5
-_FRESH_SHARE = 0.1
+_RESTING_SHARE, _LEAST_STILLNESS = 0.5, 0.5
+_HAND_SHARE = 0.3
+_MOSTLY_THERE, _SHARP_DETAIL = 0.66, 0.55
+_EDGE_LEVELS = 9
+_FRESH_SHARE = 0.13
 """Of a card's middle: a pale back on a white table changes little more."""
 _LOST_SHARE = 0.55
-_LEAST_NEW_SHOWN = 0.45
+_LEAST_NEW_SHOWN, _LEAST_NEW_ODDS = 0.45, 6.5
 _MOST_FRESH_LOOKS = 2
 _MOST_BARE_PLACES = 100
 _MOST_REPEATS = 6
@@ -71,7 +74,7 @@ class Tabletop:
         if frame.time >= self._sweep_at:
             self._sweep(moment)
         elif self._swept:
-            for place in [place for place in self.places if place.bare_at is None]:
+            for place in self._disturbed(moment):
                 self._revisit(moment, place)
             self._visit_fresh(moment)
         return moment
@@ -117,45 +120,71 @@ class Tabletop:
             self._take(moment, self._spotter.look_everywhere(lambda xy: self._place_at(xy) is None))
         self._sweep_at, self._swept = moment.time + _BETWEEN_SWEEPS, True
 
+    def _disturbed(self, moment: Moment) -> list[Place]:
+        places = [place for place in self.places if place.bare_at is None]
+        side = max(3, round(0.9 * self.card_px * moment.scale))
+        latest = cv2.dilate(moment.moved_at.astype(np.float32), np.ones((side, side), np.uint8))
+        cells = np.reshape([place.xy for place in places], (-1, 2)) * moment.scale
+        x, y = cells.astype(int).clip(0, np.array(latest.shape[::-1]) - 1).T
+        return [p for p, at in zip(places, latest[y, x], strict=True) if p.top.nudged or p.looked_at <= at + _SETTLED]
+
     def _revisit(self, moment: Moment, place: Place) -> None:
-        area, top = moment.around(place.xy, 0.45 * self.card_px), place.top
+        """The nets are dear, so cheaper signs must first say that another card may lie there."""
+        area, top, bgr = moment.around(place.xy, 0.45 * self.card_px), place.top, moment.frame.bgr
         moved_at = moment.moved_at[area]
-        settled_at = moved_at.max() + _SETTLED
-        if place.looked_at > settled_at and not top.nudged:
-            return
+        settled = moment.time > moved_at.max() + _SETTLED
         quiet = moved_at.max() < place.looked_at - REST_SECONDS
-        if moment.time < place.looked_at + (_SETTLED if quiet else _BETWEEN_LOOKS):
+        # A dealt back may show for a single frame between two hands, and no numeral will tell that it was missed.
+        eager = not top.sighting.is_face and (moment.unusual[area] == SOLID).mean() < _HAND_SHARE
+        if moment.time < place.looked_at + (_SETTLED if quiet else _BETWEEN_LOOKS / (1 + eager)):
             return
-        if (moved_at < moment.time - REST_SECONDS / 2).mean() < _RESTING_SHARE:
+        if not eager and (moved_at < moment.time - REST_SECONDS / 2).mean() < _RESTING_SHARE:
             return
         place.looked_at = moment.time
-        if intact := top.is_intact(moment.frame.bgr):
+        if top.nudged:
+            place.find_again(bgr)
+        remains = top.remains(bgr)
+        if remains > _MOSTLY_THERE and (top.is_well_seen or remains > INTACT):
             top.last = moment.time
-        if intact and top.is_well_seen:
-            return
+            if (top.is_well_seen and remains > INTACT) or (top.views >= 2 + (not top.is_well_seen) and not quiet):
+                return
+        elif not settled and top.imprint:
+            detail, stillness = top.imprint.activity(bgr, self._spotter.earlier.bgr)
+            if stillness < _LEAST_STILLNESS and not (eager and detail > _SHARP_DETAIL):
+                return
         glimpses = self._spotter.look_at(place.xy)
         self._take(moment, glimpses)
-        seen = intact or any(place.widths_from(glimpse.xy) < _SAME_PLACE_WIDTHS for glimpse in glimpses)
-        if not seen and moment.time > settled_at and (moment.arms[area] > 0).mean() < 0.3:
-            place.bare_at, self.changes = moment.time, self.changes + 1
-            for old in [each for each in self.places if each.bare_at is not None][:-_MOST_BARE_PLACES]:
-                self.places.remove(old)
-        elif not seen and moment.time > settled_at:
-            place.looked_at = settled_at
+        if (
+            not settled
+            or remains > _MOSTLY_THERE
+            or any(place.widths_from(g.xy) < _SAME_PLACE_WIDTHS for g in glimpses)
+        ):
+            return
+        if (moment.arms[area] > 0).mean() > 0.3:
+            return
+        place.bare_at, self.changes = moment.time, self.changes + 1
+        for old in [each for each in self.places if each.bare_at is not None][:-_MOST_BARE_PLACES]:
+            self.places.remove(old)
 
     def _visit_fresh(self, moment: Moment) -> None:
-        """Look where something new has come to rest, away from the known places."""
+        """Look where something new, with edges in it, has come to rest away from the known places."""
         assert self._looked is not None
-        resting = moment.moved_at < moment.time - REST_SECONDS / 2
-        np.copyto(self._looked, moment.small, where=(moment.moved_at < moment.time - 2)[..., None])
-        fresh = (resting & (difference(moment.small, self._looked) > moment.contrast)).astype(np.float32)
+        resting = moment.moved_at < moment.time - REST_SECONDS
+        fresh = resting & (moment.unusual == SOLID)
         if not fresh.any():
             return
+        edges = cv2.morphologyEx(cv2.extractChannel(moment.small, 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+        fresh &= difference(moment.small, self._looked) > moment.contrast
         side = (max(3, round(0.7 * self.card_px * moment.scale)),) * 2
-        shares = cv2.blur(fresh, side) * (cv2.blur(resting.astype(np.float32), side) > 0.75)
+        shares = cv2.blur((fresh & (edges > _EDGE_LEVELS)).astype(np.float32), side)
+        shares *= (1 + 2 * cv2.blur(fresh.astype(np.float32), side)) * (
+            cv2.blur(resting.astype(np.float32), side) > 0.7
+        )
+        if shares.max() < _FRESH_SHARE:
+            return
         for place in self.places:
             if place.bare_at is None:
-                shares[moment.around(place.xy, 0.45 * self.card_px)] = 0
+                shares[moment.around(place.xy, 0.5 * self.card_px)] = 0
         for _ in range(_MOST_FRESH_LOOKS):
             _, share, _, cell = cv2.minMaxLoc(shares)
             if share < _FRESH_SHARE:
@@ -164,7 +193,8 @@ class Tabletop:
             glimpses = self._spotter.look_at(xy)
             self._take(moment, glimpses)
             area = moment.around(xy, 0.6 * self.card_px)
-            shares[area] = 0
+            for near in (xy, *(glimpse.xy for glimpse in glimpses)):
+                shares[moment.around(near, 0.6 * self.card_px)] = 0
             if all(glimpse.resting_since is not None for glimpse in glimpses):
                 np.copyto(self._looked[area], moment.small[area], where=resting[area][..., None])
 
@@ -184,18 +214,22 @@ class Tabletop:
                 continue
             card = place and place.known(glimpse, bgr)
             if place and card:
-                place.uncover(card, glimpse, moment.time)
-            elif glimpse.resting_since is not None and glimpse.sighting.shown > _LEAST_NEW_SHOWN:
-                if place and place.top.is_intact(bgr):
-                    continue
-                if place is None:
+                place.uncover(card, glimpse)
+            elif _may_be_new(glimpse) and not (place and place.top.remains(bgr) > INTACT):
+                seen, since = glimpse.sighting, glimpse.resting_since
+                card = Laid(seen, seen.quad, glimpse.imprint, since or moment.time, moment.time, self._swept)
+                if place is None and since is not None:
                     self.places.append(place := Place(glimpse.xy, looked_at=moment.time))
-                seen = glimpse.sighting
-                card = Laid(seen, seen.quad, glimpse.imprint, glimpse.resting_since, moment.time, self._swept)
-                place.lay(card)
-                self.arrivals.append((place, card))
+                if place and place.offer(card, glimpse, bgr):
+                    self.arrivals.append((place, card))
             if place:
                 done.append(place)
                 if card is place.top:
                     self.changes += 1
-                    add_view(card, glimpse, moment.time, self._spotter.numerals)
+                    add_view(card, glimpse, moment.time)
+
+
+def _may_be_new(glimpse: Glimpse) -> bool:
+    """The less of a card shows, the surer the reader must be that it isn't a patch of cloth."""
+    seen = glimpse.sighting
+    return seen.shown > _LEAST_NEW_SHOWN and seen.card_odds + 4 * seen.shown > _LEAST_NEW_ODDS

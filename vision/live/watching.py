@@ -3,32 +3,36 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from blitzcam.game.cards import COLOURS
 from blitzcam.game.doubts import Doubt, Point
 from blitzcam.game.piles import DutchPile, too_many_piles
 from blitzcam.game.words import counted
-from blitzcam.vision.live.arms import Arms
-from blitzcam.vision.live.attribution import Visit, bringers, visits
+from blitzcam.vision.live.arms import AFTERMATH_SECONDS, Arms, Landings
+from blitzcam.vision.live.attribution import bringers
 from blitzcam.vision.live.dutch import Centre, Pile, find_centre
 from blitzcam.vision.live.frames import Frame
 from blitzcam.vision.live.heights import is_passing
-from blitzcam.vision.live.places import Laid, Place
+from blitzcam.vision.live.places import Laid
 from blitzcam.vision.live.results import Play, Watched, WatchedPile
 from blitzcam.vision.live.seats import SIDES
 from blitzcam.vision.live.tabletop import Tabletop
 
 # Seconds.
-_BEFORE, _LONGEST_BEFORE, _AFTER = 0.15, 2.5, 0.1
+_LONGEST_HIDDEN, _USUALLY_HIDDEN = 2.0, 0.7
 _CLEARED, _BETWEEN_RECKONINGS = 1.0, 0.2
-_PICTURE_TIMES = (-0.45, -0.2, 0.0)
 
 _SURE_HEIGHT_ODDS = 2.0
 
 
 @dataclass(frozen=True)
 class _Arrival:
-    visits: list[Visit]
+    landings: Landings
     pictures: tuple[bytes, ...]
+
+
+_UNSEEN = _Arrival(Landings(np.zeros(0), np.zeros((0, 0))), ())
 
 
 class Watcher:
@@ -36,7 +40,7 @@ class Watcher:
         """`seats` gives each name's degrees clockwise from the bottom of the picture."""
         self._seats = dict(seats or SIDES)
         self._table, self._arms = Tabletop(), Arms(list(self._seats.values()))
-        self._waiting: list[tuple[Place, Laid, float]] = []
+        self._waiting: list[tuple[Laid, float]] = []
         self._arrivals: dict[Laid, _Arrival] = {}
         self._since, self._reckoned = -1.0, (-1, -1.0)
         self._centre = Centre((), None)
@@ -49,9 +53,9 @@ class Watcher:
             return None
         self._arms.keep(moment)
         for place, card in self._table.arrivals:
-            covered = place.cards[-2].last if len(place.cards) > 1 else card.first - 0.5
-            self._waiting.append((place, card, max(covered - _BEFORE, card.first - _LONGEST_BEFORE)))
-        self._attribute(frame.time - _AFTER)
+            covered = place.cards[-2].last if len(place.cards) > 1 else card.first - _USUALLY_HIDDEN
+            self._waiting.append((card, max(covered, card.first - _LONGEST_HIDDEN)))
+        self._attribute(frame.time - AFTERMATH_SECONDS)
         if frame.time > self._reckoned[1] + _BETWEEN_RECKONINGS:
             self._reckon()
         if self._centre.cleared_at is None or frame.time < self._centre.cleared_at + _CLEARED:
@@ -70,16 +74,15 @@ class Watcher:
         return Watched(tuple(plays), tops, tuple(self._doubts(piles, plays)), self._frame)
 
     def _attribute(self, until: float) -> None:
-        while self._waiting and self._waiting[0][1].first <= until:
-            place, card, start = self._waiting.pop(0)
-            self._arrivals[card] = self._arrival(place, card, start)
+        while self._waiting and self._waiting[0][0].first <= until:
+            card, earliest = self._waiting.pop(0)
+            self._arrivals[card] = self._arrival(card, earliest)
 
-    def _arrival(self, place: Place, card: Laid, start: float) -> _Arrival:
+    def _arrival(self, card: Laid, earliest: float) -> _Arrival:
         if not card.arrived:
-            return _Arrival([], ())
-        xy, length = card.quad.mean(axis=0), card.sighting.length
-        seen = visits(self._arms.reaches(xy, length, start, card.first + _AFTER))
-        return _Arrival(seen, self._arms.pictures(xy, length, [card.first + offset for offset in _PICTURE_TIMES]))
+            return _UNSEEN
+        landings = self._arms.landings(card.quad, card.bgr, earliest, card.first)
+        return _Arrival(landings, self._arms.pictures(card.quad, bringers(landings, 1)[0].time or card.first))
 
     def _reckon(self) -> None:
         moment = self._table.moment
@@ -97,18 +100,17 @@ class Watcher:
     def _plays(self, index: int, pile: Pile) -> Iterator[Play]:
         names = list(self._seats)
         for rise in pile.growth.rises:
-            waiting = (self._arrival(*each) for each in self._waiting if each[1] is rise.card)
-            arrival = self._arrivals.get(rise.card) or next(waiting, _Arrival([], ()))
-            for number, seat in zip(rise.numbers, bringers(arrival.visits, len(rise.numbers)), strict=True):
-                play = Play(round(rise.card.first, 2), pile.growth.colour, number, index, None, arrival.pictures)
-                yield play if seat is None else replace(play, player=names[seat], frames=())
+            waiting = (self._arrival(*each) for each in self._waiting if each[0] is rise.card)
+            arrival = self._arrivals.get(rise.card) or next(waiting, _UNSEEN)
+            for number, bringer in zip(rise.numbers, bringers(arrival.landings, len(rise.numbers)), strict=True):
+                time, name = bringer.time or rise.card.first, None if bringer.seat is None else names[bringer.seat]
+                frames = () if bringer.sure else arrival.pictures
+                yield Play(round(time, 2), pile.growth.colour, number, index, name, frames, bringer.sure)
 
     def _doubts(self, piles: list[Pile], plays: list[Play]) -> Iterator[Doubt]:
-        if unknown := tuple(index for index, play in enumerate(plays) if play.player is None):
-            message = (
-                f"The camera couldn't tell who played {counted(len(unknown), 'card')}. Say who, or count the backs."
-            )
-            yield Doubt("unknown-player", message, unknown)
+        if unsure := tuple(index for index, play in enumerate(plays) if not play.sure):
+            message = f"The camera isn't sure who played {counted(len(unsure), 'card')}. Say who, or count the backs."
+            yield Doubt("unknown-player", message, unsure)
         for pile in piles:
             place, name = (_point(pile),), f"the {pile.growth.colour} pile"
             wrong = [card for card in pile.growth.strangers if card.sighting.is_face and not is_passing(card)]
