@@ -10,7 +10,7 @@ from blitzcam.vision.live.arms import Landings
 _UNSEEN = 0.004
 """The weight of a landing that the net missed, beside 1 for a plain one."""
 _APART_SECONDS = 0.3
-_NAMED_CHANCE, _SURE_CHANCE, _PLAIN_LANDING = 0.4, 0.97, 0.5
+_NAMED_CHANCE, _SURE_CHANCE, _PLAIN_LANDING = 0.4, 0.78, 0.5
 
 
 @dataclass(frozen=True)

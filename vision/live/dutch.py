@@ -11,7 +11,7 @@ from blitzcam.vision.live.heights import Growth, growth, is_passing
 from blitzcam.vision.live.places import Laid, Place
 
 # Seconds.
-_GATHERING, _SLIDING = 1.2, 3.0
+_GATHERING, _SLIDING = 1.0, 3.5
 
 _AMONG_WIDTHS, _SLID_WIDTHS, _SAME_GROUND_WIDTHS = 2.6, 4.0, 0.9
 _CLEARED_SHARE = 0.6
@@ -29,6 +29,11 @@ class Pile:
     def steps(self) -> int:
         """The cards that were seen to arrive as the next one."""
         return sum(rise.card.arrived and len(rise.numbers) == 1 for rise in self.growth.rises)
+
+    @cached_property
+    def plays(self) -> list[Laid]:
+        """Those of them that were plainly let go."""
+        return [rise.card for rise in self.growth.rises if len(rise.numbers) == 1 and not is_passing(rise.card)]
 
     @cached_property
     def breaks(self) -> int:
@@ -54,25 +59,26 @@ def find_centre(places: Sequence[Place]) -> Centre:
     # A picture is mirrored as a whole or not at all, so every face votes on it.
     mirrored = bool(faces) and np.diff(np.max(faces, axis=2)).clip(-3, 3).sum() > 3
     stacks = _joined([Pile(p, tuple(p.cards), growth(p.cards, mirrored=mirrored)) for p in places], mirrored)
-    piles = _dutch(stacks)
-    last_play = max(
-        (rise.card.first for p in piles for rise in p.growth.rises[1:] if len(rise.numbers) == 1), default=0
-    )
+    piles = [pile for pile in _dutch(stacks) if pile.place.bare_at is None or not all(map(is_passing, pile.cards))]
     # Some tables put a finished pile aside, which is no sign that the round is over.
     unfinished = [pile for pile in piles if pile.growth.height < TOP_NUMBER] or piles
-    gone = [(pile, pile.place.bare_at) for pile in unfinished if pile.place.bare_at is not None]
-    gone = [(pile, time) for pile, time in gone if time > last_play - _GATHERING]
-    if len(gone) < 2 and all(pile.growth.height == 1 for pile, _ in gone):
+    gone = _last_run([pile.place.bare_at for pile in unfinished if pile.place.bare_at is not None])
+    cleared = len(gone) >= _CLEARED_SHARE * (len(gone) + sum(pile.place.bare_at is None for pile in unfinished))
+    if not cleared:
+        last_play = max((card.first for pile in piles for card in pile.plays), default=0)
+        gone = [time for time in gone if time > last_play]
+    if not any(pile.growth.height > 1 and pile.place.bare_at in gone for pile in piles) and len(gone) < 2:
         return Centre(_without_withdrawn(piles, np.inf), None)
-    began = min(time for _, time in gone) - _GATHERING
-    piles = [
-        _until(pile, began, mirrored) for pile in piles if pile.cards[0].first < began or pile.place.bare_at is None
-    ]
-    kept = _without_withdrawn([pile for pile in piles if pile.growth.rises], began)
-    standing = [pile for pile in unfinished if pile.place.bare_at is None]
-    cleared = len(gone) >= _CLEARED_SHARE * (len(gone) + len(standing))
+    piles = [_until(pile, gone[0], mirrored) for pile in piles if pile.cards[0].first < gone[0] - _GATHERING]
+    kept = _without_withdrawn([pile for pile in piles if pile.growth.rises], gone[0])
     enough = sum(pile.growth.height for pile in kept) >= _FEWEST_FOR_A_ROUND
-    return Centre(kept, max(time for _, time in gone) if cleared and enough else None)
+    return Centre(kept, gone[-1] if cleared and enough else None)
+
+
+def _last_run(times: list[float]) -> list[float]:
+    """The latest times that follow each other closely, in order."""
+    times = sorted(times)
+    return times[max((i for i in range(1, len(times)) if times[i] - times[i - 1] > _SLIDING), default=0) :]
 
 
 def _joined(stacks: list[Pile], mirrored: bool) -> list[Pile]:
@@ -136,13 +142,12 @@ def _is_kept(stack: Pile) -> bool:
     return not stack.cards[0].arrived or (stack.place.bare_at or np.inf) - stack.cards[0].first > 2 * _SLIDING
 
 
-def _until(pile: Pile, time: float, mirrored: bool) -> Pile:
+def _until(pile: Pile, gathered: float, mirrored: bool) -> Pile:
     """Without what was put on it while the piles were being gathered."""
-    plays = [rise.card for rise in pile.growth.rises if len(rise.numbers) == 1]
-    cards = tuple(card for card in pile.cards if card.first < time or card in plays)
+    cards = tuple(card for card in pile.cards if card.first < gathered - _GATHERING * (card not in pile.plays))
     return replace(pile, cards=cards, growth=growth(cards, mirrored=mirrored))
 
 
 def _without_withdrawn(piles: Sequence[Pile], gathered: float) -> tuple[Pile, ...]:
     """A lone 1 that went before the piles were gathered was taken back."""
-    return tuple(p for p in piles if p.growth.height > 1 or p.place.bare_at is None or p.place.bare_at > gathered)
+    return tuple(p for p in piles if p.growth.height > 1 or p.place.bare_at is None or p.place.bare_at >= gathered)
