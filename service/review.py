@@ -78,10 +78,16 @@ class Play(Part):
     colour: Colour | None = None
     number: Count
     player: Id | None = None
+    sure: bool = True
+    """False where `player` is only the camera's best guess, which counts until the players have answered."""
     answered: bool = False
     """Whether `player` is the players' word, not the camera's."""
     frames: tuple[Id, ...] = ()
-    """Stored pictures of the moment, where the camera couldn't tell who played."""
+    """Stored pictures of the moment, where the camera wasn't sure who played."""
+
+    @property
+    def in_question(self) -> bool:
+        return not (self.answered or (self.player and self.sure))
 
 
 class Area(Part):
@@ -203,7 +209,7 @@ class Review(Part):
         unasked = [(key, code) for key, code in gaps.items() if key not in about]
         asked += [Question(photo=self.marks[key].photo, code=code, mark=key) for key, code in unasked]
         if not self.photos_of("backs"):
-            unknown = {key: play for key, play in self.counted_plays().items() if not (play.player or play.answered)}
+            unknown = {key: play for key, play in self.counted_plays().items() if play.in_question}
             asked += [Question(photo=play.photo, code="unknown-player", play=key) for key, play in unknown.items()]
         return asked
 

@@ -35,6 +35,8 @@ class Play:
     """An index of the round's piles."""
     player: str | None
     """None where it can't be told."""
+    sure: bool
+    """False where `player` is None or only the likeliest."""
 
 
 @dataclass(frozen=True)

@@ -63,7 +63,10 @@ def tally_watched(watched: Watched, seats: Sequence[str], left: Mapping[str, int
     doubts = [doubt for doubt in _score_doubts(scores, left) if doubt.code != "player-count"]
     return WatchedRound(
         scores,
-        tuple(Play(float(p.time), p.colour, int(p.number), int(p.pile), p.player) for p in watched.plays),
+        tuple(
+            Play(float(p.time), p.colour, int(p.number), int(p.pile), p.player, bool(p.sure and p.player))
+            for p in watched.plays
+        ),
         tuple(WatchedPile(pile.colour, int(pile.height)) for pile in watched.piles),
         (*watched.warnings, *doubts),
     )

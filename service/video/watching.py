@@ -177,13 +177,14 @@ def _plays(photo: str, watched: Watched) -> tuple[dict[str, Play], dict[str, byt
             colour=play.colour,
             number=play.number,
             player=play.player,
+            sure=play.sure,
             frames=tuple(frames),
         )
     return plays, jpegs
 
 
 def _questions(photo: str, watched: Watched) -> dict[str, Question]:
-    """The review asks about the plays of unknown players by itself."""
+    """The review asks about the plays of unknown or unsure players by itself."""
     asked = []
     for doubt in watched.warnings:
         if doubt.needs_review and doubt.code != "unknown-player":

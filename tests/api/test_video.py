@@ -149,7 +149,7 @@ def test_watch_prints_plays_piles_and_players(video, rounds):
     seats = ["--seat", "Anna=Left", "--seat", "Ben=-45", "--seat", "Cor=top"]
     [scored] = rounds("watch", video(played("Anna", None, "Ben"), played()), *seats, "--left", "ben=2")
     assert video.arguments == ({"Anna": 90, "Ben": 315, "Cor": 180},)
-    assert scored["plays"][1] == {"time": 0.667, "colour": "red", "number": 2, "pile": 0, "player": None}
+    assert scored["plays"][1] == {"time": 0.667, "colour": "red", "number": 2, "pile": 0, "player": None, "sure": False}
     assert (scored["piles"], scored["centre_cards"]) == ([{"colour": "red", "height": 3}], 3)
     assert scores(scored) == [("Anna", None, 1, None, None), ("Ben", None, 1, 2, -3), ("Cor", None, 0, None, None)]
 

@@ -1,6 +1,7 @@
 """Chromium plays a video as the webcam: once to the real recogniser, and otherwise to a scripted one."""
 
 import json
+from dataclasses import replace
 from importlib.resources import files
 
 import cv2
@@ -161,6 +162,33 @@ def test_two_watched_rounds_with_a_question_and_the_backs(site, game, url, open_
     page.reload()
     press(page, "Stop watching")
     expect(page.locator("video")).to_have_count(0)
+
+
+def test_an_unsure_play_counts_for_the_likeliest_player_and_is_asked_about(
+    site, game, url, open_phone, script, tap_left
+):
+    anna, ben = (player["id"] for player in game["players"])
+    page = open_phone(f"{url}/video/watch")
+    page.get_by_label("Seat: Anna").select_option(label="Top")
+    page.get_by_label("Seat: Ben").select_option(label="Left")
+    press(page, "Use these seats")
+    script.plays(red=[anna, ben, ben])
+    first, *others = script.state.plays
+    script.state = replace(script.state, plays=(first, *(replace(play, sure=False) for play in others)))
+    expect(page.locator(".tallies b")).to_have_text(["1", "2"])
+    press(page, "Blitz!")
+
+    expect_heading(page, "Who played the red 2?")
+    expect(page.locator(".question .owner .name")).to_have_text(["Ben", "Anna"])
+    expect(page.get_by_label("Centre cards: Ben")).to_have_value("2")
+    tap_left(page, Anna=0, Ben=2)
+    press(page, "Save")
+    expect(page.get_by_role("dialog")).to_contain_text("2 questions are unanswered")
+    press(page, "Look again")
+    for card, name in ("red 2", "Ben"), ("red 3", "Anna"):
+        expect_heading(page, f"Who played the {card}?")
+        page.locator(".question").get_by_role("button", name=name).click()
+    assert save(site, page) == [(2, 0), (1, 2)]
 
 
 def test_a_camera_that_cannot_be_had_is_explained_in_norwegian(url, open_phone):

@@ -100,7 +100,7 @@ export function openQuestions(review) {
       .map(gap("unreadable-pile")),
   ].filter((question) => !asked.some((other) => other.mark === question.mark));
   const plays = (goesByArms(review) ? countedPlays(review) : [])
-    .filter((play) => !play.player && !play.answered)
+    .filter((play) => !play.answered && !(play.player && play.sure))
     .map(({ id, photo }) => ({ id, photo, code: "unknown-player", play: id }));
   const isNarrow = (question) => Boolean(question.mark || question.place || question.play);
   return [...asked, ...gaps, ...plays].sort((a, b) => isNarrow(a) - isNarrow(b));

@@ -60,8 +60,8 @@ export function setPile(review, spot, height, colour) {
 function addMissedPlays(review, mark, height) {
   const { photo, colour } = review.marks[mark];
   for (let level = 1; level <= height; level += 1) {
-    const play = { photo, mark, level, colour, number: level, player: null, answered: false, frames: [] };
-    review.plays[`${mark}-${level}`] ??= play;
+    const unseen = { player: null, sure: false, answered: false, frames: [] };
+    review.plays[`${mark}-${level}`] ??= { photo, mark, level, colour, number: level, ...unseen };
   }
 }
 

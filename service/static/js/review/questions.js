@@ -123,14 +123,16 @@ function aboutPlay(draft, play, players, apply) {
   const frames = play.frames.map((id, index) =>
     h("img", { src: photoAddress(draft, id), alt: t("ask.moment", { n: index + 1, total: play.frames.length }) }),
   );
+  const likeliest = players.find((player) => player.id === play.player);
+  const offered = likeliest ? [likeliest, ...players.filter((player) => player !== likeliest)] : players;
   return [
     t("ask.who-played", { card }),
-    t("ask.who-played-hint"),
+    likeliest ? t("ask.who-played-likely", { name: likeliest.name }) : t("ask.who-played-hint"),
     frames.length
       ? h("div.scroller.moment", { tabindex: 0, role: "group", "aria-label": t("ask.who-played", { card }) }, frames)
       : closeUp(draft, play, players),
-    ownerButtons(players, null, (player) => apply(setPlayer, player)),
-    answer(t("ask.dont-know"), () => apply(setPlayer, null)),
+    ownerButtons(offered, play.player, (player) => apply(setPlayer, player)),
+    !likeliest && answer(t("ask.dont-know"), () => apply(setPlayer, null)),
   ];
 }
 

@@ -118,6 +118,7 @@ export default {
   "ask.mixed-stack": "One card was unclear. Look through the stack for another deck's card.",
   "ask.who-played": "Who played the {card}?",
   "ask.who-played-hint": "The ring is on its pile.",
+  "ask.who-played-likely": "The ring is on its pile. It counts for {name} until you say otherwise.",
   "ask.moment": "The play, picture {n} of {total}",
   "ask.dont-know": "We don't know",
   "ask.misplay": "A card didn't belong on this pile",

@@ -117,6 +117,7 @@ export default {
   "ask.mixed-stack": "Ett kort var utydelig. Se gjennom stabelen etter kort fra en annen kortstokk.",
   "ask.who-played": "Hvem la {card}?",
   "ask.who-played-hint": "Ringen står på bunken.",
+  "ask.who-played-likely": "Ringen står på bunken. Kortet teller for {name} til dere sier noe annet.",
   "ask.moment": "Kortet legges, bilde {n} av {total}",
   "ask.dont-know": "Vet ikke",
   "ask.misplay": "Et kort hørte ikke hjemme i denne bunken",
