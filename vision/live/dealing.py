@@ -4,11 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.rounds import total_doubts
 from blitzcam.game.words import counted
 from blitzcam.vision import recogniser
-from blitzcam.vision.live.dealt import FEWEST_FOR_A_STACK, Stack, find_stacks
+from blitzcam.vision.live.dealt import FEWEST_FOR_A_STACK, Stack, find_stacks, weighed
+from blitzcam.vision.live.deliveries import Deliveries
 from blitzcam.vision.live.frames import Frame
 from blitzcam.vision.live.motion import Moment
 from blitzcam.vision.live.places import Laid
@@ -48,6 +51,7 @@ class DealCounter:
         moment = self._table.see(frame)
         if moment is None:
             return None
+        self._deliveries.see(moment, [stack.place for stack in self._stacks])
         if any(card.sighting.is_face for _, card in self._table.arrivals):
             self._readings_left = _MOST_READINGS
         if self._readings_left and self._wants_piles and not any(len(stack.cards) > 1 for stack in self._stacks):
@@ -72,19 +76,21 @@ class DealCounter:
         self._reckon()
         seen = self._piles.table if self._piles else None
         total = self._total if self._total is not None or seen is None else seen.centre_cards
-        cards = [(index, card) for index, stack in enumerate(self._stacks) for card in stack.cards]
-        odds = [odds for stack in self._stacks for odds in stack.odds]
+        possible = [weighed(stack, self._deliveries.at(stack.place)) for stack in self._stacks]
+        cards = [(index, card) for index, of_stack in enumerate(possible) for card, _ in of_stack]
+        odds = [odds for of_stack in possible for _, odds in of_stack]
         if total is not None and (self._total is not None or not (seen and seen.needs_review)):
             odds, _ = settle(odds, total)
         dealt = [pair for pair, its_odds in zip(cards, odds, strict=True) if its_odds > 0]
+        owners = [(index, self._owners[card] if card else self._stacks[index].deck) for index, card in dealt]
         unsure = {
-            "unknown-deck": [index for index, card in dealt if self._owners[card] is None],
+            "unknown-deck": [index for index, deck in owners if deck is None],
             "unsure-deck": [index for index, card in dealt if card in self._unclear],
             "unsure-deal": [i for (i, _), o in zip(cards, odds, strict=True) if MAYBE_CARD_ODDS < o < SURE_CARD_ODDS],
         }
         heights = Counter(index for index, _ in dealt)
         stacks = [DealtStack(s.place.top.corners, s.deck, heights[index]) for index, s in enumerate(self._stacks)]
-        backs = dict(Counter(self._owners[card] or UNKNOWN_DECK for _, card in dealt))
+        backs = dict(Counter(deck or UNKNOWN_DECK for _, deck in owners))
         doubts = tuple(self._doubts(unsure, len(dealt), total))
         return Deal(backs, tuple(stacks), self._piles, total, doubts, self._frame)
 
@@ -92,6 +98,7 @@ class DealCounter:
         self._table.start_afresh()
         self._since, self._total, self._wants_piles = time, total, True
         self._reckoned, self._read_at, self._readings_left = (-1, -1.0), -1.0, 0
+        self._deliveries = Deliveries()
         self._stacks: list[Stack] = []
         self._owners: dict[Laid, str | None] = {}
         self._unclear: set[Laid] = set()
@@ -126,7 +133,7 @@ class DealCounter:
         names = [look.deck if self._decks is None or look.deck in self._decks else None for look in looks] + [None]
         matches = match([card.sighting for _, card in backs], looks, self._decks)
         chances = {
-            card: its_chances
+            card: its_chances if card.is_well_seen else np.sqrt(its_chances)
             for (place, card), its_chances, likeness in zip(backs, matches.chances, matches.likeness, strict=True)
             if likeness > _LEAST_LIKENESS or len(place.cards) >= FEWEST_FOR_A_STACK
         }

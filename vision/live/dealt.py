@@ -5,14 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from blitzcam.vision.geometry import corner_distance
+from blitzcam.vision.live.deliveries import Delivery
 from blitzcam.vision.live.places import WHOLE_SHARE, Laid, Place
 
 # Seconds.
-_SLIDING, _LOWERING, _GATHERING = 0.22, 0.2, 0.6
+_SLIDING, _LOWERING, _GATHERING, _HIDDEN = 0.22, 0.2, 0.6, 0.5
 
 # Log odds that a card was dealt.
 _PLAIN, _NEVER_LET_GO, _UNCLEAR, _UNLIKELY, _SLID = 6.0, 2.0, 0.5, -1.0, -3.2
+_UNSEEN, _DELIVERED = -3.0, 0.8
 
+
+_PUSHED_PX = 0.85
+"""A card that lies closer than this to the one below may be that card, touched or seen through a trembling camera."""
 _PURE_SHARE = 0.7
 FEWEST_FOR_A_STACK = 3
 """Fewer cards that vanish may have been put down by mistake."""
@@ -26,6 +31,21 @@ class Stack:
     odds: tuple[float, ...]
 
 
+def weighed(stack: Stack, deliveries: Sequence[Delivery]) -> list[tuple[Laid | None, float]]:
+    """Each possible card with its log odds. None stands for a card that a hand seemed to bring, but that never showed."""
+    cards: list[tuple[Laid | None, float]] = []
+    unexplained, covered = list(deliveries), 0.0
+    for card in stack.place.removed:
+        unexplained = [each for each in unexplained if not card.first - _HIDDEN < each.time < card.last + _HIDDEN]
+    for card, odds in zip(stack.cards, stack.odds, strict=True):
+        own = [each for each in unexplained if covered - _LOWERING < each.time < card.first + _SLIDING]
+        if odds > _SLID and own:
+            unexplained.remove(own[-1])
+        cards.append((card, odds + _DELIVERED if own and _SLID < odds < _PLAIN else odds))
+        covered = card.last if odds > _SLID else covered
+    return cards + [(None, _UNSEEN + each.chance) for each in unexplained if each.time > stack.cards[0].first]
+
+
 def find_stacks(places: Sequence[Place], decks: Mapping[Laid, str | None]) -> list[Stack]:
     """`decks` has the backs that may count. A dealer's hand, and the heap that it draws from, hold mixed decks."""
     stacks = []
@@ -37,6 +57,9 @@ def find_stacks(places: Sequence[Place], decks: Mapping[Laid, str | None]) -> li
         turned_pile = place.bare_at is not None and place.cards[0].sighting.is_face
         if count >= _PURE_SHARE * len(cards) - 0.5 and any(map(_was_let_go, cards)) and not turned_pile:
             odds = [_odds(card, above) for card, above in zip(cards, [*cards[1:], None], strict=True)]
+            for i in range(1, len(cards)):
+                if odds[i - 1] > 0 and cards[i].offset_px < _PUSHED_PX:
+                    odds[i] = min(odds[i], _UNCLEAR)
             odds = [o if decks[card] == deck else min(o, _UNCLEAR) for card, o in zip(cards, odds, strict=True)]
             stacks.append(Stack(place, deck, tuple(cards), tuple(odds)))
     stacks.sort(key=lambda stack: (-len(stack.cards), stack.place.bare_at is not None))

@@ -13,7 +13,7 @@ _CARD_AREA_PX = float(np.prod(np.ptp(CARD_IN_CROP, axis=0)))
 _XY = np.indices(CARD_CROP_WH[::-1], np.float32)[::-1].reshape(2, -1) - CARD_IN_CROP.mean(axis=0, dtype="f")[:, None]
 _RADIUS_PX = 0.35 * float(card_length(CARD_IN_CROP))
 """Where a turn's effect is measured."""
-_UNLIKE, _UNMOVED = 0.45, 0.975
+_UNLIKE, _UNMOVED = 0.45, 0.985
 _SLACK_PX = 4
 
 

@@ -17,7 +17,7 @@ WHOLE_SHARE = 0.88
 
 INTACT = 0.88
 
-_SAME_LIKENESS, _PLAIN_LIKENESS, _SAME_PX = 0.62, 0.8, 0.4
+_SAME_LIKENESS, _PLAIN_LIKENESS, _SAME_PX = 0.62, 0.8, 0.5
 _OTHER_NUMBER_CHANCE = 0.001
 _LEAST_COMPARED = 0.1
 _REMEMBERED = 3
@@ -41,12 +41,15 @@ class Laid:
     """False if it was there when the camera first looked."""
     views: int = 0
     """None at all for a card that showed in one frame, and may never have been at rest."""
+    offset_px: float = np.inf
+    """How far it lies from the card below, where they are so alike that it may be that card, moved."""
+    crisp: bool = False
     nudged: bool = False
     """The camera has moved since the imprint was made."""
     numerals: Array = field(default_factory=lambda: np.zeros((2, 10)))
     """The log likelihood of each number, as it is and mirrored."""
     bgr: Array = field(default_factory=lambda: np.zeros(3))
-    """A face's colour as the camera saw it."""
+    """Its main colour as the camera saw it."""
 
     @property
     def corners(self) -> tuple[Point, ...]:
@@ -54,7 +57,7 @@ class Laid:
 
     @property
     def is_well_seen(self) -> bool:
-        return self.sighting.shown > WHOLE_SHARE and self.views >= 2
+        return self.sighting.shown > WHOLE_SHARE and self.views >= 2 and (self.crisp or self.views > 3)
 
     def remains(self, bgr: Array) -> float:
         """How much of it still shows, unmoved: above `INTACT` if all does."""
@@ -116,6 +119,10 @@ class Place:
     def known(self, glimpse: Glimpse, bgr: Array) -> Laid | None:
         if self.top.is_glimpsed(glimpse, bgr, _SAME_LIKENESS):
             return self.top
+        twins = self.top.is_well_seen and self.top.sighting.pattern @ glimpse.sighting.pattern > _PLAIN_LIKENESS
+        if twins and not glimpse.sighting.is_face and self.top.offset_px > 2 * _SAME_PX:
+            # Nobody takes a back off its own deck's stack, so a match with a lower one is chance.
+            return None
         return next((card for card in self.cards[-2::-1] if card.is_glimpsed(glimpse, bgr, _PLAIN_LIKENESS)), None)
 
     def offer(self, card: Laid, glimpse: Glimpse, bgr: Array) -> bool:
@@ -127,6 +134,9 @@ class Place:
             self.fleeting = [*fleeting[-_MOST_FLEETING:], card]
             return False
         card.first, self.fleeting = min(card.first, (same or card).first), []
+        below = self.top.imprint.compare(bgr, card.imprint) if self.cards and self.top.imprint else None
+        if below and below.likeness > _SAME_LIKENESS:
+            card.offset_px = below.shift_px
         earlier = [each for each in fleeting if each.first < card.first - _BETWEEN_CARDS_SECONDS]
         near = [e for e in earlier if e.sighting.shown > WHOLE_SHARE and self.widths_from(e.quad.mean(axis=0)) < 0.45]
         if near and not card.sighting.is_face:
@@ -157,17 +167,19 @@ class Place:
 def add_view(card: Laid, glimpse: Glimpse, time: float) -> None:
     seen, best = glimpse.sighting, card.sighting
     card.last, card.views = time, card.views + 1
-    if card.nudged or seen.shown > best.shown - 0.03:
+    if card.nudged or seen.shown + 0.1 * glimpse.crisp > best.shown + 0.1 * card.crisp - 0.03:
+        card.crisp = glimpse.crisp
         card.sighting = replace(seen, crop=seen.crop[:0])
         card.quad, card.imprint, card.nudged = seen.quad, glimpse.imprint, False
+        card.bgr = _ground_colour(seen.crop[glimpse.imprint.weights > 0.5], is_face=seen.is_face)
         if seen.is_face:
             # Frames of a card at rest share their errors, so their evidence is averaged rather than added.
             weight = 1 if card.views == 1 else 0.8 if seen.shown > best.shown + 0.1 else 0.45
             card.numerals = card.numerals * (1 - weight) + glimpse.numerals * weight
-            card.bgr = _ground_colour(seen.crop[glimpse.imprint.weights > 0.5])
 
 
-def _ground_colour(pixels: Array) -> Array:
-    """Leaves out the black numerals and the white medallion."""
-    strengths = np.ptp(pixels, axis=1)
+def _ground_colour(pixels: Array, *, is_face: bool) -> Array:
+    """Leaves out a face's black numerals and white medallion."""
+    pixels = pixels[::5]
+    strengths = np.ptp(pixels, axis=1) * is_face
     return np.asarray(np.median(pixels[strengths >= np.median(strengths)], axis=0)) if len(pixels) else np.zeros(3)

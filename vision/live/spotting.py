@@ -28,6 +28,7 @@ _SIZE_RATIO = 1.7
 _GUESSED_LENGTHS = (0.13, 0.3)
 """Of the frame's short side. Between them the finder notices cards of 0.06 to 0.6."""
 _STILL_LIKENESS, _STILL_PX = 0.55, 0.9
+_CRISP_LIKENESS, _CRISP_PX = 0.93, 0.1
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Glimpse:
     imprint: Imprint
     resting_since: float | None
     """None if it was moving."""
+    crisp: bool
+    """It lay dead still, with nothing passing over it."""
     pyramid: Pyramid
 
     @cached_property
@@ -114,7 +117,8 @@ class Spotter:
                 seen = imprint(now.bgr, s)
                 agreement = seen.compare(earlier.bgr)
                 still = agreement.likeness > _STILL_LIKENESS and agreement.shift_px < _STILL_PX
-                glimpses.append(Glimpse(s, seen, earlier.time if still else None, self._latest))
+                crisp = agreement.likeness > _CRISP_LIKENESS and agreement.shift_px < _CRISP_PX
+                glimpses.append(Glimpse(s, seen, earlier.time if still else None, crisp, self._latest))
                 if still and s.card_odds > 6 and s.shown > 0.7:
                     self._lengths.append(s.length)
         return glimpses

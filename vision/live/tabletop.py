@@ -146,7 +146,8 @@ class Tabletop:
         remains = top.remains(bgr)
         if remains > _MOSTLY_THERE and (top.is_well_seen or remains > INTACT):
             top.last = moment.time
-            if (top.is_well_seen and remains > INTACT) or (top.views >= 2 + (not top.is_well_seen) and not quiet):
+            known = top.is_well_seen or (top.views > 2 and (top.sighting.shown > _MOSTLY_THERE or not eager))
+            if (top.is_well_seen and remains > INTACT) or (known and not quiet):
                 return
         elif not settled and top.imprint:
             detail, stillness = top.imprint.activity(bgr, self._spotter.earlier.bgr)
@@ -215,7 +216,7 @@ class Tabletop:
             card = place and place.known(glimpse, bgr)
             if place and card:
                 place.uncover(card, glimpse)
-            elif _may_be_new(glimpse) and not (place and place.top.remains(bgr) > INTACT):
+            elif _may_be_new(glimpse) and not (place and _outshows(place.top, glimpse, bgr)):
                 seen, since = glimpse.sighting, glimpse.resting_since
                 card = Laid(seen, seen.quad, glimpse.imprint, since or moment.time, moment.time, self._swept)
                 if place is None and since is not None:
@@ -227,6 +228,11 @@ class Tabletop:
                 if card is place.top:
                     self.changes += 1
                     add_view(card, glimpse, moment.time)
+
+
+def _outshows(top: Laid, glimpse: Glimpse, bgr: Array) -> bool:
+    """The top card is all there, so the glimpse is of one that peeps from under it."""
+    return top.sighting.shown > glimpse.sighting.shown - 0.2 and top.remains(bgr) > INTACT
 
 
 def _may_be_new(glimpse: Glimpse) -> bool:
