@@ -65,19 +65,6 @@ class Game:
             raise RulesError(f"The game is over: {winner.name} has won.")
         return replace(self, rounds=(*self.rounds, tuple(scores)))
 
-    def with_round_changed(self, index: int, scores: Sequence[PlayerScore]) -> "Game":
-        """Correct a round, counted from 0. The rounds after it were played, so they stay."""
-        self._check_index(index)
-        return replace(self, rounds=(*self.rounds[:index], tuple(scores), *self.rounds[index + 1 :]))
-
-    def without_round(self, index: int) -> "Game":
-        self._check_index(index)
-        return replace(self, rounds=(*self.rounds[:index], *self.rounds[index + 1 :]))
-
-    def _check_index(self, index: int) -> None:
-        if not 0 <= index < len(self.rounds):
-            raise RulesError(f"The game has no round {index + 1}.")
-
     def _seated(self, scores: Sequence[PlayerScore]) -> tuple[PlayerScore, ...]:
         seats = {name_key(player.name): player for player in self.players}
         scored: dict[Player, PlayerScore] = {}

@@ -30,15 +30,10 @@ def test_the_sole_leader_at_the_target_wins(rounds, winner):
     assert (game.winner and game.winner.name) == winner
 
 
-def test_a_finished_game_takes_no_round_until_it_is_corrected():
+def test_a_finished_game_takes_no_round():
     game = Game(PLAYERS, 30).with_round(round_of(30, 1, 2))
     with pytest.raises(RulesError, match="Anna has won"):
         game.with_round(round_of(1, 1, 1))
-    corrected = game.with_round_changed(0, round_of(3, 1, 2)).with_round(round_of(1, 1, 1))
-    assert corrected.totals == (4, 2, 3)
-    assert corrected.without_round(0).totals == (1, 1, 1)
-    with pytest.raises(RulesError, match="no round 3"):
-        corrected.without_round(2)
 
 
 def test_scores_go_to_players_by_name_in_any_order_and_case():
