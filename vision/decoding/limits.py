@@ -5,6 +5,8 @@ LARGEST_FILE_BYTES = 100 * MEGA
 LARGEST_PHOTO_PIXELS = 250 * MEGA
 LARGEST_DECODE_PIXELS = 52 * MEGA
 """Just over a 50-megapixel phone photo, which is also a 200-megapixel one at half size."""
+LARGEST_FRAME_PIXELS = 36 * MEGA
+"""Just over 8K video."""
 
 
 class UnusableError(Exception):
@@ -25,6 +27,15 @@ def check_pixel_count(width: int, height: int) -> None:
         raise UnusableError(
             f"the picture is too large: {width} x {height} pixels is over "
             f"the limit of {LARGEST_PHOTO_PIXELS // MEGA} megapixels"
+        )
+
+
+def check_frame_size(width: int, height: int) -> None:
+    """A video's frames decode only at full size, and several are in memory at once."""
+    if width * height > LARGEST_FRAME_PIXELS:
+        raise UnusableError(
+            f"the video is too large: {width} x {height} pixels is over "
+            f"the limit of {LARGEST_FRAME_PIXELS // MEGA} megapixels a frame"
         )
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import cv2
 
-from blitzcam.vision.decoding.limits import UnusableError
+from blitzcam.vision.decoding.limits import UnusableError, check_frame_size
 from blitzcam.vision.geometry import Array
 from blitzcam.vision.live.frames import Frame
 
@@ -28,6 +28,7 @@ def opened(source: int | str, backend: int, settings: Sequence[int] = ()) -> Ite
         capture = cv2.VideoCapture(source, backend, list(settings))
         try:
             capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
+            check_frame_size(int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT)))
             yield capture
         finally:
             capture.release()

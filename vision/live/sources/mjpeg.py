@@ -7,9 +7,9 @@ from time import perf_counter
 
 import cv2
 import numpy as np
-from PIL import Image
+from PIL.JpegImagePlugin import JpegImageFile
 
-from blitzcam.vision.decoding.limits import UnusableError
+from blitzcam.vision.decoding.limits import UnusableError, check_frame_size
 from blitzcam.vision.geometry import Array
 from blitzcam.vision.live.sources.capture import frame_of
 from blitzcam.vision.live.sources.feed import Feed
@@ -62,7 +62,8 @@ def _end_of(pending: bytearray, start: int) -> int | None:
 def _decoded(jpeg: bytes) -> Array | None:
     """By Pillow, since OpenCV's decoder prints its complaints. A damaged picture is one more dropped frame."""
     try:
-        with Image.open(io.BytesIO(jpeg), formats=["JPEG"]) as image:
+        with JpegImageFile(io.BytesIO(jpeg)) as image:
+            check_frame_size(*image.size)
             return cv2.cvtColor(np.asarray(image if image.mode == "RGB" else image.convert("RGB")), cv2.COLOR_RGB2BGR)
-    except (OSError, ValueError, Image.DecompressionBombError):
+    except (OSError, SyntaxError, ValueError):
         return None

@@ -49,11 +49,13 @@ def _read_whole(response: HTTPResponse, feed: Feed) -> None:
     feed.live = False
     with TemporaryDirectory(prefix="blitzcam-") as folder:
         path, fault = Path(folder, "video"), None
-        with path.open("wb") as file:
-            try:
+        try:
+            with path.open("wb") as file:
                 file.writelines(_chunks(response, feed))
-            except UnusableError as error:
-                fault = error
+        except UnusableError as error:
+            fault = error
+        except OSError as error:
+            fault = UnusableError(f"the video can't be downloaded to {folder} ({error.strerror})")
         try:
             read_file(path, feed)
         except UnusableError as error:
