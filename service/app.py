@@ -32,7 +32,7 @@ def create_app(database: Database, access: Access, limits: Limits) -> FastAPI:
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.queue, app.state.sessions = ReadingQueue(), Sessions(limits)
         # On a full disk the games can still be read, and the sweep can wait.
-        with suppress(sqlite3.OperationalError), database.writing() as db:
+        with suppress(sqlite3.Error), database.writing() as db:
             store.sweep(db)
         expiry = asyncio.create_task(app.state.sessions.expire())
         yield

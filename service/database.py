@@ -84,14 +84,17 @@ class StoreError(BlitzcamError):
 
 
 class Database:
-    def __init__(self, folder: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
+    def __init__(self, folder: Path, migrations: Sequence[str] = MIGRATIONS, may_start_anew: bool = True) -> None:
+        """Only a caller that tells the user about `kept_aside` may start anew."""
         self.path = folder / DATABASE_NAME
         self.kept_aside: Path | None = None
         """Where a damaged file was moved, to make room for a new one."""
         self._lock = threading.Lock()
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            if _is_damaged(self.path):
+            if _is_damaged(self.path, migrations):
+                if not may_start_anew:
+                    raise StoreError(f"The games in {self.path} are damaged. `blitzcam serve` keeps the file aside.")
                 self.kept_aside = _keep_aside(self.path)
             self._connection = _connect(self.path)
             try:
@@ -141,10 +144,7 @@ class Database:
             # Deleting a game then gives the space of its photos back.
             self._connection.execute("PRAGMA auto_vacuum = FULL")
         with self.writing() as connection:
-            for script in migrations[_version(connection) :]:
-                # `executescript` would commit, and a migration must be all or nothing.
-                for statement in script.split(";"):
-                    connection.execute(statement)
+            _apply(connection, migrations[_version(connection) :])
             connection.execute(f"PRAGMA user_version = {len(migrations)}")
 
 
@@ -159,26 +159,65 @@ def now() -> str:
 def _connect(path: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(path, timeout=10, isolation_level=None, check_same_thread=False)
     connection.row_factory = sqlite3.Row
+    connection.text_factory = _text
     connection.execute("PRAGMA foreign_keys = ON")
     connection.execute("PRAGMA synchronous = EXTRA")
     return connection
+
+
+def _text(stored: bytes) -> str:
+    """One bad byte in a name must not make its whole game unreadable."""
+    return stored.decode(errors="replace")
 
 
 def _version(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _is_damaged(path: Path) -> bool:
+def _apply(connection: sqlite3.Connection, migrations: Sequence[str]) -> None:
+    for script in migrations:
+        # `executescript` would commit, and a migration must be all or nothing.
+        for statement in script.split(";"):
+            connection.execute(statement)
+
+
+def _is_damaged(path: Path, migrations: Sequence[str]) -> bool:
     if not path.exists():
         return False
     try:
         with closing(sqlite3.connect(path, timeout=10)) as connection:
-            return bool(connection.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok")
+            connection.text_factory = _text
+            # Another server on the same folder may be migrating it.
+            connection.execute("BEGIN")
+            return not _is_sound(connection, migrations)
+    except UnicodeDecodeError:
+        # SQLite's complaint quotes the damaged bytes.
+        return True
     except sqlite3.DatabaseError as error:
         # A file that is only locked or unreadable is sound, and stays where it is.
-        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        if error.sqlite_errorcode & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR):
             return True
         raise
+
+
+def _is_sound(connection: sqlite3.Connection, migrations: Sequence[str]) -> bool:
+    version = _version(connection)
+    if version > len(migrations):
+        return True
+    with closing(sqlite3.connect(":memory:")) as model:
+        _apply(model, migrations[: max(version, 0)])
+        has_schema = _columns(model) <= _columns(connection) if version > 0 else not _columns(connection)
+    # The quicker check passes an index that has lost a round, which would then be missing from its game's totals.
+    intact = connection.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok"
+    return version >= 0 and has_schema and intact and not connection.execute("PRAGMA foreign_key_check").fetchone()
+
+
+def _columns(connection: sqlite3.Connection) -> set[tuple[object, ...]]:
+    rows = connection.execute(
+        """SELECT tables.name, columns.* FROM sqlite_master AS tables, pragma_table_info(tables.name) AS columns
+        WHERE tables.type = 'table'"""
+    )
+    return set(map(tuple, rows))
 
 
 def _keep_aside(path: Path) -> Path:

@@ -6,7 +6,7 @@ from sqlite3 import Connection, Row
 from blitzcam.service import store
 from blitzcam.service.database import new_id
 from blitzcam.service.refusals import RefusalError
-from blitzcam.service.review import Question, Review
+from blitzcam.service.review import Question, Review, owners_by_deck
 from blitzcam.service.sheet import Sheet
 
 
@@ -37,7 +37,7 @@ def new_draft(db: Connection, sheet: Sheet, round_id: str | None = None) -> Draf
 def coming_drafts(db: Connection, game: str) -> list[Draft]:
     """The next round's, and those of watched rounds that ended before it was saved, in the order of play."""
     rows = db.execute("SELECT * FROM drafts WHERE game = ? AND round IS NULL ORDER BY rowid", (game,))
-    return [_draft(row) for row in rows]
+    return [_draft(db, row) for row in rows]
 
 
 def load_draft(db: Connection, game: str, draft_id: str, revision: int | None = None) -> Draft:
@@ -47,7 +47,7 @@ def load_draft(db: Connection, game: str, draft_id: str, revision: int | None = 
         raise RefusalError(404, "review-closed", "This round was saved or discarded on another device.")
     if revision not in (None, row["revision"]):
         raise RefusalError(409, "changed-elsewhere", "This round was just changed on another device. Look at it again.")
-    return _draft(row)
+    return _draft(db, row)
 
 
 def change_draft(db: Connection, draft: Draft, review: Review) -> Draft:
@@ -66,7 +66,7 @@ def reseat(db: Connection, sheet: Sheet) -> None:
 def close_draft(db: Connection, draft: Draft) -> None:
     db.execute("DELETE FROM drafts WHERE id = ?", (draft.id,))
     store.touch(db, draft.game)
-    store.sweep(db)
+    store.sweep(db, draft.game)
 
 
 def add_photo(db: Connection, game: str, photo_id: str, jpeg: bytes) -> None:
@@ -94,7 +94,7 @@ def _seats(sheet: Sheet) -> dict[str, str | None]:
 
 def _reseated(review: Review, seats: dict[str, str | None]) -> Review:
     """A card goes with its deck, so two players who had their decks mixed up get each other's cards."""
-    holders = {deck: player for player, deck in seats.items() if deck}
+    holders = owners_by_deck(seats)
     heirs = {player: holders.get(deck) if deck else player for player, deck in review.seats.items()}
     marks = {
         key: mark.model_copy(update={"owner": heirs[mark.owner]}) if mark.owner else mark
@@ -129,8 +129,10 @@ def _write(db: Connection, draft: Draft, review: Review) -> Draft:
 
 def _draft_of_round(db: Connection, game: str, round_id: str | None) -> Draft | None:
     row = db.execute("SELECT * FROM drafts WHERE game = ? AND round IS ? ORDER BY rowid", (game, round_id)).fetchone()
-    return _draft(row) if row else None
+    return _draft(db, row) if row else None
 
 
-def _draft(row: Row) -> Draft:
-    return Draft(row["id"], row["game"], row["round"], row["revision"], Review.model_validate_json(row["review"]))
+def _draft(db: Connection, row: Row) -> Draft:
+    """A damaged one starts again, or its game could take no more rounds."""
+    review = store.stored_review(row["review"]) or _first_review(db, store.load_game(db, row["game"]), row["round"])
+    return Draft(row["id"], row["game"], row["round"], row["revision"], review)

@@ -10,6 +10,7 @@ from zipfile import ZipFile
 from blitzcam.game.errors import BlitzcamError
 from blitzcam.service.database import DATABASE_NAME, Database
 from blitzcam.service.review import Kind, Mark, Review
+from blitzcam.service.store import stored_review
 from blitzcam.vision.home import data_folder
 
 LABELS_NAME = "labels.json"
@@ -30,7 +31,7 @@ def export_labels(folder: Path) -> int:
         folder.mkdir(parents=True, exist_ok=True)
         earlier, labels = _earlier_labels(folder / LABELS_NAME), {}
         if (data_folder() / DATABASE_NAME).exists():
-            with closing(Database(data_folder())) as database:
+            with closing(Database(data_folder(), may_start_anew=False)) as database:
                 for name, jpeg, cards in _labelled_photos(database):
                     (folder / name).write_bytes(jpeg)
                     labels[name] = cards
@@ -68,7 +69,8 @@ def _labelled_photos(database: Database) -> Iterator[tuple[str, bytes, list[Labe
             WHERE review IS NOT NULL AND removed_at IS NULL AND NOT sample ORDER BY rounds.rowid"""
         ).fetchall()
     for saved_at, text in rounds:
-        review = Review.model_validate_json(text)
+        if (review := stored_review(text)) is None:
+            continue
         for key in _trusted_photos(review):
             with database.reading() as db:
                 row = db.execute("SELECT jpeg FROM photos WHERE id = ?", (key,)).fetchone()

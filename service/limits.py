@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from blitzcam.service.refusals import RefusalError
+from blitzcam.service.refusals import RefusalError, stalled
 
 MEGABYTE = 1024 * 1024
 LONGEST_DRAIN_S = 10
@@ -70,7 +70,7 @@ class Limiter:
                 async with asyncio.timeout(None if finished else self._limits.silence_s):
                     message = await receive()
             except TimeoutError:
-                raise RefusalError(408, "stalled", "The upload stopped before its end.") from None
+                raise stalled() from None
             received += len(message.get("body", b""))
             finished = not message.get("more_body", False)
             if received > most_bytes:

@@ -1,10 +1,10 @@
 """From what the recogniser saw to the marks and the smallest questions of a review."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.game.doubts import Doubt, Point
-from blitzcam.service.review import FARTHEST_PX, Kind, Mark, Question
+from blitzcam.service.review import FARTHEST_PX, Kind, Mark, Question, owners_by_deck
 from blitzcam.vision.table import Card, Table
 
 MOST_STRAY_FACES = 3
@@ -20,10 +20,10 @@ def mark_table(
 ) -> tuple[dict[str, Mark], dict[str, Question]]:
     """Both are by id, and in the pixels of a picture of `size`."""
     scale_xy = size[0] / table.size[0], size[1] / table.size[1]
-    owners = {deck: player for player, deck in seats.items() if deck}
+    owners = owners_by_deck(seats)
     heights = {pile.card: pile.height for pile in table.piles} if kind == "piles" else {}
     marks = {
-        f"{photo}-{index}": _mark(photo, card, scale_xy, owners.get(card.deck or ""), heights.get(index))
+        f"{photo}-{index}": _mark(photo, card, scale_xy, owners.get(card.deck), heights.get(index))
         for index, card in enumerate(table.cards)
     }
     doubts = [doubt for doubt in table.warnings if doubt.needs_review]
@@ -39,13 +39,27 @@ def mark_table(
             for place in doubt.places
         ),
     ]
-    return marks, {f"{photo}-q{index}": question for index, question in enumerate(questions)}
+    return marks, _by_id(photo, questions)
+
+
+def questions_about(photo: str, doubts: Iterable[tuple[Doubt, Sequence[int]]]) -> dict[str, Question]:
+    """Each doubt is asked at the marks with those indices, or about the whole picture if there are none."""
+    questions = [
+        Question(photo=photo, code=doubt.code, message=doubt.message, mark=None if at is None else f"{photo}-{at}")
+        for doubt, marks in doubts
+        for at in [*marks] or [None]
+    ]
+    return _by_id(photo, questions)
 
 
 def within_reach(point: Point) -> Point:
     """The hidden corners of a card are an estimate, and can lie far outside the picture."""
     x, y = (min(max(value, -FARTHEST_PX), FARTHEST_PX) for value in point)
     return x, y
+
+
+def _by_id(photo: str, questions: Sequence[Question]) -> dict[str, Question]:
+    return {f"{photo}-q{index}": question for index, question in enumerate(questions)}
 
 
 def _mark(photo: str, card: Card, scale_xy: tuple[float, float], owner: str | None, height: int | None) -> Mark:

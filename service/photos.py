@@ -9,13 +9,13 @@ from hashlib import sha256
 import cv2
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE
-from blitzcam.game.piles import too_many_piles
 from blitzcam.repeats import earlier_copies, may_be_a_retake
 from blitzcam.scoring import known_decks
 from blitzcam.service.database import new_id
 from blitzcam.service.marking import mark_table
 from blitzcam.service.refusals import RefusalError
 from blitzcam.service.review import MOST_PHOTOS, Kind, Mark, Photo, Question, Review, ShownKind, Source
+from blitzcam.tally import piles_doubts
 from blitzcam.vision import recogniser
 from blitzcam.vision.decoding.limits import LARGEST_DECODE_PIXELS
 from blitzcam.vision.geometry import Array
@@ -73,7 +73,9 @@ def with_photo(review: Review, read: ReadPhoto) -> tuple[Review, str]:
     if any(photo.digest == read.stored.digest for photo in review.photos.values()):
         raise _same_photo()
     changed, key = with_picture(review, read.kind, read.stored, read.source)
-    table = _for_players(read.table, len(review.seats))
+    table = read.table
+    if read.kind == "piles":
+        table = replace(table, warnings=tuple(piles_doubts(table, len(review.seats))))
     marks, questions = mark_table(key, read.kind, table, read.stored.size, review.seats)
     if read.kind == "backs":
         questions = reasons_not_to_add(review, key, table.backs, read.source) | questions
@@ -145,12 +147,6 @@ def _read_cards(picture: Picture, kind: Kind | None, review: Review) -> tuple[Ki
         advice = cause.message if cause else "Take it from above, with all the cards in view."
         raise RefusalError(422, cause.code if cause else "no-cards", f"No card was found in {picture.name}. {advice}")
     return kind, table
-
-
-def _for_players(table: Table, players: int) -> Table:
-    """The recogniser doesn't know how many are playing, which limits the piles of each colour."""
-    others = [doubt for doubt in table.warnings if doubt.code != "too-many-piles"]
-    return replace(table, warnings=(*others, *too_many_piles(table.piles, players)))
 
 
 def _read(picture: Picture, kind: Kind | None, review: Review) -> tuple[Kind, Table]:

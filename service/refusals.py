@@ -38,6 +38,16 @@ class RefusalError(HTTPException):
         return JSONResponse(problem.model_dump(), self.status_code, self.headers)
 
 
+def stalled() -> RefusalError:
+    return RefusalError(408, "stalled", "The upload stopped before its end.")
+
+
+def in_words(error: BaseException) -> str:
+    """With the file that it is about, if any, and without Python's error number."""
+    cause = (error.strerror if isinstance(error, OSError) else None) or str(error).rstrip(".")
+    return f"{file}: {cause}." if (file := getattr(error, "filename", None)) else f"{cause}."
+
+
 def answer_refusals(app: FastAPI) -> None:
     for kind in (HTTPException, RequestValidationError, BlitzcamError, sqlite3.Error, OSError):
         app.add_exception_handler(kind, _answer)
@@ -59,7 +69,11 @@ def _refusal_for(error: Exception) -> RefusalError:
         return RefusalError(422, "bad-request", " ".join(_fault(fault) for fault in error.errors()[:3]))
     if isinstance(error, BlitzcamError):
         return RefusalError(422, _INPUT_CODES.get(type(error), "against-the-rules"), str(error))
-    return RefusalError(503, "storage", f"The data folder can't be used: {error}.")
+    if isinstance(error, OSError):
+        return RefusalError(503, "storage", f"A file that blitzcam needs can't be used. {in_words(error)}")
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+        return RefusalError(503, "damaged", "The saved games are damaged. Restart blitzcam to keep the file aside.")
+    return RefusalError(503, "storage", f"The saved games can't be used: {error}.")
 
 
 def _fault(fault: Mapping[str, object]) -> str:

@@ -17,6 +17,7 @@ from blitzcam.game.words import counted
 from blitzcam.service.sheet import Member
 
 MOST_PHOTOS = 12
+MOST_AREAS = 100
 FARTHEST_PX = 100_000
 
 Kind = Literal["piles", "backs", "blitz"]
@@ -28,6 +29,10 @@ Text = Annotated[str, StringConstraints(max_length=1000)]
 Count = Annotated[int, Field(ge=0, le=999)]
 Pixel = Annotated[int, Field(ge=-FARTHEST_PX, le=FARTHEST_PX)]
 Point = tuple[Pixel, Pixel]
+
+
+def owners_by_deck(seats: Mapping[str, str | None]) -> dict[str | None, str]:
+    return {deck: player for player, deck in seats.items() if deck}
 
 
 class Part(BaseModel):
@@ -119,7 +124,7 @@ class Review(Part):
     """The deck of each player of the round, by player id."""
     photos: dict[Id, Photo] = Field(default={}, max_length=MOST_PHOTOS)
     marks: dict[Id, Mark] = {}
-    areas: dict[Id, Area] = {}
+    areas: dict[Id, Area] = Field(default={}, max_length=MOST_AREAS)
     questions: dict[Id, Question] = {}
     plays: dict[Id, Play] = {}
     centre: dict[Id, Count] = {}
@@ -148,6 +153,11 @@ class Review(Part):
     def changed(self, **parts: object) -> "Review":
         return Review.model_validate({**dict(self), **parts})
 
+    @property
+    def pictures(self) -> set[str]:
+        """The ids of all the stored pictures that it shows."""
+        return {*self.photos, *(frame for play in self.plays.values() for frame in play.frames)}
+
     def photos_of(self, kind: ShownKind) -> list[str]:
         return [key for key, photo in self.photos.items() if photo.kind == kind]
 
@@ -163,8 +173,11 @@ class Review(Part):
 
     def tally(self, kind: Kind) -> Counter[str]:
         """Each player's cards on the photos of one kind."""
-        marks = self.counted_marks(kind).values()
-        return Counter(mark.owner for mark in marks if mark.owner for _ in range(mark.cards))
+        cards: Counter[str] = Counter()
+        for mark in self.counted_marks(kind).values():
+            if mark.owner:
+                cards[mark.owner] += mark.cards
+        return cards
 
     def counted_plays(self) -> dict[str, Play]:
         """Those that are still in a pile, after the players' corrections of the piles."""

@@ -1,18 +1,28 @@
 """Games, players and rounds in the database. Each function is a step of its caller's transaction."""
 
 import json
+import logging
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from hashlib import sha256
 from sqlite3 import Connection, Row
 
+from pydantic import TypeAdapter
+
+from blitzcam.game.errors import RulesError
 from blitzcam.game.rounds import PlayerScore
 from blitzcam.service.database import new_id, now
 from blitzcam.service.refusals import RefusalError
 from blitzcam.service.review import Review
 from blitzcam.service.sheet import Member, SavedRound, Sheet
 
+log = logging.getLogger(__name__)
+
 RESTORABLE_FOR = timedelta(hours=1)
+
+_SHEET = TypeAdapter(Sheet)
 
 
 def add_game(db: Connection, members: Sequence[Member], preset: str, target: int, sample: bool = False) -> Sheet:
@@ -30,8 +40,17 @@ def load_game(db: Connection, game: str) -> Sheet:
 
 
 def all_games(db: Connection) -> list[Sheet]:
-    """The newest first."""
-    return [_sheet(db, row) for row in db.execute("SELECT * FROM games ORDER BY rowid DESC").fetchall()]
+    """The newest first. A damaged one stays in the file, and hides no other."""
+    sheets = []
+    for row in db.execute("SELECT * FROM games ORDER BY rowid DESC").fetchall():
+        with suppress(RefusalError):
+            sheets.append(_sheet(db, row))
+    return sheets
+
+
+def fingerprint(db: Connection) -> str:
+    """Changes whenever `all_games` would, and is far cheaper."""
+    return sha256(repr([tuple(row) for row in db.execute("SELECT id, revision FROM games")]).encode()).hexdigest()
 
 
 def delete_game(db: Connection, game: str) -> None:
@@ -95,21 +114,26 @@ def restore_round(db: Connection, game: str, round_id: str) -> None:
     touch(db, game)
 
 
-def sweep(db: Connection) -> None:
-    """Delete the rounds that were removed a while ago, and the photos that nothing shows."""
-    before = (datetime.now(UTC) - RESTORABLE_FOR).isoformat(timespec="seconds")
-    db.execute("DELETE FROM rounds WHERE removed_at < ?", (before,))
-    # A review that is still open can undo the removal of a photo.
-    db.execute(
-        """DELETE FROM photos WHERE game NOT IN (SELECT game FROM drafts WHERE touched) AND NOT EXISTS (
-            SELECT 1 FROM rounds, json_each(review, '$.photos') WHERE game = photos.game AND key = photos.id)
-        AND photos.id NOT IN (SELECT atom FROM rounds, json_tree(review, '$.plays') WHERE json_tree.type = 'text')"""
-    )
+def sweep(db: Connection, *games: str) -> None:
+    """Delete the rounds that were removed a while ago, and the photos that nothing shows in their games or these."""
+    before = ((datetime.now(UTC) - RESTORABLE_FOR).isoformat(timespec="seconds"),)
+    shrunk = {row[0] for row in db.execute("SELECT game FROM rounds WHERE removed_at < ?", before)}
+    db.execute("DELETE FROM rounds WHERE removed_at < ?", before)
+    for game in shrunk.union(games):
+        _sweep_photos(db, game)
 
 
 def saved_review(db: Connection, round_id: str) -> Review | None:
-    text = db.execute("SELECT review FROM rounds WHERE id = ?", (round_id,)).fetchone()[0]
-    return Review.model_validate_json(text) if text else None
+    return stored_review(db.execute("SELECT review FROM rounds WHERE id = ?", (round_id,)).fetchone()[0])
+
+
+def stored_review(text: str | None) -> Review | None:
+    """None for a damaged one too. The scores are kept apart from it, so its round can do without."""
+    try:
+        return Review.model_validate_json(text) if text else None
+    except ValueError:
+        log.warning("A stored review is damaged, and is left out.")
+        return None
 
 
 def receipt(db: Connection, game: str, key: str) -> str | None:
@@ -124,6 +148,18 @@ def add_receipt(db: Connection, game: str, key: str, content: str) -> None:
 
 def touch(db: Connection, game: str) -> None:
     db.execute("UPDATE games SET revision = revision + 1 WHERE id = ?", (game,))
+
+
+def _sweep_photos(db: Connection, game: str) -> None:
+    # A review that is still open can undo the removal of a photo.
+    if db.execute("SELECT 1 FROM drafts WHERE game = ? AND touched", (game,)).fetchone():
+        return
+    unshown = {row[0] for row in db.execute("SELECT id FROM photos WHERE game = ?", (game,))}
+    for (text,) in db.execute("SELECT review FROM rounds WHERE game = ? AND review IS NOT NULL", (game,)).fetchall():
+        if (review := stored_review(text)) is None:
+            return
+        unshown -= review.pictures
+    db.executemany("DELETE FROM photos WHERE id = ?", [(photo,) for photo in unshown])
 
 
 def _write_members(db: Connection, sheet: Sheet) -> None:
@@ -142,31 +178,39 @@ def _write_scores(db: Connection, round_id: str, scores: Mapping[str, PlayerScor
 
 
 def _sheet(db: Connection, row: Row) -> Sheet:
+    """SQLite notices damage to its own structure, but not to the values in it."""
+    try:
+        sheet = _SHEET.validate_python(_sheet_fields(db, row))
+        _ = sheet.game
+    except (ValueError, TypeError, RulesError) as error:
+        log.warning("The stored game %r is damaged, and is left out.", row["id"])
+        raise RefusalError(503, "damaged", "This game is damaged on disk, and can't be read.") from error
+    return sheet
+
+
+def _sheet_fields(db: Connection, row: Row) -> dict[str, object]:
     game = (row["id"],)
     members = db.execute("SELECT id, name, deck, status FROM players WHERE game = ? ORDER BY position", game)
     rounds = db.execute(
-        """SELECT id, saved_at, revision, json_extract(review, '$.photos') AS photos FROM rounds
-        WHERE game = ? AND removed_at IS NULL ORDER BY position""",
+        """SELECT id, saved_at, revision,
+        CASE WHEN json_valid(CAST(review AS TEXT)) THEN json_extract(CAST(review AS TEXT), '$.photos') END AS photos
+        FROM rounds WHERE game = ? AND removed_at IS NULL ORDER BY position""",
         game,
     )
-    return Sheet(
-        id=row["id"],
-        started_at=row["started_at"],
-        preset=row["preset"],
-        target=row["target"],
-        sample=bool(row["sample"]),
-        revision=row["revision"],
-        members=tuple(Member(*member) for member in members),
-        rounds=tuple(_saved_round(db, saved) for saved in rounds.fetchall()),
-        unsaved=tuple(draft[0] for draft in db.execute("SELECT round FROM drafts WHERE game = ? AND touched", game)),
-    )
+    return dict(row) | {
+        "members": [dict(member) for member in members],
+        "rounds": [_round_fields(db, saved) for saved in rounds.fetchall()],
+        "unsaved": [draft[0] for draft in db.execute("SELECT round FROM drafts WHERE game = ? AND touched", game)],
+    }
 
 
-def _saved_round(db: Connection, row: Row) -> SavedRound:
+def _round_fields(db: Connection, row: Row) -> dict[str, object]:
     scores = db.execute(
         """SELECT player, name, scores.deck, centre, blitz_left FROM scores JOIN players ON id = player
         WHERE round = ? ORDER BY position""",
         (row["id"],),
     )
-    by_player = {player: PlayerScore(*score) for player, *score in scores}
-    return SavedRound(row["id"], row["saved_at"], row["revision"], by_player, len(json.loads(row["photos"] or "{}")))
+    return dict(row) | {
+        "scores": {score["player"]: dict(score) for score in scores},
+        "photos": len(json.loads(row["photos"] or "{}")),
+    }

@@ -1,6 +1,8 @@
 """The page's routes for the list of games, the players of a game, and its saved rounds."""
 
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Response
 from pydantic import BaseModel, Field
 
 from blitzcam.game.cards import PACKS
@@ -44,9 +46,15 @@ def sheet_out(sheet: Sheet) -> SheetOut:
     return SheetOut(**dict(game_out(sheet)), unsaved=list(sheet.unsaved))
 
 
-@router.get("/games")
-def list_games(database: TheDatabase) -> list[SheetOut]:
+@router.get("/games", response_model=list[SheetOut], responses={304: {"description": "No game has changed."}})
+def list_games(
+    database: TheDatabase, response: Response, if_none_match: Annotated[str | None, Header()] = None
+) -> list[SheetOut] | Response:
+    """The first screen asks again and again, so an unchanged list is neither loaded nor sent."""
     with database.reading() as db:
+        response.headers["ETag"] = tag = f'"{store.fingerprint(db)}"'
+        if if_none_match == tag:
+            return Response(status_code=304, headers={"ETag": tag})
         sheets = store.all_games(db)
     return [sheet_out(sheet) for sheet in sheets]
 
