@@ -22,23 +22,37 @@ from blitzcam.service.certificate import kept_certificate
 
 
 def test_every_acknowledged_round_survives_kill_9(home):
-    with running_service(home) as service, ThreadPoolExecutor(8) as senders:
+    client = httpx.Client(trust_env=False, timeout=60)
+    with running_service(home) as service, ThreadPoolExecutor(8) as senders, client:
         game = service.call("POST", "/api/games", {"players": [{"name": "A"}, {"name": "B"}], "target": 10_000})
 
-        def send(centre):
-            scores = [{"name": name, "centre": centre, "blitz_left": 0} for name in "AB"]
-            service.call("POST", f"/api/games/{game['id']}/rounds", {"scores": scores})
-            return centre
+        path = f"/api/games/{game['id']}"
 
-        rounds = [senders.submit(send, centre) for centre in range(40)]
-        list(islice(as_completed(rounds), 10))
+        def send(number):
+            """The scores spell out the number, and so tell the rounds apart."""
+            centres = zip("AB", divmod(number, 20), strict=True)
+            scores = [{"name": name, "centre": centre, "blitz_left": 0} for name, centre in centres]
+            client.post(
+                f"{path}/rounds", json={"scores": scores}, headers={"Idempotency-Key": str(number)}
+            ).raise_for_status()
+            return number
+
+        def kept():
+            rounds = client.get(path).json()["rounds"]
+            return sorted(20 * a["centre"] + b["centre"] for a, b in (saved["scores"] for saved in rounds))
+
+        client.base_url = service.url
+        rounds = [senders.submit(send, number) for number in range(200)]
+        list(islice(as_completed(rounds), 100))
         service.process.kill()
-    acknowledged = {each.result() for each in rounds if not each.exception()}
-    with running_service(home, service.port) as service:
-        kept = service.call("GET", f"/api/games/{game['id']}")["rounds"]
-    assert len(acknowledged) >= 10
-    assert acknowledged <= {saved["scores"][0]["centre"] for saved in kept}
-    assert all(len(saved["scores"]) == 2 for saved in kept)
+        acknowledged = {each.result() for each in rounds if not each.exception()}
+        with running_service(home) as restarted:
+            client.base_url = restarted.url
+            assert len(acknowledged) >= 100
+            assert acknowledged <= set(kept())
+            # A round that was stored but not acknowledged is sent again, as a client would.
+            list(senders.map(send, set(range(200)) - acknowledged))
+            assert kept() == list(range(200))
 
 
 def test_no_round_is_lost_among_real_uploads_and_a_huge_body_is_refused(home):
