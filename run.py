@@ -1,4 +1,4 @@
-"""Runs blitzcam from a checkout, in an environment that it makes for itself. It needs only Python 3.11 or newer.
+"""Runs blitzcam from a checkout, in an environment that it makes for itself. It needs only Python 3.11 to 3.14.
 
 python run.py serve    the page; any other blitzcam command works too
 python run.py test     the tests; further arguments go to pytest
@@ -14,6 +14,8 @@ import sys
 from pathlib import Path
 
 OLDEST_PYTHON = (3, 11)
+NEWEST_TRIED_PYTHON = (3, 14)
+"""A newer one is let through, since it works as soon as ONNX Runtime has wheels for it."""
 CHECKOUT = Path(__file__).resolve().parent
 ENVIRONMENT = CHECKOUT / ".venv-run"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
@@ -51,9 +53,17 @@ def prepare(testing: bool) -> None:
     pip = [str(PYTHON), "-m", "pip", "--disable-pip-version-check"]
     step(
         [*pip, "install", "--quiet", "--prefer-binary", "--editable", ".[dev]" if testing else "."],
-        "The install failed, as pip explains above. It needs the internet; run the same command to try again.",
+        install_advice(),
     )
     STAMP.write_text(f"{fingerprint} dev" if testing else fingerprint)
+
+
+def install_advice() -> str:
+    advice = "The install failed, as pip explains above. It needs the internet; run the same command to try again."
+    if sys.version_info[:2] > NEWEST_TRIED_PYTHON:
+        major, minor = NEWEST_TRIED_PYTHON
+        advice += f" If pip finds no onnxruntime, this Python is too new for it: use Python {major}.{minor}."
+    return advice
 
 
 def step(command: list[str], advice: str) -> None:

@@ -1,6 +1,8 @@
 import importlib.util
+import runpy
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -55,3 +57,10 @@ def test_changed_dependencies_are_installed(launcher, tmp_path):
     launcher()
     (tmp_path / "pyproject.toml").write_text("version = '2'")
     assert launcher() == ["venv", "."]
+
+
+@pytest.mark.parametrize(("python", "too_new"), [((3, 14, 2), False), ((3, 99, 0), True)])
+def test_a_failed_install_says_when_python_may_be_too_new(monkeypatch, python, too_new):
+    install_advice = runpy.run_path(str(CHECKOUT / "run.py"))["install_advice"]
+    monkeypatch.setitem(install_advice.__globals__, "sys", SimpleNamespace(version_info=python))
+    assert ("too new" in install_advice()) == too_new
