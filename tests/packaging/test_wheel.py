@@ -36,8 +36,12 @@ def test_the_wheel_holds_everything_under_one_name(wheel):
     assert {f"blitzcam/{file}" for file in (*files, "py.typed", "cli/main.py", "sample/backs.jpg")} <= names
 
 
-def test_the_nets_are_small(wheel):
-    assert 0 < sum(entry.file_size for entry in wheel.infolist() if entry.filename.endswith(".onnx")) < MOST_MODEL_BYTES
+def test_the_nets_are_all_there_and_small(wheel):
+    nets = {
+        Path(entry.filename).stem: entry.file_size for entry in wheel.infolist() if entry.filename.endswith(".onnx")
+    }
+    assert {"arms", "finder", "numerals", "reader"} <= nets.keys()
+    assert sum(nets.values()) < MOST_MODEL_BYTES
 
 
 def test_no_install_pulls_torch(wheel):
