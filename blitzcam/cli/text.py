@@ -7,6 +7,7 @@ from dataclasses import replace
 from blitzcam.game.cards import COLOURS, PACKS
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.names import printable
+from blitzcam.game.rounds import PlayerScore, VideoScore
 from blitzcam.game.words import counted
 from blitzcam.results import Round
 from blitzcam.video.results import CountedRound, WatchedRound
@@ -31,8 +32,7 @@ def table_text(table: Table) -> str:
 
 
 def round_text(scored: Round) -> str:
-    rows = [(score.name, score.deck or "", score.centre, score.blitz_left, score.points) for score in scored.players]
-    lines = _columns([("Player", "Deck", "Centre", "Blitz left", "Points"), *rows]) if rows else ["No deck was found."]
+    lines = _score_lines(scored.players) or ["No deck was found."]
     tables = [photo.table for photo in scored.photos]
     about = [(doubt, None if doubt.photo_index is None else tables[doubt.photo_index]) for doubt in scored.warnings]
     lines += _warning_lines(about)
@@ -76,18 +76,20 @@ def decks_text(taught: Sequence[str]) -> str:
 
 
 def _video_text(scored: CountedRound | WatchedRound, summary: str) -> str:
-    rows: list[tuple[str | int | None, ...]] = [
-        (score.name, score.deck or "", score.centre, score.blitz_left, score.points) for score in scored.players
-    ]
-    rows.insert(0, ("Player", "Deck", "Centre", "Blitz left", "Points"))
-    if isinstance(scored, WatchedRound):
-        rows = [(row[0], *row[2:]) for row in rows]
-    lines = _columns(rows) if scored.players else [f"{counted(scored.centre_cards, 'card')}, of no known player."]
+    lines = _score_lines(scored.players) or [f"{counted(scored.centre_cards, 'card')}, of no known player."]
     # There is no picture to find their places in.
     lines += _warning_lines([(replace(doubt, places=()), None) for doubt in scored.warnings])
     if not scored.needs_review:
         lines += ["", f"{summary}No review needed."]
     return _joined(lines)
+
+
+def _score_lines(scores: Sequence[PlayerScore | VideoScore]) -> list[str]:
+    rows: list[tuple[str | int | None, ...]] = [("Player", "Deck", "Centre", "Blitz left", "Points")]
+    rows += [(score.name, score.deck or "", score.centre, score.blitz_left, score.points) for score in scores]
+    if all(score.deck in (None, score.name) for score in scores):
+        rows = [(row[0], *row[2:]) for row in rows]
+    return _columns(rows) if scores else []
 
 
 def _warning_lines(warnings: Sequence[tuple[Doubt, Table | None]]) -> list[str]:
