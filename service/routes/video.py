@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect
 
 from blitzcam.service import drafts, store
 from blitzcam.service.drafts import Draft
-from blitzcam.service.refusals import RefusalError
+from blitzcam.service.refusals import stalled
 from blitzcam.service.review import Id
 from blitzcam.service.routes.needs import TheDatabase, TheQueue, TheSessions
 from blitzcam.service.video.counting import CountFollower
@@ -136,4 +136,4 @@ async def _body(request: Request) -> bytes:
     try:
         return await request.body()
     except ClientDisconnect:
-        raise RefusalError(408, "stalled", "The upload stopped before its end.") from None
+        raise stalled() from None

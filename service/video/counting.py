@@ -8,13 +8,13 @@ from blitzcam.game.doubts import Point
 from blitzcam.service import drafts
 from blitzcam.service.database import Database
 from blitzcam.service.drafts import Draft
-from blitzcam.service.marking import within_reach
+from blitzcam.service.marking import questions_about, within_reach
 from blitzcam.service.photos import decks_in_play, reasons_not_to_add, stored_frame, with_picture
 from blitzcam.service.refusals import RefusalError
-from blitzcam.service.review import Kind, Mark, Question, Review
+from blitzcam.service.review import Kind, Mark, Question, Review, owners_by_deck
 from blitzcam.service.video.following import Action, Follower
 from blitzcam.service.video.live import add_still
-from blitzcam.service.video.scenes import Alert, Scene, Spot, Step, middle, owners_by_deck
+from blitzcam.service.video.scenes import Alert, Scene, Spot, Step, middle
 from blitzcam.vision.live import dealing
 from blitzcam.vision.live.frames import Frame
 from blitzcam.vision.live.results import Deal, DealtStack
@@ -132,14 +132,12 @@ def _mark_deal(photo: str, deal: Deal, size: Point, review: Review) -> tuple[dic
         for index, stack in enumerate(_stacks_by_count(deal))
         if stack.cards
     }
-    questions = []
-    for doubt in deal.warnings:
-        if doubt.needs_review and doubt.code not in _CHECKED_BY_THE_REVIEW:
-            about: list[str | None] = [key for index in doubt.cards if (key := f"{photo}-{index}") in marks]
-            questions += [
-                Question(photo=photo, code=doubt.code, message=doubt.message, mark=key) for key in about or [None]
-            ]
-    return marks, {f"{photo}-q{index}": question for index, question in enumerate(questions)}
+    doubts = [
+        (doubt, [index for index in doubt.cards if f"{photo}-{index}" in marks])
+        for doubt in deal.warnings
+        if doubt.needs_review and doubt.code not in _CHECKED_BY_THE_REVIEW
+    ]
+    return marks, questions_about(photo, doubts)
 
 
 def _stacks_by_count(deal: Deal) -> list[DealtStack]:

@@ -14,9 +14,9 @@ from blitzcam.service.photos import (
     stored_frame,
     with_photo,
 )
-from blitzcam.service.review import Review
+from blitzcam.service.review import Review, owners_by_deck
 from blitzcam.service.video.following import Action, Follower
-from blitzcam.service.video.scenes import Alert, Scene, Spot, owners_by_deck
+from blitzcam.service.video.scenes import Alert, Scene, Spot
 from blitzcam.vision.live import steady
 from blitzcam.vision.live.frames import Frame
 from blitzcam.vision.live.results import LiveView, Still

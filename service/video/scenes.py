@@ -1,6 +1,5 @@
 """What the page draws over the video, and says beside it. Pixels are those of a frame of `size`."""
 
-from collections.abc import Mapping
 from typing import Literal
 
 from pydantic import BaseModel, Field
@@ -38,10 +37,6 @@ class Scene(BaseModel):
     alerts: list[Alert] = []
     taken: dict[str, int] = Field(default={}, description="The cards that this camera has put into the round, by kind.")
     finished: int = Field(default=0, description="How many rounds this camera has watched to their end.")
-
-
-def owners_by_deck(seats: Mapping[str, str | None]) -> dict[str | None, str]:
-    return {deck: player for player, deck in seats.items() if deck}
 
 
 def middle(corners: tuple[Point, ...]) -> Point:

@@ -10,7 +10,7 @@ from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.game.doubts import Doubt, Point
 from blitzcam.service import drafts, store
 from blitzcam.service.database import Database, new_id
-from blitzcam.service.marking import within_reach
+from blitzcam.service.marking import questions_about, within_reach
 from blitzcam.service.photos import stored_frame, with_picture
 from blitzcam.service.refusals import RefusalError
 from blitzcam.service.review import Mark, Play, Question
@@ -185,15 +185,12 @@ def _plays(photo: str, watched: Watched) -> tuple[dict[str, Play], dict[str, byt
 
 def _questions(photo: str, watched: Watched) -> dict[str, Question]:
     """The review asks about the plays of unknown or unsure players by itself."""
-    asked = []
-    for doubt in watched.warnings:
-        if doubt.needs_review and doubt.code != "unknown-player":
-            piles = _piles_of(doubt, watched) if doubt.code in _ABOUT_ONE_PILE else []
-            about: list[str | None] = [f"{photo}-{pile}" for pile in piles]
-            asked += [
-                Question(photo=photo, code=doubt.code, message=doubt.message, mark=key) for key in about or [None]
-            ]
-    return {f"{photo}-q{index}": question for index, question in enumerate(asked)}
+    doubts = [
+        (doubt, _piles_of(doubt, watched) if doubt.code in _ABOUT_ONE_PILE else [])
+        for doubt in watched.warnings
+        if doubt.needs_review and doubt.code != "unknown-player"
+    ]
+    return questions_about(photo, doubts)
 
 
 def _piles_of(doubt: Doubt, watched: Watched) -> list[int]:
