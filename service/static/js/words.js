@@ -19,9 +19,12 @@ export function t(key, values = {}) {
   return (Array.isArray(text) ? text[values.n === 1 ? 0 : 1] : text).replace(/\{(\w+)\}/g, (_, name) => values[name]);
 }
 
-export function errorText(error) {
-  return t(has(`error.${error.code}`) ? `error.${error.code}` : "error.failed", { detail: error.message });
+/** For an error or a doubt from the service. Its `message` is in English, so only English texts have `{detail}`. */
+export function explained(group, { code, message }) {
+  return t(has(`${group}.${code}`) ? `${group}.${code}` : `${group}.other`, { detail: message });
 }
+
+export const errorText = (error) => explained("error", error);
 
 export const listed = (names) => new Intl.ListFormat(locale).format(names);
 export const number = (value) => value.toLocaleString(locale).replace("-", "−");

@@ -75,6 +75,18 @@ def site(database, photo):
 
 
 @pytest.fixture
+def game_url(site):
+    players = [{"name": "Anna", "deck": "green-pump"}, {"name": "Ben", "deck": "blue-plow"}]
+    return f"{site.base_url}/#/game/{site.post('/api/games', json={'players': players}).json()['id']}"
+
+
+@pytest.fixture
+def page(open_phone, game_url):
+    """The first round of Anna and Ben's game."""
+    return open_phone(f"{game_url}/round")
+
+
+@pytest.fixture
 def upload():
     """Gives a file, or the bytes of one, to the page's Upload button."""
 

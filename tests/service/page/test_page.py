@@ -19,17 +19,6 @@ COUNT_KEPT_PHOTOS = """new Promise((resolve) => {
 })"""
 
 
-@pytest.fixture
-def game_url(site):
-    players = [{"name": "Anna", "deck": ANNA}, {"name": "Ben", "deck": BEN}]
-    return f"{site.base_url}/#/game/{site.post('/api/games', json={'players': players}).json()['id']}"
-
-
-@pytest.fixture
-def page(open_phone, game_url):
-    return open_phone(f"{game_url}/round")
-
-
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).last.click()
 
@@ -199,7 +188,7 @@ def test_a_second_try_replaces_only_the_photo_that_it_repeats(page, photo, uploa
     upload(page, photo({ANNA: 7, BEN: 5}, warnings=[Doubt("blurred", "")]))
     upload(page, photo({ANNA: 7, BEN: 6}))
     expect_centre(page, 16, 20)
-    press(page, "Remove the photo")
+    press(page, "Yes, use this one")
     expect_centre(page, 9, 15)
     expect(page.locator(".question")).to_be_hidden()
 

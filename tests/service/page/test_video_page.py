@@ -60,7 +60,7 @@ def test_a_webcam_video_is_read_live_through_to_a_saved_round(home, webcam, open
         page = open_phone(f"{service.url}/#/game/{game['id']}")
         press(page, "Video", "link")
         press(page, "Read", "link")
-        expect(page.locator(".running")).to_contain_text("Backs in the round")
+        expect(page.locator(".running")).to_contain_text("backs are in the round")
         press(page, "Review the round")
         tap_left(page, Anna=0, Ben=3, Clara=5, David=1)
         asked = page.locator(".question").is_visible()

@@ -2,7 +2,7 @@
 
 import { call, pause } from "../api.js";
 import { notify } from "../parts/notices.js";
-import { errorText } from "../words.js";
+import { errorText, t } from "../words.js";
 import { drop, post, readdress, strays, waiting } from "./outbox.js";
 
 export class Courier extends EventTarget {
@@ -59,7 +59,8 @@ export class Courier extends EventTarget {
     photo.tried = true;
     this.trouble = null;
     try {
-      await this.draft.receive(await call("POST", `${this.draft.path}/photos`, form));
+      const [replaced] = await this.draft.addPhoto(() => call("POST", `${this.draft.path}/photos`, form));
+      if (replaced) notify(t(`round.replaced-${replaced.kind}`));
     } catch (error) {
       if (error.passing) {
         this.trouble = error;

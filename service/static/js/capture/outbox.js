@@ -1,7 +1,7 @@
 // Photos that the service hasn't acknowledged. They outlast a reload, because by then the cards may be gone.
 
 import { newId } from "../dom.js";
-import { notify } from "../parts/notices.js";
+import { clearTroubles, notify } from "../parts/notices.js";
 import { t } from "../words.js";
 
 const LARGEST_BYTES = 100 * 1024 * 1024;
@@ -37,6 +37,7 @@ export const restored = onShelf((store) => store.getAll()).then((kept = []) => {
 export const addressOf = (game, roundId) => `${game.id}/${roundId ?? `#${game.rounds.length + 1}`}`;
 
 export function post(address, files, kind = null) {
+  clearTroubles();
   for (const [order, file] of files.entries()) {
     if (file.size > LARGEST_BYTES) {
       notify(t("error.too-large"), { trouble: true });

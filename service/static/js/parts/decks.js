@@ -27,6 +27,14 @@ export function deckPicture(deck) {
 /** `[heading, decks]` for each pack. */
 export const packsOf = (decks) => Object.entries(decks.packs).map(([pack, names]) => [t(`pack.${pack}`), names]);
 
+/** Whoever held the deck gets the player's old one. A `deck` of undefined changes nothing. */
+export function giveDeck(players, player, deck) {
+  if (deck === undefined) return;
+  const holder = deck && players.find((other) => other.deck === deck);
+  if (holder) holder.deck = player.deck;
+  player.deck = deck;
+}
+
 /** Resolves to a deck, to null for no deck, or to undefined if nothing was picked. */
 export async function pickDeck(players, player, taughtFirst) {
   const decks = await get("/internal/decks");

@@ -27,6 +27,11 @@ export function notify(text, { trouble = false, action = null } = {}) {
   setTimeout(() => notice.remove(), trouble || action ? SHOWN_LONG_MS : SHOWN_MS);
 }
 
+/** For a new try, after which the last one's failure is old news. */
+export function clearTroubles() {
+  for (const old of document.querySelectorAll("#notices .trouble")) old.remove();
+}
+
 export function announce(text) {
   document.getElementById("spoken").textContent = text;
 }

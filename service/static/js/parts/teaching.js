@@ -1,17 +1,25 @@
 // The dialog that teaches a deck from a photo.
 
-import { call } from "../api.js";
+import { call, get } from "../api.js";
 import { chooseFiles, takePhoto } from "../capture/sources.js";
 import { h, redraw } from "../dom.js";
 import { errorText, t } from "../words.js";
+import { range } from "./controls.js";
 import { openDialog } from "./dialogs.js";
 import { icon } from "./icons.js";
 import { notify } from "./notices.js";
 
 /** Resolves to the new deck's name, or undefined. */
-export function teachDeck() {
+export async function teachDeck() {
+  const suggestion = freeName((await get("/internal/decks")).taught);
   return openDialog(t("teach.title"), (close) => {
-    const name = h("input", { maxlength: 60, required: true, autocomplete: "off", placeholder: t("teach.example") });
+    const name = h("input", {
+      value: suggestion,
+      maxlength: 60,
+      required: true,
+      autocomplete: "off",
+      onfocus: () => name.select(),
+    });
     const status = h("div", { role: "status" });
 
     async function send(files) {
@@ -45,4 +53,10 @@ export function teachDeck() {
       ),
     ];
   });
+}
+
+/** Decks are picked by their pictures, so nobody has to think of a name. */
+function freeName(taken) {
+  const names = range(1, taken.length + 1).map((n) => t("teach.numbered", { n }));
+  return names.find((name) => !taken.some((other) => other.toLowerCase() === name.toLowerCase()));
 }

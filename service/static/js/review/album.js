@@ -1,14 +1,14 @@
 // The photos of a round: a tab for each, and the one that is chosen.
 
-import { call } from "../api.js";
 import { h, redraw, whenChanged } from "../dom.js";
 import { choices } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
-import { notify } from "../parts/notices.js";
 import { t } from "../words.js";
 import { answer } from "./answers.js";
-import { countedMarks, heightOf, openQuestions, photosOf, showsPiles } from "./counts.js";
+import { countedMarks, heightOf, isStill, openQuestions, photosOf, showsPiles } from "./counts.js";
+import { removePhoto } from "./edits.js";
+import { readAgain } from "./rereading.js";
 import { photoViewer } from "./viewer.js";
 
 export function albumPanel(draft) {
@@ -67,19 +67,15 @@ function cardsOn(review, photo) {
 }
 
 async function photoMenu(draft, photoId) {
-  // One frame can't give again what was counted or watched over many.
-  const isStill = ["photo", "live"].includes(draft.review.photos[photoId].source);
+  const still = isStill(draft.review.photos[photoId]);
   const choice = await openDialog(t("album.menu"), (close) => [
-    h("p", t(isStill ? "album.again" : "album.from-video")),
-    isStill && ["backs", "piles", "blitz"].map((kind) => answer(t(`album.as-${kind}`), () => close(kind))),
+    h("p", t(still ? "album.again" : "album.from-video")),
+    still && ["backs", "piles", "blitz"].map((kind) => answer(t(`album.as-${kind}`), () => close(kind))),
     answer([icon("trash"), t("photo.remove")], () => close("remove"), ".warn"),
   ]);
   if (choice === "remove") {
-    draft.edit((review) => delete review.photos[photoId]);
+    draft.edit((review) => removePhoto(review, { photo: photoId }));
   } else if (choice) {
-    notify(t("round.reading", { n: 1 }));
-    await draft.sync();
-    await draft.receive(await call("POST", `${draft.path}/photos/${photoId}`, { kind: choice }));
-    notify(t("album.read-again"));
+    await readAgain(draft, photoId, choice);
   }
 }

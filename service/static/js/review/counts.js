@@ -3,7 +3,7 @@
 export const TOP_NUMBER = 10;
 export const BLITZ_PILE_SIZE = 10;
 export const DECK_SIZE = 40;
-export const PENALTY_PER_BLITZ_CARD = 2;
+const PENALTY_PER_BLITZ_CARD = 2;
 
 const withIds = (map) => Object.entries(map).map(([id, entry]) => ({ id, ...entry }));
 
@@ -31,6 +31,9 @@ export function countedMarks(review, kind) {
 }
 
 export const showsPiles = (kind) => kind === "piles" || kind === "watched";
+
+/** Whether it can be read again. One frame can't give what was counted or watched over many. */
+export const isStill = (photo) => ["photo", "live"].includes(photo.source);
 
 /** Whether its marks stand for whole stacks, which were counted as they were dealt. */
 export const showsStacks = (photo) => photo.source === "count";
@@ -84,7 +87,7 @@ export function centreTotal(review) {
   return values.includes(null) ? null : values.reduce((sum, value) => sum + value, 0);
 }
 
-/** Those about a whole photo come first, since the answer may be to take another. */
+/** Those that can make others needless come first: which of two photos to keep, then those about a whole photo. */
 export function openQuestions(review) {
   const matters = (question) =>
     question.mark
@@ -103,5 +106,6 @@ export function openQuestions(review) {
     .filter((play) => !play.answered && !(play.player && play.sure))
     .map(({ id, photo }) => ({ id, photo, code: "unknown-player", play: id }));
   const isNarrow = (question) => Boolean(question.mark || question.place || question.play);
-  return [...asked, ...gaps, ...plays].sort((a, b) => isNarrow(a) - isNarrow(b));
+  const rank = (question) => (question.twin ? -1 : isNarrow(question));
+  return [...asked, ...gaps, ...plays].sort((a, b) => rank(a) - rank(b));
 }

@@ -1,6 +1,8 @@
 // The review of one round as this device has it. An edit shows at once, is kept here, and is sent when it can be.
 
 import { call, get } from "../api.js";
+import { recall, remember } from "../memory.js";
+import { arrivalIn, withoutArrival } from "./arrivals.js";
 import { merge, same, tidied } from "./merge.js";
 
 /** Events: `change`, `clash` when another device's edit stood over one of ours, and `closed`. */
@@ -20,8 +22,9 @@ export class Draft extends EventTarget {
     super();
     this.id = opened.id;
     this.game = opened.game;
+    this.round = opened.round;
     this.path = `/internal/games/${opened.game}/drafts/${opened.id}`;
-    const kept = this.#recall() ?? {
+    const kept = JSON.parse(recall(`draft-${this.id}`)) ?? {
       revision: opened.revision,
       base: opened.review,
       review: opened.review,
@@ -47,14 +50,28 @@ export class Draft extends EventTarget {
     this.#adopt(after);
   }
 
+  /** If that takes a photo out of the round, it returns a function that puts the photo back. */
   undo() {
-    const { before, after } = this.#history.pop();
-    this.#adopt(merge(after, before, this.review).review);
+    const [{ before, after }, done] = [this.#history.pop(), this.review];
+    const undone = merge(after, before, done).review;
+    this.#adopt(undone);
+    if (Object.keys(done.photos).every((id) => undone.photos[id])) return null;
+    return () => this.edit((review) => Object.assign(review, merge(undone, done, review).review));
   }
 
-  /** Takes in the service's draft, as when a photo has been read. */
-  receive(answer) {
-    return this.#inTurn(() => this.#absorb(answer));
+  /** `request` has the service read a photo into the draft. Resolves to the photos that it replaced. */
+  async addPhoto(request) {
+    const atRequest = this.review;
+    const answer = await request();
+    return this.#inTurn(() => {
+      // A routine exchange may have fetched the photo already.
+      const earlier = answer.revision > this.revision ? this.review : atRequest;
+      const arrival = arrivalIn(answer.review, earlier);
+      this.#absorb(answer);
+      this.#history.push({ before: withoutArrival(this.review, arrival, earlier), after: this.review });
+      this.#emit("change");
+      return arrival.replaced;
+    });
   }
 
   /** Sends our edits and fetches others'. It never throws: see `trouble`. */
@@ -134,22 +151,8 @@ export class Draft extends EventTarget {
     this.dispatchEvent(new Event(type));
   }
 
-  // Storage may be full or switched off. The service still gets every edit while the page stays open.
   #remember() {
     const kept = { revision: this.revision, base: this.#base, review: this.review, sent: this.#sent };
-    try {
-      if (this.closed || !(this.unsent || this.#sent)) localStorage.removeItem(`draft-${this.id}`);
-      else localStorage.setItem(`draft-${this.id}`, JSON.stringify(kept));
-    } catch (error) {
-      console.warn(error);
-    }
-  }
-
-  #recall() {
-    try {
-      return JSON.parse(localStorage.getItem(`draft-${this.id}`));
-    } catch {
-      return null;
-    }
+    remember(`draft-${this.id}`, !this.closed && (this.unsent || this.#sent) ? JSON.stringify(kept) : null);
   }
 }

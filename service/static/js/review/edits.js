@@ -74,6 +74,10 @@ export function removeCard(review, spot) {
   delete review.marks[spot.mark];
 }
 
+export function removePhoto(review, spot) {
+  delete review.photos[spot.photo];
+}
+
 export function leaveOut(review, photo, [x1, y1], [x2, y2]) {
   review.areas[newId()] = { photo, xyxy: [Math.min(x1, x2), Math.min(y1, y2), Math.max(x1, x2), Math.max(y1, y2)] };
 }

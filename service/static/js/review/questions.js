@@ -1,12 +1,13 @@
 // The doubts of a review, one at a time, each answered with one tap.
 
 import { h, whenChanged } from "../dom.js";
+import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { announce } from "../parts/notices.js";
-import { has, t } from "../words.js";
+import { explained, t } from "../words.js";
 import { answer, heightButtons, ownerButtons, stepper } from "./answers.js";
 import { stackChoices } from "./card.js";
-import { heightOf, openQuestions, showsPiles, showsStacks } from "./counts.js";
+import { heightOf, isStill, openQuestions, showsPiles, showsStacks } from "./counts.js";
 import {
   countAsBlitz,
   dismiss,
@@ -15,11 +16,13 @@ import {
   keepRetake,
   notPile,
   removeCard,
+  removePhoto,
   setPile,
   setPlayer,
   setStack,
 } from "./edits.js";
 import { closeUp, photoAddress } from "./overlay.js";
+import { checkDecks } from "./rereading.js";
 
 const FEWEST_FOR_ALL_AT_ONCE = 4;
 
@@ -98,6 +101,18 @@ function wording(draft, question, questions, players, edit) {
   return [
     t("ask.whose"),
     (many && t("ask.many-unknown")) || (question.code === "face-up" && t("ask.face-up")),
+    many &&
+      h(
+        "div.pair",
+        answer(t("photo.remove"), () => apply(removePhoto)),
+        // A saved round keeps the decks that it was played with.
+        !draft.round &&
+          answer(
+            t("recheck.open"),
+            once(() => checkDecks(draft)),
+            ".primary",
+          ),
+      ),
     many && h("label.tick", all, t("ask.all", { n: unknown.length })),
     ownerButtons(players, mark.owner, (chosen) => toEach(giveTo, chosen)),
     h(
@@ -178,15 +193,13 @@ function aboutPhoto(question, photo, apply) {
       ),
     ];
   }
-  const overTime = ["count", "watch"].includes(photo.source);
+  const overTime = !isStill(photo);
   return [
     t(`ask.check-${overTime ? photo.source : photo.kind}`),
-    has(`advice.${question.code}`) ? t(`advice.${question.code}`) : question.message,
+    explained("advice", question),
     h(
       "div.pair",
-      answer(t(overTime ? "ask.drop-video" : "photo.remove"), () =>
-        apply((review) => delete review.photos[question.photo]),
-      ),
+      answer(t(overTime ? "ask.drop-video" : "photo.remove"), () => apply(removePhoto)),
       answer(t(overTime ? "ask.checked-video" : "ask.checked"), () => apply(dismiss), ".primary"),
     ),
   ];

@@ -59,7 +59,13 @@ export async function roundScreen(signal, gameId, roundId = null) {
     leave();
   });
 
-  const undo = h("button.button.small", { onclick: () => draft.undo() }, icon("undo"), t("undo"));
+  function takeBack() {
+    const run = draft.undo();
+    // By now the cards may be gone, so one tap too many must not cost their photo.
+    if (run) notify(t("round.photo-undone"), { action: { label: t("sheet.restore"), run } });
+  }
+
+  const undo = h("button.button.small", { onclick: takeBack }, icon("undo"), t("undo"));
   const nextStep = h("p");
   const saveButton = h("button.button.primary.large", { onclick: saveRound }, icon("check"), t("save"));
   const backsButton = h(

@@ -2,9 +2,10 @@
 
 import { call, get } from "../api.js";
 import { h, newId, redraw } from "../dom.js";
+import { recall, remember } from "../memory.js";
 import { gameLink, go, moveOn } from "../navigation.js";
 import { choices, once, titleBar } from "../parts/controls.js";
-import { deckName, deckPicture, pickDeck } from "../parts/decks.js";
+import { deckName, deckPicture, giveDeck, pickDeck } from "../parts/decks.js";
 import { icon } from "../parts/icons.js";
 import { errorText, t } from "../words.js";
 
@@ -25,9 +26,17 @@ export async function playAgain(game) {
 export async function newGameScreen() {
   const [[about, decks], games] = await Promise.all([loadChoices(), get("/internal/games")]);
   const last = games.find((game) => !game.sample);
-  const form = setupForm(about, decks, { preset: about.presets[0].name, target: about.presets[0].target, players: [] });
-  for (let seat = 0; seat < FIRST_SEATS; seat += 1) form.addPlayer();
-  const start = async (setup) => moveOn(gameLink(await call("POST", "/api/games", setup)));
+  // What was typed outlasts Back, a look at the rules, and a phone that drops the page while its camera app is open.
+  const keep = (setup) => remember("new-game", setup && JSON.stringify(setup), "sessionStorage");
+  const begun = JSON.parse(recall("new-game", "sessionStorage"));
+  const setup = begun ?? { preset: about.presets[0].name, target: about.presets[0].target, players: [] };
+  const form = setupForm(about, decks, setup, keep);
+  while (!begun && setup.players.length < FIRST_SEATS) form.addPlayer();
+  const start = async (chosen) => {
+    const game = await call("POST", "/api/games", chosen);
+    keep(null);
+    moveOn(gameLink(game));
+  };
   const presets = about.presets.map((preset) => [preset.name, t(`preset.${preset.name}`)]);
   return h(
     "div.narrow",
@@ -54,7 +63,7 @@ export async function newGameScreen() {
       h(
         "div.segments",
         { role: "radiogroup", "aria-label": t("setup.game") },
-        choices("preset", presets, about.presets[0].name, form.setPreset),
+        choices("preset", presets, setup.preset, form.setPreset),
       ),
     ),
   );
@@ -81,7 +90,8 @@ export async function playersScreen(signal, gameId) {
   );
 }
 
-function setupForm(about, decks, setup) {
+/** `changed(setup)` is called after each change. */
+function setupForm(about, decks, setup, changed = () => {}) {
   const [rows, fault, note] = [h("div.player-rows"), h("div", { role: "alert" }), h("p.hint")];
   const target = h("input", { type: "number", min: 1, max: HIGHEST_TARGET, required: true, inputmode: "numeric" });
   const add = h("button.button", { onclick: () => addPlayer().focus() }, icon("plus"), t("setup.add"));
@@ -110,11 +120,7 @@ function setupForm(about, decks, setup) {
   }
 
   async function changeDeck(player) {
-    const deck = await pickDeck(setup.players, player, isLigretto());
-    if (deck === undefined) return;
-    const holder = deck && setup.players.find((other) => other.deck === deck);
-    if (holder) holder.deck = player.deck;
-    player.deck = deck;
+    giveDeck(setup.players, player, await pickDeck(setup.players, player, isLigretto()));
     draw();
   }
 
@@ -172,6 +178,11 @@ function setupForm(about, decks, setup) {
     redraw(rows, setup.players.map(row));
     add.hidden = setup.players.length >= about.most_players;
     note.textContent = t(isLigretto() ? "setup.ligretto-hint" : "setup.hint");
+    report();
+  }
+
+  function report() {
+    changed({ ...setup, target: target.value });
   }
 
   function reset(next) {
@@ -191,7 +202,7 @@ function setupForm(about, decks, setup) {
     });
     return h(
       "form.column",
-      { onsubmit },
+      { onsubmit, oninput: report },
       first,
       h("section.panel", h("h2", t("setup.players")), note, rows, add),
       h("label.panel.target", t("setup.target"), target),

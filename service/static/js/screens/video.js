@@ -86,7 +86,7 @@ export async function videoScreen(signal, gameId, way) {
     const number = roundNumber(game, way, scene);
     const keys = (controls = []) => controls.map(([key, , look]) => [key, look]);
     summary = shown.summary;
-    words.classList.toggle("under-way", !editor && scene?.cards > 0);
+    words.classList.toggle("under-way", !editor && !shown.keepsHint && scene?.cards > 0);
     actionBar.hidden = !shown.buttons?.length;
     draw.heading(number, () => (way === "setup" ? t("video.title") : t("round.title", { n: number })));
     draw.words([shown.title, shown.hint], () => [h("h2", shown.title), h("p", shown.hint)]);

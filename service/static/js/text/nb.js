@@ -91,7 +91,7 @@ export default {
   "decks.remove-hint": "Kortene blir ikke lenger gjenkjent. Lagrede poeng beholdes.",
   "teach.title": "Lær inn en kortstokk",
   "teach.name": "Navn på kortstokken",
-  "teach.example": "Ligretto grønn",
+  "teach.numbered": "Kortstokk {n}",
   "teach.how": "Legg tre til seks kort fra én kortstokk med baksiden opp, litt fra hverandre, og ta bilde ovenfra.",
   "teach.busy": "Lærer kortstokken …",
   "teach.done": "Lærte {name} av {n} kort.",
@@ -133,6 +133,9 @@ export default {
   "round.give-up": "Ikke send bildet",
   "round.stray": "Et bilde fra {when} ble aldri sendt. Er det fra denne runden?",
   "round.use-stray": "Bruk det her",
+  "round.replaced-piles": "Dette bildet av bunkene erstatter det forrige. Angre henter det tilbake.",
+  "round.replaced-blitz": "Dette bildet av Blitz-kortene erstatter det forrige. Angre henter det tilbake.",
+  "round.photo-undone": "Bildet er tatt ut av runden.",
   "round.saved": "Runde {n} er lagret.",
   "round.clash": "En annen enhet endret det samme først, og den endringen gjelder. Se over runden.",
   "round.closed-unsent":
@@ -168,6 +171,11 @@ export default {
   "album.as-piles": "Bunkene med forsiden opp",
   "album.as-blitz": "Blitz-kortene som er igjen",
   "album.read-again": "Bildet er lest på nytt.",
+  "recheck.open": "Sjekk kortstokkene",
+  "recheck.title": "Hvem har hvilken kortstokk?",
+  "recheck.hint":
+    "Trykk på et kort for å bytte, eller for å lære inn en kortstokk. Så leses baksidene på nytt, uten rettelsene dine.",
+  "recheck.read": "Les baksidene på nytt",
   "viewer.label": "Bildet. Piltastene sikter, Enter trykker, pluss og minus zoomer.",
   "viewer.zoom-in": "Zoom inn",
   "viewer.zoom-out": "Zoom ut",
@@ -203,7 +211,7 @@ export default {
   "ask.whose": "Hvem sitt kort er dette?",
   "ask.face-up": "Det ligger med forsiden opp. Snu det og se.",
   "ask.many-unknown":
-    "Flere baksider passer ikke med noens kortstokk. Sjekk spillernes kortstokker, eller lær inn denne.",
+    "Flere baksider passer ikke med noens kortstokk. Er det feil bilde, eller har noen en annen kortstokk?",
   "ask.all": "Samme svar for alle {n} ukjente kort",
   "ask.missed": "Er et kort oversett her?",
   "ask.missed-hint": "Hvis ringen står på et umerket kort, trykk på eieren.",
@@ -240,6 +248,7 @@ export default {
   "advice.cut-off": "Kanten kutter et kort, og det kan ligge flere utenfor. Gå litt lenger unna.",
   "advice.too-many-piles": "Det er flere bunker enn spillerne kan starte. Noen kan være deres egne kort.",
   "advice.face-among-backs": "Kort med forsiden opp teller ikke for noen. Trykk på dem som kom fra midten.",
+  "advice.other": "Kameraet er ikke sikkert på alt det så.",
 
   "scores.title": "Poeng",
   "scores.centre": "I midten",
@@ -292,7 +301,7 @@ export default {
   "tip.check": "Vil du ha en kontroll, ta først bilde av bunkene med forsiden opp. Summen må stemme med baksidene.",
   "tip.ten": "Hvis tieren fra en ferdig bunke havner med forsiden opp, snu den også.",
 
-  "error.failed": "Noe gikk galt: {detail}",
+  "error.other": "Noe gikk galt. Prøv igjen, eller last siden på nytt.",
   "error.offline": "Ingen kontakt med blitzcam. Sjekk wifi.",
   "error.no-token": "Denne enheten må skanne QR-koden på nytt.",
   "error.starting": "blitzcam starter fortsatt.",
@@ -300,18 +309,27 @@ export default {
   "error.queue-full": "Mange bilder venter på å bli lest.",
   "error.too-large": "Bildet er for stort: grensen er 100 MB.",
   "error.disk-full": "Disken på datamaskinen er full. Frigjør litt plass.",
+  "error.storage": "Datamappen på datamaskinen kan ikke brukes. Sjekk at den finnes og kan skrives til.",
+  "error.no-recogniser":
+    "blitzcam fikk ikke startet kortlesingen. Installer det på nytt. Tallene kan fortsatt tastes inn.",
+  "error.no-photo": "Bildet er ikke lenger med i runden.",
+  "error.no-deck": "Den kortstokken er fjernet.",
   "error.no-game": "Dette spillet er slettet.",
   "error.no-round": "Den runden står ikke lenger på poengarket.",
   "error.review-closed": "Runden er lagret eller forkastet på en annen enhet.",
   "error.changed-elsewhere": "Dette ble nettopp endret på en annen enhet. Se over det igjen.",
   "error.same-photo": "Bildet er allerede med i runden, så det telles ikke på nytt.",
   "error.too-many-photos": "Det er for mange bilder. Fjern ett først.",
-  "error.bad-photo": "Filen kan ikke leses som et bilde. ({detail})",
+  "error.bad-photo":
+    "Filen er ikke et bilde, eller den er skadet eller for stor. Ta bildet på nytt, eller bruk JPEG, HEIC eller PNG.",
   "error.no-cards": "Fant ingen kort i bildet. Ta det ovenfra, og la kortene fylle bildet.",
   "error.too-dark": "Bildet er for mørkt til å finne kort. Slå på en lampe, eller bruk blits.",
   "error.blurred": "Bildet er for uskarpt til å finne kort. Trykk for å fokusere, og hold stille.",
+  "error.small-cards": "Kortene er for små til å bli funnet. Gå nærmere.",
   "error.deck-exists": "En kortstokk har allerede dette navnet. Fjern den, eller bruk et annet navn.",
-  "error.bad-deck": "Navnet på kortstokken kan ikke brukes. ({detail})",
-  "error.not-taught": "Kortstokken kunne ikke læres av dette bildet. ({detail})",
-  "error.against-the-rules": "Dette går ikke etter reglene. ({detail})",
+  "error.bad-deck": "Navnet på kortstokken er ukjent, opptatt eller ugyldig. Velg et annet.",
+  "error.not-taught":
+    "Kortstokken kunne ikke læres. Ta et skarpt og lyst fargebilde av tre til seks hele baksider fra én kortstokk. Er den nesten lik en som blitzcam kjenner, velg den i stedet.",
+  "error.against-the-rules":
+    "Dette går ikke. Sjekk at spillet ikke er over, og at navnene, kortstokkene og tallene er riktige.",
 };

@@ -1,6 +1,6 @@
 // The browser's camera, open for as long as video is followed, with the screen kept awake.
 
-import { recall, remember } from "./memory.js";
+import { recall, remember } from "../memory.js";
 
 const SHAPE = { width: { ideal: 1280 }, height: { ideal: 720 }, frameRate: { ideal: 30, max: 30 } };
 const CAUSES = {

@@ -1,23 +1,8 @@
-// What this device remembers about its camera. Storage may be full or switched off, and then it forgets.
+// The way of scoring that this device used last.
+
+import { recall, remember } from "../memory.js";
 
 export const WAYS = ["live", "count", "watch"];
-
-export function recall(key, storage = "localStorage") {
-  try {
-    return window[storage].getItem(key);
-  } catch {
-    return null;
-  }
-}
-
-export function remember(key, value, storage = "localStorage") {
-  try {
-    if (value === null) window[storage].removeItem(key);
-    else window[storage].setItem(key, value);
-  } catch (error) {
-    console.warn(error);
-  }
-}
 
 /** One of `WAYS`, or "photo". */
 export const lastWay = () => WAYS.find((way) => way === recall("way")) ?? "photo";

@@ -1,11 +1,11 @@
 // What each way of using the camera says and offers, step by step.
-// Each gives `{title, hint, summary, numbers, links, buttons}`. A link or button is `[text key, run, look]`.
+// Each gives `{title, hint, keepsHint, summary, numbers, links, buttons}`. A link or button is `[text key, run, look]`.
 
 import { h } from "../dom.js";
 import { go, moveOn, roundLink, videoLink } from "../navigation.js";
 import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
-import { has, t } from "../words.js";
+import { explained, t } from "../words.js";
 import { WAYS } from "./memory.js";
 import { rig } from "./rig.js";
 import { playerCounts, progress } from "./tallies.js";
@@ -22,7 +22,7 @@ function cardsText(key, { cards, total }) {
 }
 
 export function setup({ game }) {
-  const lines = rig.advice?.map(({ code, message }) => (has(`placing.${code}`) ? t(`placing.${code}`) : message));
+  const lines = rig.advice?.map((doubt) => explained("placing", doubt));
   const verdict = () => {
     if (!lines) return !rig.camera.fault && h("p.banner", h("span.spinner"), t("placing.looking"));
     if (!lines.length) return h("p.banner.good", icon("check"), t("placing.good"));
@@ -59,13 +59,16 @@ export function live({ game, players, scene }) {
   const found = showsBacks
     ? cardsText("live.found", scene)
     : `${t("piles.piles", { n: scene.spots.length })}, ${t("piles.cards", { n: scene.cards })}`;
+  // Piles that have been taken are only being turned over, and their count falls.
+  const counting = showsBacks || (scene.step === "piles" && scene.cards > 0);
   const notes = Object.entries(taken).map(([kind, n]) => t(`live.taken-${kind}`, { n }));
   return {
     title: t(`live.${scene.step}`),
     hint: t(`live.${scene.step}-hint`),
-    summary: [found, ...notes].join(". "),
+    keepsHint: !counting,
+    summary: [counting && `${found}.`, ...notes].filter(Boolean).join(" "),
     numbers: [
-      (showsBacks || scene.cards > 0) && progress(found, scene.cards, showsBacks ? scene.total : null),
+      counting && progress(found, scene.cards, showsBacks ? scene.total : null),
       showsBacks && playerCounts(players, scene),
       notes.map((note) => h("p.banner.good", icon("check"), note)),
     ],

@@ -1,0 +1,28 @@
+// A photo's coming into a review, told apart from everything else that changed while it was read.
+
+import { photosOf } from "./counts.js";
+import { tidied } from "./merge.js";
+
+/**
+ * `answered` is the service's review just after it added the photo, and `earlier` is ours from before that.
+ * Gives the `photo`, and the earlier ones that it `replaced`: as the newer of its kind, or as itself read again.
+ */
+export function arrivalIn(answered, earlier) {
+  const photo = photosOf(answered).at(-1);
+  const gave = (old) => old.digest === photo.digest || (old.kind === photo.kind && old.kind !== "backs");
+  return { photo, replaced: photosOf(earlier).filter((old) => !answered.photos[old.id] && gave(old)) };
+}
+
+/** The review as it would be had the photo never come. */
+export function withoutArrival(review, { photo, replaced }, earlier) {
+  const without = structuredClone(review);
+  const returning = new Set(replaced.map((old) => old.id));
+  delete without.photos[photo.id];
+  for (const id of returning) without.photos[id] = earlier.photos[id];
+  for (const part of ["marks", "areas", "questions"]) {
+    for (const [key, entry] of Object.entries(earlier[part])) {
+      if (returning.has(entry.photo) || returning.has(entry.twin)) without[part][key] = entry;
+    }
+  }
+  return tidied(without);
+}
