@@ -3,6 +3,7 @@
 They share no code with the videos in `video/`, on which that net is measured. Points are complex numbers, in pixels.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import cv2
@@ -17,7 +18,7 @@ from blitzcam.vision.live.seats import seat_points
 SECONDS = 9.0
 _CARD_CORNERS = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) / 2
 _CARD = _CARD_CORNERS.real + 1j * _CARD_CORNERS.imag / CARD_ASPECT
-_EASINGS = (
+_EASINGS: tuple[Callable[[float], float], ...] = (
     lambda u: u,
     lambda u: u * u * (3 - 2 * u),
     lambda u: u**3 * (10 - 15 * u + 6 * u * u),
@@ -132,7 +133,8 @@ def _reaches(
         busy = [r for r in reaches if r.player is player and r.start < parting + pace and start < r.end]
         taken = [r for r in reaches if r.pile == pile and leaves and abs(r.landing - landing) < 0.3]
         if len(busy) < 1 + (rng.random() < 0.5) and not taken:
-            card = (pile + complex(*rng.normal(0, 0.07 * length, 2)), colours[pile], np.exp(1j * rng.uniform(0, 7)))
+            card_xy = pile + complex(*rng.normal(0, 0.07 * length, 2))
+            card = (card_xy, colours[pile], complex(np.exp(1j * rng.uniform(0, 7))))
             times = (start, landing, parting, parting + pace * rng.uniform(0.6, 1.3))
             hold = complex(grip * rng.uniform(0.7, 1.2), rng.normal(0, 0.13)) * length
             shape = (
@@ -141,7 +143,7 @@ def _reaches(
                 hold,
                 (rng.random() < tosses) * rng.random() * length,
             )
-            reaches.append(Reach(player, pile, *card, brings, leaves, *times, home, shoulder, *shape))
+            reaches.append(Reach(player, pile, *card, brings, leaves, *times, complex(home), complex(shoulder), *shape))
 
     for landing in np.sort(rng.uniform(0, SECONDS, round(SECONDS * rng.uniform(2, 5)))):
         player, pile, kind = pick(rng, players), pick(rng, piles), rng.random()

@@ -59,9 +59,9 @@ class Approach:
         return np.ascontiguousarray((channels * 255).astype(np.uint8).transpose(1, 2, 0))
 
     def _rings(self, picture: Array) -> Array:
-        return cv2.remap(picture, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload,no-any-return]
+        return cv2.remap(picture, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
 def _plain(difference: Array) -> Array:
     """0 for noise, rising to 1."""
-    return np.sqrt(((difference - 6) / 40).clip(0, 1))
+    return np.asarray(np.sqrt(((difference - 6) / 40).clip(0, 1)))

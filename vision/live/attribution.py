@@ -26,7 +26,8 @@ def bringers(landings: Landings, cards: int) -> list[Bringer]:
         return [Bringer()] * cards
     if cards == 1:
         return [_bringer(landings, np.ones(len(landings.times), bool))]
-    found, left = [], landings.chances.sum(axis=1)
+    found: list[Bringer] = []
+    left = landings.chances.sum(axis=1)
     while len(found) < cards and left.max() > _PLAIN_LANDING:
         near = np.abs(landings.times - landings.times[left.argmax()]) < _APART_SECONDS
         found.append(_bringer(landings, near & (left > 0)))

@@ -50,7 +50,7 @@ class Imprint:
 
     def found_in(self, bgr: Array) -> Array:
         """The 3x3 correction that fits it best to a frame, after a move of the camera that is only roughly known."""
-        padded = cv2.copyMakeBorder(_detail(bgr, self.to_frame), *[_SLACK_PX] * 4, cv2.BORDER_CONSTANT)
+        padded = np.pad(_detail(bgr, self.to_frame), [(_SLACK_PX, _SLACK_PX)] * 2 + [(0, 0)])
         x, y = cv2.minMaxLoc(cv2.matchTemplate(padded, self.detail * self.weights[..., None], cv2.TM_CCORR))[3]
         inside = np.flatnonzero(self.weights > 0.5)
         new = padded[y : y + CARD_CROP_WH[1], x : x + CARD_CROP_WH[0]]
