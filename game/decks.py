@@ -30,13 +30,11 @@ def candidate_decks(typed: str, known: Sequence[str]) -> tuple[str, ...]:
     raise DeckError(f"No deck is called {typed!r}. The decks are {listed(known)}.")
 
 
-def resolve_deck(typed: str, known: Sequence[str], on_table: Collection[str] = ()) -> str:
-    """The one known deck that fits, or else the one on the table that does."""
-    return resolve_decks([typed], known, on_table)[0]
-
-
 def resolve_decks(typed: Sequence[str], known: Sequence[str], on_table: Collection[str] = ()) -> tuple[str, ...]:
-    """A deck for each name. A short name doesn't mean a deck that another of the names has claimed."""
+    """For each name, the one known deck that fits, or else the one on the table that does.
+
+    A short name doesn't mean a deck that another of the names has claimed.
+    """
     fits = [candidate_decks(name, known) for name in typed]
     choices = [tuple(deck for deck in decks if deck in on_table) or decks for decks in fits]
     for _ in typed:

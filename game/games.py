@@ -15,20 +15,12 @@ HIGHEST_TARGET_POINTS = 10_000
 @dataclass(frozen=True)
 class Preset:
     name: str
-    title: str
     target: int
 
 
-DUTCH_BLITZ = Preset("dutch-blitz", "Dutch Blitz", 75)
-LIGRETTO = Preset("ligretto", "Ligretto", 99)
-PRESETS = (DUTCH_BLITZ, LIGRETTO)
-
-
-def preset_called(typed: str) -> Preset:
-    for preset in PRESETS:
-        if name_key(typed) in (preset.name, name_key(preset.title)):
-            return preset
-    raise RulesError(f"No preset is called {typed!r}. The presets are {listed(preset.name for preset in PRESETS)}.")
+DUTCH_BLITZ = Preset("dutch-blitz", 75)
+LIGRETTO = Preset("ligretto", 99)
+PRESETS = {preset.name: preset for preset in (DUTCH_BLITZ, LIGRETTO)}
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """Games as JSON."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field, StrictInt
 
+from blitzcam.game.decks import resolve_decks
 from blitzcam.service.sheet import SavedRound, Sheet, Status
 
 Name = Annotated[str, Field(max_length=200)]
@@ -69,6 +71,15 @@ class GameOut(BaseModel):
     winner: str | None
 
 
+class SheetOut(GameOut):
+    unsaved: list[str | None] = Field(description="Rounds with changes that aren't saved; null is the next round.")
+
+
+def full_deck_names(players: Sequence[NewPlayer], known: Sequence[str]) -> list[str | None]:
+    decks = iter(resolve_decks([player.deck for player in players if player.deck is not None], known))
+    return [None if player.deck is None else next(decks) for player in players]
+
+
 def game_out(sheet: Sheet) -> GameOut:
     winner = sheet.game.winner
     return GameOut(
@@ -85,6 +96,10 @@ def game_out(sheet: Sheet) -> GameOut:
         rounds=[_round_out(number, saved) for number, saved in enumerate(sheet.rounds, 1)],
         winner=winner.name if winner else None,
     )
+
+
+def sheet_out(sheet: Sheet) -> SheetOut:
+    return SheetOut(**dict(game_out(sheet)), unsaved=list(sheet.unsaved))
 
 
 def _round_out(number: int, saved: SavedRound) -> RoundOut:

@@ -1,13 +1,11 @@
 """The public routes that keep score."""
 
 import json
-from collections.abc import Sequence
 from typing import Annotated
 
 from fastapi import APIRouter, Header, Response
 
-from blitzcam.game.decks import resolve_decks
-from blitzcam.game.games import preset_called
+from blitzcam.game.games import PRESETS
 from blitzcam.game.names import name_key
 from blitzcam.game.rounds import PlayerScore
 from blitzcam.scoring import known_decks
@@ -15,7 +13,7 @@ from blitzcam.service import store
 from blitzcam.service.database import new_id
 from blitzcam.service.refusals import RefusalError
 from blitzcam.service.routes.needs import TheDatabase
-from blitzcam.service.schemas import GameOut, NewGame, NewPlayer, NewRound, game_out
+from blitzcam.service.schemas import GameOut, NewGame, NewRound, full_deck_names, game_out
 from blitzcam.service.sheet import Member, Sheet
 from blitzcam.service.spreadsheet import sheet_csv
 
@@ -30,7 +28,7 @@ class CsvResponse(Response):
 def start_game(game: NewGame, database: TheDatabase) -> GameOut:
     decks = full_deck_names(game.players, known_decks())
     members = [Member(new_id(), player.name.strip(), deck) for player, deck in zip(game.players, decks, strict=True)]
-    target = preset_called(game.preset).target if game.target is None else game.target
+    target = PRESETS[game.preset].target if game.target is None else game.target
     with database.writing() as db:
         return game_out(store.add_game(db, members, game.preset, target))
 
@@ -78,11 +76,6 @@ def export_json(game: str, database: TheDatabase, response: Response) -> GameOut
         sheet = store.load_game(db, game)
     response.headers.update(_download(sheet, "json"))
     return game_out(sheet)
-
-
-def full_deck_names(players: Sequence[NewPlayer], known: Sequence[str]) -> list[str | None]:
-    decks = iter(resolve_decks([player.deck for player in players if player.deck is not None], known))
-    return [None if player.deck is None else next(decks) for player in players]
 
 
 def _download(sheet: Sheet, suffix: str) -> dict[str, str]:

@@ -14,7 +14,7 @@ from blitzcam.service.reading import upload_name
 from blitzcam.service.refusals import RefusalError
 from blitzcam.service.review import Id, Kind, Review
 from blitzcam.service.routes.needs import TheDatabase, TheQueue
-from blitzcam.service.routes.sheets import SheetOut, sheet_out
+from blitzcam.service.schemas import SheetOut, sheet_out
 
 router = APIRouter(prefix="/games/{game}")
 

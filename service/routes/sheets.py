@@ -13,18 +13,13 @@ from blitzcam.service import drafts, store
 from blitzcam.service.database import new_id
 from blitzcam.service.records import Record, records
 from blitzcam.service.refusals import RefusalError
-from blitzcam.service.routes.games import full_deck_names
 from blitzcam.service.routes.needs import TheDatabase
-from blitzcam.service.schemas import GameOut, Name, NewPlayer, Number, game_out
+from blitzcam.service.schemas import Name, NewPlayer, Number, SheetOut, full_deck_names, sheet_out
 from blitzcam.service.sheet import Member, Sheet, Status
 
 SAMPLE_PLAYERS = ("Anna", "Ben", "Clara", "David")
 
 router = APIRouter()
-
-
-class SheetOut(GameOut):
-    unsaved: list[str | None] = Field(description="Rounds with changes that aren't saved; null is the next round.")
 
 
 class ChangedPlayer(NewPlayer):
@@ -40,10 +35,6 @@ class Setup(BaseModel):
 class SetupChange(BaseModel):
     was: Setup = Field(description="As this device last saw it.")
     now: Setup
-
-
-def sheet_out(sheet: Sheet) -> SheetOut:
-    return SheetOut(**dict(game_out(sheet)), unsaved=list(sheet.unsaved))
 
 
 @router.get("/games", response_model=list[SheetOut], responses={304: {"description": "No game has changed."}})

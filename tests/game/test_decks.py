@@ -1,7 +1,7 @@
 import pytest
 
 from blitzcam.game.cards import PACKS, STOCK_DECKS
-from blitzcam.game.decks import new_deck_name, resolve_deck, resolve_decks
+from blitzcam.game.decks import new_deck_name, resolve_decks
 from blitzcam.game.errors import DeckError
 
 KNOWN = (*STOCK_DECKS, "Oma's Käse", "Blue", "Ligretto green")
@@ -24,13 +24,13 @@ KNOWN = (*STOCK_DECKS, "Oma's Käse", "Blue", "Ligretto green")
     ],
 )
 def test_a_typed_name_finds_its_deck(typed, on_table, deck):
-    assert resolve_deck(typed, KNOWN, on_table) == deck
+    assert resolve_decks([typed], KNOWN, on_table) == (deck,)
 
 
 @pytest.mark.parametrize("on_table", [(), STOCK_DECKS])
 def test_a_name_that_fits_two_decks_is_refused_with_both(on_table):
     with pytest.raises(DeckError, match="blue-plow or red-plow"):
-        resolve_deck("plow", KNOWN, on_table)
+        resolve_decks(["plow"], KNOWN, on_table)
 
 
 def test_a_short_name_leaves_a_deck_that_another_name_has_claimed():
@@ -40,7 +40,7 @@ def test_a_short_name_leaves_a_deck_that_another_name_has_claimed():
 @pytest.mark.parametrize(("typed", "cause"), [("plo", "No deck"), ("-", "No deck"), (" ", "empty"), (3, "text")])
 def test_a_name_that_fits_no_deck(typed, cause):
     with pytest.raises(DeckError, match=cause):
-        resolve_deck(typed, KNOWN)
+        resolve_decks([typed], KNOWN)
 
 
 def test_a_taught_deck_keeps_its_name_but_for_spacing():

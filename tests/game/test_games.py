@@ -1,7 +1,7 @@
 import pytest
 
 from blitzcam.game.errors import RulesError
-from blitzcam.game.games import Game, preset_called
+from blitzcam.game.games import Game
 from blitzcam.game.players import Player, player_called
 from blitzcam.game.rounds import PlayerScore
 
@@ -82,9 +82,3 @@ def test_a_player_is_found_by_name_or_by_deck():
     assert [player_called(typed, PLAYERS).name for typed in ("cor", "blue", "GREEN-PUMP")] == ["Cor", "Ben", "Anna"]
     with pytest.raises(RulesError, match="Anna or Ben"):
         player_called("pump", PLAYERS)
-
-
-def test_presets():
-    assert [preset_called(typed).target for typed in ("dutch-blitz", "Dutch Blitz", "LIGRETTO")] == [75, 75, 99]
-    with pytest.raises(RulesError, match="ligretto"):
-        preset_called("uno")

@@ -2,12 +2,16 @@
 
 import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from blitzcam.vision.decoding.limits import LARGEST_FILE_BYTES, UnusableError, check_file_size
 
+JPEG_START, JPEG_END = b"\xff\xd8\xff", b"\xff\xd9"
+
 _SIGNATURES = {
-    "JPEG": rb"\xff\xd8\xff",
+    "JPEG": JPEG_START,
     "PNG": rb"\x89PNG",
     "WEBP": rb"RIFF....WEBP",
     "TIFF": rb"II[*+]\x00|MM\x00[*+]",
@@ -25,8 +29,18 @@ _OTHER_KINDS = {
 _USABLE = "Use a JPEG, HEIC, PNG, AVIF, WebP, TIFF, BMP or GIF picture"
 
 
-def read_file(path: Path) -> bytes:
+@contextmanager
+def refusing_unreadable() -> Iterator[None]:
     try:
+        yield
+    except FileNotFoundError:
+        raise UnusableError("there is no such file") from None
+    except (OSError, ValueError) as error:
+        raise UnusableError(f"the file can't be read ({getattr(error, 'strerror', None) or error})") from error
+
+
+def read_file(path: Path) -> bytes:
+    with refusing_unreadable():
         if path.is_dir():
             raise UnusableError("this is a folder, not a photo")
         with path.open("rb") as file:
@@ -34,10 +48,6 @@ def read_file(path: Path) -> bytes:
             if byte_count := os.fstat(file.fileno()).st_size:
                 check_file_size(byte_count)
             return file.read(byte_count or LARGEST_FILE_BYTES + 1)
-    except FileNotFoundError:
-        raise UnusableError("there is no such file") from None
-    except (OSError, ValueError) as error:
-        raise UnusableError(f"the file can't be read ({getattr(error, 'strerror', None) or error})") from error
 
 
 def picture_format(data: bytes) -> str:

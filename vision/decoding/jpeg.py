@@ -8,7 +8,7 @@ from PIL import Image
 from PIL.JpegImagePlugin import JpegImageFile
 
 from blitzcam.vision.decoding.colour import conversion_for, convert_in_place, profile_of
-from blitzcam.vision.decoding.files import damaged
+from blitzcam.vision.decoding.files import JPEG_END, damaged
 from blitzcam.vision.decoding.limits import LARGEST_DECODE_PIXELS, check_pixel_count
 from blitzcam.vision.decoding.modes import bgr_of_image
 from blitzcam.vision.decoding.orientation import orientation_of, turn_upright, upright_size
@@ -20,7 +20,6 @@ _FLAGS_BY_DIVISOR = {
     4: cv2.IMREAD_REDUCED_COLOR_4,
     8: cv2.IMREAD_REDUCED_COLOR_8,
 }
-_END_OF_IMAGE = b"\xff\xd9"
 _FILLER_GREY = 128
 
 
@@ -36,7 +35,7 @@ class Jpeg:
             raise damaged("JPEG") from error
         check_pixel_count(*self._header.size)
         # The header's thumbnail has an end of its own, and a second picture or a video may follow the true end.
-        self._end = data.find(_END_OF_IMAGE, stream.tell())
+        self._end = data.find(JPEG_END, stream.tell())
         if self._end < 0:
             raise damaged("JPEG")
         self._data = data
@@ -65,7 +64,7 @@ class Jpeg:
         if not (pixels[-1, -1] == _FILLER_GREY).all():
             return False
         # The picture may really be grey there. More data before the end changes only one that was short of it.
-        padded = self._data[: self._end] + b"\x55\xaa\x33" * 100 + _END_OF_IMAGE
+        padded = self._data[: self._end] + b"\x55\xaa\x33" * 100 + JPEG_END
         return _decode_with_pillow(padded, 8).tobytes() != _decode_with_pillow(self._data, 8).tobytes()
 
 

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import cv2
 
-from blitzcam.vision.decoding.files import picture_format
+from blitzcam.vision.decoding.files import JPEG_END, JPEG_START, picture_format, refusing_unreadable
 from blitzcam.vision.decoding.limits import UnusableError
 from blitzcam.vision.live.sources.capture import opened, retrieved, stamp_s, usual_gap_s
 from blitzcam.vision.live.sources.containers import Container, container_of
@@ -23,7 +23,6 @@ MOST_FAILURES_IN_A_ROW = 1000
 FEWEST_MJPEG_FRAMES = 5
 """A photo may hold a few pictures too: a thumbnail, a depth map, a gain map."""
 
-_JPEG_START = b"\xff\xd8\xff"
 _MJPEG_SEARCH_BYTES = 16 << 20
 _NOT_VIDEO = {"a PDF": rb"%PDF", "a ZIP archive": rb"PK\x03\x04", "text": rb"(?!YUV4MPEG2|--)[^\x00-\x08\x0e-\x1a]+\Z"}
 _TRUNCATED = "the video file is truncated or damaged. Copy it again"
@@ -31,7 +30,7 @@ _TRUNCATED = "the video file is truncated or damaged. Copy it again"
 
 def check_file(path: Path) -> Container:
     """Raises UnusableError for whatever can be told to be no video without decoding it."""
-    try:
+    with refusing_unreadable():
         status = path.stat()
         if stat.S_ISDIR(status.st_mode):
             raise UnusableError("this is a folder, not a video")
@@ -39,14 +38,10 @@ def check_file(path: Path) -> Container:
             return Container()  # What is read from a pipe is gone.
         with path.open("rb") as file:
             head = file.read(HEAD_BYTES)
-            if not (head.startswith(_JPEG_START) and _is_mjpeg(head + file.read(_MJPEG_SEARCH_BYTES))):
+            if not (head.startswith(JPEG_START) and _is_mjpeg(head + file.read(_MJPEG_SEARCH_BYTES))):
                 _check_head(head)
             file.seek(0)
             return container_of(file, status.st_size)
-    except FileNotFoundError:
-        raise UnusableError("there is no such file") from None
-    except (OSError, ValueError) as error:
-        raise UnusableError(f"the file can't be read ({getattr(error, 'strerror', None) or error})") from None
 
 
 def read_file(path: Path, feed: Feed) -> None:
@@ -99,7 +94,7 @@ def _check_head(head: bytes) -> None:
 
 
 def _is_mjpeg(start: bytes) -> bool:
-    return start.count(b"\xff\xd9" + _JPEG_START) + 1 >= FEWEST_MJPEG_FRAMES
+    return start.count(JPEG_END + JPEG_START) + 1 >= FEWEST_MJPEG_FRAMES
 
 
 @contextmanager

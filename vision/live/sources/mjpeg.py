@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from PIL.JpegImagePlugin import JpegImageFile
 
+from blitzcam.vision.decoding.files import JPEG_END, JPEG_START
 from blitzcam.vision.decoding.limits import UnusableError, check_frame_size
 from blitzcam.vision.geometry import Array
 from blitzcam.vision.live.sources.capture import frame_of
@@ -18,7 +19,6 @@ from blitzcam.vision.live.sources.timing import Timeline
 
 LARGEST_PART_BYTES = 32 << 20
 
-_START, _END = b"\xff\xd8\xff", b"\xff\xd9"
 _LENGTH = re.compile(rb"(?i)content-length: *([0-9]{1,9})")
 
 
@@ -37,7 +37,7 @@ def _jpegs(chunks: Iterable[bytes], boundary: bytes) -> Iterator[bytes]:
     pending = bytearray()
     for chunk in chunks:
         pending += chunk
-        while (start := pending.find(_START)) >= 0 and (end := _end_of(pending, start)):
+        while (start := pending.find(JPEG_START)) >= 0 and (end := _end_of(pending, start)):
             yield bytes(pending[start:end])
             del pending[:end]
         if start < 0 and b"--" + boundary + b"--" in pending:
@@ -49,14 +49,14 @@ def _jpegs(chunks: Iterable[bytes], boundary: bytes) -> Iterator[bytes]:
 
 def _end_of(pending: bytearray, start: int) -> int | None:
     if lengths := _LENGTH.findall(pending, 0, start):
-        end = start + max(len(_START), int(lengths[-1]))
+        end = start + max(len(JPEG_START), int(lengths[-1]))
         return end if end <= len(pending) else None
     # The headers are stepped over, because a thumbnail in them has an end marker of its own.
     at = start + 2
     while at + 4 <= len(pending) and pending[at] == 0xFF and pending[at + 1] != 0xDA:
         at += 2 + int.from_bytes(pending[at + 2 : at + 4])
-    end = pending.find(_END, at)
-    return end + len(_END) if end >= 0 else None
+    end = pending.find(JPEG_END, at)
+    return end + len(JPEG_END) if end >= 0 else None
 
 
 def _decoded(jpeg: bytes) -> Array | None:
