@@ -9,7 +9,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from blitzcam.service.access import Access
-from blitzcam.service.refusals import RefusalError
+from blitzcam.service.refusals import RefusalError, not_shared
 
 COOKIE_LIFETIME_S = 365 * 24 * 3600
 
@@ -52,9 +52,7 @@ class Guards:
         if _is_this_computer(request) or any(map(self._access.admits, _tokens(request))):
             return None
         if self._access.token is None:
-            return RefusalError(
-                403, "not-shared", "Start blitzcam with --lan to use it from another device."
-            ).response()
+            return not_shared(403).response()
         advice = "This device needs the access token. Scan the QR code on the computer that runs blitzcam."
         return RefusalError(401, "no-token", advice, {"WWW-Authenticate": "Bearer"}).response()
 

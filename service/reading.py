@@ -8,7 +8,7 @@ from typing import TypeVar
 from fastapi import UploadFile
 
 from blitzcam.game.names import printable
-from blitzcam.service.refusals import RefusalError, in_words
+from blitzcam.service.refusals import RefusalError, no_recogniser
 from blitzcam.vision import recogniser
 from blitzcam.vision.picture import UNNAMED
 
@@ -28,8 +28,7 @@ class ReadingQueue:
         if not self._warming.done():
             raise RefusalError(503, "starting", "blitzcam is still starting.", {"Retry-After": "1"})
         if error := self._warming.exception():
-            detail = f"The nets can't be loaded, so scores can only be typed. Reinstall blitzcam. {in_words(error)}"
-            raise RefusalError(503, "no-recogniser", detail)
+            raise no_recogniser(error)
 
     async def run(self, job: Callable[[], Result]) -> Result:
         def when_warm() -> Result:

@@ -12,6 +12,7 @@ from starlette.exceptions import HTTPException
 
 from blitzcam.game.errors import BlitzcamError, DeckError, PhotoError, TeachingError
 from blitzcam.game.names import printable
+from blitzcam.vision.runtime import ModelError
 
 LONGEST_DETAIL_CHARS = 600
 
@@ -42,10 +43,12 @@ def stalled() -> RefusalError:
     return RefusalError(408, "stalled", "The upload stopped before its end.")
 
 
-def in_words(error: BaseException) -> str:
-    """With the file that it is about, if any, and without Python's error number."""
-    cause = (error.strerror if isinstance(error, OSError) else None) or str(error).rstrip(".")
-    return f"{file}: {cause}." if (file := getattr(error, "filename", None)) else f"{cause}."
+def not_shared(status: int) -> RefusalError:
+    return RefusalError(status, "not-shared", "Start blitzcam with --lan to use it from another device.")
+
+
+def no_recogniser(error: BaseException) -> RefusalError:
+    return RefusalError(503, "no-recogniser", f"Cards can't be read, so scores can only be typed. {_in_words(error)}")
 
 
 def answer_refusals(app: FastAPI) -> None:
@@ -67,13 +70,21 @@ def _refusal_for(error: Exception) -> RefusalError:
         return RefusalError(error.status_code, code, str(error.detail), error.headers)
     if isinstance(error, RequestValidationError):
         return RefusalError(422, "bad-request", " ".join(_fault(fault) for fault in error.errors()[:3]))
+    if isinstance(error, ModelError):
+        return no_recogniser(error)
     if isinstance(error, BlitzcamError):
         return RefusalError(422, _INPUT_CODES.get(type(error), "against-the-rules"), str(error))
     if isinstance(error, OSError):
-        return RefusalError(503, "storage", f"A file that blitzcam needs can't be used. {in_words(error)}")
+        return RefusalError(503, "storage", f"A file that blitzcam needs can't be used. {_in_words(error)}")
     if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
         return RefusalError(503, "damaged", "The saved games are damaged. Restart blitzcam to keep the file aside.")
     return RefusalError(503, "storage", f"The saved games can't be used: {error}.")
+
+
+def _in_words(error: BaseException) -> str:
+    """With the file that it is about, if any, and without Python's error number."""
+    cause = (error.strerror if isinstance(error, OSError) else None) or str(error).rstrip(".")
+    return f"{file}: {cause}." if (file := getattr(error, "filename", None)) else f"{cause}."
 
 
 def _fault(fault: Mapping[str, object]) -> str:

@@ -14,7 +14,7 @@ from blitzcam.game.players import MOST_PLAYERS
 from blitzcam.service.access import qr_png
 from blitzcam.service.labels import zip_labels
 from blitzcam.service.limits import MEGABYTE
-from blitzcam.service.refusals import RefusalError
+from blitzcam.service.refusals import not_shared
 from blitzcam.service.routes.needs import TheAccess, TheDatabase
 
 router = APIRouter()
@@ -30,13 +30,14 @@ class About(BaseModel):
 @router.get("/about")
 def about(access: TheAccess, database: TheDatabase) -> About:
     aside = database.kept_aside.name if database.kept_aside else None
-    return About(join_url=access.join_url, kept_aside=aside, presets=PRESETS, most_players=MOST_PLAYERS)
+    presets = tuple(PRESETS.values())
+    return About(join_url=access.join_url, kept_aside=aside, presets=presets, most_players=MOST_PLAYERS)
 
 
 @router.get("/join.png", response_class=Response, responses={200: {"content": {"image/png": {}}}})
 def join_code(access: TheAccess) -> Response:
     if access.join_url is None:
-        raise RefusalError(404, "not-shared", "Start blitzcam with --lan to use it from another device.")
+        raise not_shared(404)
     return Response(qr_png(access.join_url), media_type="image/png", headers={"Cache-Control": "no-store"})
 
 

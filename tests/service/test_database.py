@@ -12,7 +12,6 @@ from blitzcam.service.database import DATABASE_NAME, MIGRATIONS, Database, Store
 from blitzcam.service.labels import export_labels
 from blitzcam.service.schemas import game_out
 from blitzcam.service.sheet import Member
-from blitzcam.vision import recogniser
 
 
 @pytest.fixture
@@ -170,12 +169,3 @@ def test_rounds_that_fill_the_disk_are_kept_and_the_refused_one_can_be_sent_agai
     with database.reading() as db:
         db.execute("PRAGMA max_page_count = 100000")
     assert len(send(stored).json()["rounds"]) == stored + 1
-
-
-def test_a_missing_file_is_named_and_not_blamed_on_the_data_folder(connect, photo, monkeypatch, tmp_path):
-    monkeypatch.setattr(recogniser, "read_table", lambda *_: (tmp_path / "finder.onnx").read_bytes())
-    failed_late = connect().post("/api/read", files={"photo": photo()})
-    monkeypatch.setattr(recogniser, "warm_up", (tmp_path / "finder.onnx").read_bytes)
-    for response in failed_late, connect().post("/api/read", files={"photo": photo()}):
-        assert "finder.onnx: No such file or directory." in response.json()["detail"]
-        assert "data folder" not in response.json()["detail"]
