@@ -1,6 +1,5 @@
 """Who may use the service: this computer always, and other devices with the token."""
 
-import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +7,7 @@ from secrets import compare_digest, token_urlsafe
 
 import cv2
 
+from blitzcam.service.writing import OWNER_ONLY, write_whole
 from blitzcam.vision.geometry import Array
 
 TOKEN_NAME = "access-token"
@@ -33,16 +33,8 @@ def kept_token(folder: Path) -> str:
     if path.is_file() and re.fullmatch(rb"[\w-]{22,}", kept := path.read_bytes().strip()):
         return kept.decode()
     token = token_urlsafe(16)
-    write_private(path, token.encode())
+    write_whole(path, token.encode(), OWNER_ONLY)
     return token
-
-
-def write_private(path: Path, content: bytes) -> None:
-    """Replace a file whole, with one that only its owner can read."""
-    partial = path.with_suffix(f".{os.getpid()}.partial")
-    with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "wb") as file:
-        file.write(content)
-    partial.replace(path)
 
 
 def qr_png(text: str) -> bytes:

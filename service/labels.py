@@ -11,6 +11,7 @@ from blitzcam.game.errors import BlitzcamError
 from blitzcam.service.database import DATABASE_NAME, Database
 from blitzcam.service.review import Kind, Mark, Review
 from blitzcam.service.store import stored_review
+from blitzcam.service.writing import write_whole
 from blitzcam.vision.home import data_folder
 
 LABELS_NAME = "labels.json"
@@ -33,11 +34,9 @@ def export_labels(folder: Path) -> int:
         if (data_folder() / DATABASE_NAME).exists():
             with closing(Database(data_folder(), may_start_anew=False)) as database:
                 for name, jpeg, cards in _labelled_photos(database):
-                    (folder / name).write_bytes(jpeg)
+                    write_whole(folder / name, jpeg)
                     labels[name] = cards
-        partial = folder / f"{LABELS_NAME}.partial"
-        partial.write_text(json.dumps(earlier | labels), encoding="utf-8")
-        partial.replace(folder / LABELS_NAME)
+        write_whole(folder / LABELS_NAME, json.dumps(earlier | labels).encode())
     except OSError as error:
         raise ExportError(f"{folder}: the photos can't be written there: {error.strerror}.") from error
     return len(labels)
