@@ -1,0 +1,88 @@
+"""Every later release must open this data folder, which release 0.1 wrote. Never change or remake it.
+
+The game has a round sent to `/api`, a corrected one from photos, a watched one, an unsaved one, and a player who left.
+The deck is an invented design, and its pictures are rendered. A new format gets a folder and tests of its own.
+"""
+
+import json
+import shutil
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+
+import blitzcam
+from blitzcam.service import drafts, store
+from blitzcam.service.access import Access
+from blitzcam.service.app import create_app
+from blitzcam.service.database import Database
+from blitzcam.service.limits import Limits
+from blitzcam.service.video.seats import load_seats
+from blitzcam.vision import taught
+from blitzcam.vision.picture import open_picture
+
+STORED = Path(__file__).with_name("stored") / "0.1"
+GAME = json.loads((STORED / "game.json").read_bytes())
+ROUTE = f"/api/games/{GAME['id']}"
+DECK = "Rød måne"
+
+
+@pytest.fixture(autouse=True)
+def database(home):
+    shutil.copytree(STORED / "home", home, dirs_exist_ok=True)
+    with closing(Database(home)) as opened:
+        assert opened.kept_aside is None
+        yield opened
+
+
+@pytest.fixture
+def client(database):
+    with TestClient(create_app(database, Access(), Limits()), "http://127.0.0.1", client=("127.0.0.1", 1)) as client:
+        yield client
+
+
+def without_additions(new, old):
+    if isinstance(old, dict):
+        return {key: without_additions(new[key], value) for key, value in old.items()}
+    return [without_additions(*pair) for pair in zip(new, old, strict=True)] if isinstance(old, list) else new
+
+
+def test_the_game_is_as_it_was_left(client):
+    assert without_additions(client.get(ROUTE).json(), GAME) == GAME
+    rows = [row.split(",")[:7] for row in client.get(f"{ROUTE}/export.csv").content.decode("utf-8-sig").splitlines()]
+    assert rows[0] == ["round", "player", "deck", "centre", "blitz_left", "points", "total"]
+    assert (len(rows), rows[-1]) == (8, ["3", "Bjørn", DECK, "2", "1", "0", "4"])
+
+
+def test_the_game_goes_on_and_remembers_its_idempotency_key(client):
+    def totals_after(key, **counts):
+        scores = [{"name": name, "centre": centre, "blitz_left": left} for name, (centre, left) in counts.items()]
+        game = client.post(f"{ROUTE}/rounds", json={"scores": scores}, headers={"Idempotency-Key": key}).json()
+        return [player["total"] for player in game["players"]]
+
+    assert totals_after("first", Anna=(14, 0), Bjørn=(9, 4), Cor=(2, 10)) == [16, 4, -18]
+    assert totals_after("new", Anna=(1, 0), Bjørn=(5, 1)) == [17, 7, -18]
+
+
+def test_its_reviews_still_give_their_scores_and_have_their_pictures(database):
+    with database.writing() as db:
+        store.sweep(db, GAME["id"])
+        sheet = store.load_game(db, GAME["id"])
+        reviews = [store.saved_review(db, saved.id) for saved in sheet.rounds[1:]]
+        reviews += [draft.review for draft in drafts.coming_drafts(db, sheet.id)]
+        jpegs = [drafts.photo_jpeg(db, sheet.id, key) for review in reviews for key in review.pictures]
+        assert list(load_seats(db, sheet.id).values()) == [(0.5, 1), (0, 0.5)]
+    counts = [[(each.centre, each.blitz_left) for each in review.scores(sheet.members).values()] for review in reviews]
+    assert counts == [[(4, 2), (3, 0)], [(2, 0), (2, 1)], [(3, 0), (2, 3)]]
+    assert [review.pile_total for review in reviews] == [7, 4, None]
+    assert [open_picture(jpeg).at_least(1).any() for jpeg in jpegs] == [True] * 7
+
+
+def test_the_deck_is_whole_and_is_recognised_by_whatever_nets_are_shipped():
+    assert [(deck.name, len(deck.specimens)) for deck in taught.taught_decks()] == [(DECK, 2)]
+    # The photo shows four. How many of them are found is the nets' affair, and is measured elsewhere.
+    backs = blitzcam.read(STORED / "taught-backs.jpg").backs
+    assert max(backs, key=backs.get) == DECK
+    blitzcam.forget(DECK)
+    assert DECK not in blitzcam.known_decks()
