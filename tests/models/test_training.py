@@ -9,6 +9,7 @@ torch = pytest.importorskip("torch", reason="training needs torch")
 from blitzcam.datasets.art.library import Library  # noqa: E402
 from blitzcam.datasets.scenes.practice import practice_scene  # noqa: E402
 from blitzcam.models.training.anchors import anchors  # noqa: E402
+from blitzcam.models.training.arm_lesson import ArmLesson  # noqa: E402
 from blitzcam.models.training.finder_lesson import FinderLesson  # noqa: E402
 from blitzcam.models.training.loop import train  # noqa: E402
 from blitzcam.models.training.numeral_lesson import NumeralLesson  # noqa: E402
@@ -77,3 +78,11 @@ def test_a_backs_anchor_is_in_its_print_and_a_faces_in_its_middle():
     points, shown, printed = anchors(marks, np.array([False, True]))
     assert np.allclose(points, [[14, 14], [59.5, 19.5]], atol=1)
     assert (shown.tolist(), printed.tolist()) == ([900, 900], [64, 0])
+
+
+def test_the_shipped_arm_net_answers_its_lessons_examples():
+    lesson = ArmLesson()
+    rings, chances = (column.numpy() for column in lesson.batch(np.random.default_rng(0), []))
+    logits, landed = Net(SHIPPED / "arms.onnx")(rings)["logits"], chances[:, -1] < 0.01
+    turns = (logits[landed, :-1].argmax(axis=1) - chances[landed, :-1].argmax(axis=1) + 24) % 48 - 24
+    assert np.mean(np.abs(turns) <= 3) > 0.8

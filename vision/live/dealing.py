@@ -98,7 +98,7 @@ class DealCounter:
         self._table.start_afresh()
         self._since, self._total, self._wants_piles = time, total, True
         self._reckoned, self._read_at, self._readings_left = (-1, -1.0), -1.0, 0
-        self._deliveries = Deliveries()
+        self._deliveries: Deliveries = Deliveries()
         self._stacks: list[Stack] = []
         self._owners: dict[Laid, str | None] = {}
         self._unclear: set[Laid] = set()
@@ -147,7 +147,8 @@ class DealCounter:
                 self._owners[card] = names[int(weights.argmax())]
                 if self._owners[card] and weights.max() < SURE_CHANCE * weights.sum():
                     self._unclear.add(card)
-        self._stacks = find_stacks(places, self._owners)
+        alone = {card: names[int(its_chances.argmax())] for card, its_chances in chances.items()}
+        self._stacks = find_stacks(places, self._owners, alone)
         latest = max((stack.cards[-1].first for stack in self._stacks if stack.place.bare_at is None), default=None)
         if latest is not None and (self._frame is None or moment.time < latest + _CLEARED):
             self._frame = moment.frame

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from blitzcam.vision.geometry import corner_distance
 from blitzcam.vision.live.deliveries import Delivery
@@ -15,10 +15,9 @@ _SLIDING, _LOWERING, _GATHERING, _HIDDEN = 0.22, 0.2, 0.6, 0.5
 _PLAIN, _NEVER_LET_GO, _UNCLEAR, _UNLIKELY, _SLID = 6.0, 2.0, 0.5, -1.0, -3.2
 _UNSEEN, _DELIVERED = -3.0, 0.8
 
-
 _PUSHED_PX = 0.85
 """A card that lies closer than this to the one below may be that card, touched or seen through a trembling camera."""
-_PURE_SHARE = 0.7
+_STRAY_SHARE = 0.3
 FEWEST_FOR_A_STACK = 3
 """Fewer cards that vanish may have been put down by mistake."""
 
@@ -29,6 +28,13 @@ class Stack:
     deck: str | None
     cards: tuple[Laid, ...]
     odds: tuple[float, ...]
+    strays: int
+    """Its cards that look like another deck's."""
+
+    @property
+    def worth(self) -> int:
+        """Tells a deck's stack from a hand that happens to hold much of that deck."""
+        return sum(odds >= _PLAIN for odds in self.odds) + sum(odds > 0 for odds in self.odds) - 3 * self.strays
 
 
 def weighed(stack: Stack, deliveries: Sequence[Delivery]) -> list[tuple[Laid | None, float]]:
@@ -46,23 +52,29 @@ def weighed(stack: Stack, deliveries: Sequence[Delivery]) -> list[tuple[Laid | N
     return cards + [(None, _UNSEEN + each.chance) for each in unexplained if each.time > stack.cards[0].first]
 
 
-def find_stacks(places: Sequence[Place], decks: Mapping[Laid, str | None]) -> list[Stack]:
-    """`decks` has the backs that may count. A dealer's hand, and the heap that it draws from, hold mixed decks."""
+def find_stacks(
+    places: Sequence[Place], decks: Mapping[Laid, str | None], looks: Mapping[Laid, str | None]
+) -> list[Stack]:
+    """`decks` has the backs that may count, and `looks` the deck that each is most like when judged alone.
+
+    A dealer's hand, and the heap that it draws from, hold mixed decks.
+    """
     stacks = []
     for place in places:
         cards = [card for card in place.cards if card in decks]
         if not any(card.arrived for card in cards):
             continue
-        ((deck, count),) = Counter(decks[card] for card in cards[::-1]).most_common(1)
+        ((deck, _),) = Counter(decks[card] for card in cards[::-1]).most_common(1)
+        strays = sum(looks[card] != deck for card in cards)
         turned_pile = place.bare_at is not None and place.cards[0].sighting.is_face
-        if count >= _PURE_SHARE * len(cards) - 0.5 and any(map(_was_let_go, cards)) and not turned_pile:
+        if strays <= _STRAY_SHARE * len(cards) + 0.5 and any(map(_was_let_go, cards)) and not turned_pile:
             odds = [_odds(card, above) for card, above in zip(cards, [*cards[1:], None], strict=True)]
             for i in range(1, len(cards)):
                 if odds[i - 1] > 0 and cards[i].offset_px < _PUSHED_PX:
                     odds[i] = min(odds[i], _UNCLEAR)
             odds = [o if decks[card] == deck else min(o, _UNCLEAR) for card, o in zip(cards, odds, strict=True)]
-            stacks.append(Stack(place, deck, tuple(cards), tuple(odds)))
-    stacks.sort(key=lambda stack: (-len(stack.cards), stack.place.bare_at is not None))
+            stacks.append(Stack(place, deck, tuple(cards), tuple(odds), strays))
+    stacks.sort(key=lambda stack: (-stack.worth, stack.place.bare_at is not None))
     last_dealt = max((s.cards[-1].first for s in stacks if len(s.cards) >= FEWEST_FOR_A_STACK), default=None)
     last_of_all = max((stack.cards[-1].first for stack in stacks), default=0.0)
     kept: list[Stack] = []
@@ -72,7 +84,7 @@ def find_stacks(places: Sequence[Place], decks: Mapping[Laid, str | None]) -> li
         if plain or (not second and (gone is None or gone > (last_dealt or last_of_all) - _GATHERING)):
             kept.append(stack)
         elif gone is None:
-            kept.append(Stack(stack.place, stack.deck, stack.cards, (_UNLIKELY,) * len(stack.cards)))
+            kept.append(replace(stack, odds=(_UNLIKELY,) * len(stack.cards)))
     return sorted(kept, key=lambda stack: stack.cards[0].first)
 
 

@@ -18,7 +18,7 @@ _BLEND_SECONDS = 0.7
 _LANDMARK_SECONDS = 0.5
 _SPECK = np.ones((2, 2), np.uint8)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
-_LEAST_ARM_PX = 60
+_LEAST_ARM_PX, _RIM_PX = 60, 24
 
 
 @dataclass(frozen=True)
@@ -73,6 +73,8 @@ class Motion:
         self._table = self._last.astype(np.float32)
         self._moved_at = np.full(self._size[::-1], first.time)
         self._time = first.time
+        self._rim = np.ones(self._size[::-1], bool)
+        self._rim[_RIM_PX:-_RIM_PX, _RIM_PX:-_RIM_PX] = False
         self._survey()
 
     def see(self, frame: Frame) -> Moment:
@@ -147,7 +149,7 @@ class Motion:
             resting = time - self._moved_at[box]
             if (resting[own] < _LEFT_BEHIND_SECONDS).sum() > 3:
                 settled = own & (resting > _FURNITURE_SECONDS)
-            elif reaches_in and not _is_ghost(solid, small[box], table[box]):
+            elif reaches_in and not _is_ghost(solid, self._rim[box], small[box], table[box]):
                 settled = own & (np.percentile(resting[own], 2) > _FURNITURE_SECONDS)
             else:
                 settled, reaches_in = own, False
@@ -165,10 +167,13 @@ def _shaded(changed: Array, small: Array, table: Array) -> Array:
     return unusual
 
 
-def _is_ghost(shape: Array, small: Array, table: Array) -> bool:
-    """Whether a shape's outline belongs to the remembered table: the place where an arm was in the first frame."""
+def _is_ghost(shape: Array, rim: Array, small: Array, table: Array) -> bool:
+    """Whether a shape's outline belongs to the remembered table: the place where an arm was in the first frame.
+
+    Only the picture's `rim` tells, since further in the shape may take in cards that have been laid since.
+    """
     solid = cv2.morphologyEx(shape.astype(np.uint8), cv2.MORPH_CLOSE, _NEIGHBOURS, iterations=2)
-    outline = cv2.morphologyEx(solid, cv2.MORPH_GRADIENT, _NEIGHBOURS) > 0
+    outline = (cv2.morphologyEx(solid, cv2.MORPH_GRADIENT, _NEIGHBOURS) > 0) & rim
 
     def slopes(picture: Array) -> Array:
         return np.array([cv2.Sobel(picture, cv2.CV_32F, x, 1 - x, ksize=5)[outline] for x in (1, 0)])
