@@ -28,7 +28,10 @@ def opened(source: int | str, backend: int, settings: Sequence[int] = ()) -> Ite
         capture = cv2.VideoCapture(source, backend, list(settings))
         try:
             capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
-            check_frame_size(int(capture.get(cv2.CAP_PROP_FRAME_WIDTH)), int(capture.get(cv2.CAP_PROP_FRAME_HEIGHT)))
+            # A local camera has yet to be asked for a small size, so the one that it starts with doesn't matter.
+            if backend == cv2.CAP_FFMPEG:
+                width, height = capture.get(cv2.CAP_PROP_FRAME_WIDTH), capture.get(cv2.CAP_PROP_FRAME_HEIGHT)
+                check_frame_size(int(width), int(height))
             yield capture
         finally:
             capture.release()
