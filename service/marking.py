@@ -47,7 +47,7 @@ def questions_about(photo: str, doubts: Iterable[tuple[Doubt, Sequence[int]]]) -
     questions = [
         Question(photo=photo, code=doubt.code, message=doubt.message, mark=None if at is None else f"{photo}-{at}")
         for doubt, marks in doubts
-        for at in [*marks] or [None]
+        for at in marks or (None,)
     ]
     return _by_id(photo, questions)
 
