@@ -137,13 +137,10 @@ def _reaches(
             card = (card_xy, colours[pile], complex(np.exp(1j * rng.uniform(0, 7))))
             times = (start, landing, parting, parting + pace * rng.uniform(0.6, 1.3))
             hold = complex(grip * rng.uniform(0.7, 1.2), rng.normal(0, 0.13)) * length
-            shape = (
-                rng.normal(0, bowed),
-                rng.uniform(-bent, bent),
-                hold,
-                (rng.random() < tosses) * rng.random() * length,
-            )
-            reaches.append(Reach(player, pile, *card, brings, leaves, *times, complex(home), complex(shoulder), *shape))
+            bow, elbow = rng.normal(0, bowed), rng.uniform(-bent, bent)
+            toss = (rng.random() < tosses) * rng.random() * length
+            arm = (complex(home), complex(shoulder), bow, elbow, complex(hold), float(toss))
+            reaches.append(Reach(player, pile, *card, brings, leaves, *times, *arm))
 
     for landing in np.sort(rng.uniform(0, SECONDS, round(SECONDS * rng.uniform(2, 5)))):
         player, pile, kind = pick(rng, players), pick(rng, piles), rng.random()

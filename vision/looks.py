@@ -12,6 +12,7 @@ from blitzcam.vision.crops import CARD_CROP_WH, CARD_IN_CROP
 from blitzcam.vision.geometry import Array
 from blitzcam.vision.nets import Nets
 from blitzcam.vision.reader import Candidate
+from blitzcam.vision.runtime import ModelError, read_model
 from blitzcam.vision.taught import TaughtDeck, taught_decks
 
 _TAUGHT_TINT_SPREAD = 0.06
@@ -57,11 +58,15 @@ def expecting(nets: Nets) -> Nets:
 
 @cache
 def _stock_looks(folder: Path) -> tuple[Look, ...]:
-    looks = json.loads((folder / "backs.json").read_bytes())
-    return tuple(
-        Look(deck, np.array([look["pattern"]]), np.array(look["tint"]), np.array(look["spread"]), taught=False)
-        for deck, look in looks.items()
-    )
+    file = folder / "backs.json"
+    content = read_model(file)
+    try:
+        return tuple(
+            Look(deck, np.array([look["pattern"]]), np.array(look["tint"]), np.array(look["spread"]), taught=False)
+            for deck, look in json.loads(content).items()
+        )
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise ModelError(file, "is truncated or damaged") from error
 
 
 @lru_cache(maxsize=128)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
+from blitzcam.game.errors import BlitzcamError
 from blitzcam.vision.finder import Finder
 from blitzcam.vision.numerals import NumeralReader
 from blitzcam.vision.reader import Reader
@@ -22,7 +23,10 @@ class Nets:
 
 def nets() -> Nets:
     """The shipped ones, or those in the folder that `BLITZCAM_MODELS` names."""
-    return _open(Path(os.environ.get("BLITZCAM_MODELS") or SHIPPED), int(os.environ.get("BLITZCAM_THREADS") or 0))
+    threads = os.environ.get("BLITZCAM_THREADS") or "0"
+    if not threads.isdecimal():
+        raise BlitzcamError(f"BLITZCAM_THREADS must be a whole number, not {threads!r}.")
+    return _open(Path(os.environ.get("BLITZCAM_MODELS") or SHIPPED), int(threads))
 
 
 @cache

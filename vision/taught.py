@@ -11,7 +11,6 @@ import logging
 import os
 import tempfile
 import zipfile
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -115,6 +114,7 @@ def _read(file: Path, _version: tuple[int, ...]) -> TaughtDeck | None:
         if not specimens:
             raise ValueError("it holds no picture")
         return TaughtDeck(str(about["name"]), specimens)
-    except (OSError, ValueError, KeyError, TypeError, zipfile.BadZipFile, zlib.error, cv2.error) as error:
+    except Exception as error:
+        # A damaged archive can raise nearly anything, down to NotImplementedError.
         log.warning("The taught deck in %s is left out: %s", file, error)
         return None

@@ -64,6 +64,9 @@ def test_a_deck_is_kept_as_pictures_and_taught_again_in_place(studio, home):
 def test_a_damaged_deck_is_left_alone_and_stops_nothing(home, caplog):
     taught.keep("whole", [np.zeros((384, 320, 3), np.uint8)])
     (home / "decks" / "damaged.zip").write_bytes(b"PK\x03\x04")
+    content = bytearray(next(f for f in (home / "decks").iterdir() if f.stem != "damaged").read_bytes())
+    content[content.index(b"PK\x01\x02") + 10] = 99
+    (home / "decks" / "unknown-compression.zip").write_bytes(content)
     assert taught.taught_names() == ("whole",)
     assert "damaged.zip" in caplog.text
     assert (home / "decks" / "damaged.zip").exists()
