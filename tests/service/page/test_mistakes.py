@@ -46,6 +46,15 @@ def test_a_deck_that_was_set_up_wrongly_is_put_right_from_the_question(site, pag
     assert [player["deck"] for player in site.get("/internal/games").json()[0]["players"]] == [ANNA, "red-plow"]
 
 
+def test_a_photo_of_other_cards_is_removed_at_the_first_question(page, photo, upload):
+    upload(page, photo({ANNA: 15, BEN: 12}))
+    upload(page, photo({"red-plow": 30}))
+    expect(page.locator(".question")).to_contain_text("match nobody's deck")
+    press(page, "Remove the photo")
+    expect(page.locator(".question")).to_be_hidden()
+    expect(page.get_by_label("Centre cards: Anna")).to_have_value("15")
+
+
 def test_a_refusal_is_in_norwegian_and_goes_at_the_next_try(game_url, open_phone, photo, upload):
     page = open_phone(f"{game_url}/round", locale="nb-NO")
     upload(page, b"%PDF-1.4 a shopping list", "Last opp")

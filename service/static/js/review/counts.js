@@ -87,7 +87,7 @@ export function centreTotal(review) {
   return values.includes(null) ? null : values.reduce((sum, value) => sum + value, 0);
 }
 
-/** Those that can make others needless come first: which of two photos to keep, then those about a whole photo. */
+/** Those that can make others needless come first: which of two photos to keep, then a whole photo's faults. */
 export function openQuestions(review) {
   const matters = (question) =>
     question.mark
@@ -106,6 +106,7 @@ export function openQuestions(review) {
     .filter((play) => !play.answered && !(play.player && play.sure))
     .map(({ id, photo }) => ({ id, photo, code: "unknown-player", play: id }));
   const isNarrow = (question) => Boolean(question.mark || question.place || question.play);
-  const rank = (question) => (question.twin ? -1 : isNarrow(question));
+  // Backs that are nobody's look like few cards each, so whose they are is settled before what they are.
+  const rank = (question) => (question.twin ? -1 : question.code === "maybe-blitz" ? 2 : isNarrow(question));
   return [...asked, ...gaps, ...plays].sort((a, b) => rank(a) - rank(b));
 }

@@ -102,7 +102,7 @@ export default {
   "sheet.chart-label": "Diagram over hver spillers sum etter hver runde. Tallene står i tabellen over runder.",
   "sheet.rounds": "Runder",
   "sheet.round": "Runde",
-  "sheet.empty": "Spill en runde. Når noen roper «Blitz!»:",
+  "sheet.empty": "Spill til noen roper «Blitz!». Deretter:",
   "sheet.legend": "Små tall: kort i midten / Blitz-kort igjen. Trykk på rundenummeret for å se eller endre runden.",
   "sheet.open": "Se eller endre runde {n}",
   "sheet.unsaved": "Ulagret",
