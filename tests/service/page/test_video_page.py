@@ -49,7 +49,9 @@ def save(site, page):
 def test_a_webcam_video_is_read_live_through_to_a_saved_round(home, webcam, open_phone, tap_left):
     """The video is a spread that lies still, so it doesn't matter where in its loop a slow machine looks."""
     sample = files("blitzcam") / "sample"
-    spread = cv2.resize(cv2.imread(str(sample / "backs.jpg")), (1280, 960), interpolation=cv2.INTER_AREA)
+    spread = cv2.resize(cv2.imread(str(sample / "backs.jpg")), (960, 720), interpolation=cv2.INTER_AREA)
+    # Chromium would crop any other shape to the one that the page asks for.
+    spread = cv2.copyMakeBorder(spread, 0, 0, 160, 160, cv2.BORDER_REPLICATE)
     rng = np.random.default_rng(0)
     frames = [cv2.add(spread, rng.integers(0, 4, spread.shape, np.uint8)) for _ in range(6)]
     webcam.write_bytes(b"".join(cv2.imencode(".jpg", frame)[1].tobytes() for frame in frames))
@@ -69,7 +71,7 @@ def test_a_webcam_video_is_read_live_through_to_a_saved_round(home, webcam, open
             press(page, "Save anyway")
         expect(page.get_by_role("link", name="Read round 2")).to_be_visible()
         (saved,) = service.call("GET", f"/api/games/{game['id']}")["rounds"]
-    assert sum(abs(score["centre"] - decks.count(score["deck"])) for score in saved["scores"]) <= 2 * asked
+    assert sum(abs(score["centre"] - decks.count(score["deck"])) for score in saved["scores"]) <= 2
 
 
 def test_placing_and_then_live_reading_until_the_total_is_found(site, url, open_phone, script, tap_left):
