@@ -43,6 +43,7 @@ class VideoScore:
         return None if self.blitz_left is None else self.with_no_leftovers_assumed().points
 
     def with_no_leftovers_assumed(self) -> PlayerScore:
+        """Internal."""
         return PlayerScore(self.name, self.deck, self.centre, self.blitz_left or 0)
 
 

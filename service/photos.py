@@ -194,4 +194,4 @@ def _by_deck(review: Review, marks: Iterable[Mark]) -> Counter[str]:
 
 def _like_leftovers(review: Review, backs: Mapping[str, int]) -> bool:
     counts = [backs.get(deck or "", 0) for deck in review.seats.values()]
-    return min(counts) == 0 and max(counts) <= BLITZ_PILE_SIZE
+    return min(counts) == 0 < max(counts) <= BLITZ_PILE_SIZE

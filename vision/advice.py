@@ -43,7 +43,7 @@ def picture_doubts(pyramid: Pyramid, cards: Sequence[Sighting]) -> list[Doubt]:
         )
     if cards and np.median([card.length for card in cards]) < _LEAST_CARD_PX:
         doubts.append(Doubt("small-cards", "The cards are too small. Move closer, or take several photos."))
-    elif not dark and _is_blurred(overview, middles):
+    elif not dark and _is_blurred(overview, [card.crop for card in cards]):
         doubts.append(Doubt("blurred", "The photo is blurred. Tap the cards to focus, and hold the camera still."))
     if burnt := _burnt(cards, middles):
         doubts.append(
@@ -67,9 +67,11 @@ def _is_grey(overview: Array, middles: Sequence[Array]) -> bool:
     return all(np.ptp(part, axis=2).max() < _LEAST_CHROMA for part in (overview[::3, ::3], *middles))
 
 
-def _is_blurred(overview: Array, middles: Sequence[Array]) -> bool:
-    if middles:
-        return bool(np.median([sharpness(middle) for middle in middles[:: len(middles) // 15 + 1]]) < _LEAST_SHARPNESS)
+def _is_blurred(overview: Array, crops: Sequence[Array]) -> bool:
+    if crops:
+        # A soft design has nothing sharp but the card's edge.
+        sharpest = [max(sharpness(crop[_CARD_MIDDLE]), sharpness(crop)) for crop in crops[:: len(crops) // 15 + 1]]
+        return bool(np.median(sharpest) < _LEAST_SHARPNESS)
     return min(overview.shape[:2]) > 8 and overview.std() > 10 and sharpness(overview) < _LEAST_OVERVIEW_SHARPNESS
 
 

@@ -114,7 +114,6 @@ def _read(file: Path, _version: tuple[int, ...]) -> TaughtDeck | None:
         if not specimens:
             raise ValueError("it holds no picture")
         return TaughtDeck(str(about["name"]), specimens)
-    except Exception as error:
-        # A damaged archive can raise nearly anything, down to NotImplementedError.
+    except Exception as error:  # noqa: BLE001  A damaged archive can raise nearly anything.
         log.warning("The taught deck in %s is left out: %s", file, error)
         return None

@@ -8,8 +8,10 @@ import pytest
 import blitzcam
 from blitzcam.datasets.art.backs import Back
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent
+from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
+from blitzcam.datasets.scenes.trials import trial
 from blitzcam.vision import taught
 
 INK_ON_WHITE, TO_THE_EDGE = TRAINING_DESIGNS + 1, TRAINING_DESIGNS + 2
@@ -70,3 +72,8 @@ def test_a_damaged_deck_is_left_alone_and_stops_nothing(home, caplog):
     assert taught.taught_names() == ("whole",)
     assert "damaged.zip" in caplog.text
     assert (home / "decks" / "damaged.zip").exists()
+
+
+def test_a_sharp_photo_of_a_soft_design_is_not_refused_as_blurred():
+    blitzcam.teach("soft", [trial("taught", 7, Library())["teach-new-blue"].picture])
+    assert taught.taught_names() == ("soft",)
