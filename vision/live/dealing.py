@@ -28,7 +28,7 @@ from blitzcam.vision.table import UNKNOWN_DECK
 _CLEARED, _BETWEEN_RECKONINGS, _PILES_AT_REST, _BETWEEN_READINGS = 1.0, 0.2, 0.12, 0.4
 
 _CLEARED_SHARE = 0.7
-_MOST_READINGS = 3
+_MOST_READINGS, _FEWEST_FOR_A_HAND = 3, 6
 _STRAY_WEIGHT = 0.03
 _LEAST_LIKENESS = -5.0
 """Log odds. A thing that is less like any deck than this is no card, unless it is dealt again and again."""
@@ -36,7 +36,7 @@ _LEAST_LIKENESS = -5.0
 _MESSAGES = {
     "unknown-deck": "No deck at the table has the backs on {}. Say whose they are, or teach blitzcam the deck.",
     "unsure-deck": "The deck of a card on {} is unclear. Look through it for another deck's card.",
-    "unsure-deal": "The count of {} may be out by a card. Count it by hand.",
+    "unsure-deal": "Count {} by hand, as the camera may be out by a card.",
 }
 
 
@@ -149,6 +149,9 @@ class DealCounter:
                     self._unclear.add(card)
         alone = {card: names[int(its_chances.argmax())] for card, its_chances in chances.items()}
         self._stacks = find_stacks(places, self._owners, alone)
+        counting = {stack.place for stack in self._stacks}
+        for place in places:
+            place.idle = place not in counting and sum(card in alone for card in place.cards) >= _FEWEST_FOR_A_HAND
         latest = max((stack.cards[-1].first for stack in self._stacks if stack.place.bare_at is None), default=None)
         if latest is not None and (self._frame is None or moment.time < latest + _CLEARED):
             self._frame = moment.frame

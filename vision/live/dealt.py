@@ -38,7 +38,7 @@ class Stack:
 
 
 def weighed(stack: Stack, deliveries: Sequence[Delivery]) -> list[tuple[Laid | None, float]]:
-    """Each possible card with its log odds. None stands for a card that a hand seemed to bring, but that never showed."""
+    """Each possible card with its log odds. None is a card that a hand seemed to bring, but that never showed."""
     cards: list[tuple[Laid | None, float]] = []
     unexplained, covered = list(deliveries), 0.0
     for card in stack.place.removed:

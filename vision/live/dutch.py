@@ -75,6 +75,12 @@ def find_centre(places: Sequence[Place]) -> Centre:
     return Centre(kept, gone[-1] if cleared and enough else None)
 
 
+def is_a_players(place: Place, centre: Centre) -> bool:
+    """Plainly no Dutch Pile: many cards of several colours have lain on it."""
+    colours = {int(card.sighting.colour.argmax()) if card.sighting.is_face else -1 for card in place.cards}
+    return len(colours) > 2 and len(place.cards) > 3 and all(pile.place is not place for pile in centre.piles)
+
+
 def _last_run(times: list[float]) -> list[float]:
     """The latest times that follow each other closely, in order."""
     times = sorted(times)

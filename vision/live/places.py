@@ -19,7 +19,8 @@ INTACT = 0.88
 
 _SAME_LIKENESS, _PLAIN_LIKENESS, _SAME_PX = 0.62, 0.8, 0.5
 _OTHER_NUMBER_CHANCE = 0.001
-_LEAST_COMPARED = 0.1
+_LEAST_COMPARED, _SIZE_RATIO = 0.1, 1.25
+_PEEPING_SHARE = 0.6
 _REMEMBERED = 3
 """How many of the top cards can be known again when those above are taken off."""
 _MOST_CARDS, _MOST_FLEETING = 120, 10
@@ -90,14 +91,29 @@ class Place:
     looked_at: float = 0.0
     bare_at: float | None = None
     """When it was found to hold no card any more."""
+    idle: bool = False
+    """Its cards plainly don't count, so it needs few looks."""
 
     @property
     def top(self) -> Laid:
         return self.cards[-1]
 
+    @property
+    def _clearest(self) -> Laid:
+        """Of the top cards. The outline of one that is half covered can be far out."""
+        return max(self.cards[-_REMEMBERED:], key=lambda card: card.sighting.shown)
+
+    def fits(self, glimpse: Glimpse) -> bool:
+        """The cards of one place are all of a size."""
+        known = self._clearest.sighting
+        ratio = glimpse.sighting.length / known.length
+        return (
+            glimpse.sighting.shown > WHOLE_SHARE or known.shown < WHOLE_SHARE or 1 / _SIZE_RATIO < ratio < _SIZE_RATIO
+        )
+
     def widths_from(self, xy: Array) -> float:
         """The distance on the table, which a tilted camera foreshortens."""
-        (a, b), (c, d) = axes(self.top.quad).tolist()
+        (a, b), (c, d) = axes(self._clearest.quad).tolist()
         x, y = (xy - self.xy).tolist()
         return hypot(d * x - b * y, a * y - c * x) / max(abs(a * d - b * c), 1e-6)
 
@@ -154,9 +170,11 @@ class Place:
         # Only a player's own pile, whose cards are turned again and again, gets this high.
         del self.cards[1:-_MOST_CARDS]
 
-    def uncover(self, card: Laid, glimpse: Glimpse) -> None:
+    def uncover(self, card: Laid, glimpse: Glimpse, bgr: Array) -> None:
         """Take off the cards in whose places a lower one now shows."""
-        while self.top is not card and self.top.imprint:
+        if glimpse.sighting.shown < _PEEPING_SHARE:
+            return
+        while self.top is not card and self.top.imprint and self.top.remains(bgr) < _SAME_LIKENESS:
             weights = self.top.imprint.weights
             if (weights * self.top.imprint.overlap(glimpse.imprint)).sum() < 0.25 * weights.sum():
                 return

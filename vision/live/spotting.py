@@ -20,7 +20,7 @@ from blitzcam.vision.search import search, sweep
 REST_SECONDS = 0.06
 
 # In card lengths.
-_WINDOW, _NEAR = 2.1, 0.75
+_WINDOW, _NEAR = 1.84, 0.75
 
 _LEAST_SCORE, _LEAST_ODDS, _LEAST_SHOWN, _MOST_SLACK = 0.18, 2.0, 0.33, 0.07
 _MOST_A_WINDOW = 3

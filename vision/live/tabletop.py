@@ -12,6 +12,7 @@ from blitzcam.vision.live.spotting import REST_SECONDS, Glimpse, Spotter
 
 # Seconds.
 _BETWEEN_LOOKS, _SETTLED, _BETWEEN_SWEEPS = 0.06, 0.3, 5.0
+_BETWEEN_IDLE_LOOKS, _BETWEEN_LOOKS_AT_ARMS = 0.4, 0.19
 _GAP_SECONDS, _LOST_SECONDS = 0.4, 1.0
 
 _SAME_PLACE_WIDTHS = 0.75
@@ -43,7 +44,7 @@ class Tabletop:
         """Grows whenever more is known of the places."""
         self._faults: set[str] = set()
         self._spotter = Spotter()
-        self._repeats = 0
+        self._repeats, self._looked_at_arms = 0, -np.inf
 
     @property
     def card_px(self) -> float:
@@ -130,6 +131,8 @@ class Tabletop:
 
     def _revisit(self, moment: Moment, place: Place) -> None:
         """The nets are dear, so cheaper signs must first say that another card may lie there."""
+        if place.idle and moment.time < place.looked_at + _BETWEEN_IDLE_LOOKS:
+            return
         area, top, bgr = moment.around(place.xy, 0.45 * self.card_px), place.top, moment.frame.bgr
         moved_at = moment.moved_at[area]
         settled = moment.time > moved_at.max() + _SETTLED
@@ -172,6 +175,9 @@ class Tabletop:
         assert self._looked is not None
         resting = moment.moved_at < moment.time - REST_SECONDS
         fresh = resting & (moment.unusual == SOLID)
+        # Most of what pauses at the end of an arm is a hand, so it gets fewer looks than what lies free.
+        if moment.time < self._looked_at_arms + _BETWEEN_LOOKS_AT_ARMS:
+            fresh &= moment.arms == 0
         if not fresh.any():
             return
         edges = cv2.morphologyEx(cv2.extractChannel(moment.small, 0), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
@@ -191,6 +197,8 @@ class Tabletop:
             if share < _FRESH_SHARE:
                 return
             xy = (np.array(cell) + 0.5) / moment.scale
+            if moment.arms[cell[::-1]]:
+                self._looked_at_arms = moment.time
             glimpses = self._spotter.look_at(xy)
             self._take(moment, glimpses)
             area = moment.around(xy, 0.6 * self.card_px)
@@ -215,8 +223,10 @@ class Tabletop:
                 continue
             card = place and place.known(glimpse, bgr)
             if place and card:
-                place.uncover(card, glimpse)
-            elif _may_be_new(glimpse) and not (place and _outshows(place.top, glimpse, bgr)):
+                place.uncover(card, glimpse, bgr)
+            elif _may_be_new(glimpse) and (
+                place is None or (place.fits(glimpse) and not _outshows(place.top, glimpse, bgr))
+            ):
                 seen, since = glimpse.sighting, glimpse.resting_since
                 card = Laid(seen, seen.quad, glimpse.imprint, since or moment.time, moment.time, self._swept)
                 if place is None and since is not None:

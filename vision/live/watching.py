@@ -11,7 +11,7 @@ from blitzcam.game.piles import DutchPile, too_many_piles
 from blitzcam.game.words import counted
 from blitzcam.vision.live.arms import AFTERMATH_SECONDS, Arms, Landings
 from blitzcam.vision.live.attribution import bringers
-from blitzcam.vision.live.dutch import Centre, Pile, find_centre
+from blitzcam.vision.live.dutch import Centre, Pile, find_centre, is_a_players
 from blitzcam.vision.live.frames import Frame
 from blitzcam.vision.live.heights import is_passing
 from blitzcam.vision.live.places import Laid
@@ -54,7 +54,8 @@ class Watcher:
         self._arms.keep(moment)
         for place, card in self._table.arrivals:
             covered = place.cards[-2].last if len(place.cards) > 1 else card.first - _USUALLY_HIDDEN
-            self._waiting.append((card, max(covered, card.first - _LONGEST_HIDDEN)))
+            if not place.idle:
+                self._waiting.append((card, max(covered, card.first - _LONGEST_HIDDEN)))
         self._attribute(frame.time - AFTERMATH_SECONDS)
         if frame.time > self._reckoned[1] + _BETWEEN_RECKONINGS:
             self._reckon()
@@ -91,6 +92,8 @@ class Watcher:
         self._reckoned = self._table.changes, moment.time
         places = [place for place in self._table.places if place.cards[0].first > self._since]
         self._centre = find_centre(places)
+        for place in places:
+            place.idle = is_a_players(place, self._centre)
         self._arrivals = {card: self._arrivals[card] for p in places for card in p.cards if card in self._arrivals}
         latest = max((pile.growth.rises[-1].card.first for pile in self._centre.piles), default=None)
         gone = any(p.place.bare_at is not None and p.place.bare_at > (latest or 0) for p in self._centre.piles)
