@@ -12,11 +12,11 @@ from blitzcam.vision.reader import Sighting
 
 _SAME_PATTERN_COSINE = 0.8
 """Beyond this, a closer match says nothing more."""
-_PATTERN_WEIGHT = 26.0
+_PATTERN_WEIGHT, _RIVAL_WEIGHT, _RIVAL_POWER = 26.0, 100.0, 2.5
 
 _TINT_TAIL = 8.0
 """The degrees of freedom of the Student's t that tints follow."""
-_UNKNOWN_LOG_LIKELIHOOD = -7.5
+_UNKNOWN_LOG_LIKELIHOOD = -8.0
 _ABSENT_DECK_LOG_PRIOR = -5.0
 _ROUNDS = 2
 
@@ -35,7 +35,7 @@ def match(backs: Sequence[Sighting], looks: Sequence[Look], on_table: Collection
         return Matches(np.zeros((0, len(looks) + 1)), np.zeros(0))
     cosines = pattern_cosines(backs, looks)
     clarity = np.array([np.clip(back.print_shown * 2 - 0.6, 0.2, 1) * min(1, 0.5 + back.shown * 0.6) for back in backs])
-    patterns = -_PATTERN_WEIGHT * np.maximum(0, _SAME_PATTERN_COSINE - cosines) * clarity[:, None]
+    patterns = _pattern_fit(cosines) * clarity[:, None]
     tints, slacks = np.array([back.tint for back in backs]), np.array([back.tint_slack for back in backs])
     centres = np.broadcast_to([look.tint for look in looks], (len(backs), len(looks), 3))
     spreads = np.broadcast_to([look.spread for look in looks], (*centres.shape, 3))
@@ -65,6 +65,13 @@ def pattern_cosines(backs: Sequence[Sighting], looks: Sequence[Look]) -> Array:
     """(backs, looks): how alike the drawings are, 1 at most."""
     embeddings = np.array([back.pattern for back in backs])
     return np.transpose([(embeddings @ look.patterns.T).max(axis=1) for look in looks])
+
+
+def _pattern_fit(cosines: Array) -> Array:
+    """The best match says whether the drawing is known at all. Between two fair matches, a small lead says little."""
+    gaps = np.maximum(0, _SAME_PATTERN_COSINE - cosines)
+    best = gaps.min(axis=1, keepdims=True)
+    return np.asarray(-_PATTERN_WEIGHT * best - _RIVAL_WEIGHT * (gaps**_RIVAL_POWER - best**_RIVAL_POWER))
 
 
 def _tint_fit(tints: Array, slacks: Array, centres: Array, spreads: Array) -> Array:
