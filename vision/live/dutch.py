@@ -14,7 +14,7 @@ from blitzcam.vision.live.places import Laid, Place
 _GATHERING, _SLIDING = 1.0, 3.5
 
 _AMONG_WIDTHS, _SLID_WIDTHS, _SAME_GROUND_WIDTHS = 2.6, 4.0, 0.9
-_CLEARED_SHARE = 0.6
+_CLEARED_SHARE, _IN_VIEW_SHARE = 0.6, 0.6
 _FEWEST_FOR_A_ROUND = 3
 
 
@@ -41,10 +41,15 @@ class Pile:
         return jumps + sum(not is_passing(card) for card in self.growth.strangers)
 
     @cached_property
-    def began_with_a_one(self) -> bool:
+    def began_low(self) -> bool:
+        """With a 1, or with a 2 that may have covered its 1 at once."""
         first = self.growth.rises[0]
         earlier = [card for card in self.growth.strangers if card.first < first.card.first and not is_passing(card)]
-        return first.card.arrived and len(first.numbers) == 1 and not earlier
+        return first.card.arrived and len(first.numbers) <= 2 and not earlier
+
+    @property
+    def began_with_a_one(self) -> bool:
+        return self.began_low and len(self.growth.rises[0].numbers) == 1
 
 
 @dataclass(frozen=True)
@@ -114,7 +119,7 @@ def _continues(new: Pile, old: Pile) -> bool:
 
 def _dutch(stacks: list[Pile]) -> list[Pile]:
     grown = [stack for stack in stacks if stack.growth.rises]
-    plain = [s for s in grown if s.steps >= 2 + 2 * s.breaks - s.began_with_a_one * s.breaks]
+    plain = [s for s in grown if s.steps >= 2 + s.breaks * (1 if s.began_low else 2)]
     # A player's own places are those where other cards than a 1 lay first, or came out of order.
     own = [s for s in stacks if s not in plain and _is_kept(s) and not _is_new(s)]
     joined_late = any(not pile.cards[0].arrived and pile.growth.rises[0].numbers[-1] > 1 for pile in plain)
@@ -128,7 +133,8 @@ def _dutch(stacks: list[Pile]) -> list[Pile]:
                 piles.append(stack)
         elif (joined_late or first.arrived) and stack.place.bare_at is None and stack.breaks <= 1:
             outweighed = 0 if joined_late else _near(stack, own, _AMONG_WIDTHS)
-            if _near(stack, plain, _AMONG_WIDTHS) > outweighed and not all(map(is_passing, stack.cards)):
+            seen = any(not is_passing(card) and card.sighting.shown > _IN_VIEW_SHARE for card in stack.cards)
+            if seen and _near(stack, plain, _AMONG_WIDTHS) > outweighed:
                 piles.append(replace(stack, sure=False))
     return piles
 

@@ -14,10 +14,11 @@ from blitzcam.vision.odds import softmax
 # Log odds.
 _MISSED, _MOVED, _LOWERED, _TURNED_UNSEEN = -3.5, -2.5, -6.0, -1.5
 _STRANGER, _PASSING_STRANGER = -6.0, -3.5
-_MISREAD = -9.0
+_MISREAD, _MISREAD_AS_ALIKE = -9.0, -4.8
 _NEVER = -1e3
 
 _PASSING_SECONDS = 0.35
+_ALIKE = ((3, 5), (3, 8), (5, 6), (5, 8), (6, 8), (8, 9))
 
 
 def _steps() -> tuple[Array, Array]:
@@ -31,7 +32,16 @@ def _steps() -> tuple[Array, Array]:
     return face, back
 
 
+def _misreadings() -> Array:
+    """[read, true]: the chance that the net is sure of the wrong number."""
+    chances = np.full((TOP_NUMBER, TOP_NUMBER), np.exp(_MISREAD))
+    for first, second in _ALIKE:
+        chances[first - 1, second - 1] = chances[second - 1, first - 1] = np.exp(_MISREAD_AS_ALIKE)
+    return chances
+
+
 _FACE_STEPS, _BACK_STEPS = _steps()
+_READINGS = np.eye(TOP_NUMBER) + _misreadings()
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,6 @@ def _fit(card: Laid, mirrored: bool) -> Array:
     """(colours, heights): the log chance of what the card shows."""
     if not card.sighting.is_face:
         return np.zeros((1, 1))
-    numbers = np.log(softmax(card.numerals[int(mirrored)]) + np.exp(_MISREAD))
+    numbers = np.log(softmax(card.numerals[int(mirrored)]) @ _READINGS)
     colours = np.log(softmax(card.sighting.colour) + np.exp(_MISREAD))
     return np.asarray(colours[:, None] + np.append(_NEVER, numbers))

@@ -23,10 +23,22 @@ def heights(centre):
         (run_of("red", 1, 2, 2, 3), [[1], [2], [3]], 0),
         (["red 1", "red 2", "blue 3", "red 3"], [[1], [2], [3]], 1),
         (run_of("red", 1, 2, 8, 3), [[1], [2], [3]], 1),
+        (run_of("red", 1, 2, 3, 4, 8), [[1], [2], [3], [4], [5]], 0),
+        (run_of("red", 1, 2, 7), [[1], [2]], 1),
         ([*run_of("red", *range(1, 11)), "back"], [[n] for n in range(1, 11)], 0),
         ([*run_of("red", *range(1, 10)), "back"], [[n] for n in range(1, 11)], 0),
     ],
-    ids=["plain", "missed play", "touched card", "wrong colour", "wrong number", "turned 10", "10 turned at once"],
+    ids=[
+        "plain",
+        "missed play",
+        "touched card",
+        "wrong colour",
+        "wrong number",
+        "misread 5",
+        "left on top",
+        "turned 10",
+        "10 turned at once",
+    ],
 )
 def test_a_pile_grows_by_one_in_its_colour(place, cards, rises, strangers):
     grown = growth(place(*cards).cards, mirrored=False)
@@ -43,6 +55,16 @@ def test_players_own_piles_are_left_out(place):
     post = place("red 9", "yellow 8", "blue 7", xy=(0, 400), since=0)
     wood = place("green 4", "blue 1", "red 7", "red 2", xy=(100, 400))
     assert heights(find_centre([post, wood, place(*run_of("blue", 1, 2, 3))])) == [("blue", 3)]
+
+
+def test_a_pile_whose_one_was_missed_counts(place):
+    assert heights(find_centre([place(*run_of("blue", 2, 3, 4, 5))])) == [("blue", 5)]
+
+
+def test_a_stray_card_at_the_edge_of_the_picture_is_no_pile(place):
+    stray = place("red 4", xy=(100, 0))
+    stray.top.sighting.shown = 0.4
+    assert heights(find_centre([place(*run_of("blue", 1, 2, 3)), stray])) == [("blue", 3)]
 
 
 def test_a_pile_that_is_slid_counts_once(place):
