@@ -18,6 +18,9 @@ _TINT_TAIL = 8.0
 """The degrees of freedom of the Student's t that tints follow."""
 _UNKNOWN_LOG_LIKELIHOOD = -8.0
 _ABSENT_DECK_LOG_PRIOR = -5.0
+_LONE_STRANGER_LOG_PRIOR = -4.0
+"""A partly covered back that is the only odd one in a picture is more often misread than untaught."""
+_POOR_COSINE, _POOR_DOUBT = 0.45, 0.1
 _ROUNDS = 2
 
 
@@ -53,8 +56,12 @@ def match(backs: Sequence[Sighting], looks: Sequence[Look], on_table: Collection
         absence = (1 - np.minimum(others / 1.5, 1)) * min(1, len(backs) / 30) * (1 - 0.5 * weights)
         in_play = np.where(named & (on_table is not None), 0, np.minimum(prior, _ABSENT_DECK_LOG_PRIOR * absence))
         strangers = chances[:, -1].sum() - chances[:, -1]
-        rarity = -3 * (1 - np.minimum(strangers / 2, 1)) * (1 - clarity**3)
+        rarity = _LONE_STRANGER_LOG_PRIOR * (1 - np.minimum(strangers / 2, 1)) * np.minimum(1, 5 * (1 - clarity))
         chances = _with_unknown(patterns + _tint_fit(tints, slacks, seen, narrowed) + in_play, rarity)
+    # Its ink alone may name a back's deck, but never surely.
+    poor = cosines[np.arange(len(backs)), chances[:, :-1].argmax(axis=1)] < _POOR_COSINE
+    chances[poor] *= 1 - _POOR_DOUBT
+    chances[poor, -1] += _POOR_DOUBT
     gaps = np.linalg.norm(tints[:, None] - seen, axis=2)
     likeness = 7 * (cosines - 0.85).clip(max=0) - 8 * (gaps - 0.08).clip(0, 0.4) + in_play * 0.4
     # A back that shows little print can't be expected to match well.
@@ -71,7 +78,8 @@ def _pattern_fit(cosines: Array) -> Array:
     """The best match says whether the drawing is known at all. Between two fair matches, a small lead says little."""
     gaps = np.maximum(0, _SAME_PATTERN_COSINE - cosines)
     best = gaps.min(axis=1, keepdims=True)
-    return np.asarray(-_PATTERN_WEIGHT * best - _RIVAL_WEIGHT * (gaps**_RIVAL_POWER - best**_RIVAL_POWER))
+    softened = _PATTERN_WEIGHT * best + _RIVAL_WEIGHT * (gaps**_RIVAL_POWER - best**_RIVAL_POWER)
+    return np.asarray(-np.minimum(softened, _PATTERN_WEIGHT * gaps))
 
 
 def _tint_fit(tints: Array, slacks: Array, centres: Array, spreads: Array) -> Array:
