@@ -144,7 +144,7 @@ def _near(stack: Pile, others: Sequence[Pile], widths: float) -> int:
 
 
 def _is_new(stack: Pile) -> bool:
-    return bool(stack.growth.rises) and stack.began_with_a_one and stack.breaks <= max(1, stack.steps)
+    return bool(stack.growth.rises) and stack.began_low and stack.steps > 0 and stack.breaks <= stack.steps
 
 
 def _is_kept(stack: Pile) -> bool:

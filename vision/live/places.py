@@ -172,7 +172,8 @@ class Place:
 
     def uncover(self, card: Laid, glimpse: Glimpse, bgr: Array) -> None:
         """Take off the cards in whose places a lower one now shows."""
-        if glimpse.sighting.shown < _PEEPING_SHARE:
+        # Only a whole face has its numerals compared.
+        if glimpse.sighting.shown < (WHOLE_SHARE if card.sighting.is_face else _PEEPING_SHARE):
             return
         while self.top is not card and self.top.imprint and self.top.remains(bgr) < _SAME_LIKENESS:
             weights = self.top.imprint.weights

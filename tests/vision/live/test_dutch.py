@@ -57,8 +57,9 @@ def test_players_own_piles_are_left_out(place):
     assert heights(find_centre([post, wood, place(*run_of("blue", 1, 2, 3))])) == [("blue", 3)]
 
 
-def test_a_pile_whose_one_was_missed_counts(place):
-    assert heights(find_centre([place(*run_of("blue", 2, 3, 4, 5))])) == [("blue", 5)]
+@pytest.mark.parametrize("top", [3, 5])
+def test_a_pile_whose_one_was_missed_counts(place, top):
+    assert heights(find_centre([place(*run_of("blue", *range(2, top + 1)))])) == [("blue", top)]
 
 
 def test_a_stray_card_at_the_edge_of_the_picture_is_no_pile(place):
