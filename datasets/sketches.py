@@ -135,12 +135,12 @@ def _reaches(
         if len(busy) < 1 + (rng.random() < 0.5) and not taken:
             card_xy = pile + complex(*rng.normal(0, 0.07 * length, 2))
             card = (card_xy, colours[pile], complex(np.exp(1j * rng.uniform(0, 7))))
-            times = (start, landing, parting, parting + pace * rng.uniform(0.6, 1.3))
+            end = parting + pace * rng.uniform(0.6, 1.3)
             hold = complex(grip * rng.uniform(0.7, 1.2), rng.normal(0, 0.13)) * length
             bow, elbow = rng.normal(0, bowed), rng.uniform(-bent, bent)
             toss = (rng.random() < tosses) * rng.random() * length
             arm = (complex(home), complex(shoulder), bow, elbow, complex(hold), float(toss))
-            reaches.append(Reach(player, pile, *card, brings, leaves, *times, *arm))
+            reaches.append(Reach(player, pile, *card, brings, leaves, start, landing, parting, end, *arm))
 
     for landing in np.sort(rng.uniform(0, SECONDS, round(SECONDS * rng.uniform(2, 5)))):
         player, pile, kind = pick(rng, players), pick(rng, piles), rng.random()
