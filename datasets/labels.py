@@ -87,6 +87,10 @@ def _label(card: dict[str, Any]) -> Label:
 
 
 def _point(pair: Any) -> Point:
-    if not isinstance(pair, list) or len(pair) != 2:
+    if (
+        not isinstance(pair, list)
+        or len(pair) != 2
+        or not all(isinstance(n, int | float) and abs(n) < 1e9 for n in pair)
+    ):
         raise ValueError(f"a point must be [x, y], not {pair!r}")
     return round(pair[0]), round(pair[1])

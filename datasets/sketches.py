@@ -139,8 +139,23 @@ def _reaches(
             hold = complex(grip * rng.uniform(0.7, 1.2), rng.normal(0, 0.13)) * length
             bow, elbow = rng.normal(0, bowed), rng.uniform(-bent, bent)
             toss = (rng.random() < tosses) * rng.random() * length
-            arm = (complex(home), complex(shoulder), bow, elbow, complex(hold), float(toss))
-            reaches.append(Reach(player, pile, *card, brings, leaves, start, landing, parting, end, *arm))
+            times = (start, landing, parting, end)
+            reaches.append(
+                Reach(
+                    player,
+                    pile,
+                    *card,
+                    brings,
+                    leaves,
+                    *times,
+                    home=complex(home),
+                    shoulder=complex(shoulder),
+                    bow=bow,
+                    elbow=elbow,
+                    grip=hold,
+                    toss=toss,
+                )
+            )
 
     for landing in np.sort(rng.uniform(0, SECONDS, round(SECONDS * rng.uniform(2, 5)))):
         player, pile, kind = pick(rng, players), pick(rng, piles), rng.random()
