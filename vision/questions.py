@@ -6,11 +6,13 @@ from blitzcam.game.doubts import Doubt, Point
 from blitzcam.game.words import counted
 from blitzcam.vision.geometry import share_outside
 from blitzcam.vision.reading import Reading
+from blitzcam.vision.survey import Survey
 
 SURE_CARD_ODDS = 2.5
 MAYBE_CARD_ODDS = -2.0
 SURE_CHANCE = 0.95
 CUT_OFF_SHARE = 0.04
+_EDGE_SCORE, _EDGE_SHARE = 0.65, 0.3
 
 _MESSAGES = {
     "cut-off": "The edge of the photo cuts off {cards}. Step back, so that there is table all round the cards.",
@@ -39,6 +41,13 @@ def merged(doubts: Iterable[Doubt]) -> list[Doubt]:
 
 def cut_off(readings: Sequence[Reading], size: tuple[int, int]) -> list[int]:
     return [i for i, reading in enumerate(readings) if share_outside(reading.sighting.quad, size) > CUT_OFF_SHARE]
+
+
+def edge_questions(readings: Sequence[Reading], seen: Survey) -> list[Doubt]:
+    """The reader turns down a card that is mostly outside the picture, but the finder still sees it."""
+    found = [candidate for sweep in seen.sweeps[:1] for candidate in sweep.candidates(_EDGE_SCORE)] if readings else []
+    outside = sum(share_outside(candidate.quad, seen.pyramid.size) > _EDGE_SHARE for candidate in found)
+    return [Doubt("cut-off", _MESSAGES["cut-off"].format(cards=counted(outside, "card")))] if outside else []
 
 
 def back_questions(readings: Sequence[Reading], among: Iterable[int]) -> list[Doubt]:

@@ -144,4 +144,6 @@ def _spread_table(evidence: _Evidence) -> Table:
 def _table(evidence: _Evidence, piles: tuple[DutchPile, ...], doubts: Iterable[Doubt]) -> Table:
     cards, pyramid = evidence.cards, evidence.seen.pyramid
     warnings = (*picture_doubts(pyramid, [reading.sighting for reading in cards]), *questions.merged(doubts))
+    if all(warning.code != "cut-off" for warning in warnings):
+        warnings += tuple(questions.edge_questions(cards, evidence.seen))
     return Table(evidence.name, pyramid.size, tuple(reading.card for reading in cards), piles, warnings)

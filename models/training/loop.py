@@ -3,6 +3,8 @@
 import logging
 import time
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +26,17 @@ _AVERAGE_EVERY = 8
 _FURTHER_PACE = 0.6
 
 
+@contextmanager
+def _denormals_flushed() -> Iterator[None]:
+    """They slow training badly. The setting is the whole thread's, so it is put back."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_denormals_flushed()
 def train(name: str, lesson: Lesson, run: Path, minutes: float, start: Path | None = None) -> None:
     """Until the net has had `minutes` in all. Without a checkpoint it begins from the net in `start`, or from noise."""
     lesson.net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
@@ -36,7 +49,6 @@ def train(name: str, lesson: Lesson, run: Path, minutes: float, start: Path | No
         step, spent, states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
-    torch.set_flush_denormal(True)
     half_floats = torch.cpu._is_avx512_bf16_supported()
     while spent < minutes:
         began, before, rng = time.monotonic(), spent, np.random.default_rng(step)

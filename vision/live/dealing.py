@@ -80,7 +80,8 @@ class DealCounter:
         cards = [(index, card) for index, of_stack in enumerate(possible) for card, _ in of_stack]
         odds = [odds for of_stack in possible for _, odds in of_stack]
         if total is not None and (self._total is not None or not (seen and seen.needs_review)):
-            odds, _ = settle(odds, total)
+            # A likely card that the total rules out may instead make up for a missed one, so it stays a question.
+            odds = [max(new, -1) if old > 0 else new for old, new in zip(odds, settle(odds, total)[0], strict=True)]
         dealt = [pair for pair, its_odds in zip(cards, odds, strict=True) if its_odds > 0]
         owners = [(index, self._owners[card] if card else self._stacks[index].deck) for index, card in dealt]
         unsure = {

@@ -17,7 +17,7 @@ _UNSEEN, _DELIVERED = -3.0, 0.8
 
 _PUSHED_PX = 0.85
 """A card that lies closer than this to the one below may be that card, touched or seen through a trembling camera."""
-_STRAY_SHARE = 0.3
+_STRAY_SHARE, _HALF_HIDDEN_SHARE = 0.3, 0.58
 FEWEST_FOR_A_STACK = 3
 """Fewer cards that vanish may have been put down by mistake."""
 
@@ -102,4 +102,6 @@ def _odds(card: Laid, above: Laid | None) -> float:
     if _was_let_go(card):
         return _PLAIN
     near = above and corner_distance(card.quad, above.quad) < 0.12 * card.sighting.length
-    return _UNLIKELY if above and near and above.first - card.last < _LOWERING else _NEVER_LET_GO
+    if above and near and above.first - card.last < _LOWERING:
+        return _UNLIKELY
+    return _NEVER_LET_GO if card.sighting.shown > _HALF_HIDDEN_SHARE else _UNCLEAR
