@@ -4,6 +4,7 @@ import { call, get } from "../api.js";
 import { recall, remember } from "../memory.js";
 import { arrivalIn, withoutArrival } from "./arrivals.js";
 import { merge, same, tidied } from "./merge.js";
+import { oneAtATime } from "../turns.js";
 
 /** Events: `change`, `clash` when another device's edit stood over one of ours, and `closed`. */
 export class Draft extends EventTarget {
@@ -12,7 +13,7 @@ export class Draft extends EventTarget {
   #base;
   #sent = null;
   #history = [];
-  #turn = Promise.resolve();
+  #inTurn = oneAtATime();
 
   static async open(gameId, roundId) {
     return new Draft(await call("POST", `/internal/games/${gameId}/drafts`, { round: roundId }));
@@ -139,12 +140,6 @@ export class Draft extends EventTarget {
   #close() {
     this.closed = true;
     this.#remember();
-  }
-
-  #inTurn(work) {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
-    return done;
   }
 
   #emit(type) {

@@ -4,6 +4,7 @@ import { Refusal, call, pause } from "../api.js";
 import { recall, remember } from "../memory.js";
 import { Camera } from "./camera.js";
 import { Frames } from "./frames.js";
+import { oneAtATime } from "../turns.js";
 
 const PLACEMENT_GAP_S = 0.8;
 const RETRY_MS = 700;
@@ -24,7 +25,8 @@ class Rig extends EventTarget {
   #frames = null;
   #session = null;
   #run = new AbortController();
-  #turn = Promise.resolve();
+  // One request at a time, so that an older scene never follows a newer one.
+  #inTurn = oneAtATime();
 
   constructor() {
     super();
@@ -145,13 +147,6 @@ class Rig extends EventTarget {
     [this.scene, this.trouble] = [scene, null];
     this.#emit("change");
     if (finished) this.#emit("finished");
-  }
-
-  // One request at a time, so that an older scene never follows a newer one.
-  #inTurn(work) {
-    const done = this.#turn.then(work);
-    this.#turn = done.catch(() => {});
-    return done;
   }
 
   #emit(type) {
