@@ -26,6 +26,10 @@ from blitzcam.vision.geometry.quads import Array, card_length, half_turn, homogr
 _NOTHING, _FACE, _BACK = range(3)
 _LEAST_SHOWN = 0.13
 """The share of a card that must be in view for it to be an example."""
+_COVERED_SHOWN = 0.6
+"""A back with less in view is drawn twice as often: nearly every wrong round is lost on one."""
+_LEGIBLE_PRINT = 0.1
+"""Of a back's print. With less in view, its design and ink count for less in the loss."""
 _FEW_CARDS = 14
 """The most in a scene like a teaching photo."""
 _COSINE_SCALE = 16
@@ -52,7 +56,8 @@ class RefinerTask(Task):
         )
         # A design seen only on a lone card or two would otherwise be drawn far less than one in a spread.
         few = np.array([len(sheet.cards) <= _FEW_CARDS for sheet in sheets])
-        self._backs = np.concatenate([self._backs, self._backs[few[self._backs[:, 0]]]])
+        covered = places[~cards["face"] & (cards["shown"] > _LEAST_SHOWN) & (cards["shown"] < _COVERED_SHOWN)]
+        self._backs = np.concatenate([self._backs, self._backs[few[self._backs[:, 0]]], covered])
         # Top cards are few, and the kinds that tell a Dutch Pile from a player's own are fewer still.
         under, top = np.nan_to_num(cards["under"]) > 0, cards["shown"] > 0.8
         mixed = (under[:, :-1] & (np.arange(len(COLOURS)) != cards["colour"][:, None])).any(axis=1)
@@ -138,7 +143,7 @@ class RefinerTask(Task):
         labels, true_corners, true_mask, true_under, true_tint, true_print_shown = targets
         true_kind, true_colour, true_pattern = labels.T
         card, face, back = true_kind != _NOTHING, true_kind == _FACE, true_kind == _BACK
-        legible = back * (true_print_shown / 0.2).clamp(max=1)
+        legible = back * (true_print_shown / _LEGIBLE_PRINT).clamp(max=1)
         corner_error = ((corners[:, None] - true_corners).square().sum(-1) + 0.02).sqrt().mean(-1).amin(1)
         tint_error = ((tint - true_tint.nan_to_num()).square() * torch.tensor([0.5, 1, 1])).sum(1).add(1e-5).sqrt()
         tinted = back * true_tint[:, 0].isfinite()

@@ -134,7 +134,7 @@ def resizing(scale_xy: Array) -> Array:
 def _shrunk(bgr: Array, size_wh: Array) -> Array:
     """Halving is the one quick way to average pixels."""
     if bgr.shape[1] > 2 * size_wh[0]:
-        bgr = cv2.resize(bgr, (size_wh * 2).tolist(), interpolation=cv2.INTER_LINEAR)
+        bgr = cv2.resize(bgr, (bgr.shape[1] // 2, bgr.shape[0] // 2), interpolation=cv2.INTER_LINEAR)
     return cv2.resize(bgr, size_wh.tolist(), interpolation=cv2.INTER_LINEAR)
 
 
