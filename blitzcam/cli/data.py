@@ -10,23 +10,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from blitzcam.cli.exits import DONE
-from blitzcam.cli.options import add_command
+from blitzcam.cli.options import Commands, add_command
 from blitzcam.game.names import printable
 from blitzcam.game.words import counted
 
 if TYPE_CHECKING:
-    from blitzcam.cli.options import Commands
     from blitzcam.service.storage.database import Database
 
 
 def add_commands(commands: Commands) -> None:
     summary, more = "write all games and taught decks to one file", "The page may be running meanwhile."
-    add_command(commands, "backup", backup, summary, more).add_argument("file", metavar="FILE", type=Path)
+    add_command(commands, backup, summary, more).add_argument("file", metavar="FILE", type=Path)
     summary, more = "add the games and decks of a backup", "Whatever is here already stays as it is."
-    add_command(commands, "restore", restore, summary, more).add_argument("file", metavar="FILE", type=Path)
-    export = add_command(
-        commands, "export-labels", export_labels, "write the reviewed photos and their labels to a folder"
-    )
+    add_command(commands, restore, summary, more).add_argument("file", metavar="FILE", type=Path)
+    export = add_command(commands, export_labels, "write the reviewed photos and their labels to a folder")
     export.add_argument("folder", metavar="FOLDER", type=Path)
 
 

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import blitzcam
 from blitzcam.cli.exits import DONE
-from blitzcam.cli.options import add_command, add_json
+from blitzcam.cli.options import Commands, add_command, add_json
 from blitzcam.cli.text import columns, joined, show
 from blitzcam.decks import learn
 from blitzcam.game.cards import PACKS, STOCK_DECKS
@@ -19,12 +19,11 @@ from blitzcam.game.names import printable
 from blitzcam.game.words import counted
 
 if TYPE_CHECKING:
-    from blitzcam.cli.options import Commands
     from blitzcam.vision.table import Outline
 
 
 def add_commands(commands: Commands) -> None:
-    command = add_command(commands, "teach", teach, "learn a new deck from a photo of one or more of its backs")
+    command = add_command(commands, teach, "learn a new deck from a photo of one or more of its backs")
     command.add_argument("deck", metavar="DECK", help="a name for the deck")
     command.add_argument("photos", metavar="PHOTO", nargs="+")
     command.add_argument(
@@ -36,7 +35,7 @@ def add_commands(commands: Commands) -> None:
     )
     command.add_argument("--preview", action="store_true", help="print the outlines found, and learn nothing")
     command.add_argument("--draw", metavar="OUT", type=Path, help="write a picture with the outlines drawn on it")
-    command = add_command(commands, "decks", decks, "list the known decks, or remove a taught one")
+    command = add_command(commands, decks, "list the known decks, or remove a taught one")
     command.add_argument("--remove", metavar="DECK", help="forget this taught deck first")
     add_json(command)
 
@@ -58,8 +57,7 @@ def _show_outlines(options: Namespace) -> None:
     from blitzcam.vision.classification.teaching import find_backs
     from blitzcam.vision.io.picture import open_picture
 
-    if options.draw:
-        check_drawing(options.draw, options.photos)
+    check_drawing(options.draw, options.photos)
     pictures = [open_picture(photo) for photo in options.photos]
     found = [options.corners or find_backs(picture) for picture in pictures]
     for picture, outlines in zip(pictures, found, strict=True):

@@ -15,8 +15,10 @@ QUALITY = 90
 _FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
 
 
-def check_drawing(out: Path, photos: Sequence[str]) -> None:
+def check_drawing(out: Path | None, photos: Sequence[str | Path]) -> None:
     """Refuse before any photo is read."""
+    if out is None:
+        return
     if out.exists() and any(Path(photo).exists() and out.samefile(photo) for photo in photos):
         raise WrongCallError(f"--draw {out} would overwrite one of the photos. Choose another name.")
     if out.suffix.lower() not in _FORMATS or out.is_dir():

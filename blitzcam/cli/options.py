@@ -1,38 +1,37 @@
 """The options that several commands share."""
 
-from __future__ import annotations
-
 import argparse
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any, TypeAlias
 
 from blitzcam.game.names import name_key
 
-if TYPE_CHECKING:
-    Commands = argparse._SubParsersAction[argparse.ArgumentParser]
+Commands: TypeAlias = "argparse._SubParsersAction[argparse.ArgumentParser]"
 
 
 def add_command(
-    commands: Commands, name: str, run: Callable[[argparse.Namespace], int], summary: str, more: str = ""
+    commands: Commands, run: Callable[[argparse.Namespace], int], summary: str, more: str = ""
 ) -> argparse.ArgumentParser:
-    """`run` returns the exit status. It imports slow libraries itself, so that help doesn't wait for them."""
+    """Named after `run`, which returns the exit status, and imports slow libraries itself so that help is quick."""
+    name = run.__name__.replace("_", "-")
     command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}. {more}")
     command.set_defaults(run=run)
     return command
 
 
-def add_left(command: argparse.ArgumentParser, meaning: str) -> None:
-    command.add_argument("--left", metavar="NAME=N", type=name_and_count, action=ByName, help=meaning)
+def add_counts(command: argparse.ArgumentParser, flag: str, meaning: str) -> None:
+    command.add_argument(flag, metavar="NAME=N", type=_name_and_count, action=_ByName, help=meaning)
 
 
 def add_player(command: argparse.ArgumentParser) -> None:
-    command.add_argument(
-        "--player",
-        metavar="NAME=DECK",
-        type=_name_and_deck,
-        action=ByName,
-        help="a player and their deck; without any, each deck found is a player",
-    )
+    meaning = "a player and their deck; without any, each deck found is a player"
+    command.add_argument("--player", metavar="NAME=DECK", type=_name_and_deck, action=_ByName, help=meaning)
+
+
+def add_seat(command: argparse.ArgumentParser, more: str) -> None:
+    sides = "bottom, left, top or right of the picture, or degrees clockwise from the bottom"
+    meaning = f"a player and where they sit: {sides}; {more}"
+    command.add_argument("--seat", metavar="NAME=SIDE", type=_name_and_side, action=_ByName, help=meaning)
 
 
 def add_json(command: argparse.ArgumentParser) -> None:
@@ -50,7 +49,7 @@ class Once(argparse.Action):
         setattr(options, self.dest, value)
 
 
-class ByName(argparse.Action):
+class _ByName(argparse.Action):
     """Collects (name, value) pairs into a dict, and refuses a name that comes twice."""
 
     def __call__(
@@ -63,7 +62,7 @@ class ByName(argparse.Action):
         setattr(options, self.dest, {**earlier, name: value})
 
 
-def name_and_count(text: str) -> tuple[str, int]:
+def _name_and_count(text: str) -> tuple[str, int]:
     name, _, count = text.rpartition("=")
     if not name.strip() or not count.strip().removeprefix("-").isdecimal():
         raise argparse.ArgumentTypeError(f"{text!r} is not a name and a whole number, such as Anna=3")
@@ -75,3 +74,10 @@ def _name_and_deck(text: str) -> tuple[str, str]:
     if not name.strip() or not deck.strip():
         raise argparse.ArgumentTypeError(f"{text!r} is not a name and a deck, such as Anna=green-pump")
     return name.strip(), deck.strip()
+
+
+def _name_and_side(text: str) -> tuple[str, str]:
+    name, _, side = text.rpartition("=")
+    if not name.strip() or not side.strip():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a name and a side, such as Anna=left or Anna=45")
+    return name.strip(), side.strip()

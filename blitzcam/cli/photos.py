@@ -2,75 +2,52 @@
 
 from __future__ import annotations
 
-import argparse
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import blitzcam
 from blitzcam.as_json import round_json, table_json
 from blitzcam.cli.exits import DONE, report
-from blitzcam.cli.options import Once, add_command, add_json, add_left, add_player
+from blitzcam.cli.options import Commands, Once, add_command, add_counts, add_json, add_player
 from blitzcam.cli.text import columns, joined, score_lines, show, warning_lines
 from blitzcam.game.cards import COLOURS
 from blitzcam.game.errors import PhotoError
 from blitzcam.game.names import printable
 from blitzcam.game.words import counted
 from blitzcam.photos import Round, read_picture, score_pictures
+from blitzcam.sample import SAMPLE_FOLDER, SAMPLE_PLAYERS
 from blitzcam.vision.table import Table
 
 if TYPE_CHECKING:
-    from blitzcam.cli.options import Commands
     from blitzcam.vision.io.picture import Picture
-
-SAMPLE_FOLDER = Path(blitzcam.__file__).parent / "sample"
-SAMPLE_PLAYERS = {"Anna": "green-pump", "Ben": "red-carriage", "Clara": "yellow-pail", "David": "blue-plow"}
 
 
 def add_commands(commands: Commands) -> None:
-    _add_score(
-        add_command(
-            commands,
-            "score",
-            score,
-            "score a round from photos",
-            "A face doesn't show whose card it is, so the scores come from the backs: "
-            "turn each pile over and slide it out until half of each card shows.",
-        )
+    more = (
+        "A face doesn't show whose card it is, so the scores come from the backs: "
+        "turn each pile over and slide it out until half of each card shows."
     )
-    _add_read(
-        add_command(
-            commands, "read", read, "list the cards and piles in photos", "Faces give the piles' total, but no scores."
-        )
-    )
-    _add_output(add_command(commands, "sample", sample, "score the sample round that comes with blitzcam"))
+    command = add_command(commands, score, "score a round from photos", more)
+    meaning = "the centre cards turned over and spread; several photos show different cards and are added up"
+    command.add_argument("--backs", metavar="PHOTO", action="extend", nargs="+", required=True, help=meaning)
+    command.add_argument("--piles", metavar="PHOTO", action=Once, help="the centre before it was turned, as a check")
+    command.add_argument("--blitz", metavar="PHOTO", action=Once, help="everyone's leftover Blitz cards, face down")
+    add_counts(command, "--left", "a player's leftover Blitz cards; wins over --blitz")
+    add_player(command)
+    _add_output(command)
+
+    more = "Faces give the piles' total, but no scores."
+    command = add_command(commands, read, "list the cards and piles in photos", more)
+    command.add_argument("photos", metavar="PHOTO", nargs="+")
+    command.add_argument("--deck", action="append", help="take backs only for the decks named; once for each")
+    _add_output(command)
+
+    _add_output(add_command(commands, sample, "score the sample round that comes with blitzcam"))
 
 
-def _add_score(score: argparse.ArgumentParser) -> None:
-    score.add_argument(
-        "--backs",
-        metavar="PHOTO",
-        action="extend",
-        nargs="+",
-        required=True,
-        help="the centre cards turned over and spread; several photos show different cards and are added up",
-    )
-    score.add_argument("--piles", metavar="PHOTO", action=Once, help="the centre before it was turned, as a check")
-    score.add_argument("--blitz", metavar="PHOTO", action=Once, help="everyone's leftover Blitz cards, face down")
-    add_left(score, "a player's leftover Blitz cards; wins over --blitz")
-    add_player(score)
-    _add_output(score)
-
-
-def _add_read(read: argparse.ArgumentParser) -> None:
-    read.add_argument("photos", metavar="PHOTO", nargs="+")
-    read.add_argument("--deck", action="append", help="take backs only for the decks named; once for each")
-    _add_output(read)
-
-
-def _add_output(command: argparse.ArgumentParser) -> None:
+def _add_output(command: ArgumentParser) -> None:
     command.add_argument("--draw", metavar="OUT", type=Path, help="write a picture of what was counted (.jpg or .png)")
     add_json(command)
 
@@ -80,8 +57,7 @@ def read(options: Namespace) -> int:
     from blitzcam.vision.annotate.overlay import Panel, draw_tables
     from blitzcam.vision.io.picture import open_picture
 
-    if options.draw:
-        check_drawing(options.draw, options.photos)
+    check_drawing(options.draw, options.photos)
     status, panels = DONE, []
     for number, photo in enumerate(options.photos):
         try:
@@ -103,8 +79,7 @@ def score(options: Namespace) -> int:
     from blitzcam.cli.drawing import check_drawing
     from blitzcam.vision.io.picture import open_picture
 
-    if options.draw:
-        check_drawing(options.draw, [photo for photo in (*options.backs, options.piles, options.blitz) if photo])
+    check_drawing(options.draw, [photo for photo in (*options.backs, options.piles, options.blitz) if photo])
     backs = [open_picture(photo) for photo in options.backs]
     piles, blitz = (None if photo is None else open_picture(photo) for photo in (options.piles, options.blitz))
     return _score(options, backs, piles, blitz, options.left, options.player)
@@ -115,8 +90,7 @@ def sample(options: Namespace) -> int:
     from blitzcam.vision.io.picture import open_picture
 
     paths = [SAMPLE_FOLDER / f"{role}.jpg" for role in ("backs", "piles", "blitz")]
-    if options.draw:
-        check_drawing(options.draw, [str(path) for path in paths])
+    check_drawing(options.draw, paths)
     print(printable(f"Scoring backs.jpg, piles.jpg and blitz.jpg in {SAMPLE_FOLDER}") + "\n", file=sys.stderr)
     backs, piles, blitz = (open_picture(path, path.name) for path in paths)
     return _score(options, [backs], piles, blitz, None, SAMPLE_PLAYERS)

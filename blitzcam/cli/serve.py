@@ -1,22 +1,16 @@
 """The command `serve`."""
 
-from __future__ import annotations
-
 import argparse
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 from blitzcam.cli.exits import DONE
-from blitzcam.cli.options import add_command
-
-if TYPE_CHECKING:
-    from blitzcam.cli.options import Commands
+from blitzcam.cli.options import Commands, add_command
 
 HIGHEST_PORT = 65535
 
 
 def add_commands(commands: Commands) -> None:
-    command = add_command(commands, "serve", serve, "open the page, which keeps the scores of a whole game")
+    command = add_command(commands, serve, "open the page, which keeps the scores of a whole game")
     command.add_argument("--port", metavar="N", type=_port, help="the port to listen on")
     command.add_argument(
         "--lan", action="store_true", help="let phones on this network in, as the switch in the page does"

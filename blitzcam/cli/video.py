@@ -1,111 +1,54 @@
 """The commands `follow`, `count` and `watch`."""
 
-from __future__ import annotations
-
-import argparse
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 import blitzcam
 from blitzcam.as_json import Json, counted_json, followed_json, watched_json
 from blitzcam.cli.exits import DONE
-from blitzcam.cli.options import ByName, Once, add_command, add_json, add_left, add_player, name_and_count
+from blitzcam.cli.options import Commands, Once, add_command, add_counts, add_json, add_player, add_seat
 from blitzcam.cli.terminal import RunningTotals, native_logs_hidden, stop_at_ctrl_c
 from blitzcam.cli.text import counted_text, followed_text, show, watched_text
-
-if TYPE_CHECKING:
-    from blitzcam.cli.options import Commands
 
 Scored = TypeVar("Scored")
 
 
+_LEFT = "a player's leftover Blitz cards in the first round"
+
+
 def add_commands(commands: Commands) -> None:
-    _add_follow(
-        add_command(
-            commands,
-            "follow",
-            follow,
-            "follow whole rounds on video: the play, the Blitz Piles and the sorting",
-            "A round is printed when its sorting has ended, when the next begins, when the video ends, and at Ctrl-C.",
-        )
-    )
-    _add_count(
-        add_command(
-            commands,
-            "count",
-            count,
-            "count the backs on video, as the centre is dealt onto a stack for each deck",
-            "A round is printed when its stacks are cleared away, when the video ends, and at Ctrl-C.",
-        )
-    )
-    _add_watch(
-        add_command(
-            commands,
-            "watch",
-            watch,
-            "follow the play on video, and give each card to the seat that it came from",
-            "A round is printed when the table is cleared, when the video ends, and at Ctrl-C.",
-        )
-    )
+    summary = "follow whole rounds on video: the play, the Blitz Piles and the sorting"
+    command = _add_video_command(commands, follow, summary, "its sorting has ended, when the next begins")
+    add_player(command)
+    add_seat(command, "needed only if their backs are never in view")
+    add_counts(command, "--left", _LEFT)
+    add_counts(command, "--blitz-pile", "the size that a player's Blitz Pile is dealt with, if it isn't 10")
 
-
-def _add_follow(follow: argparse.ArgumentParser) -> None:
-    _add_source(follow)
-    add_player(follow)
-    _add_seat(follow, "needed only if their backs are never in view")
-    add_left(follow, "a player's leftover Blitz cards in the first round")
-    follow.add_argument(
-        "--blitz-pile",
-        metavar="NAME=N",
-        type=name_and_count,
-        action=ByName,
-        help="the size that a player's Blitz Pile is dealt with, if it isn't 10",
-    )
-    add_json(follow)
-
-
-def _add_count(count: argparse.ArgumentParser) -> None:
-    _add_source(count)
-    count.add_argument("--piles", metavar="PHOTO", action=Once, help="the first round's centre, face up, as a check")
-    add_left(count, "a player's leftover Blitz cards in the first round")
-    add_player(count)
-    count.add_argument(
+    summary = "count the backs on video, as the centre is dealt onto a stack for each deck"
+    command = _add_video_command(commands, count, summary, "its stacks are cleared away")
+    command.add_argument("--piles", metavar="PHOTO", action=Once, help="the first round's centre, face up, as a check")
+    add_counts(command, "--left", _LEFT)
+    add_player(command)
+    command.add_argument(
         "--then-leftovers",
         action="store_true",
         help="after the stacks are cleared, take the next deal for the round's leftover Blitz cards",
     )
-    add_json(count)
+
+    summary = "follow the play on video, and give each card to the seat that it came from"
+    command = _add_video_command(commands, watch, summary, "the table is cleared")
+    add_seat(command, "without any, each side that plays is a player")
+    add_counts(command, "--left", _LEFT)
 
 
-def _add_watch(watch: argparse.ArgumentParser) -> None:
-    _add_source(watch)
-    _add_seat(watch, "without any, each side that plays is a player")
-    add_left(watch, "a player's leftover Blitz cards in the first round")
-    add_json(watch)
-
-
-def _add_seat(command: argparse.ArgumentParser, more: str) -> None:
-    command.add_argument(
-        "--seat",
-        metavar="NAME=SIDE",
-        type=_name_and_side,
-        action=ByName,
-        help="a player and where they sit: bottom, left, top or right of the picture, or degrees clockwise from "
-        f"the bottom; {more}",
-    )
-
-
-def _add_source(command: argparse.ArgumentParser) -> None:
+def _add_video_command(commands: Commands, run: Callable[[Namespace], int], summary: str, end: str) -> ArgumentParser:
+    more = f"A round is printed when {end}, when the video ends, and at Ctrl-C."
+    command = add_command(commands, run, summary, more)
     command.add_argument("source", metavar="SOURCE", help="a camera's index such as 0, a video file or a stream's URL")
-
-
-def _name_and_side(text: str) -> tuple[str, str]:
-    name, _, side = text.rpartition("=")
-    if not name.strip() or not side.strip():
-        raise argparse.ArgumentTypeError(f"{text!r} is not a name and a side, such as Anna=left or Anna=45")
-    return name.strip(), side.strip()
+    add_json(command)
+    return command
 
 
 def follow(options: Namespace) -> int:

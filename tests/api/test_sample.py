@@ -5,8 +5,8 @@ from collections import Counter
 
 import blitzcam
 from blitzcam.cli.main import main
-from blitzcam.cli.photos import SAMPLE_FOLDER
 from blitzcam.datasets.labels import read_labels
+from blitzcam.sample import SAMPLE_FOLDER
 
 
 def test_the_sample_round_is_scored_as_it_was_rendered(capsys, tmp_path):

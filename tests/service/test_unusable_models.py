@@ -6,7 +6,7 @@ import pytest
 
 from blitzcam import BlitzcamError
 from blitzcam.cli.main import main
-from blitzcam.cli.photos import SAMPLE_FOLDER
+from blitzcam.sample import SAMPLE_FOLDER
 from blitzcam.vision import pipeline
 from blitzcam.vision.detection.detector import load_detector
 from blitzcam.vision.inference.runtime import SHIPPED, Net

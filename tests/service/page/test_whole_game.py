@@ -1,17 +1,15 @@
 """A game through the page at phone size, with the real server and the real nets."""
 
 import json
-from importlib.resources import files
 
 import pytest
 
-from blitzcam.cli.photos import SAMPLE_PLAYERS
 from blitzcam.datasets.evaluation.service.running import running_service
+from blitzcam.sample import SAMPLE_FOLDER, SAMPLE_PLAYERS
 
 expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
 
-SAMPLE = files("blitzcam") / "sample"
-LABELS = json.loads((SAMPLE / "labels.json").read_text(encoding="utf-8"))
+LABELS = json.loads((SAMPLE_FOLDER / "labels.json").read_text(encoding="utf-8"))
 NAMES = tuple(SAMPLE_PLAYERS)
 
 
@@ -59,12 +57,12 @@ def test_a_whole_game(home, open_phone, upload, tap_left):
         expect_totals(page, [0] * 4)
         watcher = open_phone(page.url)
 
-        upload(page, SAMPLE / "piles.jpg")
+        upload(page, SAMPLE_FOLDER / "piles.jpg")
         expect(page.get_by_role("heading", name="Now turn the piles over")).to_be_visible()
         confirm_questions(page)
         heights = [card.get("number") or 10 for card in LABELS["piles.jpg"] if card.get("dutch")]
         assert sorted(map(int, page.locator(".pile-card").all_inner_texts())) == sorted(heights)
-        upload(page, SAMPLE / "backs.jpg")
+        upload(page, SAMPLE_FOLDER / "backs.jpg")
         expect(page.locator(".tabs")).to_contain_text("Backs")
         confirm_questions(page)
         read = labelled_backs("backs.jpg")
