@@ -79,9 +79,6 @@ class Game:
                 return number, leaders[0]
         return None
 
-    def with_round(self, scores: Sequence[PlayerScore]) -> "Game":
-        return replace(self, rounds=(*self.rounds, tuple(score.points for score in self.next_round(scores))))
-
     def next_round(self, scores: Sequence[PlayerScore], away: Sequence[Player] = ()) -> tuple[PlayerScore, ...]:
         """The scores of all who aren't `away`, in their order and under the game's rules, or else RulesError."""
         if winner := self.winner:

@@ -12,6 +12,7 @@ from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
 from blitzcam.service.camera.sessions import Sessions
+from blitzcam.service.errors import Problem
 from blitzcam.service.network.access import Access
 from blitzcam.service.network.guards import Guards
 from blitzcam.service.network.limits import Limiter, Limits
@@ -29,7 +30,7 @@ from blitzcam.service.routes import (
     sheets,
     video,
 )
-from blitzcam.service.routes.refusals import Problem, answer_refusals
+from blitzcam.service.routes.refusals import answer_refusals
 from blitzcam.service.storage.database import Database
 
 STATIC = Path(__file__).with_name("static")
@@ -59,11 +60,12 @@ def create_app(database: Database, access: Access, limits: Limits) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.database, app.state.access = database, access
+    # First, since a page is over a hundred files, and each would otherwise be tried against every route.
+    _serve_page(app)
     app.include_router(read.router)
     app.include_router(games.router)
     for internal in (sheets, records, reviews, decks, about, sharing, video, changes, backups):
         app.include_router(internal.router, prefix="/internal", tags=["internal"])
-    _serve_page(app)
     answer_refusals(app)
     app.add_middleware(Limiter, limits=limits)
     app.add_middleware(Guards, access=access)

@@ -8,7 +8,7 @@ import numpy as np
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.frames import decoded, encoded
 from blitzcam.service.camera.scenes import Shares
-from blitzcam.service.routes.refusals import RefusalError
+from blitzcam.service.errors import RefusalError
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.frames import Frame
 

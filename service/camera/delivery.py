@@ -10,8 +10,8 @@ from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.marking import marked
 from blitzcam.service.camera.playback import EndedRound
 from blitzcam.service.camera.scenes import Card, Moment, Waiting
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.state import Review
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.storage import drafts, store
 from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.drafts import Draft

@@ -11,7 +11,7 @@ from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.journal import SQUARE_MM, Entry, Journal, NewTracker, Plane, Seen, Setting
 from blitzcam.service.camera.playback import Playback
 from blitzcam.service.camera.scenes import Action, Alert, Moment, Scene, SeatQuestion, Spot, Way
-from blitzcam.service.routes.refusals import RefusalError
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage.database import Database
 from blitzcam.video.results import FollowedRound
 from blitzcam.vision.io.frames import Frame

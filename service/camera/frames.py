@@ -8,20 +8,17 @@ import numpy as np
 
 from blitzcam.game.errors import PhotoError
 from blitzcam.service.camera.film import Jpeg
-from blitzcam.service.routes.refusals import RefusalError
-from blitzcam.vision.io.frames import Frame
+from blitzcam.service.errors import RefusalError
+from blitzcam.vision.io.files import JPEG_START
+from blitzcam.vision.io.frames import LONGEST_SIDE_PX, Frame
 from blitzcam.vision.io.picture import open_picture
 
 MOST_FRAMES_AT_ONCE = 40
 """Over a second of them, which is what the check of a camera's place takes."""
 SHORTEST_SIDE_PX = 120
 """In less than this, no card could be read."""
-LONGEST_SIDE_PX = 1920
-"""1080p, the most that the tracker is measured on."""
 JPEG_QUALITY = 80
 """The page's own."""
-
-_JPEG_START = b"\xff\xd8\xff"
 
 
 def split_frames(body: bytes, times: Sequence[float], lengths: Sequence[int]) -> list[Jpeg]:
@@ -47,7 +44,7 @@ def encoded(frame: Frame) -> Jpeg:
 
 
 def _checked(jpeg: bytes) -> bytes:
-    if not jpeg.startswith(_JPEG_START):
+    if not jpeg.startswith(JPEG_START):
         raise _bad_frame("A frame must be a JPEG.")
     try:
         width, height = open_picture(jpeg, "the frame").size

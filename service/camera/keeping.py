@@ -13,7 +13,7 @@ from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.frames import decoded
 from blitzcam.service.review.state import Review
 from blitzcam.service.storage.saved import SavedGame, SavedRound
-from blitzcam.service.storage.writing import write_whole
+from blitzcam.service.storage.writing import replacing, write_whole
 
 KEPT_NAME = "kept"
 MARGIN_S = 2.0
@@ -33,12 +33,8 @@ def keep_round(home: Path, film: Film, game: SavedGame, saved: SavedRound, revie
         raise film_gone()
     path = home / KEPT_NAME / f"{saved.saved_at[:10]}-{saved.id}.mov"
     path.parent.mkdir(exist_ok=True)
-    partial = path.with_suffix(".partial")
-    try:
+    with replacing(path) as partial:
         _write_film(partial, first, frames)
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
     truth = json.dumps(_truth(game, saved, review), ensure_ascii=False, indent=1)
     write_whole(path.with_suffix(".truth.json"), truth.encode())
     return path

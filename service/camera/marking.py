@@ -11,6 +11,7 @@ from blitzcam.game.doubts import Code, Doubt, Point
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.frames import decoded
 from blitzcam.service.camera.playback import EndedRound
+from blitzcam.service.review.marking import by_id
 from blitzcam.service.review.photos import stored_frame, with_marks, with_picture
 from blitzcam.service.review.state import Mark, PlayedCard, Question, Review, ShownKind
 from blitzcam.vision.table import UNKNOWN_DECK
@@ -79,7 +80,7 @@ def marked(review: Review, ended: EndedRound, film: Film, doubts: list[Doubt]) -
         for doubt in (*doubts, *followed.warnings)
         if doubt.needs_review and doubt.code not in _FOUND_BY_THE_REVIEW and _ASKED_AS.get(doubt.code) not in kinds
     ]
-    result.add(questions={f"{photo}-q{index}": question for index, question in enumerate(questions)})
+    result.add(questions=by_id(photo, questions))
     return result
 
 

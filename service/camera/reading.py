@@ -11,9 +11,9 @@ from sqlite3 import Connection
 from blitzcam.game.doubts import Point
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.scenes import Action, Alert, Scene, Shares, Spot, Way
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.photos import ReadPhoto, cards_unaccounted_for, decks_in_play, stored_frame, with_photo
 from blitzcam.service.review.state import Mark, Review, owners_by_deck
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.storage import drafts, store
 from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.drafts import Draft

@@ -19,7 +19,7 @@ from blitzcam.service.camera.following import Following
 from blitzcam.service.camera.frames import decoded
 from blitzcam.service.camera.reading import Reading
 from blitzcam.service.camera.scenes import Action, Alert, Scene, Way
-from blitzcam.service.routes.refusals import RefusalError
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import store
 from blitzcam.service.storage.database import Database, new_id
 from blitzcam.vision.io.frames import Frame

@@ -19,8 +19,8 @@ from blitzcam.service.camera.reading import Reading
 from blitzcam.service.camera.recording import RECORDING_NAME, RecordingSession
 from blitzcam.service.camera.scenes import Mode, Way
 from blitzcam.service.camera.session import Session
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.network.limits import Limits
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.storage import store
 from blitzcam.service.storage.database import Database, new_id
 from blitzcam.service.storage.saved import SavedGame

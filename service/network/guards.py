@@ -9,9 +9,9 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from blitzcam.service.errors import RefusalError, not_shared
 from blitzcam.service.network.access import Access
 from blitzcam.service.network.addresses import own_names
-from blitzcam.service.routes.refusals import RefusalError, not_shared
 
 COOKIE_LIFETIME_S = 365 * 24 * 3600
 

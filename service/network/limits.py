@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from blitzcam.service.routes.refusals import RefusalError, stalled
+from blitzcam.service.errors import RefusalError, stalled
 
 MEGABYTE = 1024 * 1024
 LONGEST_DRAIN_S = 10

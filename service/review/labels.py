@@ -89,7 +89,7 @@ def _trusted_photos(review: Review) -> list[str]:
 
 def _labels(review: Review, photo: str) -> list[Label]:
     doubted = {question.mark for question in review.open_questions()}
-    marks = {key: mark for key, mark in review.marks.items() if mark.photo == photo}
+    marks = review.marks_on(photo)
     return [_label(review, mark, _was_checked(review, mark) and key not in doubted) for key, mark in marks.items()]
 
 

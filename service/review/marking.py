@@ -44,16 +44,16 @@ def mark_table(
         *(Question(photo=photo, code=code, mark=f"{photo}-{i}", risk=_risk(doubts, i)) for i, code in codes.items()),
         *(question for doubt in doubts for question in _about_places(photo, doubt, scale_xy)),
     ]
-    return marks, _by_id(photo, questions)
+    return marks, by_id(photo, questions)
 
 
-def within_reach(point: Point) -> Point:
+def _within_reach(point: Point) -> Point:
     """The hidden corners of a card are an estimate, and can lie far outside the picture."""
     x, y = (min(max(value, -FARTHEST_PX), FARTHEST_PX) for value in point)
     return x, y
 
 
-def _by_id(photo: str, questions: Sequence[Question]) -> dict[str, Question]:
+def by_id(photo: str, questions: Sequence[Question]) -> dict[str, Question]:
     return {f"{photo}-q{index}": question for index, question in enumerate(questions)}
 
 
@@ -101,7 +101,7 @@ def _outline(corners: Sequence[Point] | None, scale_xy: tuple[float, float]) -> 
 
 
 def _scaled(point: Point, scale_xy: tuple[float, float]) -> Point:
-    return within_reach((round(point[0] * scale_xy[0]), round(point[1] * scale_xy[1])))
+    return _within_reach((round(point[0] * scale_xy[0]), round(point[1] * scale_xy[1])))
 
 
 def _faces(table: Table) -> int:

@@ -18,20 +18,20 @@ _CALLS_FOR_A_RETAKE = (Code.CUT_OFF, Code.BLURRED, Code.GLARE, Code.TOO_DARK, Co
 
 def reasons_not_to_add(review: Review, key: str) -> dict[str, Question]:
     """`review` has the new picture `key`, with its marks."""
-    backs = _by_deck(review, _marks_on(review, key).values())
-    earlier = [photo for photo in review.photos_of("backs") if backs and photo != key and _marks_on(review, photo)]
+    backs = _by_deck(review, review.marks_on(key).values())
+    earlier = [photo for photo in review.photos_of("backs") if backs and photo != key and review.marks_on(photo)]
     reasons = [question for twin in earlier if (question := _overlap(review, key, twin) or _repeat(review, key, twin))]
     if earlier and not reasons and review.tally("backs").total() != review.sure_pile_total:
         # The first photo wasn't asked about when it came, since nothing was added to it.
         unasked = earlier if len(earlier) == 1 else []
-        spreads = {key: backs} | {photo: _by_deck(review, _marks_on(review, photo).values()) for photo in unasked}
+        spreads = {key: backs} | {photo: _by_deck(review, review.marks_on(photo).values()) for photo in unasked}
         reasons = [Question(photo=at, code="maybe-blitz") for at in spreads if _like_leftovers(review, spreads[at])]
     return {f"{key}-sum{index}": question for index, question in enumerate(reasons)}
 
 
 def _overlap(review: Review, key: str, twin: str) -> Question | None:
     """By where the cards lie. Of a photo and a part of it, the whole is the one to keep, whichever came first."""
-    new, old = ({at: mark for at, mark in _marks_on(review, photo).items() if mark.corners} for photo in (key, twin))
+    new, old = ({at: mark for at, mark in review.marks_on(photo).items() if mark.corners} for photo in (key, twin))
     overlap = find_overlap([_card(mark) for mark in new.values()], [_card(mark) for mark in old.values()])
     if overlap is None:
         return None
@@ -54,13 +54,9 @@ def _repeat(review: Review, key: str, twin: str) -> Question | None:
     filmed = {review.photos[key].source, review.photos[twin].source} != {"photo"}
     advised = any(asked.photo == twin and asked.code in _CALLS_FOR_A_RETAKE for asked in review.open_questions())
     # Cards that were left out of the first shot may or may not have been cleared away before the second.
-    marks, backs = _marks_on(review, twin).values(), _by_deck(review, _marks_on(review, key).values())
+    marks, backs = review.marks_on(twin).values(), _by_deck(review, review.marks_on(key).values())
     alike = any(may_be_a_retake(_by_deck(review, each), backs) for each in (marks, filter(review.counts, marks)))
     return Question(photo=key, code="same-cards", twin=twin) if filmed or advised or alike else None
-
-
-def _marks_on(review: Review, photo: str) -> dict[str, Mark]:
-    return {key: mark for key, mark in review.marks.items() if mark.photo == photo}
 
 
 def _card(mark: Mark) -> Card:

@@ -9,13 +9,13 @@ import cv2
 
 from blitzcam.decks import known_decks
 from blitzcam.game.evidence import count_piles
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.review import overlaps
 from blitzcam.service.review.marking import mark_table
 from blitzcam.service.review.state import MOST_PHOTOS, Kind, Mark, Photo, Question, Review, ShownKind, Source
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.storage.database import new_id
 from blitzcam.vision import pipeline
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.limits import LARGEST_DECODE_PIXELS
 from blitzcam.vision.io.picture import Picture, open_picture
 from blitzcam.vision.layout.repeats import earlier_copies

@@ -8,7 +8,7 @@ from typing import TypeVar
 from fastapi import UploadFile
 
 from blitzcam.game.names import printable
-from blitzcam.service.routes.refusals import RefusalError, no_recogniser
+from blitzcam.service.errors import RefusalError, no_recogniser
 from blitzcam.vision import pipeline
 from blitzcam.vision.io.picture import UNNAMED
 

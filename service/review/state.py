@@ -182,6 +182,9 @@ class Review(Part):
     def photos_of(self, kind: ShownKind) -> list[str]:
         return [key for key, photo in self.photos.items() if photo.kind == kind]
 
+    def marks_on(self, photo: str) -> dict[str, Mark]:
+        return {key: mark for key, mark in self.marks.items() if mark.photo == photo}
+
     def is_left_out(self, photo: str, at: Point) -> bool:
         return any(area.covers(photo, at) for area in self.areas.values())
 

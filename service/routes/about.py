@@ -1,6 +1,5 @@
 """The page's routes about the service itself: its settings, its sample photos, and its export of labels."""
 
-from importlib.resources import files
 from typing import Literal
 
 from fastapi import APIRouter, Response
@@ -8,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from blitzcam.game.games import PRESETS, Preset
 from blitzcam.game.players import MOST_PLAYERS
+from blitzcam.sample import SAMPLE_FOLDER
 from blitzcam.service.review.labels import zip_labels
 from blitzcam.service.routes.dependencies import TheDatabase
 from blitzcam.service.routes.transfers import zip_download
@@ -24,13 +24,12 @@ class About(BaseModel):
 @router.get("/about")
 def about(database: TheDatabase) -> About:
     aside = database.kept_aside.name if database.kept_aside else None
-    presets = tuple(PRESETS.values())
-    return About(kept_aside=aside, presets=presets, most_players=MOST_PLAYERS)
+    return About(kept_aside=aside, presets=tuple(PRESETS.values()), most_players=MOST_PLAYERS)
 
 
 @router.get("/sample/{kind}.jpg", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
 def sample_photo(kind: Literal["piles", "backs", "blitz"]) -> Response:
-    return Response((files("blitzcam") / "sample" / f"{kind}.jpg").read_bytes(), media_type="image/jpeg")
+    return Response((SAMPLE_FOLDER / f"{kind}.jpg").read_bytes(), media_type="image/jpeg")
 
 
 @router.get("/labels.zip", response_class=Response, responses={200: {"content": {"application/zip": {}}}})

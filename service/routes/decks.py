@@ -11,11 +11,11 @@ from blitzcam.game.cards import PACKS
 from blitzcam.game.decks import new_deck_name
 from blitzcam.game.errors import TeachingError
 from blitzcam.game.names import name_key
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.photos import reduced
 from blitzcam.service.review.reading import upload_name
 from blitzcam.service.review.state import Id, Outline, Point
 from blitzcam.service.routes.dependencies import TheDatabase, TheQueue
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.storage import drafts
 from blitzcam.service.storage.database import Database
 from blitzcam.vision.classification import taught, teaching

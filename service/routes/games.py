@@ -8,8 +8,8 @@ from fastapi import APIRouter, Header, Response
 from blitzcam.decks import known_decks
 from blitzcam.game.names import name_key
 from blitzcam.game.rounds import PlayerScore
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.routes.dependencies import TheDatabase
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.routes.schemas import GameOut, NewGame, NewRound, game_json, game_out
 from blitzcam.service.routes.spreadsheet import CsvResponse, download_headers, sheet_csv
 from blitzcam.service.storage import store

@@ -9,9 +9,9 @@ from blitzcam.as_json import table_json
 from blitzcam.game.cards import Colour, Side
 from blitzcam.game.doubts import Point
 from blitzcam.photos import read_picture
+from blitzcam.service.errors import Problem
 from blitzcam.service.review.reading import upload_name
 from blitzcam.service.routes.dependencies import TheQueue
-from blitzcam.service.routes.refusals import Problem
 from blitzcam.vision.io.picture import open_picture
 
 router = APIRouter(prefix="/api", tags=["photos"], responses={503: {"model": Problem}})

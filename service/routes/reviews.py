@@ -6,11 +6,11 @@ from fastapi import APIRouter, Form, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.photos import ReadPhoto, StoredPhoto, read_photo, read_stored, with_photo, without_photo
 from blitzcam.service.review.reading import upload_name
 from blitzcam.service.review.state import Id, Kind, Review, Text
 from blitzcam.service.routes.dependencies import TheDatabase, TheQueue
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.routes.schemas import SheetOut, sheet_out
 from blitzcam.service.storage import drafts, store
 from blitzcam.service.storage.database import Database

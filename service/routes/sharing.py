@@ -8,13 +8,13 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
+from blitzcam.service.errors import RefusalError, not_shared
 from blitzcam.service.network.access import Access, kept_token
 from blitzcam.service.network.addresses import ServeError
 from blitzcam.service.network.guards import is_this_computer
 from blitzcam.service.network.listeners import Listeners
 from blitzcam.service.network.qr import qr_png
 from blitzcam.service.routes.dependencies import TheAccess
-from blitzcam.service.routes.refusals import RefusalError, not_shared
 
 CONNECTED_WITHIN_S = 60
 """An open page asks for changes far more often than this."""
@@ -53,21 +53,15 @@ async def switch_sharing(switch: Switch, access: TheAccess, request: Request) ->
     if not is_this_computer(request):
         raise RefusalError(403, "not-this-computer", "Only the computer that runs blitzcam can change this.")
     listeners = _listeners(access)
-    try:
-        token = kept_token(listeners.folder) if switch.on else None
-        await listeners.share(switch.on)
-    except ServeError as error:
-        raise RefusalError(409, "cannot-share", str(error)) from error
+    token = kept_token(listeners.folder) if switch.on else None
+    await listeners.share(switch.on)
     access.token, access.visited_at = token, None
 
 
 @router.post("/sharing/https")
 async def open_https(access: TheAccess, request: Request) -> Link:
     """Where the asking device finds the page over HTTPS. Its cookie doesn't hold there, so the link has the token."""
-    try:
-        url = await _listeners(access).secure_url(request.url.hostname or "")
-    except ServeError as error:
-        raise RefusalError(409, "cannot-share", str(error)) from error
+    url = await _listeners(access).secure_url(request.url.hostname or "")
     return Link(url=f"{url}?token={access.token}" if access.token else url)
 
 
@@ -90,5 +84,5 @@ def manifest(access: TheAccess) -> Response:
 
 def _listeners(access: Access) -> Listeners:
     if access.listeners is None:
-        raise RefusalError(409, "cannot-share", "Only a service that `blitzcam serve` started can be shared.")
+        raise ServeError("Only a service that `blitzcam serve` started can be shared.")
     return access.listeners

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from blitzcam.decks import known_decks
-from blitzcam.game.cards import PACKS
 from blitzcam.game.errors import RulesError
 from blitzcam.game.games import DUTCH_BLITZ
 from blitzcam.game.rules import Rules
+from blitzcam.sample import SAMPLE_PLAYERS
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.routes.dependencies import TheDatabase
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.routes.schemas import (
     Name,
     NewGame,
@@ -28,8 +28,6 @@ from blitzcam.service.routes.spreadsheet import COLUMNS, CsvResponse, Locale, do
 from blitzcam.service.storage import drafts, removal, store
 from blitzcam.service.storage.database import new_id
 from blitzcam.service.storage.saved import Member, SavedGame, Status
-
-SAMPLE_PLAYERS = ("Anna", "Ben", "Clara", "David")
 
 router = APIRouter()
 
@@ -90,7 +88,7 @@ def start_next_game(game: NextGame, database: TheDatabase) -> SheetOut:
 
 @router.post("/sample-game", status_code=201)
 def start_sample_game(database: TheDatabase) -> SheetOut:
-    members = [Member(new_id(), name, deck) for name, deck in zip(SAMPLE_PLAYERS, PACKS["original"], strict=True)]
+    members = [Member(new_id(), name, deck) for name, deck in SAMPLE_PLAYERS.items()]
     with database.writing() as db:
         return sheet_out(store.add_game(db, members, DUTCH_BLITZ.name, DUTCH_BLITZ.target, sample=True))
 

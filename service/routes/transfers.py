@@ -8,10 +8,8 @@ from tempfile import TemporaryDirectory
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
-from starlette.requests import ClientDisconnect
 
 from blitzcam.service.network.limits import MEGABYTE
-from blitzcam.service.routes.refusals import stalled
 
 
 def zip_download(name: str, write: Callable[[Path], object]) -> StreamingResponse:
@@ -29,8 +27,5 @@ def zip_download(name: str, write: Callable[[Path], object]) -> StreamingRespons
 
 async def receive_file(request: Request, path: Path) -> None:
     with path.open("wb") as file:
-        try:
-            async for chunk in request.stream():
-                await run_in_threadpool(file.write, chunk)
-        except ClientDisconnect:
-            raise stalled() from None
+        async for chunk in request.stream():
+            await run_in_threadpool(file.write, chunk)

@@ -9,7 +9,6 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field, PositiveInt
-from starlette.requests import ClientDisconnect
 
 from blitzcam.game.errors import RulesError
 from blitzcam.game.names import printable
@@ -21,9 +20,9 @@ from blitzcam.service.camera.keeping import keep_round
 from blitzcam.service.camera.recording import RecordingSession
 from blitzcam.service.camera.scenes import Action, Mode, Scene, Waiting, Way
 from blitzcam.service.camera.session import unclaimed
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.state import Id
 from blitzcam.service.routes.dependencies import TheDatabase, TheQueue, TheSessions
-from blitzcam.service.routes.refusals import RefusalError, stalled
 from blitzcam.service.routes.transfers import receive_file
 from blitzcam.service.storage import store
 from blitzcam.vision.tracking import placement
@@ -74,10 +73,7 @@ async def _frames(
     length: Annotated[list[PositiveInt], Query(max_length=MOST_FRAMES_AT_ONCE)],
 ) -> list[Jpeg]:
     """The body is JPEG frames end to end. Each has a `time` in seconds by the camera, and a `length` in bytes."""
-    try:
-        return await run_in_threadpool(split_frames, await request.body(), time, length)
-    except ClientDisconnect:
-        raise stalled() from None
+    return await run_in_threadpool(split_frames, await request.body(), time, length)
 
 
 TheFrames = Annotated[list[Jpeg], Depends(_frames)]

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 from secrets import token_hex
-from typing import Literal
+from typing import Literal, get_args
 
-Topic = Literal["games", "camera", "decks", "network"]
+Topic = Literal["games", "camera", "decks"]
 
 
 class Changes:
@@ -14,7 +14,7 @@ class Changes:
 
     def __init__(self, database_file: Path) -> None:
         self._database_file = database_file
-        self._versions: dict[Topic, str] = dict.fromkeys(("games", "camera", "decks", "network"), token_hex(4))
+        self._versions: dict[Topic, str] = dict.fromkeys(get_args(Topic), token_hex(4))
 
     def publish(self, topic: Topic) -> None:
         """Any thread may call it. Every write to the database publishes `games` by itself."""

@@ -9,9 +9,9 @@ from blitzcam.game.errors import RulesError
 from blitzcam.game.players import check_players
 from blitzcam.game.rounds import check_score
 from blitzcam.game.scoresheet import score_round
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.evidence import evidence_of
 from blitzcam.service.review.state import Question, Review, owners_by_deck
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.storage import store
 from blitzcam.service.storage.database import new_id
 from blitzcam.service.storage.saved import SavedGame
@@ -36,15 +36,15 @@ class Draft:
     review: Review
 
 
-def open_draft(db: Connection, sheet: SavedGame, round_id: str | None) -> Draft:
-    if draft := _draft_of_round(db, sheet.id, round_id):
+def open_draft(db: Connection, game: SavedGame, round_id: str | None) -> Draft:
+    if draft := _draft_of_round(db, game.id, round_id):
         return draft
-    return new_draft(db, sheet, round_id)
+    return new_draft(db, game, round_id)
 
 
-def new_draft(db: Connection, sheet: SavedGame, round_id: str | None = None) -> Draft:
-    draft = Draft(new_id(), sheet.id, round_id, 1, _first_review(db, sheet, round_id))
-    row = (draft.id, sheet.id, round_id, draft.revision, Touched.NEVER, draft.review.model_dump_json())
+def new_draft(db: Connection, game: SavedGame, round_id: str | None = None) -> Draft:
+    draft = Draft(new_id(), game.id, round_id, 1, _first_review(db, game, round_id))
+    row = (draft.id, game.id, round_id, draft.revision, Touched.NEVER, draft.review.model_dump_json())
     db.execute("INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?)", row)
     return draft
 
@@ -119,11 +119,11 @@ def saved_as(db: Connection, game: str, draft_id: str) -> str | None:
     return store.receipt(db, game, f"round-of:{draft_id}")
 
 
-def reseat(db: Connection, sheet: SavedGame) -> None:
+def reseat(db: Connection, game: SavedGame) -> None:
     """Make the coming rounds' drafts follow a change of players."""
-    for draft in coming_drafts(db, sheet.id):
-        if draft.review.seats != _seats(sheet):
-            _write(db, draft, _reseated(draft.review, _seats(sheet)))
+    for draft in coming_drafts(db, game.id):
+        if draft.review.seats != _seats(game):
+            _write(db, draft, _reseated(draft.review, _seats(game)))
 
 
 def close_draft(db: Connection, draft: Draft) -> None:
@@ -151,8 +151,8 @@ def photo_jpeg(db: Connection, game: str, photo_id: str) -> bytes:
     return bytes(row[0])
 
 
-def _seats(sheet: SavedGame) -> dict[str, str | None]:
-    return {member.id: member.deck for member in sheet.playing}
+def _seats(game: SavedGame) -> dict[str, str | None]:
+    return {member.id: member.deck for member in game.playing}
 
 
 def _reseated(review: Review, seats: dict[str, str | None]) -> Review:
@@ -172,10 +172,10 @@ def _reseated(review: Review, seats: dict[str, str | None]) -> Review:
     return review.changed(seats=seats, marks=marks, questions=review.questions | orphans)
 
 
-def _first_review(db: Connection, sheet: SavedGame, round_id: str | None) -> Review:
+def _first_review(db: Connection, game: SavedGame, round_id: str | None) -> Review:
     if round_id is None:
-        return Review(seats=_seats(sheet))
-    scores = store.find_round(sheet, round_id).scores
+        return Review(seats=_seats(game))
+    scores = store.find_round(game, round_id).scores
     counts = {player: score for player, score in scores.items() if score.typed_points is None}
     return store.saved_review(db, round_id) or Review(
         seats={player: score.deck for player, score in scores.items()},

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter
 from blitzcam.game.errors import RulesError
 from blitzcam.game.rounds import check_score
 from blitzcam.game.rules import LARGEST_BLITZ_PILE_CARDS, Rules
-from blitzcam.service.routes.refusals import RefusalError
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage.saved import Member, RemovedRound, SavedGame, SavedRound
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from blitzcam.game.errors import RulesError
 from blitzcam.game.names import visible_key
-from blitzcam.service.routes.refusals import RefusalError
+from blitzcam.service.errors import RefusalError
 
 USUAL_DECK_GAMES = 5
 """A usual deck is the commonest in this many of the latest games, so one evening with another doesn't change it."""

@@ -2,7 +2,7 @@
 
 from sqlite3 import Connection
 
-from blitzcam.service.routes.refusals import RefusalError
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import store
 from blitzcam.service.storage.database import now
 from blitzcam.service.storage.saved import SavedGame

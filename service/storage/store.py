@@ -12,8 +12,8 @@ from blitzcam.game.pace import paces
 from blitzcam.game.players import FEWEST_PLAYERS
 from blitzcam.game.rounds import PlayerScore
 from blitzcam.game.rules import PRINTED_RULES, Rules
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.state import Review
-from blitzcam.service.routes.refusals import RefusalError
 from blitzcam.service.storage.database import insert, new_id, new_stamp, now
 from blitzcam.service.storage.loading import read_game
 from blitzcam.service.storage.saved import Member, SavedGame, SavedRound

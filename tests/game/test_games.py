@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from blitzcam.game.errors import RulesError
@@ -6,6 +8,10 @@ from blitzcam.game.players import Player, player_called
 from blitzcam.game.rounds import PlayerScore
 
 PLAYERS = (Player("Anna", "green-pump"), Player("Ben", "blue-pump"), Player("Cor"))
+
+
+def after(game, scores):
+    return replace(game, rounds=(*game.rounds, tuple(score.points for score in game.next_round(scores))))
 
 
 def round_of(*centres, names=("Anna", "Ben", "Cor")):
@@ -26,18 +32,18 @@ def round_of(*centres, names=("Anna", "Ben", "Cor")):
 def test_the_sole_leader_at_the_target_wins(rounds, winner):
     game = Game(PLAYERS)
     for centres in rounds:
-        game = game.with_round(round_of(*centres))
+        game = after(game, round_of(*centres))
     assert (game.winner and game.winner.name) == winner
 
 
 def test_a_finished_game_takes_no_round():
-    game = Game(PLAYERS, 30).with_round(round_of(30, 1, 2))
+    game = after(Game(PLAYERS, 30), round_of(30, 1, 2))
     with pytest.raises(RulesError, match="Anna has won"):
-        game.with_round(round_of(1, 1, 1))
+        game.next_round(round_of(1, 1, 1))
 
 
 def test_scores_go_to_players_by_name_in_any_order_and_case():
-    game = Game(PLAYERS).with_round(round_of(3, 1, 2, names=("COR", "anna", "Ben")))
+    game = after(Game(PLAYERS), round_of(3, 1, 2, names=("COR", "anna", "Ben")))
     assert game.totals == (1, 2, 3)
     assert Game(PLAYERS).next_round(round_of(3, 1, 2, names=("COR", "anna", "Ben")))[0].deck == "green-pump"
 
@@ -53,7 +59,7 @@ def test_scores_go_to_players_by_name_in_any_order_and_case():
 )
 def test_a_round_that_does_not_fit_the_game(scores, cause):
     with pytest.raises(RulesError, match=cause):
-        Game(PLAYERS).with_round(scores)
+        Game(PLAYERS).next_round(scores)
 
 
 @pytest.mark.parametrize(

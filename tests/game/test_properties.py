@@ -45,9 +45,9 @@ def test_a_game_goes_on_until_one_player_leads_at_the_target(game):
     if best >= game.target and best > second:
         assert game.totals[game.winner.seats[0]] == best
         with pytest.raises(RulesError, match="over"):
-            game.with_round(blank)
+            game.next_round(blank)
     else:
-        assert (game.winner, game.with_round(blank).totals) == (None, game.totals)
+        assert (game.winner, {score.points for score in game.next_round(blank)}) == (None, {0})
 
 
 @given(ANY_TEXT)

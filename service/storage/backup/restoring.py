@@ -8,7 +8,7 @@ from sqlite3 import Connection, IntegrityError
 
 from blitzcam.game.cards import STOCK_DECKS
 from blitzcam.game.names import name_fault, name_key, visible_key
-from blitzcam.service.routes.refusals import RefusalError
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import regulars, store
 from blitzcam.service.storage.backup import contents
 from blitzcam.service.storage.backup.contents import BackupError, GameRows

@@ -9,7 +9,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import cv2
 from pydantic import ValidationError
 
-from blitzcam.service.routes.refusals import RefusalError
+from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import store
 from blitzcam.service.storage.backup import contents
 from blitzcam.service.storage.backup.contents import BackupError, Deck, GameRows, Manifest, Spelling
