@@ -3,8 +3,8 @@
 const PATIENCE_MS = 10_000;
 const UPLOAD_PATIENCE_MS = 180_000;
 const RETRY_MS = 1500;
-const PASSING_CODES = ["offline", "queue-full", "stalled", "no-token"];
-const PASSING_STATUSES = [503, 507];
+const TRANSIENT_CODES = ["offline", "queue-full", "stalled", "no-token"];
+const TRANSIENT_STATUSES = [503, 507];
 
 export class Refusal extends Error {
   /** @param {number} status @param {string} code @param {string} detail */
@@ -15,8 +15,8 @@ export class Refusal extends Error {
   }
 
   /** Whether the same request may well succeed later. */
-  get passing() {
-    return PASSING_CODES.includes(this.code) || PASSING_STATUSES.includes(this.status);
+  get transient() {
+    return TRANSIENT_CODES.includes(this.code) || TRANSIENT_STATUSES.includes(this.status);
   }
 }
 

@@ -5,7 +5,7 @@
 
 import { get, pause, Refusal } from "./api.js";
 
-/** @typedef {"games" | "camera" | "decks" | "network"} Topic */
+/** @typedef {"games" | "camera" | "decks"} Topic */
 
 const LEAST_GAP_MS = 60; // A burst of changes is fetched once.
 
@@ -36,7 +36,7 @@ export const feed = new Feed();
 /**
  * Runs `refresh` now, and again after each change to one of `topics`, until `signal` is aborted; never two at once.
  * It also runs when the connection goes and comes back. Resolves or rejects as the first run does. A later run that
- * fails for a passing cause is tried again, and any other failure is shown as a notice.
+ * fails for a transient cause is tried again, and any other failure is shown as a notice.
  * @param {AbortSignal} signal
  * @param {() => unknown} refresh
  * @param {Topic[]} topics
@@ -55,7 +55,7 @@ export async function keepFresh(signal, refresh, topics = ["games"]) {
         await refresh();
       }
     } catch (error) {
-      if (error instanceof Refusal && error.passing) seen = "";
+      if (error instanceof Refusal && error.transient) seen = "";
       else if (!signal.aborted) throw error;
     } finally {
       busy = false;

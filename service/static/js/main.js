@@ -53,7 +53,7 @@ async function showScreen() {
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       present(signal, troubleScreen(error));
-      if (!error.passing) return;
+      if (!error.transient) return;
       await pause();
     }
   }
@@ -74,7 +74,7 @@ function present(signal, content) {
 function troubleScreen(error) {
   return h(
     "section.panel.empty",
-    h("h1", t(error.passing ? "trouble.waiting" : "trouble.title")),
+    h("h1", t(error.transient ? "trouble.waiting" : "trouble.title")),
     h("p", errorText(error)),
     h("a.button", { href: "#/" }, t("nav.games")),
   );

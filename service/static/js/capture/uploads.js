@@ -57,7 +57,7 @@ export class UploadQueue extends EventTarget {
       const [replaced] = await draft.addPhoto(() => call("POST", `${draft.path}/photos`, form), photo.replaces);
       if (replaced) notify(t(`round.replaced-${replaced.kind}`));
     } catch (error) {
-      if (error.passing || NOT_THE_PHOTOS_FAULT.includes(error.code)) return error;
+      if (error.transient || NOT_THE_PHOTOS_FAULT.includes(error.code)) return error;
       // An earlier try may have got there, and only its answer been lost.
       if (!repeated || error.code !== "same-photo") notify(errorText(error), { trouble: true });
     }

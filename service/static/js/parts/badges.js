@@ -24,7 +24,7 @@ const PALE_INKS = ["yellow", "orange", "lime"];
  * @template {{name: string, deck?: string | null}} Player
  * @param {Player[]} players
  */
-export function dressed(players) {
+export function withBadges(players) {
   const inks = inkNames(players);
   const labels = initials(players.map((player) => player.name));
   return players.map((player, seat) => ({

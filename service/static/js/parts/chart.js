@@ -13,7 +13,7 @@ const BADGE_OFFSET = 24;
 const MOST_ROUND_LABELS = 10;
 const LEAST_SCALE_POINTS = 10;
 
-/** @param {import("../types.js").Game} game @param {any[]} players As `dressed` gives them. */
+/** @param {import("../types.js").Game} game @param {any[]} players As `withBadges` gives them. */
 export function raceChart(game, players) {
   const races = teamsOf(game, players).map((team) => ({ team, totals: runningTotals(game, team) }));
   const everything = races.flatMap((race) => race.totals);

@@ -59,6 +59,9 @@ export function choices(name, options, chosen, choose) {
   );
 }
 
+/** A row of `choices`. @param {string} label @param {Content} options */
+export const segments = (label, options) => h("div.segments", { role: "radiogroup", "aria-label": label }, options);
+
 /**
  * A whole number, typed or stepped.
  * @param {string} label

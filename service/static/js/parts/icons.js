@@ -4,7 +4,6 @@ import { svg } from "../dom.js";
 
 /** @type {Record<string, string>} */
 const PATHS = {
-  area: "M4 8V4h4M16 4h4v4M20 16v4h-4M8 20H4v-4M9 9l6 6M15 9l-6 6",
   back: "M15 5l-7 7 7 7",
   bolt: "M13 2L4 14h7l-1 8 9-12h-7z",
   camera: "M3 8h4l2-3h6l2 3h4v11H3zM12 9.5a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7",
@@ -23,8 +22,10 @@ const PATHS = {
   minus: "M5 12h14",
   more: "M5 12v.1M12 12v.1M19 12v.1",
   next: "M9 5l7 7-7 7",
+  pause: "M8 5v14M16 5v14",
   people: "M9 4a3.5 3.5 0 1 0 0 7 3.5 3.5 0 0 0 0-7M2 20c0-7 14-7 14 0M16 4.5c3.5 1 3.5 5 0 6M19 15c2 1 3 3 3 5",
   phone: "M7 2h10v20H7zM11 18h2",
+  play: "M8 5l11 7-11 7z",
   plus: "M5 12h14M12 5v14",
   rules: "M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 1 0 0 4 2 2 0 0 0 0-4M9 15a2 2 0 1 0 0 4 2 2 0 0 0 0-4",
   share: "M12 15V3M8 7l4-4 4 4M7 11H5v10h14V11h-2",

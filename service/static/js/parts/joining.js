@@ -10,7 +10,7 @@ import { confirmed, openDialog } from "./dialogs.js";
 /** @typedef {{on: boolean, switchable: boolean, links: [string, string][], connected: boolean}} Sharing */
 
 /** The address is part of the picture's own, so that the code changes with the network. */
-export const joinCode = (address = "") =>
+const joinCode = (address = "") =>
   h("img.join-code", { src: `/internal/join.png?address=${address}`, alt: t("join.code") });
 
 /** @param {AbortSignal} signal */

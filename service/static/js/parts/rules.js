@@ -1,9 +1,7 @@
-// The printed rules, and a game's own in a few words.
+// A game's rules in a few words.
 
+import { PRINTED_PLAYER, PRINTED_RULES } from "../game.js";
 import { t } from "../words.js";
-
-export const PRINTED_RULES = { blitz_bonus: 0, left_penalty: 2, rounds: null };
-export const PRINTED_PLAYER = { head_start: 0, blitz_pile: 10, team: null };
 
 /** @param {{preset: string, target: number, rules: import("../types.js").Rules}} game */
 export function gameTitle({ preset, target, rules }) {

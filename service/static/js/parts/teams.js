@@ -1,17 +1,17 @@
 // Who wins or loses together. Without teams, each player is a team of one.
 
-import { dressed } from "./badges.js";
+import { withBadges } from "./badges.js";
 
 /** @typedef {import("../types.js").Game} Game */
 
 /**
  * In the game's order, each with its `players`, and the `label` and inks of a badge.
  * @param {Game} game
- * @param {any[]} players As `dressed` gives them.
+ * @param {any[]} players As `withBadges` gives them.
  */
-export function teamsOf(game, players = dressed(game.players)) {
+export function teamsOf(game, players = withBadges(game.players)) {
   if (!game.teams.length) return players.map((player) => ({ ...player, players: [player] }));
-  return dressed(game.teams).map(({ name, total, label }, at) => {
+  return withBadges(game.teams).map(({ name, total, label }, at) => {
     const own = players.filter((player) => game.teams[at].players.includes(player.name));
     return { name, total, label, ink: own[0].ink, onInk: own[0].onInk, players: own };
   });
@@ -37,7 +37,7 @@ export const scoresOf = (round, team) =>
   round.scores.filter((score) => team.players.some((player) => player.name === score.name));
 
 /** @param {import("../types.js").Score[]} scores */
-export const pointsOf = (scores) => scores.reduce((sum, score) => sum + score.points, 0);
+export const sumOfPoints = (scores) => scores.reduce((sum, score) => sum + score.points, 0);
 
 /** @param {import("../types.js").Score} score */
 export const isBlitz = (score) => score.blitz_left === 0 && !score.points_only;
@@ -49,6 +49,6 @@ export const isBlitz = (score) => score.blitz_left === 0 && !score.points_only;
  */
 export function runningTotals(game, team) {
   const totals = [team.players.reduce((sum, player) => sum + player.head_start, 0)];
-  for (const round of game.rounds) totals.push(totals[totals.length - 1] + pointsOf(scoresOf(round, team)));
+  for (const round of game.rounds) totals.push(totals[totals.length - 1] + sumOfPoints(scoresOf(round, team)));
   return totals;
 }

@@ -1,7 +1,7 @@
 // The players by their wins, and who holds each record.
 
 import { h, svg } from "../dom.js";
-import { badge, dressed, inkOf } from "../parts/badges.js";
+import { badge, inkOf, withBadges } from "../parts/badges.js";
 import { icon } from "../parts/icons.js";
 import { listed, number, t } from "../words.js";
 
@@ -12,9 +12,9 @@ const [TREND_WIDTH, TREND_HEIGHT, TREND_INSET] = [100, 32, 4];
  * With badges, whose inks follow the usual decks.
  * @param {import("../types.js").PlayerRecord[]} records @param {import("../types.js").Regular[]} regulars
  */
-export function dressedRecords(records, regulars) {
+export function recordsWithBadges(records, regulars) {
   const regular = (name) => regulars.find((each) => each.name === name);
-  return dressed(records.map((record) => ({ deck: null, spellings: [], ...regular(record.name), ...record })));
+  return withBadges(records.map((record) => ({ deck: null, spellings: [], ...regular(record.name), ...record })));
 }
 
 /** @param {any[]} records */

@@ -12,7 +12,7 @@ import { trendLine } from "./leaders.js";
 
 const FIGURES = ["games", "wins", "blitzes", "rounds", "best_round", "mean_round", "cards_per_minute", "longest_run"];
 
-/** @param {any} record As `dressedRecords` gives it. @param {import("../types.js").Regular[]} regulars */
+/** @param {any} record As `recordsWithBadges` gives it. @param {import("../types.js").Regular[]} regulars */
 export function showPlayer(record, regulars) {
   const figure = (field) => h("div", h("dt", t(`records.${field}`)), h("dd", number(record[field])));
   const [first, last] = [record.trend[0], record.trend.at(-1)].map(number);

@@ -1,14 +1,13 @@
 // The buttons that say whose a card is, or how many there are. Questions and the card's dialog share them.
 
 import { h } from "../dom.js";
+import { DECK_SIZE, TOP_NUMBER } from "../game.js";
 import { badge } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
 import { deckPicture } from "../parts/decks.js";
 import { icon } from "../parts/icons.js";
 import { announce } from "../parts/notices.js";
 import { t } from "../words.js";
-import { TOP_NUMBER } from "./counts.js";
-import { DECK_SIZE } from "./scoresheet.js";
 
 /** @param {any[]} players @param {string | null} current @param {(id: string) => unknown} choose @param {string} [key] For buttons that are redrawn but stay the same. */
 export function ownerButtons(players, current, choose, key) {
@@ -40,7 +39,7 @@ export function numberButtons(current, choose, first = 1, last = TOP_NUMBER) {
 }
 
 /** For the number of cards in a stack. */
-export function stepper(cards) {
+export function stackCounter(cards) {
   const within = (count) => Math.min(Math.max(count, 0), DECK_SIZE);
   const value = () => within(Number.parseInt(field.value, 10) || 0);
   const step = (by, name) => {

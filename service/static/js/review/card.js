@@ -1,15 +1,14 @@
 // The dialog for one card or pile, or for a place where one is to be added.
 
 import { h } from "../dom.js";
+import { COLOURS } from "../game.js";
 import { choices } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { t } from "../words.js";
-import { answer, numberButtons, ownerButtons, stepper } from "./answers.js";
+import { answer, numberButtons, ownerButtons, stackCounter } from "./answers.js";
 import { heightOf, showsPiles, showsStacks } from "./counts.js";
 import { giveTo, ignore, notPile, removeCard, setPile, setStack } from "./edits.js";
 import { closeUp } from "./overlay.js";
-
-const COLOURS = ["red", "blue", "green", "yellow"];
 
 export async function editCard(draft, spot, players) {
   const mark = draft.review.marks[spot.mark];
@@ -25,7 +24,7 @@ export async function editCard(draft, spot, players) {
 }
 
 export function stackChoices(mark, apply, players) {
-  const cards = stepper(mark?.cards ?? 1);
+  const cards = stackCounter(mark?.cards ?? 1);
   const give = (owner) => apply(setStack, owner, cards.value());
   return [
     cards.element,

@@ -1,6 +1,7 @@
 // The numbers of a round as cells of a table, and which to ask for next. A cell is `{player, part}`.
 
-import { DECK_SIZE, pointsOf } from "./scoresheet.js";
+import { DECK_SIZE } from "../game.js";
+import { pointsOf } from "./scoresheet.js";
 
 /** @typedef {"centre" | "blitz_left" | "points"} Part */
 /** @typedef {{player: string, part: Part}} Cell */

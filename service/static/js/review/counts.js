@@ -1,6 +1,6 @@
 // What the photos of a review show, after the players' corrections. The twin of service/review/state.py.
 
-export const TOP_NUMBER = 10;
+import { TOP_NUMBER } from "../game.js";
 
 const withIds = (map) => Object.entries(map).map(([id, entry]) => ({ id, ...entry }));
 

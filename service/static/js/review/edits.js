@@ -2,7 +2,8 @@
 // A `spot` is `{photo, mark}` for a card that is marked, or `{photo, place}` for one that isn't; it may be a question.
 
 import { newId } from "../dom.js";
-import { photosOf, TOP_NUMBER } from "./counts.js";
+import { TOP_NUMBER } from "../game.js";
+import { photosOf } from "./counts.js";
 
 /** A `value` of null goes back to what the camera saw. Points and counts are two ways to say one thing. */
 export function setNumber(review, part, player, value) {

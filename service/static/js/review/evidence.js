@@ -1,10 +1,8 @@
 // From a review to its scoresheet and its open questions. The twin of service/review/evidence.py.
 
+import { PRINTED_PLAYER, PRINTED_RULES } from "../game.js";
 import { countedMarks, countedPlays, photosOf, pileTotal, playInQuestion, unanswered } from "./counts.js";
 import { scoreRound } from "./scoresheet.js";
-
-const PRINTED_RULES = { blitz_bonus: 0, left_penalty: 2 };
-const BLITZ_PILE_SIZE = 10;
 
 /** @typedef {ReturnType<typeof scoreReview>} Sheet */
 
@@ -50,7 +48,7 @@ function evidenceOf(review, game) {
     doubts: doubts.plays,
   };
   const seenLeft = { cards: byId((id) => review.seen_left[id] ?? null), unowned: 0, doubts: doubts.blitz };
-  const dealt = (id) => game?.players.find((player) => player.id === id)?.blitz_pile ?? BLITZ_PILE_SIZE;
+  const dealt = (id) => game?.players.find((player) => player.id === id)?.blitz_pile ?? PRINTED_PLAYER.blitz_pile;
   return {
     players: ids.map((id) => ({ id, blitz_pile: dealt(id) })),
     backs: onPhotos("backs"),

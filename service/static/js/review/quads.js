@@ -1,7 +1,7 @@
 // Which cards lie on which, from their outlines alone.
 
 /** @param {number[][]} corners Of a convex shape, in either direction. @param {number[]} point */
-export function encloses(corners, [x, y]) {
+function encloses(corners, [x, y]) {
   const sides = corners.map(([ax, ay], index) => {
     const [bx, by] = corners[(index + 1) % corners.length];
     return Math.sign((bx - ax) * (y - ay) - (by - ay) * (x - ax));

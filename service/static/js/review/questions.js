@@ -5,9 +5,10 @@ import { h, whenChanged } from "../dom.js";
 import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { announce } from "../parts/notices.js";
+import { cardName } from "../video/filmed.js";
 import { clipOf } from "../video/replay.js";
 import { explained, t } from "../words.js";
-import { answer, numberButtons, ownerButtons, stepper } from "./answers.js";
+import { answer, numberButtons, ownerButtons, stackCounter } from "./answers.js";
 import { stackChoices } from "./card.js";
 import { valueIn } from "./cells.js";
 import { heightOf, isStill, photosOf, showsPiles, showsStacks } from "./counts.js";
@@ -141,7 +142,7 @@ function aboutStack({ round, question, mark, apply }) {
     const hint = question.code === "unsure-deck" && t("ask.mixed-stack");
     return [t("ask.whose-stack"), hint, stackChoices(mark, apply, round.players)];
   }
-  const cards = stepper(mark.cards);
+  const cards = stackCounter(mark.cards);
   const confirm = answer(t("card.confirm"), () => apply(edits.setStack, mark.owner, cards.value()), ".primary");
   return [t("ask.stack"), t("ask.stack-hint"), cards.element, confirm];
 }
@@ -149,8 +150,7 @@ function aboutStack({ round, question, mark, apply }) {
 /** @type {Wording} */
 function aboutPlay({ round: { draft, players }, question, apply }) {
   const play = draft.review.plays[question.play];
-  const card = [play.colour && t(`colour.${play.colour}`).toLowerCase(), play.number].filter(Boolean).join(" ");
-  const title = t("ask.who-played", { card });
+  const title = t("ask.who-played", { card: cardName(play) });
   const frames = play.frames.map((id, index) =>
     h("img", { src: photoAddress(draft, id), alt: t("ask.moment", { n: index + 1, total: play.frames.length }) }),
   );

@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { addressOf, post, restored, waiting } from "../capture/outbox.js";
 import { keepFresh } from "../changes.js";
-import { dressed } from "../parts/badges.js";
+import { withBadges } from "../parts/badges.js";
 import { offerRecording } from "../video/recording.js";
 import { scoreReview } from "./evidence.js";
 import { drafts, uploads } from "./pending.js";
@@ -46,7 +46,7 @@ export class OpenRound extends EventTarget {
   /** Those who play it, with their badges and the decks that they play it with. */
   get players() {
     const { seats } = this.draft.review;
-    return dressed(this.game.players)
+    return withBadges(this.game.players)
       .filter((player) => player.id in seats)
       .map((player) => ({ ...player, deck: seats[player.id] }));
   }

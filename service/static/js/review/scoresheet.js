@@ -1,9 +1,8 @@
 // The page's copy of game/scoresheet.py, so that points follow a tap at once and without a network.
 // Both must pass tests/game/scoresheet_cases.json. The service scores the round again when it saves.
 
-export const DECK_SIZE = 40;
-const FEWEST_PLAYERS = 2;
-const MOST_PLAYERS = 12;
+import { DECK_SIZE, FEWEST_PLAYERS, MOST_PLAYERS } from "../game.js";
+
 const SETTLED_BY_THE_TOTAL = ["unsure-face", "unsure-pile", "unsure-card", "maybe-missed"];
 const ABOUT_A_FORGOTTEN_PLAYER = ["unknown-deck", "unowned-deck"];
 

@@ -3,7 +3,7 @@
 import { feed } from "../changes.js";
 import { h, whenChanged } from "../dom.js";
 import { boardLink, gameLink, moveOn } from "../navigation.js";
-import { dressed } from "../parts/badges.js";
+import { withBadges } from "../parts/badges.js";
 import { raceChart } from "../parts/chart.js";
 import { icon } from "../parts/icons.js";
 import { announce, notify } from "../parts/notices.js";
@@ -51,7 +51,7 @@ export async function boardScreen(signal, gameId) {
 
   function draw() {
     const { game, scene, question } = now;
-    const players = dressed(game.players);
+    const players = withBadges(game.players);
     const revealed = game.rounds.find((round) => round.id === moments.get("round")?.round.id);
     const [call, isOver] = [moments.get("blitz"), game.winner && !moments.has("suspense")];
     const asked = scene?.seat ?? question;

@@ -1,6 +1,7 @@
 // The big moments: "Blitz!", a round's points from the lowest up, and the winner.
 
 import { h } from "../dom.js";
+import { COLOURS } from "../game.js";
 import { badge, inkOf } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
@@ -8,7 +9,6 @@ import { number, signed, t } from "../words.js";
 import { inOrderOfReveal, standings } from "./standings.js";
 
 const FALLING_CARDS = 48;
-const COLOURS = ["red", "blue", "green", "yellow"];
 const PODIUM_STEPS = 3;
 /** Its multiples spread evenly and never repeat, so the cards scatter without clumps. */
 const GOLDEN_RATIO = 0.618034;

@@ -5,7 +5,7 @@ import { keepFresh } from "../changes.js";
 import { h, redraw, whenChanged } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { gameLink, guestLink, moveOn } from "../navigation.js";
-import { badge, dressed, inkOf } from "../parts/badges.js";
+import { badge, inkOf, withBadges } from "../parts/badges.js";
 import { icon } from "../parts/icons.js";
 import { ownerButtons } from "../review/answers.js";
 import { OpenRound } from "../review/round.js";
@@ -36,7 +36,7 @@ export async function guestScreen(signal, gameId) {
   }
 
   async function show() {
-    const players = dressed(game.players).filter((player) => player.status !== "left");
+    const players = withBadges(game.players).filter((player) => player.status !== "left");
     const me = players.find((player) => player.name === chosen);
     drawTop([me, game.revision], () => (me ? standing(game, me) : namePicker(players, choose)));
     drawHistory([me, game.rounds], () => me && [pastRounds(game, me), links(game, me, () => choose(null))]);

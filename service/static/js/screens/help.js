@@ -10,7 +10,7 @@ import { t } from "../words.js";
 const RULES = ["deck", "piles", "blitz", "points", "win", "ligretto"];
 const TIPS = ["above", "light", "edges", "several", "check", "ten"];
 
-export function liveVideoAdvice() {
+function liveVideoAdvice() {
   return h("section.panel", h("h2", t("help.live")), h("p", t("help.live-hint")), h("p", t("help.live-then")));
 }
 

@@ -8,7 +8,7 @@ import { gameList } from "../home/games.js";
 import { trySample, welcome } from "../home/welcome.js";
 import { icon } from "../parts/icons.js";
 import { joiningPanel } from "../parts/joining.js";
-import { dressedRecords, leaderboard } from "../records/leaders.js";
+import { leaderboard, recordsWithBadges } from "../records/leaders.js";
 import { lastPlayed, recordsPath, startOfNight } from "../records/periods.js";
 import { oneAtATime } from "../turns.js";
 import { t } from "../words.js";
@@ -48,7 +48,7 @@ export async function homeScreen(signal) {
       return shownNow.body;
     });
     drawList([games, shown], () => gameList(games.slice(0, shown), games.length > shown ? showMore : null));
-    drawNight([records, regulars], () => records.length > 0 && nightPanel(dressedRecords(records, regulars), since));
+    drawNight([records, regulars], () => records.length > 0 && nightPanel(recordsWithBadges(records, regulars), since));
     drawMenu(Boolean(last), () => menuEntries(Boolean(last)));
   }
 

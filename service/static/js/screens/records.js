@@ -4,8 +4,8 @@ import { get } from "../api.js";
 import { keepFresh } from "../changes.js";
 import { h, whenChanged } from "../dom.js";
 import { recall, remember } from "../memory.js";
-import { choices, titleBar } from "../parts/controls.js";
-import { dressedRecords, honours, leaderboard } from "../records/leaders.js";
+import { choices, segments, titleBar } from "../parts/controls.js";
+import { honours, leaderboard, recordsWithBadges } from "../records/leaders.js";
 import { recordsPath, startOfNight, usualSeasonStart } from "../records/periods.js";
 import { showPlayer } from "../records/player.js";
 import { oneAtATime } from "../turns.js";
@@ -27,7 +27,7 @@ export async function recordsScreen(signal) {
   const refresh = () =>
     inTurn(async () => {
       const [found, regulars] = await Promise.all([get(recordsPath(starts[period]())), get("/internal/regulars")]);
-      const records = dressedRecords(found, regulars);
+      const records = recordsWithBadges(found, regulars);
       season.hidden = period !== "season";
       draw([records, regulars], () =>
         records.length
@@ -58,15 +58,6 @@ export async function recordsScreen(signal) {
   return h(
     "div",
     titleBar(t("records.title"), "#/", t("nav.games")),
-    h(
-      "div.column",
-      h(
-        "div.segments",
-        { role: "radiogroup", "aria-label": t("records.period") },
-        choices("period", periods, period, choose),
-      ),
-      season,
-      body,
-    ),
+    h("div.column", segments(t("records.period"), choices("period", periods, period, choose)), season, body),
   );
 }

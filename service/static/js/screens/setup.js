@@ -2,12 +2,12 @@
 
 import { call, get, Refusal } from "../api.js";
 import { h, redraw } from "../dom.js";
+import { PRINTED_RULES } from "../game.js";
 import { gameLink, moveOn } from "../navigation.js";
-import { choices, once, titleBar } from "../parts/controls.js";
+import { choices, once, segments, titleBar } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { PRINTED_RULES } from "../parts/rules.js";
 import { addSeat, playersPanel } from "../setup/players.js";
-import { houseRulesPanel, lengthControls, segments } from "../setup/rules.js";
+import { houseRulesPanel, lengthControls } from "../setup/rules.js";
 import { faultIn, freeDeck, taken } from "../setup/seating.js";
 import { keepSetup, keptSetup, startGame } from "../setup/starting.js";
 import { errorText, t } from "../words.js";

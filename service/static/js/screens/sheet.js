@@ -6,7 +6,7 @@ import { acceptDropAndPaste } from "../capture/sources.js";
 import { feed, keepFresh } from "../changes.js";
 import { h, whenChanged } from "../dom.js";
 import { go, roundLink } from "../navigation.js";
-import { dressed } from "../parts/badges.js";
+import { withBadges } from "../parts/badges.js";
 import { raceChart } from "../parts/chart.js";
 import { once, titleBar } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
@@ -66,7 +66,7 @@ export async function sheetScreen(signal, gameId) {
     } catch (error) {
       if (!game || !(error instanceof Refusal)) throw error;
       showTrouble(error);
-      if (error.passing) throw error;
+      if (error.transient) throw error;
       for (const draw of [drawBody, drawBar]) draw(null, () => []);
       return;
     }
@@ -79,7 +79,7 @@ export async function sheetScreen(signal, gameId) {
 
 /** @param {Game} game @param {unknown} agreement */
 function sheet(game, agreement) {
-  const players = dressed(game.players);
+  const players = withBadges(game.players);
   const played = game.rounds.length > 0;
   const queued = game.unsaved.filter((round) => round === null).length;
   const rules = houseRules(game.rules, []);

@@ -2,7 +2,7 @@
 
 import { h, whenChanged } from "../dom.js";
 import { gameLink, go, moveOn, roundLink, videoLink } from "../navigation.js";
-import { dressed } from "../parts/badges.js";
+import { withBadges } from "../parts/badges.js";
 import { once, titleBar } from "../parts/controls.js";
 import { confirmed } from "../parts/dialogs.js";
 import { offerSecurePage } from "../parts/joining.js";
@@ -102,7 +102,7 @@ export async function videoScreen(signal, gameId, asked) {
     if (signal.aborted || !filmed) return;
     const { game, scene } = filmed;
     if (game.winner) return moveOn(gameLink(game));
-    const players = dressed(game.players).filter((player) => player.status === "playing");
+    const players = withBadges(game.players).filter((player) => player.status === "playing");
     heading.textContent = WAYS.includes(way) ? t("round.title", { n: roundNumber(filmed) }) : t("video.title");
     if (recording) recording.update(filmed);
     running.hidden = actionBar.hidden = Boolean(recording) && !scene?.seat;

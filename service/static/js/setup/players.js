@@ -1,10 +1,10 @@
 // The players' names and decks.
 
 import { h, redraw } from "../dom.js";
-import { choices } from "../parts/controls.js";
+import { PRINTED_PLAYER } from "../game.js";
+import { choices, segments } from "../parts/controls.js";
 import { deckName, deckPicture, giveDeck, pickDeck } from "../parts/decks.js";
 import { icon } from "../parts/icons.js";
-import { PRINTED_PLAYER } from "../parts/rules.js";
 import { t } from "../words.js";
 import { regularsPicker } from "./regulars.js";
 import { answersTo, freeDeck, taken, usualDeck } from "./seating.js";
@@ -108,11 +108,7 @@ export function playersPanel(setup, { mostPlayers, decks, regulars }, changed) {
         onkeydown: (event) => onkeydown(event, at),
       }),
       seat.id
-        ? h(
-            "div.segments",
-            { role: "radiogroup", "aria-label": seat.name },
-            choices(`status-${at}`, statuses, seat.status, setStatus),
-          )
+        ? segments(seat.name, choices(`status-${at}`, statuses, seat.status, setStatus))
         : h("button.round", { "aria-label": t("setup.remove", { n: at + 1 }), onclick: remove }, icon("close")),
     );
   }

@@ -2,10 +2,11 @@
 
 import { call } from "../api.js";
 import { h, redraw, whenChanged } from "../dom.js";
-import { choices, once, stepper } from "../parts/controls.js";
+import { PRINTED_PLAYER, PRINTED_RULES } from "../game.js";
+import { choices, once, segments, stepper } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
-import { houseRules, PRINTED_PLAYER, PRINTED_RULES } from "../parts/rules.js";
+import { houseRules } from "../parts/rules.js";
 import { t } from "../words.js";
 import { faultIn, taken } from "./seating.js";
 
@@ -30,9 +31,6 @@ function setting(label, owner, field, bounds, changed, spoken = label) {
   };
   return h("div.setting", h("span", label), stepper(spoken, { ...bounds, value: owner[field] }, set));
 }
-
-/** @param {string} label @param {import("../dom.js").Content} options */
-export const segments = (label, options) => h("div.segments", { role: "radiogroup", "aria-label": label }, options);
 
 /** @param {Setup} setup @param {() => void} changed */
 export function lengthControls(setup, changed) {

@@ -1,5 +1,7 @@
 // A game before it starts: who has which seat and deck. Nothing here touches the page.
 
+import { FEWEST_PLAYERS } from "../game.js";
+
 /**
  * @typedef {object} Seat
  * @property {string} [id] Of someone who is in the game already.
@@ -12,10 +14,8 @@
  */
 /** @typedef {{preset: string, target: number, rules: import("../types.js").Rules, players: Seat[]}} Setup */
 
-export const FEWEST_PLAYERS = 2;
-
 /** @param {string} name */
-export const nameKey = (name) =>
+const nameKey = (name) =>
   name
     .replace(/[\u115f\u1160\u2800\u3164\uffa0]/gu, " ")
     .replace(/\p{Default_Ignorable_Code_Point}/gu, "")

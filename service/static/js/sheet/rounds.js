@@ -10,7 +10,7 @@ import { isBlitz } from "../parts/teams.js";
 import { signed, t } from "../words.js";
 import { removeRound } from "./removed.js";
 
-/** @param {import("../types.js").Game} game @param {any[]} players As `dressed` gives them. */
+/** @param {import("../types.js").Game} game @param {any[]} players As `withBadges` gives them. */
 export function roundTable(game, players) {
   const last = game.rounds[game.rounds.length - 1];
   const heading = (player) => h("th", { scope: "col" }, badge(player), h("small.name", player.name));

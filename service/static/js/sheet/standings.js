@@ -1,11 +1,11 @@
 // The totals, the leader first, and the winner's banner.
 
 import { h } from "../dom.js";
+import { PRINTED_PLAYER } from "../game.js";
 import { badge, inkOf } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { PRINTED_PLAYER } from "../parts/rules.js";
-import { isBlitz, pointsOf, ranked, scoresOf } from "../parts/teams.js";
+import { isBlitz, ranked, scoresOf, sumOfPoints } from "../parts/teams.js";
 import { listed, number, signed, t } from "../words.js";
 
 /** @typedef {import("../types.js").Game} Game */
@@ -34,7 +34,7 @@ export function standings(game) {
           h(
             scores.some(isBlitz) ? "span.gain.blitzed" : "span.gain",
             h("span.unseen", t("sheet.last-round")),
-            signed(pointsOf(scores)),
+            signed(sumOfPoints(scores)),
           ),
       ),
       h("b.total", number(team.total)),

@@ -86,7 +86,7 @@ class Capture extends EventTarget {
 
   retry() {
     if (this.camera.fault) this.camera.reopen();
-    if (!this.trouble || this.trouble.passing) return;
+    if (!this.trouble || this.trouble.transient) return;
     this.#reset(this.gameId, this.way);
     this.#send(this.#run.signal, false);
   }
@@ -161,7 +161,7 @@ class Capture extends EventTarget {
     }
     this.trouble = trouble;
     this.#changed();
-    return Boolean(trouble?.passing);
+    return Boolean(trouble?.transient);
   }
 
   #changed() {

@@ -1,13 +1,13 @@
 // The moment of a play in slow motion, with a slider that steps through it.
 
-import { h, redraw, svg } from "../dom.js";
+import { h, redraw } from "../dom.js";
+import { icon } from "../parts/icons.js";
 import { t } from "../words.js";
 
 /** The service sends a clip's frames one below the other, each of this shape. */
 const FRAME_SHAPE = 3 / 2;
 /** A clip holds 1.8 s, so this is quarter speed. */
 const PLAYED_MS = 7200;
-const PATHS = { play: "M8 5l11 7-11 7z", pause: "M8 5v14M16 5v14" };
 
 /** `moment` is `{film, time, at}`. Without `controls` it only plays, for a screen that nobody touches. */
 export function clipPlayer(gameId, moment, { controls = true } = {}) {
@@ -45,7 +45,7 @@ export function clipPlayer(gameId, moment, { controls = true } = {}) {
     timer = on ? setInterval(step, PLAYED_MS / frames) : null;
     const action = on ? "pause" : "play";
     toggle.setAttribute("aria-label", t(`replay.${action}`));
-    redraw(toggle, svg("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[action] })));
+    redraw(toggle, icon(action));
   }
 
   function giveUp() {

@@ -3,7 +3,7 @@
 import { call, Refusal } from "../api.js";
 import { h, whenChanged } from "../dom.js";
 import { go, roundLink, videoLink } from "../navigation.js";
-import { choices, once } from "../parts/controls.js";
+import { choices, once, segments } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { errorText, t } from "../words.js";
 import { videoPath } from "./filmed.js";
@@ -85,11 +85,7 @@ export function recordingPanel(gameId) {
     };
     return [
       h("p", t("recording.hint", { n: LARGEST_GB })),
-      h(
-        "div.segments",
-        { role: "radiogroup", "aria-label": t("recording.shows") },
-        choices("shows", shows, way, choose),
-      ),
+      segments(t("recording.shows"), choices("shows", shows, way, choose)),
       h(
         "div.pair",
         picker("recording.record", "", { capture: "environment" }),

@@ -70,7 +70,7 @@ export function stage(signal, gameId) {
       return scene?.hands && h("p.corner", { "aria-hidden": true }, t("live.hands"));
     });
     const [trouble, pace] = [isOwn && troubleText(scene), paceText(isOwn, scene)];
-    const isStuck = Boolean(camera.fault) || !capture.trouble?.passing;
+    const isStuck = Boolean(camera.fault) || !capture.trouble?.transient;
     drawAlert([trouble, isStuck, trouble || pace], () => {
       if (!trouble) return pace && h("p.banner", icon("warning"), pace);
       const retry = isStuck && h("button.button.small", { onclick: () => capture.retry() }, t("retry"));

@@ -3,7 +3,7 @@
 import { Refusal } from "../api.js";
 import { h, whenChanged } from "../dom.js";
 import { boardLink, gameLink, go, roundLink, videoLink } from "../navigation.js";
-import { badge, dressed } from "../parts/badges.js";
+import { badge, withBadges } from "../parts/badges.js";
 import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
@@ -39,7 +39,7 @@ export function watchStrip() {
       ? troubleText(scene)
       : scene?.under_way && !scene.filming && !isRecording && t("video.paused");
     const counts = scene?.under_way && !trouble ? scene.counts : {};
-    const players = dressed(game.players).filter((player) => player.id in counts);
+    const players = withBadges(game.players).filter((player) => player.id in counts);
     const screen = videoLink(game, scene?.recording ? "recording" : (scene?.way ?? capture.way));
     const isFilmed = isOwn || isRecording || scene?.under_way || (scene?.filming && scene.way !== "live");
     live.hidden = !isFilmed || Boolean(game.winner);
