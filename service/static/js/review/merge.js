@@ -47,7 +47,8 @@ export function tidied(review) {
       const photoGone = [entry.photo, entry.twin].some((photo) => photo && !review.photos[photo]);
       if (photoGone || (entry.mark && !review.marks[entry.mark])) delete part[key];
       else if (entry.owner && !(entry.owner in review.seats)) part[key] = { ...entry, owner: null };
-      else if (entry.player && !(entry.player in review.seats)) part[key] = { ...entry, player: null };
+      else if (part === review.plays && entry.player && !(entry.player in review.seats))
+        part[key] = { ...entry, player: null };
     }
   }
   return review;

@@ -58,7 +58,7 @@ export async function boardScreen(signal, gameId) {
     const n = scene?.under_way ? roundNumber(now) : game.rounds.length + 1;
     heading.textContent = game.winner ? t(`preset.${game.preset}`) : t("round.title", { n });
     drawStatus(statusWords(now), () => statusWords(now).map((words, at) => h(at ? "span.live" : "span", words, " ")));
-    rows.update(game, players, scene);
+    rows.update(game, scene);
     // During the play the live counts need the whole width, to be read across a room.
     const showsRace = game.rounds.length > 0 && !(scene?.under_way && scene.filming);
     drawSide(asked ?? revealed ?? [showsRace, game.rounds, players, game.target], () => {
@@ -67,7 +67,7 @@ export async function boardScreen(signal, gameId) {
       return showsRace && h("section", h("h2", t("sheet.chart")), raceChart(game, players));
     });
     drawCover([call, isOver && [game.winner, players]], () => {
-      if (isOver) return celebration(game, players);
+      if (isOver) return celebration(game);
       return call && blitzCall(players.find((player) => player.id === call.caller));
     });
   }

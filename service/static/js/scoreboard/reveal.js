@@ -5,6 +5,7 @@ import { COLOURS } from "../game.js";
 import { badge, inkOf } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
+import { isBlitz } from "../parts/teams.js";
 import { number, signed, t } from "../words.js";
 import { inOrderOfReveal, standings } from "./standings.js";
 
@@ -21,11 +22,11 @@ export function roundReveal(round, players) {
   const lines = inOrderOfReveal(round).map((score, turn) => {
     const player = players.find(({ name }) => name === score.name);
     return h(
-      score.blitz_left === 0 ? "li.blitzed" : "li",
+      isBlitz(score) ? "li.blitzed" : "li",
       { "--turn": turn },
       badge(player),
       h("span.name", player.name),
-      score.blitz_left === 0 && h("small", t("voice.blitz")),
+      isBlitz(score) && h("small", t("voice.blitz")),
       h("b", signed(score.points)),
     );
   });
@@ -36,24 +37,24 @@ export function roundReveal(round, players) {
   );
 }
 
-export function celebration(game, players) {
-  const sides = standings(game, players).sort((a, b) => a.row - b.row);
-  const step = (side) =>
+export function celebration(game) {
+  const teams = standings(game).sort((a, b) => a.row - b.row);
+  const step = (team) =>
     h(
-      `li.place-${side.row + 1}`,
-      { ...inkOf(side.players[0] ?? players[0]), "--rank": side.rank },
-      h("span.badges", side.players.map(badge)),
-      h("span.name", side.name),
-      h("b", number(side.total)),
+      `li.place-${team.row + 1}`,
+      { ...inkOf(team), "--rank": team.rank },
+      h("span.badges", team.players.map(badge)),
+      h("span.name", team.name),
+      h("b", number(team.total)),
     );
-  const others = sides
+  const others = teams
     .slice(PODIUM_STEPS)
-    .map((side) => h("li", h("span.name", side.name), h("b", number(side.total))));
+    .map((team) => h("li", h("span.name", team.name), h("b", number(team.total))));
   return h(
     "section.celebration",
     h("div.falling", { "aria-hidden": true }, range(1, FALLING_CARDS).map(fallingCard)),
     h("h2", icon("trophy"), h("span", t("sheet.wins", { name: game.winner }))),
-    h("ol.podium", sides.slice(0, PODIUM_STEPS).map(step)),
+    h("ol.podium", teams.slice(0, PODIUM_STEPS).map(step)),
     others.length > 0 && h("ol.others", { start: PODIUM_STEPS + 1 }, others),
   );
 }

@@ -10,53 +10,53 @@ export function boardRows() {
   const drawList = whenChanged(element);
   let rows = [];
 
-  function update(game, players, scene) {
-    const sides = standings(game, players);
-    const names = sides.map((side) => side.name);
+  function update(game, scene) {
+    const teams = standings(game);
+    const names = teams.map((team) => team.name);
     drawList(names, () => {
-      rows = sides.map(sideRow);
+      rows = teams.map(teamRow);
       return rows.map((row) => row.element);
     });
     // Without a target to race to, the leader's bar is the full one.
-    const goal = game.rules?.rounds ? Math.max(1, ...sides.map((side) => side.total)) : game.target;
-    element.style.setProperty("--rows", String(sides.length));
-    element.style.setProperty("--members", String(Math.max(...sides.map((side) => side.players.length))));
-    for (const [index, side] of sides.entries()) rows[index].update(side, goal, game, scene);
+    const goal = game.rules.rounds ? Math.max(1, ...teams.map((team) => team.total)) : game.target;
+    element.style.setProperty("--rows", String(teams.length));
+    element.style.setProperty("--members", String(Math.max(...teams.map((team) => team.players.length))));
+    for (const [index, team] of teams.entries()) rows[index].update(team, goal, game, scene);
   }
 
   return { element, update };
 }
 
-function sideRow() {
+function teamRow() {
   const [rank, who, round, total] = [h("span.rank"), h("div.who"), h("div.this-round"), h("b.total")];
   const element = h("div.board-row", { role: "listitem" }, rank, who, round, total, h("span.track"));
   const [drawWho, drawRound] = [who, round].map(whenChanged);
 
-  function update(side, goal, game, scene) {
-    const [first] = side.players;
-    const isTeam = Boolean(game.teams?.length);
-    const style = { ...(first && inkOf(first)), "--row": side.row, "--share": Math.max(0, side.total) / goal };
+  function update(team, goal, game, scene) {
+    const [first] = team.players;
+    const isTeam = Boolean(game.teams.length);
+    const style = { ...inkOf(team), "--row": team.row, "--share": Math.max(0, team.total) / goal };
     for (const [name, value] of Object.entries(style)) element.style.setProperty(name, value);
-    element.classList.toggle("ahead", side.rank === 1 && game.rounds.length > 0);
-    element.classList.toggle("away", !side.players.some((player) => player.status === "playing"));
-    rank.textContent = game.rounds.length ? side.rank : "";
-    total.textContent = number(side.total);
-    const members = side.players.map(({ name, label, ink }) => [name, label, ink]);
-    drawWho([members, isTeam, first?.status, first?.head_start], () => [
-      h("span.badges", side.players.map(badge)),
-      h("span.names", h("span.name", side.name), h("small.name", isTeam ? teamNote(side) : playerNote(first))),
+    element.classList.toggle("ahead", team.rank === 1 && game.rounds.length > 0);
+    element.classList.toggle("away", !team.players.some((player) => player.status === "playing"));
+    rank.textContent = game.rounds.length ? team.rank : "";
+    total.textContent = number(team.total);
+    const members = team.players.map(({ name, label, ink }) => [name, label, ink]);
+    drawWho([members, isTeam, first.status, first.head_start], () => [
+      h("span.badges", team.players.map(badge)),
+      h("span.names", h("span.name", team.name), h("small.name", isTeam ? teamNote(team) : playerNote(first))),
     ]);
     const isLive = Boolean(scene?.under_way);
-    const numbers = side.players.map((player) => (isLive ? liveNumbers(player, scene) : lastPoints(player, game)));
+    const numbers = team.players.map((player) => (isLive ? liveNumbers(player, scene) : lastPoints(player, game)));
     drawRound([numbers, members], () =>
-      numbers.map((each, seat) => each && h("p", isTeam && badge(side.players[seat]), numberChips(each))),
+      numbers.map((each, seat) => each && h("p", isTeam && badge(team.players[seat]), numberChips(each))),
     );
   }
 
   return { element, update };
 }
 
-const teamNote = (side) => side.players.map((player) => player.name).join(" · ");
+const teamNote = (team) => team.players.map((player) => player.name).join(" · ");
 
 function playerNote(player) {
   if (player.status !== "playing") return t(`status.${player.status}`);

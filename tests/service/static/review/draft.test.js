@@ -64,3 +64,9 @@ test("two devices that answer one question add one card", () => {
   const { review, clashes } = merge(base, mine, theirs);
   assert.deepEqual([Object.keys(review.marks).length, review.questions, clashes], [1, {}, []]);
 });
+
+test("a question about a player who has been taken out of the round doesn't become one about its photo", () => {
+  const questions = { q: { photo: "p", code: "unsure-blitz", player: "c" } };
+  const theirs = reviewWith({ photos: { p: { kind: "watched" } }, questions });
+  assert.deepEqual(merge(theirs, theirs, theirs).review, theirs);
+});

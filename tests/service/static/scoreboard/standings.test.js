@@ -21,8 +21,8 @@ test("someone who has left doesn't lead, and with teams a team does", () => {
   played.players[1].status = "left";
   assert.equal(leader(played), "A");
   played.teams = [
-    { name: "North", total: 5 },
-    { name: "South", total: 13 },
+    { name: "North", total: 5, players: ["A"] },
+    { name: "South", total: 13, players: ["B", "C"] },
   ];
   assert.equal(leader(played), "South");
 });
@@ -44,4 +44,28 @@ test("Blitz is called once", () => {
   assert.deepEqual(told(now, scored), ["blitz", "round"]);
   const scene = { way: "follow", filming: true, step: "deal" };
   assert.equal(news({ game: now, scene }, { game: scored, scene }).length, 1);
+});
+
+test("a round that was typed as points calls no Blitz", () => {
+  const scored = game({ A: 5, B: 19 }, 2);
+  scored.rounds[1] = { scores: [{ name: "A", blitz_left: 0, points_only: true }] };
+  assert.deepEqual(told(game({ A: 5, B: 9 }), scored), ["round"]);
+});
+
+test("a player on no team has a row of their own beside the teams", () => {
+  const teams = [
+    { name: "North", total: 14, players: ["A", "B"] },
+    { name: "C", total: 4, players: ["C"] },
+  ];
+  const rows = standings(game({ A: 5, B: 9, C: 4 }, 1, { teams }));
+  assert.deepEqual(
+    rows.map(({ players }) => players.map(({ name }) => name)),
+    [["A", "B"], ["C"]],
+  );
+});
+
+test("a winner who has since left stays on the podium", () => {
+  const won = game({ A: 76, B: 9 }, 1, { winner: "A" });
+  won.players[0].status = "left";
+  assert.equal(leader(won), "A");
 });
