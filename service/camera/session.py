@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from math import inf, isclose
 from time import monotonic
 from time import time as wall_time
@@ -127,7 +128,9 @@ class Session:
         """For what changes with no frame: another device saves a round, the disk has room again, the frames stop."""
         if self._jobs:
             self._publish()
-        else:
+            return
+        # Another thread may just have ended it.
+        with suppress(RuntimeError):
             self.run(lambda: None)
 
     def close(self) -> None:

@@ -264,3 +264,12 @@ def test_placement_gives_the_advice(client, camera, script):
     camera("live")
     frames = {"params": {"time": [1, 2], "length": [len(jpeg())] * 2}, "content": jpeg() * 2}
     assert client.post("/internal/placement", **frames).json() == [{"code": "glare", "message": "Move the lamp."}]
+
+
+def test_a_session_that_has_just_ended_does_not_stop_the_others_clock(camera, monkeypatch):
+    count, ticks = camera("count"), []
+    ended = count.session()
+    ended.leave()
+    monkeypatch.setattr(ended, "tick", lambda tick=ended.tick: ticks.append(tick()))
+    assert wait_for(lambda: len(ticks) > 1)
+    count.client.app.state.sessions._by_game.clear()
