@@ -101,6 +101,8 @@ def photo(monkeypatch):
 @pytest.fixture
 def database(home):
     with closing(Database(home)) as opened:
+        # Waiting for the disk would take much of these tests' time. The tests that kill a service open their own.
+        opened._connection.execute("PRAGMA synchronous = OFF")
         yield opened
 
 

@@ -11,9 +11,14 @@ from blitzcam.service.app import create_app
 from blitzcam.service.network.access import Access
 from blitzcam.service.network.addresses import listen
 from blitzcam.service.network.limits import Limits
+from blitzcam.service.routes import changes
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 PATIENCE_MS = 60_000
+CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
+"""The first takes half the CPU time of the others."""
+FRUGAL = ("--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup")
+"""Otherwise a GPU is emulated, and each new phone loads two pages for an address bar that is never shown."""
 
 
 @pytest.fixture(scope="module")
@@ -31,12 +36,12 @@ def webcam(webcam_file):
 @pytest.fixture(scope="module")
 def browser(webcam_file):
     api = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright")
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if chromium is None:
         pytest.skip("the browser tests need chromium on the PATH")
     api.expect.set_options(timeout=PATIENCE_MS)
     with api.sync_playwright() as playwright:
-        flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+        flags = [*FRUGAL, "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
         flags.append(f"--use-file-for-fake-video-capture={webcam_file}")
         yield playwright.chromium.launch(executable_path=chromium, args=flags)
 
@@ -47,7 +52,7 @@ def open_phone(browser, webcam):
     contexts, errors = [], []
 
     def opened(url, **options):
-        contexts.append(browser.new_context(**{"locale": "en-GB", **PHONE, **options}))
+        contexts.append(browser.new_context(**{"locale": "en-GB", "reduced_motion": "reduce", **PHONE, **options}))
         page = contexts[-1].new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.on("pageerror", lambda error: errors.append(error.stack))
@@ -61,8 +66,10 @@ def open_phone(browser, webcam):
 
 
 @pytest.fixture
-def site(database, photo):
+def site(database, photo, monkeypatch):
     """A client of a service on loopback that reads dictated photos."""
+    # The page tries again when its long poll ends, and the service waits for that to stop.
+    monkeypatch.setattr(changes, "LONGEST_WAIT_S", 0.5)
     config = uvicorn.Config(create_app(database, Access(), Limits()), log_level="error", ws="none")
     server = uvicorn.Server(config)
     with listen(0, lan=False) as listener:
@@ -81,7 +88,7 @@ def game_url(site):
 
 
 @pytest.fixture
-def page(open_phone, game_url):
+def page(game_url, open_phone):
     """The first round of Anna and Ben's game."""
     return open_phone(f"{game_url}/round")
 

@@ -31,15 +31,20 @@ SLOW_CAMERA = """if (navigator.mediaDevices) {
   const open = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
   navigator.mediaDevices.getUserMedia = ({ video }) => open({ video: { ...video, frameRate: { max: 10 } } });
 }"""
+HELD_FRAMES = """async (fewest) => {
+  const { backlog } = (await import("/static/js/video/capture.js")).capture;
+  while (backlog.frames.length < fewest) await new Promise((resolve) => setTimeout(resolve, 50));
+  return backlog.frames.map(({ time }) => String(time));
+}"""
 TELEVISION = {"viewport": {"width": 960, "height": 540}, "has_touch": False, "is_mobile": False}
 
 
 @pytest.fixture
 def open_phone(open_phone):
-    """With few frames and no animations, which would take most of these tests' time."""
+    """With few frames, which would take most of these tests' time."""
 
     def opened(url, **options):
-        page = open_phone("about:blank", reduced_motion="reduce", **options)
+        page = open_phone("about:blank", **options)
         page.add_init_script(SLOW_CAMERA)
         page.goto(url)
         return page
@@ -181,17 +186,17 @@ def test_a_count_outlasts_mishaps_and_a_double_tap(site, game, url, open_phone, 
     expect(page.locator(".running")).to_contain_text("Counted 11 of 12")
     page.reload()
     expect(page.locator(".tallies b")).to_have_text(["7", "4"])
+    expect(page.locator(".stage")).to_have_css("--shape", "320 / 240")
     places = [page.locator(part).bounding_box() for part in (".stage", ".running")]
     page.context.set_offline(True)
     expect(page.locator(".stage-alert")).to_contain_text("The round so far is kept.")
     assert [page.locator(part).bounding_box() for part in (".stage", ".running")] == places
-    cut_at = page.evaluate("Date.now()")
-    page.wait_for_function(f"() => Date.now() > {cut_at + 1500}")
-    followed = len(script.frames)
-    page.context.set_offline(False)
+    (held, *_), followed = page.evaluate(HELD_FRAMES, 3), len(script.frames)
+    with page.expect_response(lambda response: f"time={held}&" in response.url and response.ok):
+        page.context.set_offline(False)
     expect(page.locator(".stage-alert .bad")).to_have_count(0)
-    wait_for(lambda: len(script.frames) > followed + 1)
-    assert script.frames[followed].time - script.frames[followed - 1].time < 1.5
+    wait_for(lambda: len(script.frames) >= followed + 3)
+
     page.evaluate(UNPLUG)
     expect(page.locator(".stage-alert")).to_contain_text("unplugged")
     press(page, "Try again")

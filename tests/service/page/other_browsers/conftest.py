@@ -1,6 +1,7 @@
 """Firefox and WebKit, as Debian packs them. Playwright drives only builds of its own, so these speak WebDriver."""
 
 import json
+import math
 import os
 import shutil
 import signal
@@ -14,9 +15,14 @@ import pytest
 
 PATIENCE_S = 60
 POLL_S = 0.1
-DOUBLE_TAP_S = 0.5
-"""A click that comes sooner, on something new, is taken for half of a double click."""
-CENTRE = "document.evaluate(arguments[0], document).iterateNext()?.scrollIntoView({ block: 'center' })"
+DOUBLE_TAP_S, SAME_PLACE_PX = 0.5, 50
+"""A click that comes sooner and nearer, on something new, is taken for half of a double click."""
+CENTRE = """
+const element = document.evaluate(arguments[0], document).iterateNext();
+element?.scrollIntoView({ block: "center" });
+const box = element?.getBoundingClientRect();
+return box ? [box.x + box.width / 2, box.y + box.height / 2] : [0, 0];
+"""
 """WebDriver scrolls an element to the bottom, under the page's bar."""
 
 
@@ -38,6 +44,7 @@ class Browser:
 
     def __init__(self, send):
         self._send = send
+        self._tapped_at, self._tapped_time = (0, 0), -math.inf
 
     def open(self, url):
         self._send("Navigate", url=url)
@@ -51,11 +58,13 @@ class Browser:
     def tap(self, xpath):
         def click():
             element = self._element(xpath)
-            self.run(CENTRE, xpath)
+            at = self.run(CENTRE, xpath)
+            if math.dist(at, self._tapped_at) < SAME_PLACE_PX:
+                time.sleep(max(0, self._tapped_time + DOUBLE_TAP_S - time.monotonic()))
             self._send("ElementClick", id=element)
+            self._tapped_at, self._tapped_time = at, time.monotonic()
 
         eventually(click)
-        time.sleep(DOUBLE_TAP_S)
 
     def type(self, xpath, text):
         eventually(lambda: self._send("ElementSendKeys", id=self._element(xpath), text=text))

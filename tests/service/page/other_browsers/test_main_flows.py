@@ -14,7 +14,7 @@ addEventListener("unhandledrejection", (event) => errors.push(String(event.reaso
 """
 
 
-def test_a_game_is_started_photographed_typed_shared_and_shown(other_browser, site, photo):
+def test_a_game_is_started_photographed_typed_shared_and_shown(site, other_browser, photo):
     def press(text, within=""):
         browser.tap(f"({within}//*[self::a or self::button][normalize-space() = '{text}'])[last()]")
 
