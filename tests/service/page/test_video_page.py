@@ -252,6 +252,7 @@ def test_set_up_advises_and_read_goes_on_until_the_total_is_found(url, open_phon
     press(page, "Video", "link")
     expect(page.locator(".running")).to_contain_text("The lamp flickers")
     expect(page.locator(".action-bar")).to_have_text("Follow the game")
+    assert page.locator(".way-tabs").evaluate("(tabs) => tabs.scrollWidth === tabs.clientWidth")
     script.advice = ()
     expect(page.locator(".running")).to_contain_text("well placed")
     page.evaluate(UNPLUG)

@@ -34,7 +34,7 @@ function teamRow() {
 
   function update(team, goal, game, scene) {
     const [first] = team.players;
-    const isTeam = Boolean(game.teams.length);
+    const isTeam = team.players.length > 1 || first.name !== team.name;
     const style = { ...inkOf(team), "--row": team.row, "--share": Math.max(0, team.total) / goal };
     for (const [name, value] of Object.entries(style)) element.style.setProperty(name, value);
     element.classList.toggle("ahead", team.rank === 1 && game.rounds.length > 0);

@@ -28,7 +28,7 @@ export default {
   "preset.ligretto": "Ligretto",
 
   "home.title": "Play on. The camera counts.",
-  "home.pitch": "Turn the piles over, take one photo, and the round is scored.",
+  "home.pitch": "Point a camera at the table, or take one photo of the backs, and the round is scored.",
   "home.new": "New game",
   "home.resume": "Resume the game",
   "home.again": "Same players again",

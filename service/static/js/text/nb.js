@@ -28,7 +28,7 @@ export default {
   "preset.ligretto": "Ligretto",
 
   "home.title": "Spill videre. Kameraet teller.",
-  "home.pitch": "Snu bunkene, ta ett bilde, og runden er talt opp.",
+  "home.pitch": "Rett et kamera mot bordet, eller ta ett bilde av baksidene, så er runden talt opp.",
   "home.new": "Nytt spill",
   "home.resume": "Fortsett spillet",
   "home.again": "Samme spillere igjen",
