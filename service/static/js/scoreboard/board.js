@@ -3,7 +3,7 @@
 import { feed } from "../changes.js";
 import { h, whenChanged } from "../dom.js";
 import { boardLink, gameLink, moveOn } from "../navigation.js";
-import { dressed } from "../parts/badges.js";
+import { withBadges } from "../parts/badges.js";
 import { raceChart } from "../parts/chart.js";
 import { icon } from "../parts/icons.js";
 import { announce, notify } from "../parts/notices.js";
@@ -51,14 +51,14 @@ export async function boardScreen(signal, gameId) {
 
   function draw() {
     const { game, scene, question } = now;
-    const players = dressed(game.players);
+    const players = withBadges(game.players);
     const revealed = game.rounds.find((round) => round.id === moments.get("round")?.round.id);
     const [call, isOver] = [moments.get("blitz"), game.winner && !moments.has("suspense")];
     const asked = scene?.seat ?? question;
     const n = scene?.under_way ? roundNumber(now) : game.rounds.length + 1;
     heading.textContent = game.winner ? t(`preset.${game.preset}`) : t("round.title", { n });
     drawStatus(statusWords(now), () => statusWords(now).map((words, at) => h(at ? "span.live" : "span", words, " ")));
-    rows.update(game, players, scene);
+    rows.update(game, scene);
     // During the play the live counts need the whole width, to be read across a room.
     const showsRace = game.rounds.length > 0 && !(scene?.under_way && scene.filming);
     drawSide(asked ?? revealed ?? [showsRace, game.rounds, players, game.target], () => {
@@ -67,7 +67,7 @@ export async function boardScreen(signal, gameId) {
       return showsRace && h("section", h("h2", t("sheet.chart")), raceChart(game, players));
     });
     drawCover([call, isOver && [game.winner, players]], () => {
-      if (isOver) return celebration(game, players);
+      if (isOver) return celebration(game);
       return call && blitzCall(players.find((player) => player.id === call.caller));
     });
   }
