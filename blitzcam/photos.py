@@ -121,11 +121,6 @@ def score_pictures(
     return Round(tuple(row.score for row in sheet.rows), sheet.warnings, tuple(photos), chance)
 
 
-def sure_total(piles: Table | None) -> int | None:
-    """A doubtful total must not sway the reading of the backs, or the two would agree on the same mistake."""
-    return piles.centre_cards if piles and not piles.needs_review else None
-
-
 def _read_photos(
     backs: Sequence[Picture], piles: Picture | None, blitz: Picture | None, decks: Sequence[str] | None
 ) -> list[RoundPhoto]:
@@ -139,7 +134,8 @@ def _read_photos(
     copies = earlier_copies(spreads)
     tables = {index: _uncounted(spreads[index], spreads[first]) for index, first in copies.items()}
     distinct = {index: picture for index, picture in enumerate(backs) if index not in copies}
-    tables.update(zip(distinct, pipeline.read_backs(list(distinct.values()), decks, sure_total(centre)), strict=True))
+    total, chance = (centre.centre_cards, centre.chance_exact) if centre and centre.piles else (None, 1.0)
+    tables.update(zip(distinct, pipeline.read_backs(list(distinct.values()), decks, total, chance), strict=True))
 
     photos = [RoundPhoto("backs", tables[index]) for index in range(len(backs))]
     if centre:

@@ -1,10 +1,13 @@
 """What a player scores in one round, and whether the counts can be right."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE, DECK_SIZE
 from blitzcam.game.errors import RulesError
 from blitzcam.game.rules import PRINTED_RULES, Rules
+
+Phase = Literal["deal", "play", "blitz", "gathering", "sorting", "leftovers"]
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from blitzcam.vision.classification.classify import Evidence, classify
+from blitzcam.vision.classification.classify import Classified, classify
 from blitzcam.vision.classification.gallery import refiner_for_gallery
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.detection.detect import detect_cards, detect_finer
@@ -31,22 +31,24 @@ def read_piles(picture: Picture) -> Table:
     return piles_table(evidence, find_dutch_piles(evidence), with_own_piles=False)
 
 
-def read_backs(pictures: Sequence[Picture], decks: Decks = None, total: int | None = None) -> tuple[Table, ...]:
-    """Photos of spread backs. `total` is how many there ought to be in all."""
-    return _count_backs([recognise(picture, decks) for picture in pictures], total)
+def read_backs(
+    pictures: Sequence[Picture], decks: Decks = None, total: int | None = None, total_chance: float = 1.0
+) -> tuple[Table, ...]:
+    """Photos of spread backs. `total` is how many there ought to be in all, and is right with `total_chance`."""
+    return _count_backs([recognise(picture, decks) for picture in pictures], total, total_chance)
 
 
 def read_either(
-    picture: Picture, decks: Decks = None, total: int | None = None
+    picture: Picture, decks: Decks = None, total: int | None = None, total_chance: float = 1.0
 ) -> tuple[Literal["piles", "backs"], Table]:
     """As `read_table`, and whether the picture mainly shows face-up piles or spread backs."""
     evidence = recognise(picture, decks)
     if evidence.is_spread:
-        return "backs", _count_backs([evidence], total)[0]
+        return "backs", _count_backs([evidence], total, total_chance)[0]
     return "piles", piles_table(evidence, find_dutch_piles(evidence), with_own_piles=True)
 
 
-def recognise(picture: Picture, decks: Decks) -> Evidence:
+def recognise(picture: Picture, decks: Decks) -> Classified:
     return classify(detect_cards(picture, refiner_for_gallery()), decks)
 
 
@@ -56,8 +58,9 @@ def warm_up() -> None:
         load()
 
 
-def _count_backs(spreads: Sequence[Evidence], total: int | None) -> tuple[Table, ...]:
-    count = constrain_count(spreads, total)
+def _count_backs(spreads: Sequence[Classified], total: int | None, total_chance: float) -> tuple[Table, ...]:
+    count = constrain_count(spreads, total, total_chance)
     if count.chance_exact < SURE_CHANCE:
-        count = constrain_count([classify(detect_finer(each.found), each.decks) for each in spreads], total)
+        finer = [classify(detect_finer(each.found), each.decks) for each in spreads]
+        count = constrain_count(finer, total, total_chance)
     return spread_tables(count)

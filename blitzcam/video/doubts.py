@@ -8,15 +8,15 @@ import numpy as np
 from blitzcam.game.cards import COLOURS, TOP_NUMBER
 from blitzcam.game.doubts import Code, Doubt, Point
 from blitzcam.game.words import counted, listed
-from blitzcam.video.results import Millimetres, Question
+from blitzcam.video.results import Question
 from blitzcam.vision.rounds.history import LASTING_S
 from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import Played
 from blitzcam.vision.rounds.probability import likeliest
-from blitzcam.vision.rounds.reading import Reading
+from blitzcam.vision.rounds.reading import RoundReading
 from blitzcam.vision.rounds.stacks import Sorting
 from blitzcam.vision.rounds.tops import Top
-from blitzcam.vision.tracking.events import CameraLost
+from blitzcam.vision.tracking.events import CameraLost, Millimetres
 
 LONG_GAP_S = 4.0
 """In a shorter one, so little happens that the chances allow for it."""
@@ -34,7 +34,7 @@ class Risk:
     question: Question
 
 
-def owner_risks(seen: Observed, played: Played, reading: Reading, names: Sequence[str | None]) -> Iterator[Risk]:
+def owner_risks(seen: Observed, played: Played, reading: RoundReading, names: Sequence[str | None]) -> Iterator[Risk]:
     piles = seen.centre.likely
     for index, (rise, owners) in enumerate(zip(played.rises, reading.owners, strict=True)):
         candidates = tuple(name for line in likeliest(owners, len(owners)) if (name := names[line]))
@@ -52,7 +52,7 @@ def pile_risks(seen: Observed) -> Iterator[Risk]:
         yield Risk(1 - float(pile.heights[pile.growth.height * (pile in likely)]), question)
 
 
-def stack_risks(sorting: Sorting, reading: Reading, names: Sequence[str | None]) -> Iterator[Risk]:
+def stack_risks(sorting: Sorting, reading: RoundReading, names: Sequence[str | None]) -> Iterator[Risk]:
     for index, line in enumerate(reading.lines):
         count = reading.counts.of(index)
         stacks = [stack for stack in sorting.stacks if stack.deck == line.deck]
@@ -63,7 +63,7 @@ def stack_risks(sorting: Sorting, reading: Reading, names: Sequence[str | None])
         yield Risk(1 - float(count[reading.counts.best[index]]), question)
 
 
-def blitz_risks(played: Played, reading: Reading, names: Sequence[str | None]) -> Iterator[Risk]:
+def blitz_risks(played: Played, reading: RoundReading, names: Sequence[str | None]) -> Iterator[Risk]:
     for line, name in zip(reading.lines, names, strict=True):
         if name and line.left is not None and line.seat is not None and (pile := played.blitz_piles[line.seat]):
             question = Question(
@@ -72,7 +72,7 @@ def blitz_risks(played: Played, reading: Reading, names: Sequence[str | None]) -
             yield Risk(1 - float(line.left.max()), question)
 
 
-def seat_risks(played: Played, reading: Reading, names: Sequence[str | None]) -> Iterator[Risk]:
+def seat_risks(played: Played, reading: RoundReading, names: Sequence[str | None]) -> Iterator[Risk]:
     unsure = [line for line in reading.lines if line.player and (line.seat_chance < 0.99 or line.seat is None)]
     for line, name in zip(reading.lines, names, strict=True):
         if line.seat is not None and name and line.player and line.player.degrees is None:
@@ -100,7 +100,9 @@ def warnings_for(asked: Sequence[Risk], seen: Observed, to_picture: ToPicture) -
         message = f"The camera isn't sure who played {counted(len(plays), 'card')}. Say who, or count the backs."
         yield Doubt(Code.UNKNOWN_PLAYER, message, plays)
     for question in of("pile"):
-        pile = next(pile for pile in seen.centre.piles if pile.at == question.at)
+        pile = next(
+            pile for pile in seen.centre.piles if (pile.at, pile.tops[-1].first) == (question.at, question.time)
+        )
         name, where = f"the {COLOURS[pile.growth.colour]} pile", places([question])
         if 1 - pile.chance > 1 - pile.growth.heights.max():
             yield Doubt(Code.UNSURE_PILE, f"Check whether {name} is a Dutch Pile or a player's own.", places=where)

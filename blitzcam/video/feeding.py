@@ -1,5 +1,6 @@
 """Runs a video past the driver, and keeps the round so far when the video fails."""
 
+import math
 from collections.abc import Callable, Generator
 from contextlib import closing
 from dataclasses import replace
@@ -45,7 +46,7 @@ def rounds_in(
     except (SourceError, KeyboardInterrupt) as error:
         failure = error
     last = follower.finish()
-    doubts = [*_take_damage(feed, before=time), *_cut_short(feed, failure, time)]
+    doubts = [*_take_damage(feed, before=math.inf if feed.finished else time), *_cut_short(feed, failure, time)]
     yield from (given(ended, *doubts) for ended in last)
     if not last and not failure and doubts and doubts[0].code == Code.DAMAGED_VIDEO:
         # A whole round may have been in the damaged part.

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from blitzcam.game.doubts import Point
-from blitzcam.video.results import FollowedRound, Millimetres, Phase
+from blitzcam.game.rounds import Phase
+from blitzcam.video.results import FollowedRound
 from blitzcam.video.scores import score
 from blitzcam.video.setup import Setup
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.rounds.phases import Mode, Observed, Rounds
-from blitzcam.vision.tracking.events import CameraLost, Covered, Event, Showed
+from blitzcam.vision.tracking.events import CameraLost, Covered, Event, Millimetres, Showed
 
 if TYPE_CHECKING:
     from blitzcam.vision.tracking.tracker import Tracker

@@ -16,13 +16,15 @@ from blitzcam.video.setup import Setup
 from blitzcam.vision.rounds import seats as seating
 from blitzcam.vision.rounds.history import turn_between
 from blitzcam.vision.rounds.play import Played
-from blitzcam.vision.rounds.reading import Line
+from blitzcam.vision.rounds.reading import ScoreLine
 
 PLAIN_BACKS_LOGIT = 3.0
 """The backs at a seat name its deck."""
 
 
-def who_plays(setup: Setup, played: Played, sorted_decks: Collection[str]) -> tuple[list[seating.Player], list[Doubt]]:
+def who_plays(
+    setup: Setup, played: Played, sorted_decks: Collection[str]
+) -> tuple[list[seating.KnownPlayer], list[Doubt]]:
     """With each deck's exact name. Where nobody is named, each deck is a player, except in `watch`."""
     people = setup.people
     if not setup.decks and (people or setup.mode == "watch"):
@@ -47,13 +49,13 @@ def who_plays(setup: Setup, played: Played, sorted_decks: Collection[str]) -> tu
         seated = seat(seen, setup.left, setup.known_decks, found) if seen or not people else []
     except (DeckError, RulesError) as error:
         doubts = [Doubt(Code.UNSURE_PLAYER, f"The scores are given by deck. {error}")] if people else []
-        return [seating.Player(deck, deck) for deck in setup.known_decks if deck in found], doubts
+        return [seating.KnownPlayer(deck, deck) for deck in setup.known_decks if deck in found], doubts
     decks = {player.name: player.deck for player in seated}
     named = [replace(person, deck=decks.get(person.name)) for person in people]
-    return named or [seating.Player(player.name, player.deck) for player in seated], []
+    return named or [seating.KnownPlayer(player.name, player.deck) for player in seated], []
 
 
-def names_of(lines: Sequence[Line], played: Played, by_side: bool) -> list[str | None]:
+def names_of(lines: Sequence[ScoreLine], played: Played, by_side: bool) -> list[str | None]:
     """None for a seat or a deck that is nobody's. With `by_side`, a seat of no known player is named for its side."""
     names = [line.player.name if line.player else None for line in lines]
     degrees = {i: played.seats[line.seat].degrees for i, line in enumerate(lines) if by_side and line.seat is not None}

@@ -5,10 +5,8 @@ from typing import Literal
 
 from blitzcam.game.cards import Colour
 from blitzcam.game.doubts import Doubt
-from blitzcam.game.rounds import VideoScore
-
-Phase = Literal["deal", "play", "blitz", "gathering", "sorting", "leftovers"]
-Millimetres = tuple[float, float]
+from blitzcam.game.rounds import Phase, VideoScore
+from blitzcam.vision.tracking.events import Millimetres
 
 
 @dataclass(frozen=True)

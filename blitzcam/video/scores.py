@@ -16,16 +16,20 @@ from blitzcam.video.doubts import Risk, ToPicture
 from blitzcam.video.naming import names_of, typed_leftovers, who_plays
 from blitzcam.video.results import FollowedRound, Play, Question, Spot, WatchedPile
 from blitzcam.video.setup import Setup
-from blitzcam.vision.rounds.fitted import fitted
 from blitzcam.vision.rounds.history import Pile
 from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import Played, read_play
-from blitzcam.vision.rounds.reading import Reading, read_round
+from blitzcam.vision.rounds.reading import RoundReading, read_round
 from blitzcam.vision.rounds.seats import SIDES
 from blitzcam.vision.rounds.stacks import Sorting
 from blitzcam.vision.table import UNKNOWN_DECK
 
-SURE_OWNER = 0.9
+SURE_ROUND = 0.95
+"""A round that is less likely than this to be exact needs review."""
+SURE_SORTING = 0.9
+"""The same for a sorting whose play wasn't seen. It is seldom surer, so it would nearly always be asked about."""
+SURE_CHANCE = 0.9
+"""From which an owner, a seat or a stack's count is stated as known."""
 NO_OWNER = 0.4
 """A card whose likeliest player has less than this chance counts for nobody."""
 POSSIBLE_TOTAL = 0.02
@@ -37,7 +41,7 @@ class _Round:
     seen: Observed
     setup: Setup
     played: Played
-    reading: Reading
+    reading: RoundReading
     names: Sequence[str | None]
     """By line."""
 
@@ -68,8 +72,8 @@ def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[
         if name and line.left is not None and setup.mode != "count"
     }
     leftovers = _dealt_leftovers(seen.leftovers, players, to_picture)
-    if not leftovers and seen_left.keys() >= {player.name for player in players} - typed.keys() and seen_left:
-        leftovers = Count(seen_left)
+    if not leftovers and seen_left:
+        leftovers = Count({player.name: seen_left.get(player.name) for player in players})
     owners = [play.player for play in plays]
     sheet = score_round(
         Evidence(
@@ -78,7 +82,7 @@ def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[
             plays=Count({name: owners.count(name) for name in owners if name}, owners.count(None)),
             piles=piles,
             leftovers=leftovers,
-            typed_left=typed if leftovers else seen_left | typed,
+            typed_left=typed,
             needs_leftovers=setup.then_leftovers,
             medium="video",
         )
@@ -125,7 +129,7 @@ def _players(this: _Round, order: Sequence[str]) -> list[Player]:
     for name in dict.fromkeys([*order, *lines]):
         line = lines.get(name)
         size = line.player.blitz_pile if line and line.player else BLITZ_PILE_SIZE
-        known = line and (this.by_backs or line.seat_chance > SURE_OWNER or (line.player and line.player.deck))
+        known = line and (this.by_backs or line.seat_chance > SURE_CHANCE or (line.player and line.player.deck))
         deck = line.deck if line and known and this.setup.mode != "watch" else None
         players.append(Player(name, deck, blitz_pile=size))
     return players
@@ -145,16 +149,7 @@ def _asked(this: _Round, typed: Mapping[str, int]) -> tuple[float, list[Risk]]:
     chance = reading.counts.chance * (not unowned) * math.prod(1 - risk.chance for risk in blitz)
     # Seats are mistaken two at a time.
     chance *= 1 - max((risk.chance for risk in seats), default=0)
-    kind = (
-        "play"
-        if not this.by_backs
-        else "sorting"
-        if reading.total is None
-        else "both"
-        if blitz or seen.centre.is_played
-        else "total"
-    )
-    sure = fitted()["sure"][kind]
+    sure = SURE_ROUND if blitz or seen.centre.is_played or not this.by_backs else SURE_SORTING
     return chance, doubts.worth_asking([*counts, *blitz, *seats], sure) if chance < sure else []
 
 
@@ -168,7 +163,7 @@ def _plays(this: _Round, asked: Sequence[Risk]) -> Iterator[Play]:
     unsure = {play for risk in asked for play in risk.question.plays}
     for index, (rise, pile) in enumerate(zip(this.played.rises, this.played.piles, strict=True)):
         player, chance = _owner(this, index), this.reading.owners[index, this.reading.settled[index]]
-        sure = player is not None and index not in unsure and bool(chance > SURE_OWNER or not this.by_backs)
+        sure = player is not None and index not in unsure and bool(chance > SURE_CHANCE or not this.by_backs)
         yield Play(round(rise.landed_at, 2), COLOURS[rise.card // TOP_NUMBER], rise.number, pile, player, sure)
 
 
@@ -183,7 +178,7 @@ def _backs(this: _Round) -> dict[str | None, int]:
 def _piles(this: _Round, players: int, backs: int, sure: bool) -> Piles | None:
     if photo := this.setup.piles:
         return count_piles(photo.piles, players, [replace(doubt, photo=photo.photo) for doubt in photo.warnings])
-    totals, likely = this.reading.total, this.seen.centre.likely
+    totals, likely = this.reading.evidence.total, this.seen.centre.likely
     if totals is None:
         return None
     piles = [DutchPile(COLOURS[pile.growth.colour], pile.growth.height, i) for i, pile in enumerate(likely)]
@@ -197,7 +192,7 @@ def _dealt_leftovers(dealt: Sorting | None, players: Sequence[Player], to_pictur
     if dealt is None or not dealt.backs:
         return None
     count = count_backs(dealt.backs, players)
-    unsure = [stack.at for stack in dealt.stacks if dealt.counts[stack.deck].max() < SURE_OWNER]
+    unsure = [stack.at for stack in dealt.stacks if dealt.counts[stack.deck].max() < SURE_CHANCE]
     message = "Count them by hand, as the camera may be out by a card."
     every = [*count.doubts, *[Doubt(Code.UNSURE_DEAL, message, places=to_picture(unsure))] * bool(unsure)]
     return replace(
@@ -209,7 +204,7 @@ def _seats(this: _Round) -> dict[str, float]:
     return {
         name: round(this.played.seats[line.seat].degrees, 1)
         for line, name in zip(this.reading.lines, this.names, strict=True)
-        if name and line.seat is not None and line.seat_chance > SURE_OWNER
+        if name and line.seat is not None and line.seat_chance > SURE_CHANCE
     }
 
 

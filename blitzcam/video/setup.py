@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from blitzcam.decks import known_decks
-from blitzcam.game.cards import BLITZ_PILE_SIZE, DECK_SIZE
+from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.decks import candidate_decks, fitting_decks
 from blitzcam.game.errors import RulesError
 from blitzcam.game.names import name_key
 from blitzcam.game.players import Player, check_players
+from blitzcam.game.rules import LARGEST_BLITZ_PILE_CARDS, check_whole_number
 from blitzcam.game.seating import check_typed, leftovers_by_player, possible_decks
 from blitzcam.game.words import listed
 from blitzcam.vision.rounds import seats as seating
@@ -58,7 +59,7 @@ class Setup:
         return possible_decks(self.decks.values(), self.known_decks) if everyone else None
 
     @property
-    def people(self) -> list[seating.Player]:
+    def people(self) -> list[seating.KnownPlayer]:
         """Everyone who is named, with their deck if its name fits only one."""
         sides = {name_key(name): _degrees(name, side) for name, side in self.seats.items()}
         sizes = {name_key(name): size for name, size in self.blitz_piles.items()}
@@ -67,7 +68,9 @@ class Setup:
         for name in (*self.players, *(name for name in self.seats if name_key(name) not in named)):
             decks = candidate_decks(self.decks[name], self.known_decks) if name in self.decks else ()
             size = sizes.get(name_key(name), BLITZ_PILE_SIZE)
-            people.append(seating.Player(name, decks[0] if len(decks) == 1 else None, sides.get(name_key(name)), size))
+            people.append(
+                seating.KnownPlayer(name, decks[0] if len(decks) == 1 else None, sides.get(name_key(name)), size)
+            )
         return people
 
     def _check_blitz_piles(self) -> None:
@@ -75,14 +78,16 @@ class Setup:
         for name, size in self.blitz_piles.items():
             if name_key(name) not in named:
                 raise RulesError(f"A Blitz Pile's size is given for {name!r}, who is not among the players named.")
-            if type(size) is not int or not 0 < size < DECK_SIZE:
-                raise RulesError(f"{name}'s Blitz Pile can have 1 to {DECK_SIZE - 1} cards, not {size!r}.")
+            check_whole_number(f"The size of {name}'s Blitz Pile", size, 1, LARGEST_BLITZ_PILE_CARDS)
 
-    def _check_leftovers(self, people: Sequence[seating.Player]) -> None:
+    def _check_leftovers(self, people: Sequence[seating.KnownPlayer]) -> None:
         """Refuse those that are nobody's, or one player's twice, whichever decks turn up."""
         sizes = {name_key(person.name): person.blitz_pile for person in people}
         for name, cards in self.left.items():
-            most = sizes.get(name_key(str(name)), BLITZ_PILE_SIZE)
+            holders = (
+                person.blitz_pile for person in people if person.deck and fitting_decks(str(name), [person.deck])
+            )
+            most = sizes.get(name_key(str(name))) or max(holders, default=BLITZ_PILE_SIZE)
             if type(cards) is not int or not 0 <= cards <= most:
                 raise RulesError(f"{name!r} can have 0 to {most} Blitz cards left, not {cards!r}.")
         typed, certain = list(self.decks.values()), [Player(person.name, person.deck) for person in people]

@@ -11,7 +11,8 @@ from blitzcam.datasets.art.drawings import DRAWINGS, own_drawing
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import hsv, pick
 from blitzcam.game.cards import ink_and_drawing
-from blitzcam.vision.geometry.quads import CARD_ASPECT, Array
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_ASPECT
 
 # The ranges of hue in degrees, saturation and value over print runs.
 INKS = {

@@ -11,7 +11,7 @@ from numpy.random import Generator
 from blitzcam.datasets.art.library import Library, load
 from blitzcam.datasets.art.motifs import own_motifs
 from blitzcam.datasets.art.pen import Pen, any_colour, box, clouds, heart, hsv, oval, pick, stamp, star, trim, word
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 Thing = tuple[Array, float]
 

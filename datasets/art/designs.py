@@ -11,7 +11,8 @@ from numpy.random import Generator
 
 from blitzcam.datasets.art.library import load
 from blitzcam.datasets.art.pen import Pen, box, clouds, heart, oval, pick, spline, star, word
-from blitzcam.vision.geometry.quads import CARD_ASPECT, Array, rotation
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_ASPECT, rotation
 
 TRAINING_DESIGNS = 500
 """Designs with a lower number are for training, and the others for evaluation."""

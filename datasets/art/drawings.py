@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from blitzcam.datasets.art.pen import Pen, box, oval, trim
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 
 def _wheel(pen: Pen, x: float, y: float, radius: float) -> None:

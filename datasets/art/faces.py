@@ -9,7 +9,7 @@ from blitzcam.datasets.art.motifs import own_motifs
 from blitzcam.datasets.art.numerals import Numerals
 from blitzcam.datasets.art.pen import Pen, hsv, inked, oval, pick, stamp, trim
 from blitzcam.game.cards import COLOURS, Colour
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 # The ranges of hue in degrees, saturation and value over print runs.
 _GROUNDS = {

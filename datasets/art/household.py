@@ -13,7 +13,7 @@ from blitzcam.datasets.art.clutter import Thing, blank_page
 from blitzcam.datasets.art.library import Library, load
 from blitzcam.datasets.art.pen import Pen, any_colour, box, hsv, oval, pick, star, trim, word
 from blitzcam.datasets.art.surfaces import SURFACES
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 _LEAST_HAND_PX = 1500
 """The area of the smallest hand that is worth cutting out of a photo."""

@@ -8,7 +8,8 @@ from blitzcam.datasets.art import designs
 from blitzcam.datasets.art.designs import WIDTH_PX, Design
 from blitzcam.datasets.art.library import Library, load
 from blitzcam.datasets.art.pen import Pen, any_colour, blend, box, clouds, heart, oval, pick, spline, star, word
-from blitzcam.vision.geometry.quads import CARD_ASPECT, Array, rotation
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_ASPECT, rotation
 
 TRAINING_LAYERED = 3000
 """Designs with a lower number are for training, and the others for evaluation."""

@@ -11,7 +11,7 @@ import numpy as np
 from blitzcam.datasets.art.motifs import Motifs
 from blitzcam.datasets.art.pen import trim
 from blitzcam.game.cards import STOCK_DECKS, ink_and_drawing
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 HELD_OUT_ONE_IN = 5
 

@@ -6,7 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import Pen, box, heart, oval, trim
-from blitzcam.vision.geometry.quads import Array, rotation
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import rotation
 
 _BLACK, _WHITE = 15, 250
 

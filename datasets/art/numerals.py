@@ -9,7 +9,7 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
 from blitzcam.datasets.art.pen import Pen, pick, spline, trim
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 _HEIGHT_PX = 72
 

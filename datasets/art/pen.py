@@ -8,7 +8,8 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from blitzcam.vision.geometry.quads import Array, rotation
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import rotation
 
 T = TypeVar("T")
 Points = Sequence[float] | Array

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import Pen, any_colour, clouds, heart, hsv, oval, pick, star
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 SIDE_PX = 768
 _SIZE = (SIDE_PX, SIDE_PX)

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import blend, clouds
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 Sprite = tuple[Array, Array]
 """The card in BGR; and its shape and twice its print as three masks."""

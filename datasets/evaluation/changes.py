@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from blitzcam.datasets.labels import Label
-from blitzcam.vision.geometry.quads import Array, rotation
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import rotation
 
 Labelled = tuple[Array, list[Label]]
 Change = Callable[[Array, Sequence[Label]], Labelled]

@@ -7,7 +7,8 @@ import cv2
 import numpy as np
 
 from blitzcam.datasets.evaluation.grading import Fault
-from blitzcam.vision.geometry.quads import Array, card_length
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import card_length
 from blitzcam.vision.table import Table
 
 _TILE_PX = 260

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from blitzcam.vision.geometry.quads import CARD_QUAD, Array, card_length, project, rotation
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_QUAD, card_length, project, rotation
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,8 @@ from numpy.random import Generator
 from blitzcam.datasets.art.pen import pick
 from blitzcam.datasets.scenes.play import PlayedRound, PlayingCard
 from blitzcam.game.cards import TOP_NUMBER
-from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, Array, rotation
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, rotation
 
 _SAMPLES = np.stack(np.meshgrid((np.arange(10) + 0.5) / 10, (np.arange(14) + 0.5) / 14), -1).reshape(-1, 2) - 0.5
 _LONGEST_ASPECT = 1.56

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import clouds
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 LIGHTS = ("even", "warm", "cool", "dim", "uneven", "warm, dim and uneven")
 

@@ -20,7 +20,7 @@ from blitzcam.datasets.scenes.light import LIGHTS, illuminate
 from blitzcam.datasets.scenes.play import PlayingCard, play_round
 from blitzcam.datasets.scenes.render import PHOTO_SURFACE, Painting, Setting, paint
 from blitzcam.game.cards import PACKS, STOCK_DECKS
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 PATTERNS = len(DRAWINGS) + TRAINING_DESIGNS + TRAINING_LAYERED
 """How many back designs training tells apart."""

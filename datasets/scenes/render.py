@@ -16,7 +16,8 @@ from blitzcam.datasets.art.surfaces import SIDE_PX, SURFACES
 from blitzcam.datasets.art.wear import Wear
 from blitzcam.datasets.scenes.camera import Camera
 from blitzcam.datasets.scenes.layouts import Placed
-from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, Array, homography, project, rotation
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, homography, project, rotation
 
 CARD_THICKNESS = 0.0055
 """In card widths."""

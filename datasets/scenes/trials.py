@@ -21,7 +21,7 @@ from blitzcam.datasets.scenes.marking import label_cards
 from blitzcam.datasets.scenes.play import PlayedRound, PlayingCard, play_round
 from blitzcam.datasets.scenes.render import PHOTO_SURFACE, Setting, paint
 from blitzcam.game.cards import COLOURS, PACKS, STOCK_DECKS
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 KINDS = (
     "centre",
@@ -35,6 +35,7 @@ KINDS = (
     "tight",
     "any-deck",
     "teaching",
+    "slid",
 )
 """A kind's place here seeds its trials, so a new one goes last."""
 
@@ -43,8 +44,8 @@ _LEAST_CARD_PX = 60
 """The length of the smallest card that the product promises to read."""
 _MOST_TILT_DEGREES = 50
 """From straight above: a photo taken standing at the table."""
-_TIGHT_SHOWING = (0.24, 0.33)
-"""Given to `layouts.rows`, this shows 27 to 33% of each back."""
+_ROWS_SHOWING = {"tight": (0.24, 0.33), "slid": (0.27, 0.55)}
+"""Given to `layouts.rows`, these show 27 to 33% of each back, and 30 to 55%."""
 _UNSEEN_DESIGNS = 10_000
 """How many the trials draw from, of each family."""
 
@@ -128,8 +129,9 @@ def trial(kind: str, seed: int, library: Library, tilt: float | None = None) -> 
     shots = {"piles": studio.shoot(layouts.dutch_piles(rng, played, turned_tens=0.3 * (kind == "centre")))}
     if kind in ("centre", "ligretto"):
         return shots
-    if kind == "tight":
-        spread = layouts.rows(rng, played.piles, _TIGHT_SHOWING[0], most_showing=_TIGHT_SHOWING[1])
+    if kind in _ROWS_SHOWING:
+        least, most = _ROWS_SHOWING[kind]
+        spread = layouts.rows(rng, played.piles, least, most_showing=most)
     else:
         spread = studio.spread(played, 0.4 if kind == "mixed" else 0.5)
     if kind == "covered":

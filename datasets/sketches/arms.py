@@ -8,7 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import any_colour, clouds, hsv, pick
-from blitzcam.vision.geometry.quads import CARD_ASPECT, Array
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_ASPECT
 from blitzcam.vision.tracking.approach import GLANCE_PX, Glance
 
 SECONDS = 9.0

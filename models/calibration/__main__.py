@@ -15,16 +15,17 @@ from blitzcam.vision.inference.calibration import FILE_NAME
 from blitzcam.vision.inference.nets import models_folder
 
 TRIALS = {
-    "round": 40,
+    "round": 50,
     "mixed": 50,
-    "taught": 8,
-    "any-deck": 8,
-    "tight": 12,
-    "covered": 2,
-    "leftovers": 4,
-    "centre": 8,
-    "ligretto": 6,
-    "whole-table": 12,
+    "taught": 24,
+    "any-deck": 12,
+    "tight": 6,
+    "slid": 20,
+    "covered": 4,
+    "leftovers": 10,
+    "centre": 14,
+    "ligretto": 10,
+    "whole-table": 30,
 }
 """How many of each kind. The hard kinds are more than their share of real rounds, since the errors are there."""
 FIRST_SEED = 1000

@@ -10,7 +10,7 @@ from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.models.calibration.regression import fit_binary, fit_choice
 from blitzcam.models.calibration.samples import NO_CARD, Sample
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.classification.classify import Evidence, weigh
+from blitzcam.vision.classification.classify import Classified, weigh
 from blitzcam.vision.classification.matching import match_decks
 from blitzcam.vision.classification.presence import ink_features
 from blitzcam.vision.detection.suppression import misfits_of, outline_features
@@ -95,19 +95,19 @@ def _presences(sample: Sample, side: str) -> Iterator[Example]:
         yield features, np.array([cards[id(each.detection)] != NO_CARD for each in own])
 
 
-def _unfound(sample: Sample, evidence: Evidence) -> set[int]:
+def _unfound(sample: Sample, evidence: Classified) -> set[int]:
     return set(np.flatnonzero(sample.visible).tolist()) - set(sample.cards_of(evidence).values())
 
 
-def _inked(sample: Sample, evidence: Evidence) -> Array:
+def _inked(sample: Sample, evidence: Classified) -> Array:
     return sample.cards_at(np.reshape([patch.candidate.point for patch in evidence.found.ink], (-1, 2)))
 
 
-def _inks(sample: Sample, evidence: Evidence) -> Example:
+def _inks(sample: Sample, evidence: Classified) -> Example:
     return ink_features(evidence.found.ink), np.isin(_inked(sample, evidence), list(_unfound(sample, evidence)))
 
 
-def _missed(sample: Sample, evidence: Evidence) -> Example:
+def _missed(sample: Sample, evidence: Classified) -> Example:
     return evidence.missed_features, bool(_unfound(sample, evidence) - set(_inked(sample, evidence).tolist()))
 
 

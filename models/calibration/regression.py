@@ -11,8 +11,8 @@ from blitzcam.vision.inference.logits import softmax
 _AGAINST = frozenset(
     {"sliver", "corner sigma", "misfit", "claimed", "crowded", "no numeral", "off colour", "ink", "absent"}
     | {"strange", "strange, if clear", "strange, if apart", "unknown, if alone", "doubted, if unknown"}
-    | {"design", "design, squared", "design, if clear", "design of peers", "ink, if clear"}
-    | {"left out among piles", "overlapped", "covered", "doubtful top"}
+    | {"design", "design, squared", "design, if clear", "design of peers", "ink, if clear", "misfit, if odd"}
+    | {"left out among piles", "overlapped", "covered", "doubtful top", "swayed by the total", "doubtful cards"}
 )
 """The features that can only speak against their model's claim."""
 _EITHER_WAY = frozenset({"bias", "unknown", "unknown, if clear", "taught", "finer", "whole table"})

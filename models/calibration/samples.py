@@ -10,15 +10,16 @@ import numpy as np
 
 from blitzcam.datasets.evaluation.trials import no_taught_decks, teaching_photos
 from blitzcam.datasets.labels import Label, read_labels
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification import taught
-from blitzcam.vision.classification.classify import Evidence, classify
+from blitzcam.vision.classification.classify import Classified, classify
 from blitzcam.vision.classification.gallery import Prototype, load_gallery
 from blitzcam.vision.classification.specimens import marked_back, specimen_of
 from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.doubts.questions import SURE_CHANCE
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import CARD_ASPECT, Array, card_length, corner_distance, project
+from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length, corner_distance, project
 from blitzcam.vision.io.picture import Picture, open_picture
 from blitzcam.vision.layout.count_constraint import constrain_count
 from blitzcam.vision.pipeline import recognise
@@ -40,7 +41,7 @@ class Sample:
     labels: Sequence[Label]
     """From the lowest card to the highest."""
     gallery: Sequence[Prototype]
-    readings: Sequence[Evidence]
+    readings: Sequence[Classified]
     """The first, and then that with the finer pass if the pipeline would make it."""
     is_spread: bool
 
@@ -85,7 +86,7 @@ class Sample:
         gap = corner_distance(detection.quad, self._quads[index]) / detection.length
         return bool(index != NO_CARD and gap < _RIGHT_OUTLINE_LENGTHS)
 
-    def cards_of(self, evidence: Evidence) -> dict[int, int]:
+    def cards_of(self, evidence: Classified) -> dict[int, int]:
         """By the `id` of each kept detection. Only the likeliest detection of a card is that card."""
         cards: dict[int, int] = {}
         for kept in evidence.found.kept:
@@ -112,7 +113,7 @@ def samples_of(trial: Path) -> Iterator[Sample]:
             yield Sample(cards, load_gallery(), [_without_pixels(each, picture) for each in readings], is_spread)
 
 
-def _without_pixels(evidence: Evidence, picture: Picture) -> Evidence:
+def _without_pixels(evidence: Classified, picture: Picture) -> Classified:
     found, nothing = evidence.found, np.zeros(0)
     found = replace(
         found,

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from blitzcam.models.training.scene_cache import INKED_BIT
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 _BARE_PAPER_WEIGHT = 0.03
 

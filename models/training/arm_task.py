@@ -12,7 +12,7 @@ from blitzcam.datasets.sketches.arms import SECONDS, Sketch, sketch
 from blitzcam.models.training.nets import Arms
 from blitzcam.models.training.scene_cache import Sheet
 from blitzcam.models.training.task import Task
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.approach import HEADINGS, SHAPE, Approach
 
 _KEPT, _USES = 12_000, 5

@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import clouds
 from blitzcam.datasets.scenes.light import compress, sharpen
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 _NOISE = np.random.default_rng(0).standard_normal((512, 512, 3), np.float32)
 _LEVELS = np.arange(256, dtype=np.float32)[:, None, None] / 255

@@ -13,10 +13,11 @@ from blitzcam.models.training.augment import spoil
 from blitzcam.models.training.nets import Detector
 from blitzcam.models.training.scene_cache import INKED_BIT, Sheet, card_areas
 from blitzcam.models.training.task import Task, cut_marks
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.detector import WORKING_CARD_PX
 from blitzcam.vision.geometry import pose
 from blitzcam.vision.geometry.crops import cut
-from blitzcam.vision.geometry.quads import Array, card_length, project, rotation
+from blitzcam.vision.geometry.quads import card_length, project, rotation
 
 _CROP_PX = 160
 _CELLS = _CROP_PX // pose.DETECTOR_STRIDE

@@ -7,10 +7,11 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.models.training.scene_cache import Sheet
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.detector import WORKING_CARD_PX, Detector
 from blitzcam.vision.detection.refiner import Candidate, Refiner
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, cut
-from blitzcam.vision.geometry.quads import CARD_ASPECT, CARD_QUAD, Array, card_length, homography, rotation
+from blitzcam.vision.geometry.quads import CARD_ASPECT, CARD_QUAD, card_length, homography, rotation
 
 FalseFind = tuple[int, Array, Array]
 """The sheet's index, a supposed outline, and a point in it."""

@@ -17,8 +17,9 @@ from blitzcam.models.training.augment import spoil
 from blitzcam.models.training.nets import Numerals
 from blitzcam.models.training.scene_cache import INKED_BIT, Sheet
 from blitzcam.models.training.task import Task, cards_of, cut_marks
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.crops import CARD_IN_END_CROP, END_CROP_WH, cut
-from blitzcam.vision.geometry.quads import UNIT_QUAD, Array, card_length, half_turn, homography
+from blitzcam.vision.geometry.quads import UNIT_QUAD, card_length, half_turn, homography
 
 _NO_NUMERAL = 2 * TOP_NUMBER
 _NUMERAL_CELLS = np.s_[4:14, 8:16]

@@ -10,7 +10,8 @@ from blitzcam.datasets.art.drawings import DRAWINGS
 from blitzcam.datasets.labels import Label, read_labels
 from blitzcam.game.cards import COLOURS, STOCK_DECKS, ink_and_drawing
 from blitzcam.models.training.scene_cache import CARD, INKED_BIT, Sheet, card_areas
-from blitzcam.vision.geometry.quads import Array, card_length, contains, is_convex
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import card_length, contains, is_convex
 from blitzcam.vision.io.picture import open_picture
 
 _CARD_PX = 100

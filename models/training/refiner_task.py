@@ -20,8 +20,9 @@ from blitzcam.models.training.hard_negatives import FalseFind, false_finds, rand
 from blitzcam.models.training.nets import EMBEDDING_SIZE, Refiner
 from blitzcam.models.training.scene_cache import CARD, INKED_BIT, Sheet, card_areas, tint_of
 from blitzcam.models.training.task import Task, cards_of, cut_marks
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, cut, marked
-from blitzcam.vision.geometry.quads import Array, card_length, half_turn, homography, project, rotation
+from blitzcam.vision.geometry.quads import card_length, half_turn, homography, project, rotation
 
 _NOTHING, _FACE, _BACK = range(3)
 _LEAST_SHOWN = 0.13

@@ -10,7 +10,8 @@ import numpy as np
 
 from blitzcam.datasets.scenes.practice import PracticeScene
 from blitzcam.game.cards import COLOURS
-from blitzcam.vision.geometry.quads import CARD_ASPECT, Array, card_length
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length
 
 CACHE_FOLDER = "pool"
 """In a run's folder. Runs begun with release 0.1 have their scenes under this name."""

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from blitzcam.models.training.nets import Net
 from blitzcam.models.training.restore import restore
 from blitzcam.models.training.scene_cache import Sheet
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 
 class Task(nn.Module, ABC):

@@ -119,7 +119,8 @@ class Reading:
         return scene
 
     def _backs_wanted(self) -> int | None:
-        return cards_unaccounted_for(_without_live(self._draft.review, "backs"))
+        missing, chance = cards_unaccounted_for(_without_live(self._draft.review, "backs"))
+        return missing if chance == 1 else None
 
     def _catch_up(self, db: Connection) -> None:
         before, self._draft = self._draft.review, drafts.load_draft(db, self._draft.game, self._draft.id)

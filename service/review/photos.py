@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from hashlib import sha256
+from math import prod
 
 import cv2
 
@@ -115,12 +116,14 @@ def decks_in_play(review: Review) -> list[str] | None:
     return [deck for deck in review.seats.values() if deck in known] or None
 
 
-def cards_unaccounted_for(review: Review) -> int | None:
-    """How many more backs the piles call for, if nothing about the photos so far is in doubt."""
-    total = review.sure_pile_total
-    if total is None or any(not question.play for question in review.open_questions()):
-        return None
-    return max(total - review.tally("backs").total(), 0) or None
+def cards_unaccounted_for(review: Review) -> tuple[int | None, float]:
+    """How many more backs the piles call for, if none so far is in doubt, and the chance that the piles are right."""
+    total, piles = review.pile_total, review.photos_of(review.piles_kind)
+    doubted = {question.photo for question in review.open_questions() if not question.play}
+    if total is None or not doubted <= set(piles):
+        return None, 1.0
+    chance = prod(review.photos[key].chance_exact for key in doubted)
+    return max(total - review.tally("backs").total(), 0) or None, chance
 
 
 def without_photo(review: Review, key: str | None) -> Review:
@@ -146,13 +149,13 @@ def _read_cards(picture: Picture, kind: Kind | None, review: Review) -> tuple[Ki
         return kind, pipeline.read_backs([picture], decks)[0]
     missing = cards_unaccounted_for(review)
     if kind == "backs":
-        return kind, pipeline.read_backs([picture], decks, missing)[0]
-    found, table = pipeline.read_either(picture, decks, missing)
+        return kind, pipeline.read_backs([picture], decks, *missing)[0]
+    found, table = pipeline.read_either(picture, decks, *missing)
     backs = sum(table.backs.values())
     # With the players' own piles in view, a spread can pass for piles. It would replace a photo that can't be retaken.
     has_piles = review.pile_total is not None
     turned = found == "piles" and has_piles and backs > MOST_BACKS_AMONG_PILES * len(review.seats)
     if turned:
-        return "backs", pipeline.read_backs([picture], decks, missing)[0]
+        return "backs", pipeline.read_backs([picture], decks, *missing)[0]
     # So would a photo in which nothing was found, and it is most likely of backs that aren't known.
     return found if table.cards else "backs", table

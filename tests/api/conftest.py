@@ -31,7 +31,9 @@ def photo(tmp_path, monkeypatch):
         kinds += [("back", None, None, deck) for deck, number in (backs or {}).items() for _ in range(number)]
         cards = tuple(card(index, *kind) for index, kind in enumerate(kinds))
         dutch = tuple(DutchPile(colour, height, index) for index, (colour, height) in enumerate(piles))
-        readings[cv2.resize(blocks, SIZE).tobytes()] = Table(name, SIZE, cards, dutch, tuple(warnings))
+        readings[cv2.resize(blocks, SIZE).tobytes()] = Table(
+            name, SIZE, cards, dutch, tuple(warnings), 0.8 if warnings else 1.0
+        )
         return str(path)
 
     def read(picture, decks=None):
@@ -39,8 +41,8 @@ def photo(tmp_path, monkeypatch):
         cards = tuple(each if decks is None or each.deck in decks else replace(each, deck=None) for each in table.cards)
         return replace(table, photo=picture.name, cards=cards)
 
-    def read_backs(pictures, decks=None, total=None):
-        make.totals.append(total)
+    def read_backs(pictures, decks=None, total=None, total_chance=1.0):
+        make.totals.append(total if total_chance == 1 else (total, total_chance))
         return tuple(read(picture, decks) for picture in pictures)
 
     make.totals = []

@@ -212,4 +212,4 @@ def test_only_sure_backs_of_the_same_total_settle_a_doubtful_pile(photo, backs, 
     piles = photo("piles.png", piles=PILES, warnings=[Doubt("unsure-face", "?", (1,))])
     scored = blitzcam.score(photo("a.png", backs, warnings=back_doubts), piles=piles, left=LEFT, players=PLAYERS)
     assert flagged(scored) == expected
-    assert photo.totals == [None]
+    assert photo.totals == [(19, 0.8)]

@@ -239,7 +239,9 @@ def test_without_seats_the_sides_that_played_are_the_players(video, rounds):
         ("count --left Anna=1", "'Anna'"),
         ("count --left pump=11", "0 to 10"),
         ("follow --player A=pump --blitz-pile B=12", "not among the players"),
-        ("follow --player A=pump --blitz-pile A=0", "1 to 39"),
+        ("follow --player A=pump --blitz-pile A=0", "1 to 30"),
+        ("follow --player A=pump --blitz-pile A=35", "1 to 30"),
+        ("follow --player A=green-pump --blitz-pile A=5 --left pump=6", "0 to 5"),
         ("follow --player A=pump --seat B=left --seat a=90", "same seat"),
         ("follow --left Anna=1", "'Anna'"),
         ("watch --seat A=middle", "bottom, left, top, right or degrees"),
@@ -297,6 +299,12 @@ def test_damage_is_a_warning_of_the_round_that_it_falls_in(video, monkeypatch):
     video(*[played(180, 180, 180) for _ in range(3)])
     fake_source(monkeypatch, range(60 * FPS), live=False, damage=[30])
     assert [[doubt.code for doubt in each.warnings] for each in blitzcam.watch("a")] == [[], ["damaged-video"], []]
+
+
+def test_damage_after_the_last_picture_is_reported(video, monkeypatch):
+    video(played(180, 180, 180))
+    fake_source(monkeypatch, range(4 * FPS), live=False, damage=[4 - 1 / FPS])
+    assert [[doubt.code for doubt in each.warnings] for each in blitzcam.watch("a")] == [["damaged-video"]]
 
 
 @pytest.mark.parametrize("live", [True, False])

@@ -30,7 +30,7 @@ class Photos:
         kinds += [("back", None, None, deck) for deck, count in (backs or {}).items() for _ in range(count)]
         cards = tuple(self._card(index, size[0] / 1000, *kind) for index, kind in enumerate(kinds))
         dutch = tuple(DutchPile(colour, height, index) for index, (colour, height) in enumerate(piles))
-        self.readings.append((blocks, Table("", size, cards, dutch, tuple(warnings))))
+        self.readings.append((blocks, Table("", size, cards, dutch, tuple(warnings), 0.8 if warnings else 1.0)))
         return cv2.imencode(".jpg", cv2.resize(blocks, size, interpolation=cv2.INTER_NEAREST))[1].tobytes()
 
     def read_table(self, picture, decks=None):
@@ -39,13 +39,13 @@ class Photos:
         cards = tuple(card if decks is None or card.deck in decks else replace(card, deck=None) for card in table.cards)
         return replace(table, photo=picture.name, cards=cards)
 
-    def read_either(self, picture, decks=None, total=None):
-        self.totals.append(total)
+    def read_either(self, picture, decks=None, total=None, total_chance=1.0):
+        self.totals.append(total if total_chance == 1 else (total, total_chance))
         table = self.read_table(picture, decks)
         return "piles" if table.piles else "backs", table
 
-    def read_backs(self, pictures, decks=None, total=None):
-        self.totals.append(total)
+    def read_backs(self, pictures, decks=None, total=None, total_chance=1.0):
+        self.totals.append(total if total_chance == 1 else (total, total_chance))
         return tuple(replace(self.read_table(picture, decks), piles=()) for picture in pictures)
 
     @staticmethod

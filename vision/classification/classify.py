@@ -9,6 +9,7 @@ import numpy as np
 
 from blitzcam.game.cards import COLOURS
 from blitzcam.game.doubts import Point
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification import presence
 from blitzcam.vision.classification.gallery import Prototype, load_gallery
 from blitzcam.vision.classification.matching import match_decks
@@ -16,7 +17,7 @@ from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.detection.suppression import Kept
-from blitzcam.vision.geometry.quads import Array, as_outline, project
+from blitzcam.vision.geometry.quads import as_outline, project
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import sigmoid, softmax
 from blitzcam.vision.table import Card
@@ -54,7 +55,7 @@ class Hypothesis:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Classified:
     """Every possible card in one picture."""
 
     found: Detections
@@ -81,7 +82,7 @@ class Evidence:
         return presence.missed_features(backs, doubt, self.found.finer)
 
 
-def classify(found: Detections, decks: Collection[str] | None) -> Evidence:
+def classify(found: Detections, decks: Collection[str] | None) -> Classified:
     gallery, kept = load_gallery(), list(found.kept)
     numbers = load_numeral_reader().read(found.pyramid, [each.detection for each in kept if each.detection.is_face])
     backs = [i for i, each in enumerate(kept) if not each.detection.is_face]
@@ -94,7 +95,7 @@ def classify(found: Detections, decks: Collection[str] | None) -> Evidence:
     return weigh(replace(found, kept=kept), numbers, gallery, decks)
 
 
-def weigh(found: Detections, numbers: Array, gallery: Sequence[Prototype], decks: Collection[str] | None) -> Evidence:
+def weigh(found: Detections, numbers: Array, gallery: Sequence[Prototype], decks: Collection[str] | None) -> Classified:
     """The part of `classify` that runs no net."""
     faces, backs = ([each for each in found.kept if each.detection.is_face == face] for face in (True, False))
     hypotheses = _faces(faces, numbers, found.pyramid.size) + _backs(backs, gallery, decks, found.pyramid.size)
@@ -102,7 +103,7 @@ def weigh(found: Detections, numbers: Array, gallery: Sequence[Prototype], decks
     chances = sigmoid(logits + _NO_GAME_LOGIT * (logits.max(initial=0) < _PLAIN_LOGIT)).tolist()
     hypotheses = [each.believed(p, listed=p > 0.5) for each, p in zip(hypotheses, chances, strict=True)]
     ink = sigmoid(fitted_logits("ink", presence.ink_features(found.ink)))
-    return Evidence(found, decks, numbers, sorted(hypotheses, key=lambda each: each.card.at[::-1]), ink)
+    return Classified(found, decks, numbers, sorted(hypotheses, key=lambda each: each.card.at[::-1]), ink)
 
 
 def _faces(faces: Sequence[Kept], numbers: Array, size: tuple[int, int]) -> list[Hypothesis]:

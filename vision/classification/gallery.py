@@ -8,10 +8,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.taught import TaughtDeck, taught_decks
 from blitzcam.vision.detection.refiner import Candidate, Refiner, load_refiner
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP
-from blitzcam.vision.geometry.quads import Array
 from blitzcam.vision.inference.nets import models_folder
 from blitzcam.vision.inference.runtime import ModelError, read_model
 

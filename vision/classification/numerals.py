@@ -6,10 +6,11 @@ from pathlib import Path
 import numpy as np
 
 from blitzcam.game.cards import TOP_NUMBER
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.geometry.crops import CARD_IN_END_CROP, END_CROP_WH
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import UNIT_QUAD, Array, half_turn, homography, project
+from blitzcam.vision.geometry.quads import UNIT_QUAD, half_turn, homography, project
 from blitzcam.vision.inference.logits import softmax
 from blitzcam.vision.inference.nets import load_model
 from blitzcam.vision.inference.runtime import Net

@@ -41,6 +41,8 @@ def back_features(backs: Sequence[Kept], matches: Matches) -> Features:
         "strange": strange * odd,
         "strange, if clear": strange * odd * clarity,
         "strange, if apart": strange * odd * apart,
+        "misfit, if odd": np.array([back.misfit for back in backs]).clip(max=1)
+        * np.minimum(3 * (strange + off_colour), 1),
         "off colour": off_colour * odd,
         # The squares of a cloth are alike too, but the refiner half doubts each.
         "doubted, if unknown": matches.probabilities[:, -1]

@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from blitzcam.game.errors import TeachingError
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.designs import design_groups
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, SPECIMEN_WH
@@ -14,7 +15,6 @@ from blitzcam.vision.detection.refiner import Candidate, Detection, load_refiner
 from blitzcam.vision.detection.scales import detect_at_scale, is_patch_of
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import (
-    Array,
     card_length,
     corner_distance,
     homography,

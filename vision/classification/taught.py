@@ -21,7 +21,8 @@ import numpy as np
 
 from blitzcam.game.errors import DeckError, TeachingError
 from blitzcam.game.names import name_key
-from blitzcam.vision.geometry.quads import UNIT_QUAD, Array
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import UNIT_QUAD
 from blitzcam.vision.io.home import data_folder
 
 log = logging.getLogger(__name__)

@@ -9,6 +9,7 @@ from blitzcam.game.decks import new_deck_name
 from blitzcam.game.doubts import Code, Point
 from blitzcam.game.errors import TeachingError
 from blitzcam.game.names import name_key
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification import taught
 from blitzcam.vision.classification.classify import classify
 from blitzcam.vision.classification.designs import design_groups
@@ -19,7 +20,7 @@ from blitzcam.vision.detection.detect import detect_cards
 from blitzcam.vision.detection.quality import picture_doubts
 from blitzcam.vision.detection.refiner import Candidate, Detection, ink_gaps, load_refiner
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import Array, as_outline, corner_distance, is_convex
+from blitzcam.vision.geometry.quads import as_outline, corner_distance, is_convex
 from blitzcam.vision.io.picture import Picture
 from blitzcam.vision.table import Outline
 

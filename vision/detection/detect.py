@@ -50,9 +50,16 @@ def detect_cards(picture: Picture, refiner: Refiner) -> Detections:
 
 
 def detect_finer(found: Detections) -> Detections:
-    """With one more pass of the detector, whose misses aren't those of the first."""
-    extended = _extended(found, [finer_pass(found.pyramid, found.passes[0])]) if found.passes else found
-    return replace(extended, finer=True)
+    """With one more pass of the detector, whose misses aren't those of the first, and of each doubtful outline."""
+    if found.passes:
+        found = _extended(found, [finer_pass(found.pyramid, found.passes[0])])
+    if found.plane:
+        doubtful = [each.detection for each in found.kept if each.logit < _SETTLED_LOGIT]
+        again = found.refiner.refine(found.pyramid, _realigned(doubtful, found.plane), may_swap=False)
+        refined = [*found.refined, *again]
+        kept, ink = suppress(refined, found.plane, found.passes[0])
+        found = replace(found, refined=refined, kept=kept, ink=ink)
+    return replace(found, finer=True)
 
 
 def _extended(found: Detections, new_passes: Sequence[DetectorPass]) -> Detections:
@@ -62,7 +69,10 @@ def _extended(found: Detections, new_passes: Sequence[DetectorPass]) -> Detectio
     refined = [*found.refined, *new]
     plane = _plane_of(refined)
     if plane:
-        refined += refiner.refine(pyramid, _realigned(new, plane), may_swap=False)
+        least, most = _REALIGNED_MISFITS
+        misfits = zip(new, misfits_of(new, plane), strict=True)
+        askew = [each for each, misfit in misfits if each.score > _FIRM_SCORE and least < misfit < most]
+        refined += refiner.refine(pyramid, _realigned(askew, plane), may_swap=False)
     kept, ink = suppress(refined, plane, passes[0])
     if inked := refiner.refine(pyramid, [patch.candidate for patch in ink]):
         refined += inked
@@ -80,12 +90,10 @@ def _plane_of(detections: Sequence[Detection]) -> Plane | None:
 
 
 def _realigned(detections: Sequence[Detection], plane: Plane) -> list[Candidate]:
-    """For likely cards whose outlines disagree with their neighbours', outlines that would agree."""
-    least, most = _REALIGNED_MISFITS
+    """Outlines of a card's true shape and size at each one's place, from which the refiner may settle better."""
     return [
         Candidate(each.point, quad, each.score)
-        for each, misfit in zip(detections, misfits_of(detections, plane), strict=True)
-        if each.score > _FIRM_SCORE and least < misfit < most
+        for each in detections
         for quad in plane.true_outlines(each.quad)
         if is_convex(quad)
     ]

@@ -6,8 +6,8 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry import pose
-from blitzcam.vision.geometry.quads import Array
 from blitzcam.vision.inference.nets import load_model
 from blitzcam.vision.inference.runtime import Net
 

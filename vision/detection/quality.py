@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from blitzcam.game.doubts import Code, Doubt
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import Array
 
 _OVERVIEW_PX = 400
 """The long side at which a picture without cards is judged."""

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, marked
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import (
     CARD_ASPECT,
-    Array,
     card_length,
     corner_distance,
     homography,

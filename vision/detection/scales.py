@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.detector import WORKING_CARD_PX, Proposals, load_detector
 from blitzcam.vision.detection.refiner import SAME_INK, Candidate, Detection, Refiner, ink_gaps
 from blitzcam.vision.geometry import pose
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import Array, card_length
+from blitzcam.vision.geometry.quads import card_length
 
 _PROBES_PX = (112, 256, 576, 1280, 2560)
 """Long sides to try. The detector notices cards of 24 to 125 pixels, so these leave no gap."""

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.refiner import Candidate, Detection
 from blitzcam.vision.detection.scales import DetectorPass
 from blitzcam.vision.geometry.plane import Plane
 from blitzcam.vision.geometry.pose import DETECTOR_STRIDE
-from blitzcam.vision.geometry.quads import CARD_ASPECT, Array, corner_distance
+from blitzcam.vision.geometry.quads import CARD_ASPECT, corner_distance
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import sigmoid
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from blitzcam.game.doubts import Code, Doubt
 from blitzcam.game.piles import DutchPile, too_many_piles
-from blitzcam.vision.classification.classify import Evidence, Hypothesis
+from blitzcam.vision.classification.classify import Classified, Hypothesis
 from blitzcam.vision.classification.designs import design_groups
 from blitzcam.vision.detection.quality import picture_doubts
 from blitzcam.vision.detection.refiner import Candidate
@@ -14,7 +14,7 @@ from blitzcam.vision.doubts.questions import SURE_CHANCE, TOO_CLOSE, Question, l
 from blitzcam.vision.geometry.quads import as_outline, share_outside
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import logit_of, sigmoid
-from blitzcam.vision.layout.count_constraint import Count
+from blitzcam.vision.layout.count_constraint import SpreadCount
 from blitzcam.vision.layout.dutch_piles import Layout
 from blitzcam.vision.table import Table
 
@@ -28,11 +28,13 @@ _EDGE_SHARE = 0.3
 """Of such a card, outside the frame."""
 _LEAST_RISK = 0.005
 """A question that changes the result less often than this isn't worth a tap."""
+_OWN_PILE_RISK = 0.25
+"""A player's own cards change no score, so one is asked about only if it is this likely to be misread."""
 _CERTAIN_LOGIT = 9.0
 """Beyond this, the assumption that the piles' errors are independent is less sure than the result."""
 
 
-def spread_tables(count: Count) -> tuple[Table, ...]:
+def spread_tables(count: SpreadCount) -> tuple[Table, ...]:
     """The photos share one chance, as they share one total, so the tables' chances multiply to it."""
     unsure = count.chance_exact < SURE_CHANCE
     questions = [[*_presence_questions(each), *_identity_questions(each.cards)] for each in count.spreads]
@@ -49,7 +51,7 @@ def spread_tables(count: Count) -> tuple[Table, ...]:
     return tuple(tables)
 
 
-def piles_table(evidence: Evidence, layout: Layout, *, with_own_piles: bool) -> Table:
+def piles_table(evidence: Classified, layout: Layout, *, with_own_piles: bool) -> Table:
     """Without `with_own_piles`, only what bears on the Dutch Piles' total is asked about."""
     cards, questions = evidence.cards, _pile_questions(evidence, layout)
     chance = float(sigmoid(fitted_logits("total", total_features(evidence, layout))))
@@ -57,17 +59,17 @@ def piles_table(evidence: Evidence, layout: Layout, *, with_own_piles: bool) -> 
     asked = [question for question in questions if question.risk >= min(least, _CUT_OFF_RISK)]
     if with_own_piles:
         others = set(layout.tops) - set(layout.dutch)
-        asked += [q for q in _identity_questions(cards) if q.card in others and q.risk > 1 - SURE_CHANCE]
+        asked += [q for q in _identity_questions(cards) if q.card in others and q.risk > _OWN_PILE_RISK]
         asked += [*_unknown(cards, others), *_cut_off(evidence, set(range(len(cards))) - set(layout.dutch))]
     return _table(evidence, layout.piles, [*worded(asked), *too_many_piles(layout.piles)], chance)
 
 
-def total_features(evidence: Evidence, layout: Layout) -> Features:
+def total_features(evidence: Classified, layout: Layout) -> Features:
     chance = float(np.prod([1 - question.risk for question in _pile_questions(evidence, layout)]))
     return {"bias": 1.0, "piles": logit_of(chance, _CERTAIN_LOGIT)}
 
 
-def _pile_questions(evidence: Evidence, layout: Layout) -> list[Question]:
+def _pile_questions(evidence: Classified, layout: Layout) -> list[Question]:
     cards, counted = evidence.cards, {pile.card for pile in layout.piles}
     cut_off = _cut_off(evidence, layout.dutch)
     unreadable = set(layout.dutch) - counted - {question.card for question in cut_off}
@@ -84,7 +86,7 @@ def _pile_questions(evidence: Evidence, layout: Layout) -> list[Question]:
     ]
 
 
-def _presence_questions(evidence: Evidence) -> Iterator[Question]:
+def _presence_questions(evidence: Classified) -> Iterator[Question]:
     if evidence.cards:
         yield from (Question(Code.UNSURE_CARD, 1 - each.presence, i) for i, each in enumerate(evidence.cards))
         yield from (_maybe_missed(each) for each in evidence.hypotheses if not each.listed)
@@ -115,7 +117,7 @@ def _unknown(cards: Sequence[Hypothesis], among: Collection[int]) -> list[Questi
     ]
 
 
-def _cut_off(evidence: Evidence, among: Collection[int]) -> list[Question]:
+def _cut_off(evidence: Classified, among: Collection[int]) -> list[Question]:
     cards, size = evidence.cards, evidence.found.pyramid.size
     return [
         Question(Code.CUT_OFF, _CUT_OFF_RISK, i)
@@ -124,7 +126,7 @@ def _cut_off(evidence: Evidence, among: Collection[int]) -> list[Question]:
     ]
 
 
-def _beyond_the_edge(evidence: Evidence) -> list[Question]:
+def _beyond_the_edge(evidence: Classified) -> list[Question]:
     """Only where no listed card is cut off, which would be the same advice."""
     found, everyone = evidence.found, range(len(evidence.cards))
     if not everyone or _cut_off(evidence, everyone):
@@ -135,7 +137,7 @@ def _beyond_the_edge(evidence: Evidence) -> list[Question]:
     return [_at(Code.CUT_OFF, _CUT_OFF_RISK, candidate, found.pyramid.size) for candidate in outside]
 
 
-def _table(evidence: Evidence, piles: tuple[DutchPile, ...], doubts: Sequence[Doubt], chance: float) -> Table:
+def _table(evidence: Classified, piles: tuple[DutchPile, ...], doubts: Sequence[Doubt], chance: float) -> Table:
     cards, pyramid = evidence.cards, evidence.found.pyramid
     unknown = [question.card or 0 for question in _unknown(cards, range(len(cards)))]
     groups = design_groups([cards[i].detection for i in unknown])

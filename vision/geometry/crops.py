@@ -3,7 +3,8 @@
 import cv2
 import numpy as np
 
-from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, Array
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD
 
 CARD_CROP_WH = (80, 96)
 """Pixels: the card, and enough round it to correct its outline."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from blitzcam.vision.geometry.quads import CARD_QUAD, Array, axes, card_length, project, rotation
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_QUAD, axes, card_length, project, rotation
 
 _SWAP_COST = 0.25
 """In logs of an outline's squeeze: the nets seldom take a card's width for its length."""

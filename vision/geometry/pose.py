@@ -6,7 +6,8 @@ the angle. Doubling makes a half turn, which leaves the outline as it was, leave
 
 import numpy as np
 
-from blitzcam.vision.geometry.quads import CARD_QUAD, Array, axes
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import CARD_QUAD, axes
 
 DETECTOR_STRIDE = 4
 """Pixels to a cell of the detector's answer."""

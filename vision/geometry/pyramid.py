@@ -3,8 +3,9 @@
 import cv2
 import numpy as np
 
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.crops import cut
-from blitzcam.vision.geometry.quads import Array, card_length, homography
+from blitzcam.vision.geometry.quads import card_length, homography
 from blitzcam.vision.io.picture import Picture
 
 _FIRST_DECODE_PX = 1500

@@ -6,7 +6,7 @@ A quad is a (4, 2) array of corners, clockwise, starting along a short side. Pix
 import cv2
 import numpy as np
 
-from blitzcam.vision.arrays import Array as Array
+from blitzcam.vision.arrays import Array
 
 CARD_ASPECT = 1.44
 """A card's length in card widths."""

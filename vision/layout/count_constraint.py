@@ -12,7 +12,7 @@ from functools import reduce
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.classification.classify import Evidence
+from blitzcam.vision.classification.classify import Classified
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import logit_of, sigmoid
 
@@ -21,7 +21,7 @@ _COVERED_CHANCE = 0.03
 _HIDDEN_RATIO = 0.4
 """Each further hidden card is this much less likely."""
 _WRONG_TOTAL_CHANCE = 0.01
-"""Only a sure total is given, but even a right one may not be the spread's: a card from a hand gets swept in."""
+"""At the least. Even a right total may not be the spread's: a card from a hand gets swept in."""
 _WRONG_TOTAL_RATIO = 0.75
 """Likewise for each card by which a wrong total is out. A missed pile is some five."""
 _FAR_OUT_WEIGHT = 0.003
@@ -47,10 +47,10 @@ class Posterior:
 
 
 @dataclass(frozen=True)
-class Count:
+class SpreadCount:
     """The photos of one spread, with each card believed as the total suggests."""
 
-    spreads: Sequence[Evidence]
+    spreads: Sequence[Classified]
     features: Features
     adds_up: bool
     """False if there is a total, and it differs from the cards listed."""
@@ -60,7 +60,8 @@ class Count:
         return float(sigmoid(fitted_logits("count", self.features)))
 
 
-def constrain_count(spreads: Sequence[Evidence], total: int | None) -> Count:
+def constrain_count(spreads: Sequence[Classified], total: int | None, total_chance: float = 1.0) -> SpreadCount:
+    """`total_chance` is the probability that the piles were read right."""
     hypotheses = [each for spread in spreads for each in spread.hypotheses]
     names = list(dict.fromkeys(deck for each in hypotheses for deck in each.decks))
     # A face-up card came from the piles too, so faces count as one more deck.
@@ -71,6 +72,7 @@ def constrain_count(spreads: Sequence[Evidence], total: int | None) -> Count:
         np.reshape(owners, (len(hypotheses), len(names) + 1)),
         1 - float(np.prod(np.subtract(1, missed))),
         total,
+        total_chance,
     )
     cards = iter(zip(posterior.presence.tolist(), posterior.listed.tolist(), strict=False))
     inks = iter(posterior.presence[len(hypotheses) :])
@@ -84,11 +86,19 @@ def constrain_count(spreads: Sequence[Evidence], total: int | None) -> Count:
         )
         for spread in spreads
     ]
-    features: Features = {"bias": 1.0, "posterior": logit_of(posterior.chance, _CERTAIN_LOGIT)}
-    return Count(revised, features, total is None or total == posterior.listed.sum())
+    swayed = sum(each.listed != listed for each, listed in zip(hypotheses, posterior.listed, strict=True))
+    features: Features = {
+        "bias": 1.0,
+        "posterior": logit_of(posterior.chance, _CERTAIN_LOGIT),
+        "swayed by the total": np.log1p(swayed),
+        "doubtful cards": np.log1p(4 * sum(each.presence * (1 - each.presence) for each in hypotheses)),
+    }
+    return SpreadCount(revised, features, total is None or total == posterior.listed.sum())
 
 
-def count_posterior(presence: Array, owners: Array, missed: float, total: int | None) -> Posterior:
+def count_posterior(
+    presence: Array, owners: Array, missed: float, total: int | None, total_chance: float = 1.0
+) -> Posterior:
     """`owners` is (n, decks), for the first n of `presence`; the rest are traces of a card, which can't be listed.
 
     `missed` is the probability that a card left no trace.
@@ -100,7 +110,7 @@ def count_posterior(presence: Array, owners: Array, missed: float, total: int | 
         return Posterior(presence, listed, chance)
     hidden = 1 - (1 - missed) * (1 - _COVERED_CHANCE)
     gaps = np.arange(-_MOST_GAP, _MOST_GAP + 1)
-    misread = _chances(_WRONG_TOTAL_CHANCE, _WRONG_TOTAL_RATIO, np.abs(gaps))
+    misread = _chances(1 - total_chance * (1 - _WRONG_TOTAL_CHANCE), _WRONG_TOTAL_RATIO, np.abs(gaps))
     either = np.convolve(misread, _chances(hidden, _HIDDEN_RATIO, gaps), "same")
     # Each is the likelihood of the total, by the number of possible cards that are there.
     places = np.clip(total - np.arange(len(presence) + 1), -_MOST_GAP, _MOST_GAP) + _MOST_GAP

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from blitzcam.game.piles import DutchPile
-from blitzcam.vision.classification.classify import Evidence, Hypothesis
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.classification.classify import Classified, Hypothesis
 from blitzcam.vision.geometry.plane import fit_plane
-from blitzcam.vision.geometry.quads import Array, contains, share_outside
+from blitzcam.vision.geometry.quads import contains, share_outside
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import logit_of, sigmoid
 from blitzcam.vision.layout.rows import own_logits
@@ -43,7 +44,7 @@ class Layout:
         return sigmoid(-fitted_logits("stack", self.features))
 
 
-def find_dutch_piles(evidence: Evidence) -> Layout:
+def find_dutch_piles(evidence: Classified) -> Layout:
     cards = evidence.cards
     if not cards:
         return Layout((), (), (), {"bias": np.zeros(0)}, ())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.layout.stacks import FIRM_LOGIT, Stack
 
 _ROW_STRAY_WIDTHS = 0.5

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from blitzcam.game.cards import COLOURS, TOP_NUMBER, Colour
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.geometry.plane import Plane
-from blitzcam.vision.geometry.quads import UNIT_QUAD, Array, axes, homography, project
+from blitzcam.vision.geometry.quads import UNIT_QUAD, axes, homography, project
 from blitzcam.vision.inference.logits import sigmoid, softmax
 from blitzcam.vision.table import Card
 

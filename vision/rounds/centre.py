@@ -13,7 +13,7 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.growth import Growth, growth_of
 from blitzcam.vision.rounds.history import LASTING_S, History, Pile, Spot
 from blitzcam.vision.rounds.probability import sigmoid
-from blitzcam.vision.rounds.rows import Piles, Row, find_rows, lies_on_its_colour, own_spots, row_at
+from blitzcam.vision.rounds.rows import Row, TopsByPile, find_rows, lies_on_its_colour, own_spots, row_at
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import Millimetres
 
@@ -70,7 +70,7 @@ class Rise:
 
 
 @dataclass(frozen=True, eq=False)
-class DutchPile:
+class PileTrack:
     piles: tuple[Pile, ...]
     """More than one if it was moved."""
     tops: tuple[Top, ...]
@@ -118,10 +118,10 @@ class DutchPile:
 
 @dataclass(frozen=True)
 class Centre:
-    piles: tuple[DutchPile, ...]
+    piles: tuple[PileTrack, ...]
     """The possible ones too, in the order that they began."""
     rows: tuple[Row, ...]
-    others: Piles
+    others: TopsByPile
     until: float
     """The table is read up to this time."""
     first_play: float = math.inf
@@ -133,7 +133,7 @@ class Centre:
     """The share of the piles that has been gathered."""
 
     @cached_property
-    def likely(self) -> list[DutchPile]:
+    def likely(self) -> list[PileTrack]:
         return [pile for pile in self.piles if pile.chance > 0.5]
 
     @property
@@ -160,7 +160,7 @@ class Centre:
         sure = [pile for pile in self.likely if pile.growth.logit > SURE_LOGIT]
         gathered_by = sorted([math.inf, math.inf, *(p.gone_at for p in sure if p.growth.height < TOP_NUMBER)])[1]
 
-        def is_play(pile: DutchPile, below: Rise, rise: Rise) -> bool:
+        def is_play(pile: PileTrack, below: Rise, rise: Rise) -> bool:
             if not (below.top and rise.top and rise.top.belief[rise.card] > 0.5 and rise.since < gathered_by):
                 return False
             lifted = (
@@ -188,13 +188,13 @@ def find_centre(history: History, since: float, now: float, over_at: float = mat
 
 
 def _centre(history: History, since: float, until: float) -> Centre:
-    piles: Piles = {
+    piles: TopsByPile = {
         pile: pile.tops if pile.tops[-1].first <= until else [top for top in pile.tops if top.first <= until]
         for spot in history.spots
         for pile in spot.piles
         if since <= pile.tops[0].first <= until
     }
-    chains = [DutchPile((pile,), tuple(tops)) for pile, tops in piles.items() if _may_be_dutch(tops)]
+    chains = [PileTrack((pile,), tuple(tops)) for pile, tops in piles.items() if _may_be_dutch(tops)]
     grown = [chain.at for chain in chains if chain.growth.logit > 2 * SURE_LOGIT]
     x, y = np.mean(grown if len(grown) > 2 else history.view or [(0, 0)], axis=0).tolist()
     own = own_spots({chain.piles[0]: list(chain.tops) for chain in chains if chain.growth.logit < 1}, until)
@@ -235,12 +235,12 @@ def _may_be_dutch(tops: Sequence[Top]) -> bool:
     return tops[0].shown.since == -math.inf or any(top.is_face for top in tops[:3])
 
 
-def _lasted(pile: DutchPile, until: float) -> bool:
+def _lasted(pile: PileTrack, until: float) -> bool:
     return min(pile.gone_at, until) - pile.tops[0].first > LASTING_S or pile.tops[0].shown.since == -math.inf
 
 
 def _prior(
-    pile: DutchPile, rows: Sequence[Row], own: dict[Spot, list[Top]], sure: Sequence[DutchPile], began: float
+    pile: PileTrack, rows: Sequence[Row], own: dict[Spot, list[Top]], sure: Sequence[PileTrack], began: float
 ) -> float:
     first = pile.tops[0]
     if pile.tops[-1].first > first.first + MOVING_S and sum(top.last - top.first for top in pile.tops) < LASTING_S:
@@ -260,9 +260,9 @@ def _prior(
     return _AMONG_DUTCH_PILES if among else _APART
 
 
-def _joined(chains: Sequence[DutchPile], in_a_row: set[Spot]) -> list[DutchPile]:
+def _joined(chains: Sequence[PileTrack], in_a_row: set[Spot]) -> list[PileTrack]:
     """With a pile that was moved, lost sight of or sprawled over two spots as one."""
-    joined: list[DutchPile] = []
+    joined: list[PileTrack] = []
     open_ends: list[int] = []
     for new in sorted(chains, key=lambda chain: chain.tops[0].first):
         own = new.piles[0].spot in in_a_row
@@ -270,7 +270,7 @@ def _joined(chains: Sequence[DutchPile], in_a_row: set[Spot]) -> list[DutchPile]
         if fits := [index for index in ends if _continues(new, joined[index])]:
             index = min(fits, key=lambda index: math.dist(joined[index].at, new.at))
             tops = sorted((*joined[index].tops, *new.tops), key=lambda top: top.first)
-            joined[index] = DutchPile((*joined[index].piles, *new.piles), tuple(tops))
+            joined[index] = PileTrack((*joined[index].piles, *new.piles), tuple(tops))
             continue
         if new.growth.logit > 0 and not own:
             open_ends.append(len(joined))
@@ -278,7 +278,7 @@ def _joined(chains: Sequence[DutchPile], in_a_row: set[Spot]) -> list[DutchPile]
     return joined
 
 
-def _continues(new: DutchPile, old: DutchPile) -> bool:
+def _continues(new: PileTrack, old: PileTrack) -> bool:
     first, apart = new.tops[0], math.dist(new.at, old.at)
     if apart > (MOVED_MM if old.gone_at < math.inf else OVERLAPPING_MM) or first.shown.since == -math.inf:
         return False

@@ -14,8 +14,10 @@ import numpy as np
 
 from blitzcam import models
 from blitzcam.vision.arrays import Array
+from blitzcam.vision.inference.logits import sigmoid
 
 FILE = Path(models.__file__).with_name("rounds.json")
+"""It belongs to this code's features rather than to the nets, so `BLITZCAM_MODELS` doesn't replace it."""
 
 Features = Mapping[str, Array | float]
 """By name, of shapes that broadcast."""
@@ -41,4 +43,4 @@ def logits_of(model: str, features: Features) -> Array:
 
 
 def chances_of(model: str, features: Features) -> Array:
-    return np.asarray(0.5 + 0.5 * np.tanh(logits_of(model, features) / 2))
+    return sigmoid(logits_of(model, features))

@@ -9,7 +9,7 @@ import numpy as np
 
 from blitzcam.game.cards import COLOURS, DECK_SIZE, TOP_NUMBER
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.rounds.probability import softmax
+from blitzcam.vision.inference.logits import softmax
 from blitzcam.vision.rounds.tops import BACK, Top
 
 WRONG_NUMBER = 0.01

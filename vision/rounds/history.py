@@ -11,7 +11,17 @@ from blitzcam.game.cards import DECK_SIZE
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.growth import Growth, growth_of
 from blitzcam.vision.rounds.tops import LEAST_BELIEF, Top
-from blitzcam.vision.tracking.events import Covered, Emptied, Gap, Landed, Lifted, Millimetres, Reached, Showed
+from blitzcam.vision.tracking.events import (
+    CARD_WIDTH_MM,
+    Covered,
+    Emptied,
+    Gap,
+    Landed,
+    Lifted,
+    Millimetres,
+    Reached,
+    Showed,
+)
 
 SAME_SPOT_MM = 38.0
 """Cards whose middles are nearer than this lie on one another."""
@@ -29,7 +39,7 @@ class Pile:
 
     spot: "Spot"
     tops: list[Top] = field(default_factory=list)
-    places: list["Place"] = field(default_factory=list)
+    places: list["PlaceHistory"] = field(default_factory=list)
     """Those that hold cards now."""
     emptied_at: float = math.inf
 
@@ -62,7 +72,7 @@ class Spot:
 
 
 @dataclass(eq=False)
-class Place:
+class PlaceHistory:
     """One of the tracker's. Several can overlap in one pile."""
 
     number: int
@@ -80,8 +90,8 @@ class Place:
 class History:
     def __init__(self) -> None:
         self.spots: list[Spot] = []
-        self.places: list[Place] = []
-        self.lying: dict[int, Place] = {}
+        self.places: list[PlaceHistory] = []
+        self.lying: dict[int, PlaceHistory] = {}
         self.gaps: list[Gap] = []
         self.view: tuple[Millimetres, ...] = ()
 
@@ -100,7 +110,7 @@ class History:
         else:
             place.events.append(event)
 
-    def empty(self, place: Place, event: Emptied) -> None:
+    def empty(self, place: PlaceHistory, event: Emptied) -> None:
         pile, place.emptied = place.pile, event
         self.lying.pop(place.number, None)
         pile.places.remove(place)
@@ -138,8 +148,11 @@ class History:
         for place in self.places:
             place.at = moved(place.at) if place.emptied else places.get(place.number) or moved(place.at)
 
-    def _show(self, shown: Showed, place: Place | None) -> None:
+    def _show(self, shown: Showed, place: PlaceHistory | None) -> None:
         belief = np.array([*shown.card.faces, sum(shown.card.backs.values())])
+        if place and _has_parted(place, shown):
+            self.empty(place, Emptied(shown.time, place.number, shown.since))
+            place = None
         pile = place.pile if place else self._pile_under(shown)
         if pile.tops and pile.tops[-1].is_card_of(shown, belief, same_place=bool(place and place.top is pile.tops[-1])):
             pile.tops[-1].look_again(belief)
@@ -151,7 +164,7 @@ class History:
             floored = belief + LEAST_BELIEF / DECK_SIZE
             pile.tops.append(Top(shown, floored / floored.sum(), founded=not pile.tops))
         if place is None:
-            place = self.lying[shown.place] = Place(shown.place, pile, pile.tops[-1], shown.at, shown.time)
+            place = self.lying[shown.place] = PlaceHistory(shown.place, pile, pile.tops[-1], shown.at, shown.time)
             self.places.append(place)
             pile.places.append(place)
         place.top, place.at = pile.tops[-1], shown.at
@@ -183,6 +196,12 @@ def offsets(origin: Millimetres, degrees: float, at: Millimetres) -> tuple[float
 
 def turn_between(first: float, second: float, period: float = 180) -> float:
     return abs((first - second + period / 2) % period - period / 2)
+
+
+def _has_parted(place: PlaceHistory, shown: Showed) -> bool:
+    """Two places that began as one pile, as when cards are dealt, may end up as two piles side by side."""
+    others = [abs(offsets(shown.at, shown.degrees, other.at)[1]) for other in place.pile.places if other is not place]
+    return min(others, default=0) > CARD_WIDTH_MM and place.pile.spot.distance_to(shown) > SAME_SPOT_MM
 
 
 def _end(top: Top, last: float, until: float) -> None:

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from blitzcam.vision.arrays import Array
+from blitzcam.vision.inference.logits import softmax
 from blitzcam.vision.rounds.centre import Rise
 from blitzcam.vision.rounds.fitted import Features, logits_of
-from blitzcam.vision.rounds.probability import assignment, faintly, normalised, softmax
+from blitzcam.vision.rounds.probability import assignment, faintly, normalised
 from blitzcam.vision.rounds.roles import CARRYING_S, RowCards, timeliness
 from blitzcam.vision.rounds.seats import Seat
 from blitzcam.vision.tracking.events import Millimetres

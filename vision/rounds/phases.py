@@ -9,18 +9,18 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE
+from blitzcam.game.rounds import Phase
 from blitzcam.vision.rounds.centre import IN_FLIGHT_S, SURE_LOGIT, Centre, find_centre
 from blitzcam.vision.rounds.history import LASTING_S, History, Pile
 from blitzcam.vision.rounds.play import blitz_time, read_play
 from blitzcam.vision.rounds.relocation import find_again, refit
 from blitzcam.vision.rounds.rows import Row
-from blitzcam.vision.rounds.seats import Player
+from blitzcam.vision.rounds.seats import KnownPlayer
 from blitzcam.vision.rounds.stacks import Sorting, read_sorting
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import CameraLost, Emptied, Event, Gap, Landed, Millimetres, PlaneFitted, Showed
 
 Mode = Literal["follow", "watch", "count"]
-Phase = Literal["deal", "play", "blitz", "gathering", "sorting", "leftovers"]
 
 READ_EVERY_S = {"deal": 1.0, "play": 0.45, "blitz": 1.5, "gathering": 2.0, "sorting": 1.0, "leftovers": 1.0}
 LULL_S = 1.2
@@ -87,7 +87,7 @@ class _Round:
 
 
 class Rounds:
-    def __init__(self, mode: Mode, players: Sequence[Player] = (), then_leftovers: bool = False) -> None:
+    def __init__(self, mode: Mode, players: Sequence[KnownPlayer] = (), then_leftovers: bool = False) -> None:
         self.mode, self.players, self._then_leftovers = mode, players, then_leftovers
         self._history, self._round = History(), _Round(-math.inf, -math.inf)
         self._now = self._read_at = self._moved_at = self._forgot_at = 0.0
@@ -212,22 +212,17 @@ class Rounds:
         centre = self._centre(None)
         if not centre.is_played:
             return self._without_a_play(centre)
-        if (
-            now > current.earliest_blitz
-            if current.blitz_at is None
-            else centre.last_sure_play > current.blitz_at + IN_FLIGHT_S
-        ):
+        may_have_ended = current.blitz_at is None and now > current.earliest_blitz
+        went_on = current.blitz_at is not None and centre.last_sure_play > current.blitz_at + IN_FLIGHT_S
+        if may_have_ended or went_on:
             current.blitz_at = self._blitz_time(centre, lull=now > self._moved_at + LULL_S)
         centre = centre if current.blitz_at is None else self._centre(current.blitz_at)
         gathering = centre.gathered_at < math.inf
         current.phase = "gathering" if gathering else "play" if current.blitz_at is None else "blitz"
         cleared = centre.cleared >= CLEARED_SHARE and now > centre.gathered_at + 1.5 * CLEARED_S
-        sorted_ = (
-            sum(self._sorting(centre).backs.values())
-            if not cleared and now > centre.last_play + 2 * SORTED_S and now < self._alert_until + 2
-            else 0
-        )
-        if cleared or sorted_ > (2 * FEWEST_CARDS if gathering else FEWEST_UNPLAYED):
+        may_be_sorting = centre.last_play + 2 * SORTED_S < now < self._alert_until + 2
+        fewest_sorted = 2 * FEWEST_CARDS if gathering else FEWEST_UNPLAYED
+        if cleared or (may_be_sorting and sum(self._sorting(centre).backs.values()) > fewest_sorted):
             current.centre, current.cleared_at, current.phase = centre, now, "gathering"
             return self._end(now) if self.mode == "watch" else []
         return self._end(now) if current.blitz_at is not None and now > self._moved_at + ABANDONED_S else []

@@ -17,7 +17,7 @@ from blitzcam.vision.rounds.owners import owner_features, owner_logits, owners_o
 from blitzcam.vision.rounds.probability import logit
 from blitzcam.vision.rounds.roles import RowCards, follow_row
 from blitzcam.vision.rounds.rows import Row, row_at
-from blitzcam.vision.rounds.seats import MISREAD_BACK, SAME_SEAT_DEGREES, Player, Seat, backs_seen, find_seats
+from blitzcam.vision.rounds.seats import MISREAD_BACK, SAME_SEAT_DEGREES, KnownPlayer, Seat, backs_seen, find_seats
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import Millimetres
 
@@ -62,7 +62,7 @@ class Played:
 
 def read_play(
     centre: Centre,
-    players: Sequence[Player],
+    players: Sequence[KnownPlayer],
     view: Sequence[Millimetres],
     blitz_at: float | None,
     backs_at: Sequence[tuple[Millimetres, Top]],
@@ -87,7 +87,7 @@ def read_play(
     )
 
 
-def blitz_time(played: Played, players: Sequence[Player], lull: bool) -> tuple[float | None, int]:
+def blitz_time(played: Played, players: Sequence[KnownPlayer], lull: bool) -> tuple[float | None, int]:
     """When a Blitz Pile ran out, if one surely has, and the fewest cards that any may still hold.
 
     In a `lull` no card has moved for a while.

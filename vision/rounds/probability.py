@@ -31,10 +31,6 @@ def normalised(weights: Array) -> Array:
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 
 
-def softmax(logits: Array) -> Array:
-    return normalised(np.exp(logits - logits.max(axis=-1, keepdims=True)))
-
-
 def total_of(counts: Iterable[Array]) -> Array:
     total = np.ones(1)
     for count in counts:

@@ -12,9 +12,9 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.blitz import at_the_end
 from blitzcam.vision.rounds.centre import Centre
 from blitzcam.vision.rounds.play import Played
-from blitzcam.vision.rounds.posterior import USUAL_SPREAD, Counts, join_counts
+from blitzcam.vision.rounds.posterior import USUAL_SPREAD, CountEvidence, Counts, join_counts
 from blitzcam.vision.rounds.probability import assignment, normalised, resized, successes, total_of
-from blitzcam.vision.rounds.seats import Player
+from blitzcam.vision.rounds.seats import KnownPlayer
 from blitzcam.vision.rounds.stacks import Sorting
 
 WHOLE_SHARE = 0.85
@@ -33,11 +33,11 @@ WRONG_SIZE = 0.001
 
 
 @dataclass(frozen=True)
-class Line:
+class ScoreLine:
     """One player. Either their seat or who they are may be unknown."""
 
     seat: int | None
-    player: Player | None
+    player: KnownPlayer | None
     deck: str | None
     seat_chance: float = 1.0
     """That this player sits at this seat."""
@@ -46,11 +46,11 @@ class Line:
 
 
 @dataclass(frozen=True)
-class Reading:
-    lines: tuple[Line, ...]
+class RoundReading:
+    lines: tuple[ScoreLine, ...]
     counts: Counts
     """By line."""
-    total: Array | None
+    evidence: CountEvidence
     owners: Array
     """(rises, lines) Before the sorting."""
     settled: tuple[int, ...]
@@ -58,36 +58,36 @@ class Reading:
 
 
 def read_round(
-    centre: Centre, played: Played, sorting: Sorting, players: Sequence[Player], total: int | None, over: bool
-) -> Reading:
+    centre: Centre, played: Played, sorting: Sorting, players: Sequence[KnownPlayer], total: int | None, over: bool
+) -> RoundReading:
     """`total` is the piles' as a photo gave it, and `over` says that the play has ended."""
     totals = total_of(pile.heights for pile in centre.piles) if centre.likely else None
     totals = totals if total is None else np.eye(total + 1)[total]
     whole = totals is not None and sum(sorting.backs.values()) > WHOLE_SHARE * int(totals.argmax())
     lines = _lines(played, sorting, players, by_counts=whole)
     # Cards may be played with no sign of anyone who played them.
-    lines = _with_blitz_piles(lines, played, over) or [Line(None, None, None)]
+    lines = _with_blitz_piles(lines, played, over) or [ScoreLine(None, None, None)]
     owners = np.column_stack(
         [played.owners[:, line.seat] if line.seat is not None else np.zeros(len(played.rises)) for line in lines]
     )
     backs = [_backs_of(line, sorting) for line in lines] if sorting.backs else None
     seated = all(line.seat_chance > SURE_SEAT for line in lines)
     by_play = not backs or (centre.first_play < math.inf and total is None and (seated or not whole))
-    counts = join_counts(_cards(centre, played, owners) if by_play else None, totals, backs)
-    return Reading(
-        tuple(lines), counts, totals, owners, _settled(owners, counts.best if counts.sorted_whole and seated else None)
-    )
+    evidence = CountEvidence(_cards(centre, played, owners) if by_play else None, totals, backs)
+    counts = join_counts(evidence)
+    settled = _settled(owners, counts.best if counts.sorted_whole and seated else None)
+    return RoundReading(tuple(lines), counts, evidence, owners, settled)
 
 
-def _lines(played: Played, sorting: Sorting, players: Sequence[Player], by_counts: bool) -> list[Line]:
+def _lines(played: Played, sorting: Sorting, players: Sequence[KnownPlayer], by_counts: bool) -> list[ScoreLine]:
     """Seats and decks are matched by the backs seen at each seat, and by their having the same counts."""
     cards = played.owners.sum(axis=0)
     seats = [i for i, seat in enumerate(played.seats) if seat.is_taken or (played.owners[:, i] > 0.5).any()]
     placed = {seat.player.name for seat in played.seats if seat.player}
-    columns = [Line(None, player, player.deck) for player in players if player.deck or player.name not in placed]
+    columns = [ScoreLine(None, player, player.deck) for player in players if player.deck or player.name not in placed]
     decks = [*sorting.backs, *(max(seen, key=seen.__getitem__) for seen in played.backs if seen and not players)]
     columns += [
-        Line(None, None, deck)
+        ScoreLine(None, None, deck)
         for deck in dict.fromkeys(decks)
         if all(deck is None or deck != each.deck for each in columns)
     ]
@@ -110,21 +110,21 @@ def _lines(played: Played, sorting: Sorting, players: Sequence[Player], by_count
         )
         odds[row, -1] = NOBODY_KNOWN if known else 1.0
     chances = assignment(odds) if seats else odds
-    lines: dict[int, tuple[int, Line]] = {}
+    lines: dict[int, tuple[int, ScoreLine]] = {}
     if by_counts and 1 < len(seats) <= len(columns) <= MOST_SEATS_MATCHED and chances.max(axis=1).min() < 0.999:
         chances = _by_their_order(odds, chances, played.owners[:, seats], played.piles, sorting, columns)
     for flat in np.argsort(-chances, axis=None, kind="stable").tolist():
         row, column = divmod(flat, len(columns) + 1)
         if row not in lines and column not in {taken for taken, _ in lines.values()} - {len(columns)}:
-            line, given = [*columns, Line(None, None, None)][column], played.seats[seats[row]].player
+            line, given = [*columns, ScoreLine(None, None, None)][column], played.seats[seats[row]].player
             chance = 1.0 if given and not by_counts else float(chances[row, column])
-            lines[row] = column, Line(seats[row], line.player or given, line.deck, chance)
+            lines[row] = column, ScoreLine(seats[row], line.player or given, line.deck, chance)
     taken = {column for column, _ in lines.values()}
     return [lines[row][1] for row in sorted(lines)] + [line for i, line in enumerate(columns) if i not in taken]
 
 
 def _by_their_order(
-    odds: Array, chances: Array, owners: Array, piles: Sequence[int], sorting: Sorting, columns: Sequence[Line]
+    odds: Array, chances: Array, owners: Array, piles: Sequence[int], sorting: Sorting, columns: Sequence[ScoreLine]
 ) -> Array:
     """The chances of each seat's deck, given that a pile's backs tend to be sorted in the order that it was played."""
     seats, letters = len(odds), {line.deck: str(column) for column, line in enumerate(columns)}
@@ -153,12 +153,12 @@ def _alike(played: Array, backs: Array) -> float:
     return USUAL_SPREAD * float(np.convolve(played, [0.03, 0.94, 0.03])[1:] @ resized(backs, len(played) + 1)) + 0.01
 
 
-def _backs_of(line: Line, sorting: Sorting) -> Array:
+def _backs_of(line: ScoreLine, sorting: Sorting) -> Array:
     of_no_deck = line.deck is None and line.seat is None and line.player is None
     return sorting.counts.get(line.deck, np.ones(1)) if line.deck or of_no_deck else np.ones(1)
 
 
-def _with_blitz_piles(lines: Sequence[Line], played: Played, over: bool) -> list[Line]:
+def _with_blitz_piles(lines: Sequence[ScoreLine], played: Played, over: bool) -> list[ScoreLine]:
     piles = {
         i: pile for i, line in enumerate(lines) if line.seat is not None and (pile := played.blitz_piles[line.seat])
     }

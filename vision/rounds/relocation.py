@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.rounds.history import SAME_SPOT_MM, History, Place
+from blitzcam.vision.rounds.history import SAME_SPOT_MM, History, PlaceHistory
 from blitzcam.vision.tracking.events import CameraLost, Emptied, PlaneFitted, Showed
 
 MOST_PAIRS_TRIED = 24
@@ -57,7 +57,7 @@ def find_again(history: History, lost: CameraLost, shown: Sequence[Showed]) -> l
     return looks
 
 
-def _likeness(place: Place, look: Showed) -> float:
+def _likeness(place: PlaceHistory, look: Showed) -> float:
     backs = place.top.shown.card.backs
     faces = float(place.top.belief[:-1] @ np.array(look.card.faces))
     return faces + sum(chance * backs.get(deck, 0) for deck, chance in look.card.backs.items())

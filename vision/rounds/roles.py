@@ -8,11 +8,12 @@ import numpy as np
 
 from blitzcam.game.cards import COLOURS, DECK_SIZE, TOP_NUMBER
 from blitzcam.vision.arrays import Array
+from blitzcam.vision.inference.logits import softmax
 from blitzcam.vision.rounds.centre import Rise
 from blitzcam.vision.rounds.fitted import Features, chances_of, logits_of
 from blitzcam.vision.rounds.growth import allowing_for_misreads
 from blitzcam.vision.rounds.history import LASTING_S, Spot
-from blitzcam.vision.rounds.probability import faintly, softmax
+from blitzcam.vision.rounds.probability import faintly
 from blitzcam.vision.rounds.tops import Top
 
 CARRYING_S = 1.5
@@ -122,9 +123,25 @@ def follow_row(lain: dict[Spot, list[Top]], rises: Sequence[Rise], began_at: flo
     blitz = softmax(np.where([*lasting, True], logits_of("blitz_pile", choices), -np.inf))
     wood *= 1 - blitz[:-1]
     return RowCards(
-        tops, spots, spot, faces, same, since, first, last, until, built.max(axis=1), builds, founded, again,
-        wood, (1 - wood) * lasting, blitz, features, choices,
-    )  # fmt: skip
+        tops=tops,
+        spots=spots,
+        spot=spot,
+        faces=faces,
+        same=same,
+        since=since,
+        first=first,
+        last=last,
+        until=until,
+        built_on=built.max(axis=1),
+        builds=builds,
+        founded=founded,
+        again=again,
+        wood=wood,
+        fixed=(1 - wood) * lasting,
+        blitz=blitz,
+        wood_features=features,
+        blitz_features=choices,
+    )
 
 
 def _without_the_deal(lain: dict[Spot, list[Top]], began_at: float) -> dict[Spot, list[Top]]:

@@ -23,7 +23,7 @@ IN_FRONT_MM = 55.0
 BEHIND_MM = 240.0
 BESIDE_MM = 120.0
 
-Piles = dict[Pile, list[Top]]
+TopsByPile = dict[Pile, list[Top]]
 """Piles with the tops that they had during one round's deal and play."""
 
 
@@ -42,7 +42,7 @@ class Row:
         return max(-IN_FRONT_MM - behind, behind - BEHIND_MM, abs(sideways) - self.half_length - BESIDE_MM)
 
 
-def own_spots(piles: Piles, until: float) -> dict[Spot, list[Top]]:
+def own_spots(piles: TopsByPile, until: float) -> dict[Spot, list[Top]]:
     """Where the faces of these piles have lain for a while, with those faces."""
     own: dict[Spot, list[Top]] = {}
     for pile, tops in piles.items():

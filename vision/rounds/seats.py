@@ -27,7 +27,7 @@ MOST_BACKS = 3.0
 
 
 @dataclass(frozen=True)
-class Player:
+class KnownPlayer:
     """What is known of someone beforehand."""
 
     name: str
@@ -41,7 +41,7 @@ class Seat:
     degrees: float
     shoulder: Millimetres
     rows: tuple[Row, ...] = ()
-    player: Player | None = None
+    player: KnownPlayer | None = None
     """If they were said to sit here."""
 
     @property
@@ -49,7 +49,7 @@ class Seat:
         return bool(self.rows or self.player)
 
 
-def find_seats(rows: Sequence[Row], players: Sequence[Player], view: Sequence[Millimetres]) -> list[Seat]:
+def find_seats(rows: Sequence[Row], players: Sequence[KnownPlayer], view: Sequence[Millimetres]) -> list[Seat]:
     """The seats that were given, those of the other rows, and while anyone may be missing, the empty sides."""
     seats = [_seat_at(player.degrees, view, player) for player in players if player.degrees is not None]
     everyone = bool(players) and len(seats) == len(players)
@@ -95,7 +95,7 @@ def backs_seen(tops: Sequence[Top], mixed: bool = False) -> Mapping[str, float]:
     return {deck: weight * math.log1p(share**2 / MISREAD_BACK) for deck, share in votes.items()}
 
 
-def _seat_at(degrees: float, view: Sequence[Millimetres], player: Player | None = None) -> Seat:
+def _seat_at(degrees: float, view: Sequence[Millimetres], player: KnownPlayer | None = None) -> Seat:
     middle, axes = _axes(view)
     direction = np.array([-math.sin(math.radians(degrees)), math.cos(math.radians(degrees))])
     edge = direction / np.abs(direction).max() @ axes

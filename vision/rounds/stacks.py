@@ -10,18 +10,18 @@ import numpy as np
 
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.fitted import Features, chances_of
-from blitzcam.vision.rounds.history import LASTING_S, History, Place
+from blitzcam.vision.rounds.history import LASTING_S, History, PlaceHistory
 from blitzcam.vision.rounds.landings import Dealt, StackEvents, add_missing, arrival_features, cards_dealt, cards_unseen
 from blitzcam.vision.rounds.probability import normalised, successes, total_of
 from blitzcam.vision.rounds.rows import Row, row_at
 from blitzcam.vision.tracking.events import Landed, Lifted, Millimetres, Showed
 
-OVERLAPPING_MM = 65.0
+ON_THE_STACK_MM = 65.0
 """A card that lands this far from a stack's middle still lies on it."""
 SAME_SITE_MM = 50.0
-NEIGHBOURS_MM = 300.0
+BETWEEN_STACKS_MM = 300.0
 """Sorted stacks lie nearer to one another than the players' Blitz Piles do."""
-CARRYING_S = 2.5
+SLIDING_S = 2.5
 """The longest from a stack's vanishing to its showing elsewhere, or its landing on another."""
 IDLE_S = 5.0
 """What shows at a stack's site this long after its last card has nothing to do with it."""
@@ -30,10 +30,10 @@ MOST_UNSEEN = 12
 
 
 @dataclass(frozen=True, eq=False)
-class Stack:
+class DeckStack:
     """The backs of one deck at one site, whether or not they are being sorted there."""
 
-    places: tuple[Place, ...]
+    places: tuple[PlaceHistory, ...]
     """More than one if it sprawls, or was lost sight of."""
     events: StackEvents
     chance: float = 0.0
@@ -84,7 +84,7 @@ class Stack:
     @property
     def was_turned_up(self) -> bool:
         tops = (top for pile in self.places[-1].pile.spot.piles for top in pile.tops if top.is_face)
-        return any(self.last < top.first < min(self.gone_at + CARRYING_S, top.last - LASTING_S) for top in tops)
+        return any(self.last < top.first < min(self.gone_at + SLIDING_S, top.last - LASTING_S) for top in tops)
 
     def count(self, deck: str | None) -> Array:
         count = self.chance * successes(card.chance for card in self.cards if card.deck == deck)
@@ -96,16 +96,16 @@ class Stack:
 
 @dataclass(frozen=True)
 class Sorting:
-    candidates: tuple[Stack, ...] = ()
+    candidates: tuple[DeckStack, ...] = ()
     features: Features = field(default_factory=dict)
 
     @cached_property
-    def stacks(self) -> list[Stack]:
+    def stacks(self) -> list[DeckStack]:
         """The possible ones."""
         return [stack for stack in self.candidates if stack.cards]
 
     @cached_property
-    def likely(self) -> list[Stack]:
+    def likely(self) -> list[DeckStack]:
         return [stack for stack in self.stacks if stack.chance > 0.5]
 
     @cached_property
@@ -128,7 +128,7 @@ class Sorting:
     @property
     def lies_together(self) -> bool:
         likely = self.likely
-        near = [any(a.deck != b.deck and math.dist(a.at, b.at) < NEIGHBOURS_MM for b in likely) for a in likely]
+        near = [any(a.deck != b.deck and math.dist(a.at, b.at) < BETWEEN_STACKS_MM for b in likely) for a in likely]
         return sum(near) > len(likely) / 2
 
     def may_be_blitz_piles(self, size: int, rows: Sequence[Row], faces_laid: bool) -> bool:
@@ -166,8 +166,8 @@ def read_sorting(history: History, since: float, rows: Sequence[Row] = ()) -> So
     return Sorting(tuple(_without_moves(stacks)), features)
 
 
-def _candidates(places: Sequence[Place]) -> list[Stack]:
-    chains: dict[str | None, list[list[Place]]] = defaultdict(list)
+def _candidates(places: Sequence[PlaceHistory]) -> list[DeckStack]:
+    chains: dict[str | None, list[list[PlaceHistory]]] = defaultdict(list)
     for place in sorted(places, key=lambda place: place.events[0].time):
         if votes := place.decks:
             of_its_deck = chains[max(votes, key=votes.__getitem__)]
@@ -181,22 +181,22 @@ def _candidates(places: Sequence[Place]) -> list[Stack]:
         looks = [event for event in events if isinstance(event, Showed)]
         landings = [event for event in events if isinstance(event, Landed)]
         liftings = [event for event in events if isinstance(event, Lifted)]
-        stacks.append(Stack(tuple(chain), StackEvents(deck, looks, landings, liftings)))
+        stacks.append(DeckStack(tuple(chain), StackEvents(deck, looks, landings, liftings)))
     return sorted(stacks, key=lambda stack: stack.first)
 
 
-def _continues(new: Place, chain: Sequence[Place]) -> bool:
+def _continues(new: PlaceHistory, chain: Sequence[PlaceHistory]) -> bool:
     return any(
-        math.dist(new.at, old.at) < OVERLAPPING_MM
-        and (not old.emptied or new.first < old.emptied.time + CARRYING_S * min(len(old.events), 6) / 2)
+        math.dist(new.at, old.at) < ON_THE_STACK_MM
+        and (not old.emptied or new.first < old.emptied.time + SLIDING_S * min(len(old.events), 6) / 2)
         for old in chain
     )
 
 
-def _by_itself(stack: Stack, rows: Sequence[Row]) -> dict[str, float]:
+def _by_itself(stack: DeckStack, rows: Sequence[Row]) -> dict[str, float]:
     """Cards land on a stack and change its top. They are lifted off a heap, and a pattern on a shirt never changes."""
     events, landed, sure = stack.events, len(stack.landings), stack.sure_landings
-    until = min(stack.gone_at, max([stack.first, *stack.landings]) + IDLE_S) + CARRYING_S
+    until = min(stack.gone_at, max([stack.first, *stack.landings]) + IDLE_S) + SLIDING_S
     tops = (top for pile in stack.places[0].pile.spot.piles for top in pile.tops)
     return {
         "landed": math.log1p(landed) / 2,
@@ -208,14 +208,14 @@ def _by_itself(stack: Stack, rows: Sequence[Row]) -> dict[str, float]:
         "lifted": min(sum(each.probability for each in events.liftings) / (1 + landed), 1.5),
         "unsure_deck": 4 - 4 * max(chance for look in events.looks for chance in look.card.backs.values()),
         "no_deck": (stack.deck is None) / (1 + landed),
-        "faces": math.log1p(sum(top.is_face and stack.first - CARRYING_S < top.first < until for top in tops)) / 2,
+        "faces": math.log1p(sum(top.is_face and stack.first - SLIDING_S < top.first < until for top in tops)) / 2,
         "brief": math.exp((stack.first - stack.gone_at) / 2),
         "there_from_the_start": events.looks[0].since == -math.inf,
         "in_a_row": bool(row_at(rows, stack.at)),
     }
 
 
-def _among_the_others(stacks: Sequence[Stack], in_a_row: Array, history: History) -> dict[str, Array]:
+def _among_the_others(stacks: Sequence[DeckStack], in_a_row: Array, history: History) -> dict[str, Array]:
     """A deck has one stack, or one for each sorter. It shows no other deck, and lies there until the sorting ends."""
     first, gone = np.array([(stack.first, min(stack.gone_at, 1e9)) for stack in stacks]).T
     landed, sure = np.array([(len(stack.landings), stack.sure_landings) for stack in stacks]).T
@@ -226,7 +226,7 @@ def _among_the_others(stacks: Sequence[Stack], in_a_row: Array, history: History
     # The decks that have shown at its site meanwhile, in its own places and in others.
     kinds = dict.fromkeys(deck for stack in stacks for place in stack.places for deck in place.decks if deck)
     shown = np.array([[sum(p.decks.get(deck, 0) for p in stack.places) for deck in kinds] for stack in stacks])
-    meanwhile = (gone > first[:, None] - CARRYING_S) & (first < np.minimum(gone, last + IDLE_S)[:, None] + CARRYING_S)
+    meanwhile = (gone > first[:, None] - SLIDING_S) & (first < np.minimum(gone, last + IDLE_S)[:, None] + SLIDING_S)
     shown = ((apart < SAME_SITE_MM) & meanwhile) @ shown
     other_decks = (shown * (decks[:, None] != np.array([*kinds], str))).sum(axis=1)
     mixed = other_decks / (shown.sum(axis=1) + 1)
@@ -245,7 +245,7 @@ def _among_the_others(stacks: Sequence[Stack], in_a_row: Array, history: History
     np.fill_diagonal(alike, val=False)
     rivals = alike & (first < gone[:, None] - LASTING_S) & (gone > first[:, None] + LASTING_S)
     rival = (rivals * (plainness + 0.5 * (gone > ended) * (1 - mixed) * ~in_a_row)).max(axis=1)
-    successors = alike & (last > gone[:, None] - LASTING_S) & (first < gone[:, None] + CARRYING_S)
+    successors = alike & (last > gone[:, None] - LASTING_S) & (first < gone[:, None] + SLIDING_S)
     return {
         "plain": np.log1p(plainness) / 2,
         "mixed": mixed,
@@ -262,7 +262,7 @@ def _among_the_others(stacks: Sequence[Stack], in_a_row: Array, history: History
     }
 
 
-def _without_moves(stacks: list[Stack]) -> list[Stack]:
+def _without_moves(stacks: list[DeckStack]) -> list[DeckStack]:
     """What shows or lands just after another stack of its deck has vanished is that stack."""
     for gone in sorted((stack for stack in stacks if stack.chance > 0.5), key=lambda stack: stack.gone_at):
         options = [
@@ -270,7 +270,7 @@ def _without_moves(stacks: list[Stack]) -> list[Stack]:
             for index, stack in enumerate(stacks)
             if stack.deck == gone.deck and stack.events is not gone.events and stack.gone_at > gone.gone_at
             for order, card in enumerate(stack.cards)
-            if card.chance > 0.3 and -LASTING_S < card.time - gone.gone_at < CARRYING_S
+            if card.chance > 0.3 and -LASTING_S < card.time - gone.gone_at < SLIDING_S
         ]
         if options:
             *_, index, order = min(options)

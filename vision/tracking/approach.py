@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from blitzcam.vision.geometry.quads import Array
+from blitzcam.vision.arrays import Array
 
 GLANCE_PX = 160
 OFFSETS = np.array(

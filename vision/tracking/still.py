@@ -10,7 +10,8 @@ import numpy as np
 
 from blitzcam.game.doubts import Code, Doubt, Point
 from blitzcam.vision import pipeline
-from blitzcam.vision.geometry.quads import Array, card_length, shared_area
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.geometry.quads import card_length, shared_area
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.table import Table
 from blitzcam.vision.tracking.motion import Moment, Motion

@@ -52,12 +52,9 @@ class Tracker:
 
     def to_picture(self, points_mm: Array) -> Array:
         """(..., 2) pixels of the latest frame."""
-        return self._from_steady(self._scene.plane.to_steady(np.asarray(points_mm, float)))
-
-    def corners(self, place: int) -> Array | None:
-        """The (4, 2) pixels of a place's top card in the latest frame, or None if it has been emptied."""
-        found = self._scene.places.get(place) if self._moment else None
-        return self._from_steady(found.top.quad) if found else None
+        assert self._moment
+        in_frame = project(self._moment.to_frame, self._scene.plane.to_steady(np.asarray(points_mm, float)))
+        return np.asarray(in_frame * np.divide(self._size, self._moment.frame.size))
 
     def _begin(self, frame: Frame) -> list[Event]:
         self._motion, self._lost_since = Motion(frame.size), math.inf
@@ -81,7 +78,3 @@ class Tracker:
             self._lost_since = math.inf
         elif frame.time > self._lost_since + _LOST_SECONDS:
             yield from (*self.finish(), CameraLost(frame.time, self._lost_since), *self._begin(frame))
-
-    def _from_steady(self, points: Array) -> Array:
-        assert self._moment
-        return np.asarray(project(self._moment.to_frame, points) * np.divide(self._size, self._moment.frame.size))

@@ -4,19 +4,19 @@ import argparse
 import gc
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from blitzcam.datasets.evaluation.video.running import memory
 from blitzcam.datasets.video.simulation import evening, noisy_events, sorting
-from blitzcam.datasets.video.simulation.examples import filmed, simulated
-from blitzcam.datasets.video.simulation.fitting import fit_models, fit_thresholds
+from blitzcam.datasets.video.simulation.examples import Truth, filmed, simulated
+from blitzcam.datasets.video.simulation.fitting import fit_models, fit_slips
 from blitzcam.datasets.video.simulation.grading import Frames, follow_events, grade_all, setup_for
 from blitzcam.datasets.video.simulation.script import Script
 from blitzcam.video.following import Follower
+from blitzcam.vision.rounds.fitted import fitted
 from blitzcam.vision.rounds.phases import Mode
 
 FITTED_ON = {"whole": 0.7, "play": 0.7, "centre": 0.15, "sorting": 2.0}
@@ -72,6 +72,7 @@ def main() -> None:
     fit = commands.add_parser("fit", help="write models/rounds.json")
     fit.add_argument("--films", type=Path, help="a folder of labelled films, to fit on the tracker's own events too")
     fit.add_argument("--count", type=int, default=100, help="about how many rounds of each simulated set")
+    fit.add_argument("--only", nargs="+", choices=fitted(), default=fitted(), help="leave the other models as they are")
     commands.add_parser("endure", help="show the memory in use over an hour of rounds")
     options = parser.parse_args()
     if options.command == "measure":
@@ -79,22 +80,27 @@ def main() -> None:
     elif options.command == "endure":
         _endure()
     else:
-        runs = (_runs([name], range(round(share * options.count))) for name, share in FITTED_ON.items())
-        truths = (simulated(*run) for run in chain(*runs))
-        fit_models(chain(truths, filmed(options.films) if options.films else ()))
-        fit_thresholds(_runs(["whole", "unsorted", "sorting"], range(2 * options.count, 3 * options.count)))
+        if models := [model for model in options.only if model != "slips"]:
+            fit_models(_truths(options.count, options.films), models)
+        if "slips" in options.only and options.films:
+            fit_slips(filmed(options.films))
 
 
-def _runs(sets: Iterable[str], seeds: range) -> Iterator[tuple[Script, Frames]]:
-    for name in sets:
-        for seed in seeds:
-            script = SETS[name][1](seed)
-            yield script, noisy_events(script, seed)
+def _truths(count: int, films: Path | None) -> Iterator[Truth]:
+    for name, share in FITTED_ON.items():
+        yield from (simulated(*run) for run in _runs(name, range(round(share * count))))
+    yield from filmed(films) if films else ()
+
+
+def _runs(name: str, seeds: range) -> Iterator[tuple[Script, Frames]]:
+    for seed in seeds:
+        script = SETS[name][1](seed)
+        yield script, noisy_events(script, seed)
 
 
 def _measure(name: str, seeds: range) -> None:
     marks: Counter[str] = Counter()
-    for script, frames in _runs([name], seeds):
+    for script, frames in _runs(name, seeds):
         marks.update(grade_all(script, follow_events(setup_for(script, SETS[name][0]), frames)))
     for mark, of in SHARES.items():
         if marks[of] and (marks["plays"] or "blitz" not in mark):

@@ -1,7 +1,7 @@
 """Labels the choices that `vision.rounds` makes, from events whose truth is known: simulated ones and the tracker's."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -25,8 +25,10 @@ from blitzcam.vision.rounds.fitted import Features, as_matrix
 from blitzcam.vision.rounds.landings import DEALING_S
 from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import read_play
+from blitzcam.vision.rounds.posterior import CountEvidence
+from blitzcam.vision.rounds.reading import read_round
 from blitzcam.vision.rounds.relocation import MOST_SCALING
-from blitzcam.vision.rounds.stacks import Sorting, Stack
+from blitzcam.vision.rounds.stacks import DeckStack, Sorting
 
 SAME_LANDING_S = 0.4
 SAME_PLAY_S = 1.0
@@ -82,6 +84,7 @@ class Truth:
     plays: Sequence[Play] = ()
     sorting: Sequence[Sorted] = ()
     own: dict[str, Own] = field(default_factory=dict)
+    backs: Mapping[str, int] = field(default_factory=dict)
     filmed: bool = False
     """Then the events have the tracker's own coordinates."""
 
@@ -120,7 +123,8 @@ def simulated(script: Script, frames: Frames, *, filmed: bool = False) -> Truth:
         for seat, cards in zip(script.seats, truth.blitz_cards, strict=True)
         if seat.row
     }
-    return Truth(Setup("follow" if plays else "count", seats=seats), frames, plays, sorting, own, filmed)
+    backs = {seat.deck: cards for seat, cards in zip(script.seats, truth.centre, strict=True)}
+    return Truth(Setup("follow" if plays else "count", seats=seats), frames, plays, sorting, own, backs, filmed)
 
 
 def filmed(folder: Path) -> Iterator[Truth]:
@@ -137,7 +141,7 @@ def filmed(folder: Path) -> Iterator[Truth]:
         if isinstance(labels, FollowLabels):
             yield simulated(evening(int(path.stem.rpartition("-")[2]), **labels.choices), events, filmed=True)
         elif isinstance(labels, CountLabels):
-            yield Truth(Setup("count"), events, sorting=_sorted_in(labels), filmed=True)
+            yield Truth(Setup("count"), events, sorting=_sorted_in(labels), backs=labels.backs, filmed=True)
         elif isinstance(labels, WatchLabels):
             plays = [
                 Play(p.time, _index(PlayingCard("", p.colour, p.number)), p.player) for p in labels.rounds[0].plays
@@ -154,6 +158,15 @@ def examples_in(truth: Truth) -> Iterator[tuple[str, Choices]]:
     early = replace(truth, plays=truth.plays[: len(truth.plays) // 4])
     for seen in _observed(early, early.plays[-1].time + SAME_PLAY_S) if early.plays and early.own else ():
         yield from (example for example in _of_the_play(early, seen) if example[0] in ("wood_pile", "blitz_pile"))
+
+
+def counts_in(truth: Truth) -> Iterator[tuple[CountEvidence, list[int]]]:
+    """Where a sorting can be checked against something: what was seen, and every player's true count."""
+    for seen in _observed(truth, math.inf):
+        played = read_play(seen.centre, truth.setup.people, seen.view, seen.blitz_at, seen.backs)
+        reading = read_round(seen.centre, played, seen.sorting, truth.setup.people, None, over=True)
+        if reading.evidence.backs and reading.evidence.total is not None:
+            yield reading.evidence, [truth.backs.get(line.deck or "", 0) for line in reading.lines]
 
 
 def _observed(truth: Truth, until: float) -> Iterator[Observed]:
@@ -242,7 +255,7 @@ def _of_the_sorting(truth: Truth, sorting: Sorting) -> Iterator[tuple[str, Choic
                 yield "landing", _yes_or_no(stack.arrivals, are_cards, truth.weight)
 
 
-def _where(stack: Stack, truth: Truth) -> complex | None:
+def _where(stack: DeckStack, truth: Truth) -> complex | None:
     """Where it truly lay, if it plainly is a stack."""
     own = [each for each in truth.sorting if each.deck == stack.deck]
     met = [each.at for time in stack.landings for each in own if abs(each.time - time) < SAME_LANDING_S / 2]
@@ -251,7 +264,7 @@ def _where(stack: Stack, truth: Truth) -> complex | None:
     return complex(np.median(np.real(met[-3:])), np.median(np.imag(met[-3:]))) if plain else None
 
 
-def _are_cards(stack: Stack, there: Sequence[Sorted]) -> list[bool]:
+def _are_cards(stack: DeckStack, there: Sequence[Sorted]) -> list[bool]:
     arrivals, are_cards = stack.events.arrivals, [False] * len(stack.events.arrivals)
     pairs = sorted(
         (min(abs(arrival.time - true.time), SAME_LANDING_S) / 4 - arrival.strength, order, index)

@@ -1,18 +1,18 @@
-"""Fits the models of `vision.rounds` to examples, and the chances above which a round needs no review."""
+"""Fits the models of `vision.rounds` to examples, and the chances of the mistakes that they don't foresee."""
 
 import json
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
-from blitzcam.datasets.video.simulation.examples import Choices, Truth, examples_in
-from blitzcam.datasets.video.simulation.grading import Frames, follow_events, grade, setup_for
-from blitzcam.datasets.video.simulation.script import Script
+from blitzcam.datasets.video.simulation.examples import Choices, Truth, counts_in, examples_in
 from blitzcam.vision.arrays import Array
+from blitzcam.vision.inference.logits import softmax
 from blitzcam.vision.rounds.fitted import FILE, fitted
-from blitzcam.vision.rounds.probability import softmax
+from blitzcam.vision.rounds.posterior import Slips, join_counts
 
 HIDDEN_UNITS = 10
 DIRECT_RIDGE = 0.05
@@ -25,17 +25,21 @@ STEPS = 800
 LEARNING_RATE = 0.12
 MOST_EASY_CHOICES = 4000
 """Of those that the present model is right and sure about. The rest of them are stood in for by these."""
-SILENT_ERROR_COST = 40.0
-"""In needless questions."""
+SLIP_FACTORS = (2.0, 1.4)
+"""The steps of the search: coarse, then fine."""
+LEAST_GAIN = 0.15
+"""In log likelihood. A chance that the rounds say less about stays as it is."""
+INEXPLICABLE = 1e-3
+"""The likelihood of a round that no slip explains, such as one whose seats were mistaken."""
 
 
-def fit_models(truths: Iterable[Truth]) -> None:
+def fit_models(truths: Iterable[Truth], models: Collection[str]) -> None:
     examples: dict[str, list[Choices]] = defaultdict(list)
     for truth in truths:
         for model, choices in examples_in(truth):
             examples[model].append(choices)
-    for model, of_model in examples.items():
-        write(model, fit_model(of_model, SHARPENING.get(model, 1.0)))
+    for model in models:
+        write(model, fit_model(examples[model], SHARPENING.get(model, 1.0)))
 
 
 def fit_model(examples: Sequence[Choices], sharpening: float = 1.0) -> dict[str, list[float]]:
@@ -65,29 +69,21 @@ def fit_model(examples: Sequence[Choices], sharpening: float = 1.0) -> dict[str,
     return {name: [round(weight, 2) for weight in row.tolist()] for name, row in rows}
 
 
-def fit_thresholds(runs: Iterable[tuple[Script, Frames]]) -> None:
-    """For each kind of evidence, the chance above which asking costs more than it saves."""
-    rounds = defaultdict(list)
-    for script, frames in runs:
-        truth = script.rounds[0]
-        for followed in follow_events(setup_for(script, "follow" if truth.plays else "count"), frames)[:1]:
-            final = followed.final
-            kind = (
-                "play"
-                if not final.backs
-                else "sorting"
-                if final.pile_total is None
-                else "both"
-                if truth.plays
-                else "total"
-            )
-            rounds[kind].append((final.chance_exact, grade(script, truth, followed)["exact"]))
+def fit_slips(films: Iterable[Truth]) -> None:
+    """The chances under which the true counts are likeliest. Simulated events hold no mistake that is unforeseen."""
+    examples = [example for film in films for example in counts_in(film)]
 
-    def cost(kind: str, sure: float) -> float:
-        return sum(exact if chance < sure else SILENT_ERROR_COST * (not exact) for chance, exact in rounds[kind])
+    def loss(slips: Slips) -> float:
+        return -sum(math.log(join_counts(seen, slips).chance_of(true) + INEXPLICABLE) for seen, true in examples)
 
-    candidates = np.linspace(0.5, 0.98, 49).round(2).tolist()
-    write("sure", {kind: min(candidates, key=lambda sure: (cost(kind, sure), -sure)) for kind in rounds})
+    slips = dict(fitted()["slips"])
+    least = loss(slips)
+    for factor in SLIP_FACTORS:
+        for name in slips:
+            for step in (factor, 1 / factor):
+                while (tried := loss(other := slips | {name: slips[name] * step})) < least - LEAST_GAIN:
+                    slips, least = other, tried
+    write("slips", {name: float(f"{chance:.2g}") for name, chance in slips.items()})
 
 
 def write(model: str, rows: dict[str, Any]) -> None:

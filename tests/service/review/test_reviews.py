@@ -44,8 +44,8 @@ def test_photos_of_backs_add_up_and_the_piles_check_them(reviewing, photo):
     assert counts(reviewing.save()) == [(8, 0), (8, 3)]
 
 
-@pytest.mark.parametrize(("warnings", "totals"), [((), [10]), ([Doubt("unsure-face", "", (0,))], [None])])
-def test_backs_are_read_only_against_a_sure_total(reviewing, photo, warnings, totals):
+@pytest.mark.parametrize(("warnings", "totals"), [((), [10]), ([Doubt("unsure-face", "", (0,))], [(10, 0.8)])])
+def test_backs_are_read_against_the_total_and_its_chance(reviewing, photo, warnings, totals):
     reviewing.upload(photo(piles=[("red", 10)], warnings=warnings))
     reviewing.upload(photo({ANNA: 7, BEN: 2}))
     assert photo.totals == [None, *totals]

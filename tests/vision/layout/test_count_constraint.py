@@ -11,9 +11,9 @@ RED, BLUE, EITHER = (1, 0), (0, 1), (0.6, 0.4)
 SURE = 0.9999
 
 
-def posterior(cards, total=None, traces=(), missed=0.0):
+def posterior(cards, total=None, traces=(), missed=0.0, total_chance=1.0):
     presence = np.array([*(p for p, _ in cards), *traces])
-    return count_posterior(presence, np.reshape([deck for _, deck in cards], (-1, 2)), missed, total)
+    return count_posterior(presence, np.reshape([deck for _, deck in cards], (-1, 2)), missed, total, total_chance)
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,13 @@ def test_the_total_chooses_between_readings(cards, total, listed, least, most):
     result = posterior(cards, total)
     assert result.listed.tolist() == list(map(bool, listed))
     assert least <= result.chance <= most
+
+
+def test_a_doubtful_total_confirms_a_likely_card_but_lists_no_unlikely_one():
+    assert posterior([(SURE, RED), (0.8, BLUE)], total=2, total_chance=0.8).chance > 0.98
+    faint = [(SURE, RED), (0.02, BLUE)]
+    sure, doubtful = (posterior(faint, total=2, total_chance=chance).listed.tolist() for chance in (1, 0.3))
+    assert (sure, doubtful) == ([True, True], [True, False])
 
 
 def test_a_trace_of_a_card_is_never_listed_but_explains_a_short_count():

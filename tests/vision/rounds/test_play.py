@@ -2,9 +2,10 @@ import math
 
 import pytest
 
-from blitzcam.vision.tracking.events import CameraLost
+from blitzcam.vision.rounds.history import History
+from blitzcam.vision.tracking.events import CameraLost, Showed
 
-from .scripted import PUMP, Table, flags, piles
+from .scripted import PUMP, Table, belief, flags, piles
 
 A, B, C = (-120, 0), (0, 20), (120, -10)
 SEATS = {"Anna": "bottom", "Ben": "top"}
@@ -45,6 +46,20 @@ def test_two_cards_of_a_fan_that_are_read_in_turn_are_no_dutch_pile():
     table.play((-40, 300), "y4 r5 " * 10)
     table.play(A, "b1 b2 b3")
     assert piles(watched(table)) == ["b3"]
+
+
+def test_two_places_that_are_moved_apart_become_two_piles():
+    history = History()
+    for time, place, x, card in [
+        (0, 1, 0, "r2"),
+        (1, 2, -30, "g6"),
+        (2, 2, -80, "g6"),
+        (3, 1, 0, "y1"),
+        (4, 2, -80, "b2"),
+    ]:
+        history.add(Showed(time, place, (x, 0), 0, belief(card), 1.0, time - 0.3))
+    left, right = history.lying[2].pile, history.lying[1].pile
+    assert ([top.first for top in left.tops], right.tops[-1].first) == ([2, 4], 3)
 
 
 def test_a_ten_that_is_turned_over_stays_a_ten():

@@ -45,7 +45,7 @@ def test_cards_show_with_their_distance_in_millimetres(desk):
     assert back.card.backs["blue-plow"] > 0.9
     assert face_of(face) == ("red", 1)
     assert face.at[0] - back.at[0] == pytest.approx(3 * CARD_WIDTH_MM, rel=0.08)
-    assert tracker.corners(face.place).mean(axis=0) == pytest.approx([389, 200], abs=4)
+    assert tracker.to_picture(face.at) == pytest.approx([389, 200], abs=4)
 
 
 def test_a_card_on_another_shows_at_the_same_place(desk):
@@ -82,7 +82,6 @@ def test_a_card_that_is_taken_empties_its_place(desk):
     tracker, cards, _, face = laid_out(desk)
     [emptied] = [*handled(desk, tracker, cards, cards[:1], 389), *seen(tracker, desk.film(1, cards[:1]), Emptied)]
     assert (type(emptied), emptied.place) == (Emptied, face.place)
-    assert tracker.corners(face.place) is None
 
 
 def shadow(picture, time):

@@ -11,7 +11,7 @@ def test_a_round_gives_examples_of_just_the_features_that_were_fitted():
     names = {
         model: {*each.names, "bias", "output"} for model, each in examples_in(simulated(script, noisy_events(script)))
     }
-    assert names == {model: set(rows) for model, rows in fitted.fitted().items() if model != "sure"}
+    assert names == {model: set(rows) for model, rows in fitted.fitted().items() if model != "slips"}
 
 
 def test_a_fitted_model_learns_a_rule_that_no_line_separates(monkeypatch):
