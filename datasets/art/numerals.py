@@ -38,6 +38,7 @@ _FORMS: dict[str, list[list[list[float]]]] = {
         [[4.3, 0, 2.4, 3.6, 0, 6.6], [0, 6.6, 6.4, 6.6], [4.3, 0, 4.3, 9.6], [3.1, 10, 5.5, 9.6]],
     ],
     "5": [
+        [[1.2, 0.5, 5, 0.3], [1.2, 0.5, 0.7, 3.6], [0.7, 3.6, 3.4, 4.2, 5.5, 6.4, 4.7, 8.8, 3, 10], [3, 10, 0.3, 9]],
         [
             [1.3, 0.4, 4.8, 0.2],
             [1.3, 0.4, 0.6, 5],
@@ -79,9 +80,10 @@ class Numerals:
             broad = np.array([np.cos(nib_angle), -np.sin(nib_angle)]) * nib / 2 * broad_nib
             hair = rng.uniform(0.15, 0.6) if broad_nib else rng.uniform(1.7, 2.7)
             hair *= 0.4 if light else 1
+            # Without its diagonal, a flat-topped 3 would be a 5 without its stem.
             hairlines = rng.random() < 0.55
             digits = {
-                digit: _write(rng, pick(rng, forms), broad, hair, hairlines=hairlines, uneven=light)
+                digit: _write(rng, pick(rng, forms), broad, hair, hairlines=hairlines and digit != "3", uneven=light)
                 for digit, forms in _FORMS.items()
             }
         if light:
