@@ -12,7 +12,8 @@ _AGAINST = frozenset(
     {"sliver", "corner sigma", "misfit", "claimed", "crowded", "no numeral", "off colour", "ink", "absent"}
     | {"strange", "strange, if clear", "strange, if apart", "unknown, if alone", "doubted, if unknown"}
     | {"design", "design, squared", "design, if clear", "design of peers", "ink, if clear", "misfit, if odd"}
-    | {"left out among piles", "overlapped", "covered", "doubtful top", "swayed by the total", "doubtful cards"}
+    | {"doubted, if no numeral", "doubted, if apart", "covered, if apart"}
+    | {"left out among piles", "overlapped", "covered", "doubtful top", "swayed by the total"}
 )
 """The features that can only speak against their model's claim."""
 _EITHER_WAY = frozenset({"bias", "unknown", "unknown, if clear", "taught", "finer", "whole table"})

@@ -49,6 +49,11 @@ class Hypothesis:
     """The probability that it is there."""
     listed: bool = False
 
+    @property
+    def sureness(self) -> float:
+        """The probability that it is rightly listed, as what it is, or rightly left out."""
+        return self.presence * self.certainty if self.listed else 1 - self.presence
+
     def believed(self, probability: float, *, listed: bool) -> "Hypothesis":
         card = replace(self.card, confidence=round(probability * self.certainty, 3))
         return replace(self, card=card, presence=probability, listed=listed)

@@ -19,6 +19,8 @@ _NUMERAL_POINTS = np.array([(x, y) for x in (-0.08, 0, 0.08) for y in (-0.41, -0
 """On the top end of the unit card."""
 _LEAST_NUMERAL_SHOWN = 0.55
 """Of those points. With fewer in view, the numeral there is another card's."""
+_MOSTLY_OUTSIDE_SHARE = 0.5
+"""Of a card, beyond the picture's edge. Its mask is then no guide, and it counts for no pile whatever is read."""
 _MIRRORED_LOG_PRIOR = -2.5
 """About one picture in twelve comes from a front camera that mirrors it."""
 _MISREAD = 2e-4
@@ -42,7 +44,8 @@ class NumeralReader:
         chances = softmax(self._net.in_batches(crops)["logits"].astype(float))
         likelihood = chances[:, :-1] + chances[:, -1:] / (2 * TOP_NUMBER) + _MISREAD
         for i, (face, quad) in enumerate(ends):
-            if face.mask_at(project(homography(UNIT_QUAD, quad), _NUMERAL_POINTS)).mean() < _LEAST_NUMERAL_SHOWN:
+            shown = face.mask_at(project(homography(UNIT_QUAD, quad), _NUMERAL_POINTS)).mean()
+            if shown < _LEAST_NUMERAL_SHOWN and face.outside < _MOSTLY_OUTSIDE_SHARE:
                 likelihood[i] = 1
         return np.asarray(likelihood.reshape(len(faces), 2, 2, TOP_NUMBER).prod(axis=1))
 

@@ -19,7 +19,13 @@ _ALIKE_BACKS = 2
 
 def face_features(faces: Sequence[Kept], numbers: Array) -> Features:
     whole = np.array([face.detection.visibility > 0.6 for face in faces])
-    return {**_shared_features(faces), "no numeral": whole * (1 - numbers.max(axis=1))}
+    legible = numbers.max(axis=1)
+    return {
+        **_shared_features(faces),
+        "numeral": legible**2,
+        "no numeral": whole * (1 - legible),
+        "doubted, if no numeral": _doubted([face.detection for face in faces]) * (1 - legible),
+    }
 
 
 def back_features(backs: Sequence[Kept], matches: Matches) -> Features:
@@ -45,8 +51,10 @@ def back_features(backs: Sequence[Kept], matches: Matches) -> Features:
         * np.minimum(3 * (strange + off_colour), 1),
         "off colour": off_colour * odd,
         # The squares of a cloth are alike too, but the refiner half doubts each.
-        "doubted, if unknown": matches.probabilities[:, -1]
-        * np.clip([5 - each.card_logit for each in detections], 0, 3),
+        "doubted, if unknown": matches.probabilities[:, -1] * _doubted(detections),
+        "doubted, if apart": apart * _doubted(detections),
+        # No card lies near enough to cover it.
+        "covered, if apart": apart * np.clip([0.8 - each.visibility for each in detections], 0, 0.5),
     }
 
 
@@ -65,6 +73,11 @@ def missed_features(backs: Sequence[Detection], doubt: float, finer: bool) -> Fe
         "doubt": float(np.log1p(10 * doubt)),
         "finer": float(finer),
     }
+
+
+def _doubted(detections: Sequence[Detection]) -> Array:
+    """By the refiner, in logits."""
+    return np.clip([5 - each.card_logit for each in detections], 0, 4)
 
 
 def _shared_features(kept: Sequence[Kept]) -> Features:

@@ -9,9 +9,10 @@ import numpy as np
 from blitzcam.game.errors import TeachingError
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.designs import design_groups
+from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, SPECIMEN_WH
-from blitzcam.vision.detection.refiner import Candidate, Detection, load_refiner
+from blitzcam.vision.detection.refiner import Candidate, Detection, ink_gaps, load_refiner
 from blitzcam.vision.detection.scales import detect_at_scale, is_patch_of
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import (
@@ -19,7 +20,6 @@ from blitzcam.vision.geometry.quads import (
     corner_distance,
     homography,
     is_convex,
-    share_outside,
     shared_area,
     squeeze,
 )
@@ -45,6 +45,8 @@ _OVERLAP_SHARE = 0.4
 """Of an outline. Two whole cards can't share this much, so one of them is wrong."""
 _SIZE_RATIO = 1.3
 """Between the lengths of two cards in a photo from above."""
+_OTHER_INK = 0.3
+"""In CIELAB / 100. Glare or shade can move one card's ink by less, and such a card is only passed over."""
 _NUMERAL_CHANCE = 0.8
 """A bold design can pass for a face, but has no numeral this clear."""
 _SNAP_LENGTHS = 0.07
@@ -76,9 +78,7 @@ def search_backs(pyramid: Pyramid) -> Search:
     numbered = load_numeral_reader().read(pyramid, faces).max(axis=1) > _NUMERAL_CHANCE
     faces = [face for face, is_face in zip(faces, numbered, strict=True) if is_face]
     backs = [each for each in cards if not any(shared_area(each.quad, face.quad) > _OVERLAP_SHARE for face in faces)]
-    whole = _distinct(
-        [b for b in backs if b.visibility > _WHOLE_SHARE and share_outside(b.quad, pyramid.size) < _OUTSIDE_SHARE]
-    )
+    whole = _distinct([b for b in backs if b.visibility > _WHOLE_SHARE and b.outside < _OUTSIDE_SHARE])
     lack = "it shows faces, not backs" if faces else "no back is wholly in view" if backs else "no card was found"
     return Search(_by_design([each for each in whole if not faces or each.card_logit > _PLAIN_LOGIT]), lack)
 
@@ -138,7 +138,14 @@ def _by_design(backs: Sequence[Detection]) -> list[list[Detection]]:
     def is_card_sized(back: Detection) -> bool:
         return bool(abs(np.log(back.length / main[0].length)) < np.log(_SIZE_RATIO))
 
-    others = [[each for each in group if each.card_logit > _PLAIN_LOGIT and is_card_sized(each)] for group in rest]
+    def is_another_decks(back: Detection) -> bool:
+        in_other_light = (
+            back.embedding @ main[0].embedding > SAME_DESIGN_COSINE
+            and ink_gaps(back.ink_lab, main[0].ink_lab) < _OTHER_INK
+        )
+        return back.card_logit > _PLAIN_LOGIT and is_card_sized(back) and not in_other_light
+
+    others = [list(filter(is_another_decks, group)) for group in rest]
     return [[each for each in main if is_card_sized(each)], *filter(None, others)]
 
 

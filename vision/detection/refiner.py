@@ -18,6 +18,7 @@ from blitzcam.vision.geometry.quads import (
     homography,
     is_convex,
     project,
+    share_outside,
     squeeze,
 )
 from blitzcam.vision.inference.logits import sigmoid, softmax
@@ -90,6 +91,8 @@ class Detection:
     from_mask: Array
     """The 3x3 map from those cells to the picture."""
     crop: Array
+    outside: float = 0.0
+    """The share of the card that lies beyond the picture's edge."""
 
     @cached_property
     def card_logit(self) -> float:
@@ -170,9 +173,12 @@ class Refiner:
     def predict(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Detection]:
         """One pass of the net, and one detection for each candidate, in order."""
         crops = [pyramid.straightened(c.quad, CARD_IN_CROP, CARD_CROP_WH) for c in candidates]
-        return self.read_crops(crops, candidates)
+        return self.read_crops(crops, candidates, pyramid.size)
 
-    def read_crops(self, crops: Sequence[Array], candidates: Sequence[Candidate]) -> list[Detection]:
+    def read_crops(
+        self, crops: Sequence[Array], candidates: Sequence[Candidate], size_wh: tuple[int, int] | None = None
+    ) -> list[Detection]:
+        """`size_wh` is that of the picture that they were cut from."""
         if not crops:
             return []
         to_crops = [homography(c.quad, CARD_IN_CROP) for c in candidates]
@@ -184,9 +190,10 @@ class Refiner:
         for i, candidate in enumerate(candidates):
             to_picture = np.linalg.inv(to_crops[i])
             quad = project(to_picture, CARD_IN_CROP + out["corners"][i])
+            quad = quad if is_convex(quad) else candidate.quad
             detection = Detection(
                 point=candidate.point,
-                quad=quad if is_convex(quad) else candidate.quad,
+                quad=quad,
                 score=candidate.score,
                 corner_sigma=float(np.exp(out["slack"][i])) / _CROP_CARD_PX,
                 class_logits=kinds[i],
@@ -199,6 +206,7 @@ class Refiner:
                 mask=masks[i],
                 from_mask=to_picture @ CELL_TO_CROP,
                 crop=crops[i],
+                outside=share_outside(quad, size_wh) if size_wh else 0.0,
             )
             detections.append(detection)
         return detections

@@ -55,9 +55,12 @@ class InkPatch:
 
 def outline_features(detections: Sequence[Detection], misfits: Array) -> Features:
     """Each is bounded where more says nothing more, so that no one of them outvotes the rest."""
-    refiner, score, visibility, sigma = np.reshape(
-        [(each.card_logit, each.score, each.visibility, each.corner_sigma) for each in detections], (-1, 4)
+    refiner, score, visibility, sigma, outside = np.reshape(
+        [(each.card_logit, each.score, each.visibility, each.corner_sigma, each.outside) for each in detections],
+        (-1, 5),
     ).T
+    # A card that the frame cuts off is no edge that peeps from a pile.
+    visibility = visibility / (1 - outside.clip(max=0.6))
     return {
         "bias": np.ones(len(detections)),
         "refiner": refiner.clip(max=10),

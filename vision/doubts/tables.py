@@ -118,12 +118,8 @@ def _unknown(cards: Sequence[Hypothesis], among: Collection[int]) -> list[Questi
 
 
 def _cut_off(evidence: Classified, among: Collection[int]) -> list[Question]:
-    cards, size = evidence.cards, evidence.found.pyramid.size
-    return [
-        Question(Code.CUT_OFF, _CUT_OFF_RISK, i)
-        for i in among
-        if share_outside(cards[i].detection.quad, size) > CUT_OFF_SHARE
-    ]
+    cards = evidence.cards
+    return [Question(Code.CUT_OFF, _CUT_OFF_RISK, i) for i in among if cards[i].detection.outside > CUT_OFF_SHARE]
 
 
 def _beyond_the_edge(evidence: Classified) -> list[Question]:

@@ -91,7 +91,10 @@ def constrain_count(spreads: Sequence[Classified], total: int | None, total_chan
         "bias": 1.0,
         "posterior": logit_of(posterior.chance, _CERTAIN_LOGIT),
         "swayed by the total": np.log1p(swayed),
-        "doubtful cards": np.log1p(4 * sum(each.presence * (1 - each.presence) for each in hypotheses)),
+        # Seventy faint doubts add up in the posterior, but a round is seldom lost without one that stands out.
+        "least sure card": logit_of(
+            min((each.sureness for spread in revised for each in spread.hypotheses), default=1), _CERTAIN_LOGIT
+        ),
     }
     return SpreadCount(revised, features, total is None or total == posterior.listed.sum())
 

@@ -9,7 +9,7 @@ from blitzcam.game.piles import DutchPile
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.classify import Classified, Hypothesis
 from blitzcam.vision.geometry.plane import fit_plane
-from blitzcam.vision.geometry.quads import contains, share_outside
+from blitzcam.vision.geometry.quads import contains
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import logit_of, sigmoid
 from blitzcam.vision.layout.rows import own_logits
@@ -22,7 +22,9 @@ _UNCOVERED_SHARE = 0.55
 _NEIGHBOUR_WIDTHS = 2.6
 """Between the middles of stacks that lie next to each other."""
 _SURE_LOGIT = 5.0
-"""More than this, for a stack's owner or a card's presence, says nothing more."""
+"""More than this, for a card's presence, says nothing more."""
+_SURE_OWNER_LOGIT = 9.0
+"""Likewise for whose a stack is: its looks and its place both plainly agree."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def find_dutch_piles(evidence: Classified) -> Layout:
     piles = tuple(
         DutchPile(stack.colour, stack.height, stack.top)
         for stack in dutch
-        if stack.height and share_outside(detections[stack.top].quad, evidence.found.pyramid.size) <= _LEFT_OUT_SHARE
+        if stack.height and detections[stack.top].outside <= _LEFT_OUT_SHARE
     )
     missed = tuple(each for each in evidence.hypotheses if not each.listed and _would_top(each, cards))
     tops = tuple(stack.top for stack in stacks)
@@ -76,7 +78,7 @@ def _features(stacks: Sequence[Stack], own: Array, cards: Sequence[Hypothesis]) 
     surrounded = (near.any(axis=1) & ~(near & ~dutch).any(axis=1)) | (dutch.any() and (~dutch).sum() <= 2)
     return {
         "bias": np.ones(len(stacks)),
-        "margin": np.sqrt(np.abs(own).clip(max=_SURE_LOGIT)),
+        "margin": np.sqrt(np.abs(own).clip(max=_SURE_OWNER_LOGIT)),
         "left out among piles": ~dutch & surrounded,
         "overlapped": dutch & [stack.overlaps for stack in stacks],
         "covered": dutch * np.clip([0.9 - top.detection.visibility for top in tops], 0, 0.5),

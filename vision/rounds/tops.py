@@ -14,7 +14,7 @@ BACK = DECK_SIZE
 """The index after the faces, in a belief."""
 LEAST_BELIEF = 1e-3
 """No single look rules a card out."""
-SAME_CARD_CHANGE = 0.8
+SAME_CARD_CHANGE = 0.65
 """A card that has changed less lies as it lay, and if it reads differently, one of the readings is wrong."""
 
 
