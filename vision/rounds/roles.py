@@ -13,13 +13,16 @@ from blitzcam.vision.rounds.centre import Rise
 from blitzcam.vision.rounds.fitted import Features, chances_of, logits_of
 from blitzcam.vision.rounds.growth import allowing_for_misreads
 from blitzcam.vision.rounds.history import LASTING_S, Spot
-from blitzcam.vision.rounds.probability import faintly
+from blitzcam.vision.rounds.probability import faintly, normalised
 from blitzcam.vision.rounds.tops import Top
 
 CARRYING_S = 1.5
 """The longest that a card usually takes from one pile to another."""
 DAWDLING_S = 1.5
 """The mean of any time beyond that."""
+
+TURNED_UP_ODDS = 10.0
+"""That a card which turns up just as a top goes is that top, against its being any other card."""
 
 _NUMBERS = np.arange(DECK_SIZE) % TOP_NUMBER
 _IS_BOY = np.repeat([colour in ("red", "blue") for colour in COLOURS], TOP_NUMBER)
@@ -78,6 +81,11 @@ def follow_row(lain: dict[Spot, list[Top]], rises: Sequence[Rise], began_at: flo
     ).T
     seconds = np.bincount(spot, np.minimum(last, ended_at) - first, len(spots))
     last = np.where(last > ended_at, math.inf, last)
+    arrivals = np.array([(rise.since, rise.by) for rise in rises]).reshape(-1, 2)
+    to_the_centre = timeliness(last, until, *arrivals.T)
+    to_a_pile = timeliness(last, until, since, first) * (spot[:, None] != spot) * (first[:, None] < first)
+    turned_up = np.hstack([to_a_pile, to_the_centre]), np.vstack([faces, np.eye(DECK_SIZE)[[r.card for r in rises]]])
+    faces = _read_again(faces, *turned_up)
     same, here = np.minimum(faces @ faces.T, 1), spot[:, None] == spot
     earlier = np.triu(np.ones(same.shape, bool), 1)
     next_up = here & earlier & (np.cumsum(here & earlier, axis=1) == 1)
@@ -85,8 +93,7 @@ def follow_row(lain: dict[Spot, list[Top]], rises: Sequence[Rise], began_at: flo
     # A card in a hand is on its way from a pile, or to one.
     lasting = seconds > 2 * LASTING_S
     moves = same * ~here * earlier * timeliness(last, until, since, first) * lasting[spot] * lasting[spot][:, None]
-    arrivals = np.array([(rise.since, rise.by) for rise in rises]).reshape(-1, 2)
-    played = (faces[:, [rise.card for rise in rises]] * timeliness(last, until, *arrivals.T)).max(axis=1, initial=0)
+    played = (faces[:, [rise.card for rise in rises]] * to_the_centre).max(axis=1, initial=0)
     again, at_once = (same * here * earlier).max(axis=0), (same * next_up).max(axis=0)
     came, builds, follows = moves.max(axis=0), built.max(axis=0), next_up.any(axis=0) * faces.max(axis=1)
     went = np.max([played, moves.max(axis=1), built.max(axis=1), (same * next_up).max(axis=1)], axis=0)
@@ -142,6 +149,15 @@ def follow_row(lain: dict[Spot, list[Top]], rises: Sequence[Rise], began_at: flo
         wood_features=features,
         blitz_features=choices,
     )
+
+
+def _read_again(faces: Array, timely: Array, arrived: Array) -> Array:
+    """A top that was read as one of two cards is likelier the one that turned up elsewhere as it went.
+
+    `timely` is (tops, arrivals), and `arrived` (arrivals, 40).
+    """
+    weights = faces * (1 + TURNED_UP_ODDS * np.minimum((timely > 0.5) @ arrived, 1))
+    return np.asarray(normalised(weights) * faces.sum(axis=1, keepdims=True))
 
 
 def _without_the_deal(lain: dict[Spot, list[Top]], began_at: float) -> dict[Spot, list[Top]]:
