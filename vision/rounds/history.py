@@ -155,7 +155,7 @@ class History:
             place = None
         pile = place.pile if place else self._pile_under(shown)
         if pile.tops and pile.tops[-1].is_card_of(shown, belief, same_place=bool(place and place.top is pile.tops[-1])):
-            pile.tops[-1].look_again(belief)
+            pile.tops[-1].look_again(shown, belief)
         elif place and place.top is not pile.tops[-1] and place.top.is_card_of(shown, belief, same_place=True):
             return  # A lower card of a fan, which still peeps out.
         else:

@@ -23,6 +23,8 @@ DAWDLING_S = 1.5
 
 TURNED_UP_ODDS = 10.0
 """That a card which turns up just as a top goes is that top, against its being any other card."""
+LEAST_READING = 0.05
+"""A card that a top is less likely than this to be was no reading of it. Wood Pile tops go at every moment."""
 
 _NUMBERS = np.arange(DECK_SIZE) % TOP_NUMBER
 _IS_BOY = np.repeat([colour in ("red", "blue") for colour in COLOURS], TOP_NUMBER)
@@ -156,7 +158,7 @@ def _read_again(faces: Array, timely: Array, arrived: Array) -> Array:
 
     `timely` is (tops, arrivals), and `arrived` (arrivals, 40).
     """
-    weights = faces * (1 + TURNED_UP_ODDS * np.minimum((timely > 0.5) @ arrived, 1))
+    weights = faces * (1 + TURNED_UP_ODDS * (faces > LEAST_READING) * np.minimum((timely > 0.5) @ arrived, 1))
     return np.asarray(normalised(weights) * faces.sum(axis=1, keepdims=True))
 
 

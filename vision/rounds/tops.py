@@ -8,7 +8,7 @@ import numpy as np
 
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.tracking.events import Reached, Showed
+from blitzcam.vision.tracking.events import WHOLE_VISIBILITY, Reached, Showed
 
 BACK = DECK_SIZE
 """The index after the faces, in a belief."""
@@ -36,6 +36,8 @@ class Top:
     until: float = math.inf
     """By when it was gone."""
     reached: Reached | None = None
+    in_doubt: bool = False
+    """It has changed, and only a partial look, perhaps at the lower card's numeral, says that it is the same."""
 
     @cached_property
     def first(self) -> float:
@@ -51,10 +53,12 @@ class Top:
             return False
         if not self.is_face:
             return sum(chance * shown.card.backs.get(deck, 0) for deck, chance in self.shown.card.backs.items()) > 0.3
-        return (same_place and shown.changed < SAME_CARD_CHANGE) or float(self.belief @ belief) > 0.1
+        unmoved = same_place and shown.changed < SAME_CARD_CHANGE and not self.in_doubt
+        return unmoved or float(self.belief @ belief) > 0.1
 
-    def look_again(self, belief: Array) -> None:
+    def look_again(self, shown: Showed, belief: Array) -> None:
         """Looks aren't independent, so n of them weigh as the root of n."""
+        self.in_doubt = shown.visibility < WHOLE_VISIBILITY and (self.in_doubt or shown.changed > SAME_CARD_CHANGE)
         logs = np.log(self.belief + 1e-12) * math.sqrt(self.looks) + np.log(belief + LEAST_BELIEF)
         self.looks += 1
         fused = np.exp((logs - logs.max()) / math.sqrt(self.looks))

@@ -15,6 +15,8 @@ Millimetres = tuple[float, float]
 
 CARD_WIDTH_MM = 57.0
 """The scale of the table's coordinates: whatever the cards are, they are taken to be this wide."""
+WHOLE_VISIBILITY = 0.8
+"""A card of which this share shows is in plain view."""
 
 
 @dataclass(frozen=True)

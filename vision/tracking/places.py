@@ -8,7 +8,7 @@ import numpy as np
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, homography, project, shared_area
 from blitzcam.vision.inference.logits import sigmoid
-from blitzcam.vision.tracking.events import Belief
+from blitzcam.vision.tracking.events import WHOLE_VISIBILITY, Belief
 from blitzcam.vision.tracking.motion import Moment, Thumbnail
 from blitzcam.vision.tracking.reading import Resting
 from blitzcam.vision.tracking.template import correlation
@@ -27,7 +27,6 @@ _MOVED_SLOPE = 5
 _SURELY_SAME = 0.2
 """Below this chance of a change, a poorer look doesn't replace a better one."""
 _SURE_CHANCE = 0.95
-_WHOLE_VISIBILITY = 0.8
 _UNTOUCHED_VISIBILITY = 0.96
 _MOST_IDLE_LOOKS = 2
 """At a place that stays unclear while nothing changes there."""
@@ -119,7 +118,7 @@ class Place:
         changed = 1 - _chance_same(self.top, self._at_rest, top, moment) * _compatibility(self.belief, belief)
         uncovered = changed * _chance_same(*self._below, top, moment) if self._below and changed > 0.5 else 0.0
         same_face = np.dot(belief.faces, self._face_below) > 0.5
-        if (uncovered > 0.5 or (same_face and changed > 0.5)) and top.detection.visibility < _WHOLE_VISIBILITY:
+        if (uncovered > 0.5 or (same_face and changed > 0.5)) and top.detection.visibility < WHOLE_VISIBILITY:
             # In a fanned pile the card below always shows in part. A hand only hides the top one.
             return None
         self.uncovered = uncovered
@@ -146,7 +145,7 @@ class Place:
 
     @property
     def is_whole(self) -> bool:
-        return self.top.detection.visibility > _WHOLE_VISIBILITY
+        return self.top.detection.visibility > WHOLE_VISIBILITY
 
     @property
     def is_untouched(self) -> bool:
@@ -166,7 +165,7 @@ def _chance_same(old: Resting, at_rest: Array, new: Resting, moment: Moment) -> 
     if new.detection.is_face:
         return same
     # A finger's edge and its shadow pass for a shift of the print.
-    clear = float(np.interp(new.detection.visibility, (_WHOLE_VISIBILITY, _UNTOUCHED_VISIBILITY), (0, 1)))
+    clear = float(np.interp(new.detection.visibility, (WHOLE_VISIBILITY, _UNTOUCHED_VISIBILITY), (0, 1)))
     return same * (1 - clear * _chance_moved(*old.template.displacement(at_rest, now, new.template)))
 
 

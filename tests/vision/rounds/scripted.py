@@ -31,14 +31,16 @@ class Table:
     def wait(self, seconds):
         self.time += seconds
 
-    def show(self, at, card, changed=1.0, arm=None, since=None, uncovered=0.0):
+    def show(self, at, card, changed=1.0, arm=None, since=None, uncovered=0.0, visibility=1.0):
         """A hand has just left the place. With `since`, the look is from another time."""
         if at in self.places:
             self.events.append(Covered(self.time - 0.1, self.places[at]))
         else:
             self.places[at] = next(self._numbers)
         time, since = self.time + 0.15, self.time - 0.15 if since is None else since
-        self.events.append(Showed(time, self.places[at], at, 0, belief(card), changed, since, (), uncovered))
+        self.events.append(
+            Showed(time, self.places[at], at, 0, belief(card), changed, since, (), uncovered, visibility)
+        )
         if arm:
             self.events.append(Reached(time, self.places[at], self.time, tuple(np.eye(24)[SIDES[arm] // 15])))
 

@@ -39,6 +39,15 @@ def test_a_card_that_reads_differently_but_lies_as_it_lay_is_one_card():
     assert (piles(scored), scored.warnings) == (["r3"], ())
 
 
+def test_a_card_that_is_first_taken_for_the_one_below_it_still_counts():
+    table = Table()
+    table.play(A, "r1 r2 r3")
+    for card, changed, visibility in [("r3", 0.0, 1.0), ("r3", 0.93, 0.5), ("r4", 0.1, 0.95)]:
+        table.wait(0.5)
+        table.show(A, card, changed, visibility=visibility)
+    assert piles(watched(table)) == ["r4"]
+
+
 def test_two_cards_of_a_fan_that_are_read_in_turn_are_no_dutch_pile():
     table = Table()
     for x, card in enumerate(["b7", "r5", "g9", "y2"]):
