@@ -99,6 +99,18 @@ def test_a_card_that_fills_the_frame_is_read(studio):
     assert [(card.colour, card.number) for card in blitzcam.read(shot.picture).cards] == [("blue", 6)]
 
 
+def test_a_face_that_is_mostly_beyond_the_edge_is_read_and_asked_about(studio):
+    cards = [
+        Placed(PlayingCard("green-pump", "red", 8), True, np.array([x, y]), 0) for x, y in ((-2, -1), (0, 1), (2, -1))
+    ]
+    shot = studio().shoot(cards, SIZE, tilt=0)
+    corners = np.array(max((label.corners for label in shot.labels), key=lambda quad: quad[0][1]))
+    top, bottom = corners[:, 1].min(), corners[:, 1].max()
+    table = blitzcam.read(np.ascontiguousarray(shot.picture[: round(top + 0.4 * (bottom - top))]))
+    assert [card.number for card in table.cards if max(y for _, y in card.corners) > table.size[1] + 20] == [8]
+    assert "cut-off" in codes(table)
+
+
 def test_small_cards_in_a_large_photo_are_found(backs):
     scale = 64 / np.median(card_length(np.array([label.corners for label in backs.labels])))
     small = cv2.resize(backs.picture, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

@@ -41,14 +41,14 @@ def back_features(backs: Sequence[Kept], matches: Matches) -> Features:
     points = np.array([each.point for each in detections])
     gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.diag(np.full(len(backs), np.inf))
     apart = (gaps[:, likely].min(axis=1, initial=np.inf) / [each.length for each in detections] - 1).clip(0, 1)
+    shared = _shared_features(backs)
     return {
-        **_shared_features(backs),
+        **shared,
         "ink visibility": clarity.clip(max=0.5),
         "strange": strange * odd,
         "strange, if clear": strange * odd * clarity,
         "strange, if apart": strange * odd * apart,
-        "misfit, if odd": np.array([back.misfit for back in backs]).clip(max=1)
-        * np.minimum(3 * (strange + off_colour), 1),
+        "misfit, if odd": shared["misfit"] * np.minimum(3 * (strange + off_colour), 1),
         "off colour": off_colour * odd,
         # The squares of a cloth are alike too, but the refiner half doubts each.
         "doubted, if unknown": matches.probabilities[:, -1] * _doubted(detections),

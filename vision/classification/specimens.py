@@ -139,10 +139,8 @@ def _by_design(backs: Sequence[Detection]) -> list[list[Detection]]:
         return bool(abs(np.log(back.length / main[0].length)) < np.log(_SIZE_RATIO))
 
     def is_another_decks(back: Detection) -> bool:
-        in_other_light = (
-            back.embedding @ main[0].embedding > SAME_DESIGN_COSINE
-            and ink_gaps(back.ink_lab, main[0].ink_lab) < _OTHER_INK
-        )
+        same_design = back.embedding @ main[0].embedding > SAME_DESIGN_COSINE
+        in_other_light = same_design and ink_gaps(back.ink_lab, main[0].ink_lab) < _OTHER_INK
         return back.card_logit > _PLAIN_LOGIT and is_card_sized(back) and not in_other_light
 
     others = [list(filter(is_another_decks, group)) for group in rest]

@@ -32,7 +32,9 @@ _SAME_CARD_LENGTHS = 0.25
 """Between the outline that was taught and one that is found."""
 _LESS_VISIBLE_SHARE = 0.25
 """Of a card. A back in a spread that shows this much less than the best isn't learned from."""
-_SPOILED = (Code.GREYSCALE, Code.TOO_DARK, Code.SMALL_CARDS)
+_LEAST_SHARPNESS = 0.75
+"""Less than a round's photo needs: no small print is read, and a soft design can pass for some blur."""
+_SPOILED = (Code.GREYSCALE, Code.TOO_DARK, Code.BLURRED, Code.SMALL_CARDS)
 
 _HOW = "one whole card face down on a plain table of another colour"
 _NOT_FOUND_AGAIN = (
@@ -103,9 +105,7 @@ def teach_from_round(name: str, picture: Picture, backs: Sequence[tuple[Point, O
 def _found_backs(pyramid: Pyramid) -> list[Detection]:
     search = search_backs(pyramid)
     backs = search.designs[0] if search.designs else []
-    # A soft design passes for a blurred photo, and backs that were found are sharp enough to learn from.
-    spoiled = _SPOILED if backs else (*_SPOILED, Code.BLURRED)
-    faults = [doubt.message for doubt in picture_doubts(pyramid, backs) if doubt.code in spoiled]
+    faults = [doubt.message for doubt in picture_doubts(pyramid, backs, _LEAST_SHARPNESS) if doubt.code in _SPOILED]
     if not backs:
         faults = faults or [f"{search.lack}. Photograph {_HOW}."]
     if len(search.designs) > 1:

@@ -37,7 +37,9 @@ _WHITE_PAPER_LEVEL = 227
 """Where most backs' paper is brighter, white is how the photo was exposed, not glare."""
 
 
-def picture_doubts(pyramid: Pyramid, cards: Sequence[Detection]) -> list[Doubt]:
+def picture_doubts(
+    pyramid: Pyramid, cards: Sequence[Detection], least_sharpness: float = _LEAST_SHARPNESS
+) -> list[Doubt]:
     """`cards` are those that the result lists."""
     overview = pyramid.resized(min(1, _OVERVIEW_PX / max(pyramid.size)))
     middles = [card.crop[_CARD_MIDDLE] for card in cards]
@@ -56,7 +58,7 @@ def picture_doubts(pyramid: Pyramid, cards: Sequence[Detection]) -> list[Doubt]:
         )
     if cards and np.median([card.length for card in cards]) < _LEAST_CARD_PX:
         doubts.append(Doubt(Code.SMALL_CARDS, "The cards are too small. Move closer, or take several photos."))
-    elif not dark and _is_blurred(overview, [card.crop for card in cards]):
+    elif not dark and _is_blurred(overview, [card.crop for card in cards], least_sharpness):
         doubts.append(Doubt(Code.BLURRED, "The photo is blurred. Tap the cards to focus, and hold the camera still."))
     if burnt := _burnt(cards, middles):
         doubts.append(
@@ -80,11 +82,11 @@ def _is_grey(overview: Array, middles: Sequence[Array]) -> bool:
     return all(np.ptp(part, axis=2).max() < _LEAST_CHROMA for part in (overview[::3, ::3], *middles))
 
 
-def _is_blurred(overview: Array, crops: Sequence[Array]) -> bool:
+def _is_blurred(overview: Array, crops: Sequence[Array], least_sharpness: float) -> bool:
     if crops:
         # A soft design has nothing sharp but the card's edge.
         sharpest = [max(sharpness(crop[_CARD_MIDDLE]), sharpness(crop)) for crop in crops[:: len(crops) // 15 + 1]]
-        return bool(np.median(sharpest) < _LEAST_SHARPNESS)
+        return bool(np.median(sharpest) < least_sharpness)
     return min(overview.shape[:2]) > 8 and overview.std() > 10 and sharpness(overview) < _LEAST_OVERVIEW_SHARPNESS
 
 

@@ -87,14 +87,13 @@ def constrain_count(spreads: Sequence[Classified], total: int | None, total_chan
         for spread in spreads
     ]
     swayed = sum(each.listed != listed for each, listed in zip(hypotheses, posterior.listed, strict=True))
+    least_sure = min((each.sureness for spread in revised for each in spread.hypotheses), default=1)
     features: Features = {
         "bias": 1.0,
         "posterior": logit_of(posterior.chance, _CERTAIN_LOGIT),
         "swayed by the total": np.log1p(swayed),
         # Seventy faint doubts add up in the posterior, but a round is seldom lost without one that stands out.
-        "least sure card": logit_of(
-            min((each.sureness for spread in revised for each in spread.hypotheses), default=1), _CERTAIN_LOGIT
-        ),
+        "least sure card": logit_of(least_sure, _CERTAIN_LOGIT),
     }
     return SpreadCount(revised, features, total is None or total == posterior.listed.sum())
 

@@ -83,6 +83,11 @@ def test_a_damaged_deck_is_left_alone_and_stops_nothing(home, caplog):
     assert (home / "decks" / "damaged.zip").exists()
 
 
+def test_a_badly_blurred_photo_is_refused(studio):
+    with pytest.raises(blitzcam.TeachingError, match="blurred"):
+        blitzcam.teach("Rød", cv2.GaussianBlur(photo(studio, TO_THE_EDGE, ["Rød"] * 3), (0, 0), 12))
+
+
 def test_a_sharp_photo_of_a_soft_design_is_not_refused_as_blurred():
     blitzcam.teach("soft", [trial("taught", 7, Library())["teach-new-blue"].picture])
     assert taught.taught_names() == ("soft",)
