@@ -107,7 +107,7 @@ def test_a_face_that_is_mostly_beyond_the_edge_is_read_and_asked_about(studio):
     corners = np.array(max((label.corners for label in shot.labels), key=lambda quad: quad[0][1]))
     top, bottom = corners[:, 1].min(), corners[:, 1].max()
     table = blitzcam.read(np.ascontiguousarray(shot.picture[: round(top + 0.4 * (bottom - top))]))
-    assert [card.number for card in table.cards if max(y for _, y in card.corners) > table.size[1] + 20] == [8]
+    assert [card.number for card in table.cards] == [8, 8, 8]
     assert "cut-off" in codes(table)
 
 

@@ -18,7 +18,8 @@ from blitzcam.vision.inference.logits import sigmoid
 _LEAST_LOGIT = -5.0
 """An outline less likely than this isn't worth classifying."""
 _LOGIT_A_VISIBILITY = 2.0
-"""In the order alone. On a neat pile, the top card must come before the one that lies almost under it."""
+"""In the order alone, so that a neat pile's top comes before the face almost under it. Not for backs: an outline
+across two of one design looks whole."""
 _SAME_MASK_SHARE = 0.7
 """Of a mask. With this much claimed by likelier cards it is one of them; with less, the presence model decides."""
 _SAME_OUTLINE_LENGTHS = 0.07
@@ -88,7 +89,7 @@ def suppress(
     logits = fitted_logits("outline", outline_features(detections, misfits))
     kept: list[Kept] = []
     quads, faces = np.zeros((len(detections), 4, 2)), np.zeros(len(detections), bool)
-    ranks = logits + _LOGIT_A_VISIBILITY * np.array([each.visibility for each in detections])
+    ranks = logits + _LOGIT_A_VISIBILITY * np.array([each.visibility * each.is_face for each in detections])
     for i in (i for i in np.argsort(-ranks) if logits[i] > _LEAST_LOGIT):
         detection, count = detections[i], len(kept)
         gaps = corner_distance(quads[:count], detection.quad)[faces[:count] == detection.is_face]
