@@ -26,8 +26,8 @@ class Clip:
     times: Array
     landings: list[float]
     lifts: list[float]
-    moving: list[list[complex]]
-    """For each frame, the pixels at the middles of the cards that aren't at rest."""
+    moving: list[list[complex]] | None
+    """For each frame, the pixels at the middles of the cards that aren't at rest, if they are known."""
 
 
 def clip(rng: Generator, props: Props, frames: int) -> Clip:

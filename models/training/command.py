@@ -15,11 +15,13 @@ import torch
 from blitzcam.datasets.art.library import Library, open_library
 from blitzcam.datasets.labels import FILE_NAME
 from blitzcam.datasets.scenes.practice import practice_scene
+from blitzcam.datasets.video.stack_clips import practice_film, stack_clips
 from blitzcam.game.errors import BlitzcamError
 from blitzcam.models.training.arm_task import ArmTask
 from blitzcam.models.training.bare_task import BareTask
+from blitzcam.models.training.clip_cache import INDEX_SUFFIX, write_clips
 from blitzcam.models.training.detector_task import DetectorTask
-from blitzcam.models.training.landing_task import LandingTask
+from blitzcam.models.training.landing_task import FRAMES, LandingTask
 from blitzcam.models.training.loop import train
 from blitzcam.models.training.numeral_task import NumeralTask
 from blitzcam.models.training.photos import photo_sheets
@@ -40,6 +42,7 @@ _TASKS: dict[str, Callable[[Library], Task]] = {
 _MINUTES = {"finder": 92, "arms": 30, "landings": 35, "bare": 10, "numerals": 9, "reader": 92}
 _SHARD_SCENES = 100
 """The most rendering that an interruption loses."""
+_SHARD_FILMS = 20
 _PHOTO_REPEATS = 10
 """As how many scenes a real photo counts, since there are few."""
 
@@ -53,6 +56,7 @@ def main() -> int:
     add("--photos", type=Path, action="append", default=[], help="a folder in the label format")
     add("--scenes", type=int, default=4400, help="how many to render; each takes about 1.7 MB")
     add("--first-scene", type=int, default=0, help="the seed of the first")
+    add("--films", type=int, default=600, help="how many sortings to render; each takes about 14 MB")
     add("--from-shipped", action="store_true", help="begin from the shipped nets, not from noise")
     for name, minutes in _MINUTES.items():
         add(f"--{name}-minutes", type=float, default=minutes, help="of CPU time in all (default: %(default)s)")
@@ -64,11 +68,10 @@ def main() -> int:
             _add_photos(cache, folder)
         library = open_library(options.art, options.fonts, held_out=False)
         with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"), initializer=_one_core) as workers:
-            shards = [
-                range(first, min(first + _SHARD_SCENES, end))
-                for first in range(options.first_scene, end, _SHARD_SCENES)
-            ]
-            for job in [workers.submit(_render, cache, seeds, library) for seeds in shards]:
+            shards = [(_render, seeds) for seeds in _shards(options.first_scene, end, _SHARD_SCENES)]
+            if options.landings_minutes:
+                shards += [(_film, seeds) for seeds in _shards(0, options.films, _SHARD_FILMS)]
+            for job in [workers.submit(render, cache, seeds, library) for render, seeds in shards]:
                 job.result()
             times = {name: getattr(options, f"{name}_minutes") for name in _TASKS}
             for job in [
@@ -96,10 +99,20 @@ def _add_photos(cache: Path, folder: Path) -> None:
     write_shard(cache / f"photos-{digest}", sheets * _PHOTO_REPEATS)
 
 
+def _shards(first: int, end: int, size: int) -> list[range]:
+    return [range(start, min(start + size, end)) for start in range(first, end, size)]
+
+
 def _render(cache: Path, seeds: range, library: Library) -> None:
     shard = cache / f"scenes-{seeds.start}-{seeds.stop}"
     if not shard.with_suffix(".index").exists():
         write_shard(shard, (sheet_of(practice_scene(seed, library)) for seed in seeds))
+
+
+def _film(cache: Path, seeds: range, library: Library) -> None:
+    shard = cache / f"films-{seeds.start}-{seeds.stop}"
+    if not shard.with_suffix(INDEX_SUFFIX).exists():
+        write_clips(shard, (clip for seed in seeds for clip in stack_clips(practice_film(seed, library), FRAMES)))
 
 
 def _train(name: str, library: Library, run: Path, minutes: float, from_shipped: bool) -> None:

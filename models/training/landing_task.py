@@ -12,18 +12,24 @@ from torch.nn import functional as F  # noqa: N812
 
 from blitzcam.datasets.sketches.landings import Clip, clip
 from blitzcam.datasets.sketches.sprites import Props
+from blitzcam.models.training.clip_cache import read_clips
 from blitzcam.models.training.nets import Net, conv_block
 from blitzcam.models.training.restore import stored_weights
-from blitzcam.models.training.scene_cache import Sheet
+from blitzcam.models.training.scene_cache import CACHE_FOLDER, Sheet
 from blitzcam.models.training.task import Task
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.patches import CHANNELS, LAGS, PATCH_PX, STATE_SIZE, net_input
 
-_FRAMES = 40
+FRAMES = 40
+"""Of a clip."""
 _KEPT_CLIPS = 4000
 _USES = 3
 """Of each clip, since drawing one costs about as much as learning from it."""
 _DESIGNS = 60
+_FILMED_SHARE = 0.6
+"""Of the examples. The sketches have more kinds of backs and of hands, and keep the net from learning one renderer."""
+_APPROACH_SECONDS = 0.15
+"""A card that lands sooner after a clip begins isn't seen to come."""
 _EARLIEST_SECONDS = 0.1
 _LATEST_SECONDS = 0.6
 """The net must report a card once, at a frame of its own choosing between these times after it was let go."""
@@ -75,23 +81,24 @@ class LandingTask(Task):
     def __init__(self) -> None:
         super().__init__(Landings())
         self._clips: deque[tuple[Array, ...]] = deque(maxlen=_KEPT_CLIPS)
+        self._filmed: list[Clip] = []
         self._credit = 0
 
     def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
         self._props = Props(rng, _DESIGNS)
+        self._filmed = read_clips(run / CACHE_FOLDER)
 
     def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
-        if self._credit <= 0:
-            drawn = clip(rng, self._props, _FRAMES)
-            self._clips.append((drawn.patches, *_targets(drawn)))
-            self._credit += _USES if len(self._clips) > _KEPT_CLIPS // 10 else 1
-        self._credit -= 1
-        patches, windows, recent, moving = self._clips[rng.integers(len(self._clips))]
+        if self._filmed and rng.random() < _FILMED_SHARE:
+            filmed = self._filmed[rng.integers(len(self._filmed))]
+            patches, (windows, recent, moving) = filmed.patches, _targets(filmed)
+        else:
+            patches, windows, recent, moving = self._sketched(rng)
         if rng.random() < 0.5:
             patches, moving = patches[:, :, ::-1], moving[:, :, ::-1]
         patches = np.take(patches, rng.permutation(3) if rng.random() < 0.5 else range(3), axis=3)
-        lagged = [patches[(np.arange(_FRAMES) - lag).clip(0)].reshape(-1, PATCH_PX, 3) for lag in (0, *LAGS)]
-        return net_input(lagged[0], lagged[1:]).reshape(_FRAMES, PATCH_PX, PATCH_PX, -1), windows, recent, moving
+        lagged = [patches[(np.arange(FRAMES) - lag).clip(0)].reshape(-1, PATCH_PX, 3) for lag in (0, *LAGS)]
+        return net_input(lagged[0], lagged[1:]).reshape(FRAMES, PATCH_PX, PATCH_PX, -1), windows, recent, moving
 
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:
         (logits, _, moving), (windows, recent, true_moving) = outputs, targets
@@ -99,10 +106,11 @@ class LandingTask(Task):
         # The likelihood of exactly one report in each window, and of none elsewhere.
         inside = windows[..., None] == torch.arange(1, int(windows.max().clamp(min=1)) + 1)
         chosen = torch.where(inside, reports[..., None], -1e4).logsumexp(1) * inside.any(1)
+        moved = F.binary_cross_entropy_with_logits(moving.reshape_as(true_moving), true_moving, reduction="none")
         return {
             "reports": ((F.softplus(reports) * counted).sum() - chosen.sum()) / (3 * len(logits)),
             "recent": F.binary_cross_entropy_with_logits(logits[..., 2:], recent) * 2,
-            "moving": F.binary_cross_entropy_with_logits(moving.reshape_as(true_moving), true_moving) * 4,
+            "moving": (moved * (true_moving >= 0)).mean() * 4,
         }
 
     def start_from(self, rng: Generator, sheets: list[Sheet], file: Path) -> None:
@@ -117,20 +125,28 @@ class LandingTask(Task):
         gates = (torch.stack(each.chunk(3))[[1, 0, 2]].flatten(0, 1) for each in (inputs, hidden, *biases.chunk(2)))
         self.net.get_submodule("memory").load_state_dict(dict(zip(names, gates, strict=True)))
 
+    def _sketched(self, rng: Generator) -> tuple[Array, ...]:
+        if self._credit <= 0:
+            drawn = clip(rng, self._props, FRAMES)
+            self._clips.append((drawn.patches, *_targets(drawn)))
+            self._credit += _USES if len(self._clips) > _KEPT_CLIPS // 10 else 1
+        self._credit -= 1
+        return self._clips[rng.integers(len(self._clips))]
+
 
 def _targets(drawn: Clip) -> tuple[Array, Array, Array]:
-    """By frame: whose window it is in, from 1, or -1 if the clip ends first; recent cards; and the moving ones."""
-    windows, recent = np.zeros((_FRAMES, 2), np.int64), np.zeros((_FRAMES, 2), np.float32)
+    """By frame: whose window it is in, from 1; recent cards; and the moving ones. What the clip can't tell is -1."""
+    windows, recent = np.zeros((FRAMES, 2), np.int64), np.zeros((FRAMES, 2), np.float32)
     for kind, events in enumerate((drawn.landings, drawn.lifts)):
         for number, time in enumerate(sorted(events), 1):
             since = drawn.times - time
             window = (since >= _EARLIEST_SECONDS) & (since <= _LATEST_SECONDS)
-            windows[window, kind] = -1 if since[-1] < _LATEST_SECONDS else number
+            windows[window, kind] = number if since[0] < -_APPROACH_SECONDS and since[-1] >= _LATEST_SECONDS else -1
             recent[(since >= _EARLIEST_SECONDS) & (since < _RECENT_SECONDS), kind] = 1
     middles = np.arange(_CELL_PX / 2 - 0.5, PATCH_PX, _CELL_PX)
     cells = middles + 1j * middles[:, None]
-    moving = np.zeros((_FRAMES, *cells.shape), np.float32)
-    for heat, points in zip(moving, drawn.moving, strict=True):
+    moving = np.full((FRAMES, *cells.shape), 0 if drawn.moving else -1, np.float32)
+    for heat, points in zip(moving, drawn.moving or (), strict=False):
         for point in points:
             np.maximum(heat, np.exp(-((np.abs(cells - point) / _CELL_PX) ** 2)), out=heat)
     return windows, recent, moving
