@@ -26,15 +26,18 @@ _LEAST_PROBABILITY = 0.03
 _MOST_PROBABILITY = 0.999
 _FOUNDING_SECONDS = 2.5
 """A hand may hold the first card down for this long."""
+_SETTLING_SECONDS = 0.35
+"""The first card may be read this long before it lands, and then looks like another once it has."""
 
 
 class LandingCounter:
     """For one place."""
 
     def __init__(self, place: int, founded_at: float) -> None:
+        """`founded_at` is when the first card was read, or minus infinity if its landing won't be seen."""
         self._place, self._net = place, load_model(Net, "landings.onnx")
         self._state = np.zeros((1, 1, STATE_SIZE), np.float32)
-        self._founding_until = founded_at + _FOUNDING_SECONDS
+        self._founding_until, self._settled_at = founded_at + _FOUNDING_SECONDS, founded_at + _SETTLING_SECONDS
         self._reports: tuple[list[tuple[float, float]], ...] = ([], [])
         self._patches: dict[tuple[float, bytes], Array] = {}
 
@@ -62,7 +65,7 @@ class LandingCounter:
 
     def founded(self, time: float) -> None:
         """A second card has been seen, so the landings from about now on aren't the first card's."""
-        self._founding_until = min(self._founding_until, time - _USUAL_DELAY_SECONDS)
+        self._founding_until = min(self._founding_until, max(time - _USUAL_DELAY_SECONDS, self._settled_at))
 
     def _patch(self, thumbnail: Thumbnail, to_steady: Array) -> Array:
         key = thumbnail.time, to_steady.tobytes()

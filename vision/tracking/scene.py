@@ -197,11 +197,10 @@ class Scene:
         showed = self._showed(place, changed, since)
         yield showed
         if place.belief.backs and place.number not in self._counters:
-            counter = self._counters[place.number] = LandingCounter(place.number, -math.inf if below else showed.time)
-            if below is None and since > -math.inf:
+            is_new = below is None and since > -math.inf
+            counter = self._counters[place.number] = LandingCounter(place.number, showed.time if is_new else -math.inf)
+            if is_new:
                 yield from counter.see(self._thumbnails, self._patch(place), REPLAYED_FRAMES)
-            else:
-                counter.founded(-math.inf)
         elif changed > 0.5 and place.number in self._counters:
             self._counters[place.number].founded(since)
         if changed > 0.5 and since > -math.inf and (steps := _steps_up(below, place.belief)):
