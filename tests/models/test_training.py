@@ -8,11 +8,13 @@ torch = pytest.importorskip("torch", reason="training needs torch")
 
 from blitzcam.datasets.art.library import Library  # noqa: E402
 from blitzcam.datasets.scenes.practice import practice_scene  # noqa: E402
+from blitzcam.datasets.video.stack_clips import practice_film, stack_clips  # noqa: E402
 from blitzcam.models.training.anchors import anchors  # noqa: E402
 from blitzcam.models.training.arm_task import ArmTask  # noqa: E402
 from blitzcam.models.training.bare_task import BareTask  # noqa: E402
+from blitzcam.models.training.clip_cache import read_clips, write_clips  # noqa: E402
 from blitzcam.models.training.detector_task import DetectorTask  # noqa: E402
-from blitzcam.models.training.landing_task import LandingTask  # noqa: E402
+from blitzcam.models.training.landing_task import FRAMES, LandingTask  # noqa: E402
 from blitzcam.models.training.loop import train  # noqa: E402
 from blitzcam.models.training.numeral_task import NumeralTask  # noqa: E402
 from blitzcam.models.training.photos import photo_sheets  # noqa: E402
@@ -77,6 +79,22 @@ def test_a_video_net_trains_on_from_the_shipped_one_and_still_answers_as_it_does
     state = {"state": np.zeros((1, len(pixels), STATE_SIZE), np.float32)} if name == "landings" else {}
     new, shipped = (Net(folder / f"{name}.onnx")(pixels, **state)["logits"] for folder in (tmp_path, SHIPPED))
     assert np.abs(new - shipped).mean() < 0.1 * shipped.std()
+
+
+def test_the_landings_in_clips_of_a_film_are_where_the_shipped_net_sees_them(tmp_path):
+    (tmp_path / "pool").mkdir()
+    clips = list(stack_clips(practice_film(5000, Library()), FRAMES))
+    write_clips(tmp_path / "pool" / "films", clips)
+    assert np.array_equal(read_clips(tmp_path / "pool")[-1].patches, clips[-1].patches)
+    task, rng = LandingTask(), np.random.default_rng(0)
+    task.prepare(rng, [], tmp_path)
+    pixels, windows, _, moving = map(np.stack, zip(*(task.example(rng, []) for _ in range(20)), strict=True))
+    filmed = moving[:, 0, 0, 0] < 0
+    assert 0 < filmed.sum() < len(filmed)
+    state = np.zeros((1, filmed.sum(), STATE_SIZE), np.float32)
+    reported = Net(SHIPPED / "landings.onnx")(pixels[filmed], state=state)["logits"][..., 0] > 0
+    windows = windows[filmed][..., 0]
+    assert (reported & (windows > 0)).sum() > 4 * (reported & (windows == 0)).sum() + 4
 
 
 def test_a_labelled_photo_keeps_each_card_in_view():
