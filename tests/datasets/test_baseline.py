@@ -12,6 +12,7 @@ FEWER_IS_BETTER = {
     *("wrong and not flagged", "right but flagged", "with a wrong outline"),
     *("invented cards", "invented backs", "with an invented card"),
 }
+NO_ROOM = {"wrong and not flagged", "invented backs", "with an invented card"}
 
 
 def evaluate(tmp_path, *arguments):
@@ -22,11 +23,21 @@ def evaluate(tmp_path, *arguments):
 
 
 def worse(counts, baseline):
-    return {
-        what: (counts[what], expected)
+    """Processors and OpenCV's versions round pixels differently, which may tip one borderline card in a run."""
+    shortfalls = {
+        what: by
         for what, expected in baseline.items()
-        if (counts[what] > expected if what in FEWER_IS_BETTER else counts[what] < expected)
+        if (by := counts[what] - expected if what in FEWER_IS_BETTER else expected - counts[what]) > 0
     }
+    return shortfalls if sum(shortfalls.values()) > 1 or NO_ROOM & set(shortfalls) else {}
+
+
+def test_one_borderline_card_may_tip_but_never_in_silence():
+    baseline = {"exact": 3, "right but flagged": 0, "wrong and not flagged": 0}
+    assert worse(baseline | {"exact": 2}, baseline) == {}
+    assert worse(baseline | {"exact": 1}, baseline) == {"exact": 2}
+    assert worse(baseline | {"exact": 2, "right but flagged": 1}, baseline) == {"exact": 1, "right but flagged": 1}
+    assert worse(baseline | {"wrong and not flagged": 1}, baseline) == {"wrong and not flagged": 1}
 
 
 @pytest.mark.parametrize("kind", BASELINE["rendered"])
