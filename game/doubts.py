@@ -1,6 +1,6 @@
 """Reasons to look at a result before writing it down."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 Point = tuple[int, int]
@@ -80,6 +80,8 @@ class Doubt:
     """For each of `places`, the corners of the card that may be there."""
     risks: tuple[float, ...] = ()
     """For each of `cards` and then of `places`, the chance that the answer changes the result."""
+    decks: tuple[str | None, ...] = field(default=(), repr=False)
+    """Internal. For each of `places`, the deck of the card that may be there, where that much is sure."""
 
     def __post_init__(self) -> None:
         # Plain text, so that it prints and pickles as its value does.
