@@ -15,7 +15,7 @@ def remove_round(db: Connection, game: SavedGame, round_id: str, revision: int) 
     number = game.rounds.index(saved) + 1
     db.execute("UPDATE rounds SET removed_at = ?, removed_as = ? WHERE id = ?", (now(), number, round_id))
     db.execute("DELETE FROM drafts WHERE round = ?", (round_id,))
-    store.touch(db, game.id)
+    store.note_change(db, game.id, round_id)
 
 
 def successors(db: Connection, game: SavedGame, round_id: str) -> list[str | None]:
@@ -49,7 +49,7 @@ def restore_round(db: Connection, game: SavedGame, round_id: str, instead_of: st
     ).fetchone():
         db.execute("UPDATE rounds SET position = position + 1 WHERE game = :game AND position >= :position", at)
     db.execute("UPDATE rounds SET removed_at = NULL, position = :position WHERE id = :round", at)
-    store.touch(db, game.id)
+    store.note_change(db, game.id, round_id)
 
 
 def erase_round(db: Connection, game: SavedGame, round_id: str) -> None:

@@ -80,7 +80,7 @@ def change_setup(db: Connection, game: SavedGame, members: Sequence[Member], tar
     _write_setup(db, changed)
     for gone in {member.id for member in game.members} - {member.id for member in kept}:
         db.execute("DELETE FROM players WHERE id = ?", (gone,))
-    touch(db, game.id)
+    note_change(db, game.id, game.id)
 
 
 def add_round(db: Connection, game: SavedGame, scores: Sequence[PlayerScore], review: Review | None = None) -> str:
@@ -114,7 +114,7 @@ def change_round(
         "INSERT INTO round_photos SELECT ?, id FROM photos WHERE id = ?",
         [(round_id, photo) for photo in (review.pictures if review else ())],
     )
-    touch(db, game)
+    note_change(db, game, round_id)
 
 
 def find_round(game: SavedGame, round_id: str) -> SavedRound:
@@ -154,6 +154,12 @@ def receipt(db: Connection, game: str, key: str) -> str | None:
 
 def add_receipt(db: Connection, game: str, key: str, content: str) -> None:
     insert(db, "receipts", game=game, key=key, content=content)
+
+
+def note_change(db: Connection, game: str, changed: str) -> None:
+    """Of a round, or of the game's set-up. By these, a restore tells a later copy of a game from one that parted."""
+    add_receipt(db, game, f"change:{new_id()}", changed)
+    touch(db, game)
 
 
 def touch(db: Connection, game: str) -> None:

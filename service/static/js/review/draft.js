@@ -22,12 +22,12 @@ export class Draft extends EventTarget {
   outcome = null;
   /** @type {Record<string, string>} By player id, to say whose a number was when the game can't be fetched. */
   names = {};
+  /** @type {{before: any, after: any, run?: unknown, revert?: () => Promise<unknown>}[]} What Undo takes back, the last thing done last. */
+  history = [];
   #drafts;
   #base;
   #sent;
   #stored;
-  /** @type {{before: any, after: any, run?: unknown}[]} */
-  #history = [];
   #inTurn = oneAtATime();
   /** @type {Promise<void> | null} */
   #nextSync = null;
@@ -56,7 +56,7 @@ export class Draft extends EventTarget {
   }
 
   get canUndo() {
-    return this.#history.length > 0;
+    return this.history.length > 0;
   }
 
   /**
@@ -67,8 +67,8 @@ export class Draft extends EventTarget {
     const after = structuredClone(this.review);
     change(after);
     if (same(this.review, tidied(after))) return;
-    const before = run && this.#history.at(-1)?.run === run ? this.#lastUndone() : this.review;
-    if (!same(before, after)) this.#history.push({ before, after, run });
+    const before = run && this.history.at(-1)?.run === run ? this.#lastUndone() : this.review;
+    if (!same(before, after)) this.history.push({ before, after, run });
     this.#adopt(after);
   }
 
@@ -82,14 +82,15 @@ export class Draft extends EventTarget {
 
   /** `request` has the service read a photo into the draft. Resolves to the photos that it replaced. */
   async addPhoto(request, replaces) {
-    const atRequest = this.review;
+    // A number that is typed while the photo is read is the later of the two.
+    const [atRequest, place] = [this.review, this.history.length];
     const answer = await request();
     return this.#inTurn(() => {
       // A routine exchange may have fetched the photo already.
       const earlier = answer.revision > this.revision ? this.review : atRequest;
       const arrival = arrivalIn(answer.review, earlier, replaces);
       this.#absorb(answer);
-      this.#history.push({ before: withoutArrival(this.review, arrival, earlier), after: this.review });
+      this.history.splice(place, 0, { before: withoutArrival(this.review, arrival, earlier), after: this.review });
       this.#emit("change");
       return arrival.replaced;
     });
@@ -191,7 +192,7 @@ export class Draft extends EventTarget {
   }
 
   #lastUndone() {
-    const last = this.#history.pop();
+    const last = this.history.pop();
     return last ? merge(last.after, last.before, this.review).review : this.review;
   }
 

@@ -53,8 +53,8 @@ export function scoresPanel(round, only, ...extras) {
 
   /** @param {Cell} cell @param {number | null} value @param {unknown} [run] */
   function type(cell, value, run) {
-    // The camera's own number goes on following the marks, unless it is the answer to a question.
-    const asked = round.sheet.questions.some((question) => question.player === cell.player);
+    // The camera's own number goes on following the marks, unless it may answer a question.
+    const asked = round.sheet.questions.length > 0;
     const agrees = cell.part !== "points" && value === valueIn(round.sheet.seen, cell) && !asked;
     draft.edit((review) => {
       setNumber(review, cell.part, cell.player, value);
