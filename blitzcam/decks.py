@@ -25,13 +25,16 @@ class TeachingWarning(UserWarning):
     """A deck was saved, but couldn't be found again in the photo that it was taught from."""
 
 
-def teach(deck: str, photos: Photo | Iterable[Photo], *, outlines: Sequence[Outline] | None = None) -> int:
+def teach(
+    deck: str, photos: Photo | Iterable[Photo], *, outlines: Sequence[Outline] | None = None, replace: bool = False
+) -> int:
     """Learn a deck from photos of one or more of its backs, and return how many backs were learned.
 
     `outlines` says where the backs are in a single photo: some of those from `find_backs`, or four (x, y) corners of
-    your own for each. Raises PhotoError, DeckError or TeachingError, and may warn with TeachingWarning.
+    your own for each. A name that is taken is refused, unless `replace` is true. Raises PhotoError, DeckError or
+    TeachingError, and may warn with TeachingWarning.
     """
-    learned = learn(deck, photos, outlines)
+    learned = learn(deck, photos, outlines, replace)
     if learned.advice:
         warnings.warn(learned.advice, TeachingWarning, stacklevel=2)
     return learned.backs
@@ -44,15 +47,18 @@ def find_backs(photo: Photo) -> tuple[Outline, ...]:
     return teaching.find_backs(open_photo(photo, "photo"))
 
 
-def learn(deck: str, photos: Photo | Iterable[Photo], outlines: Sequence[Outline] | None = None) -> Learned:
-    from blitzcam.vision.classification import teaching
+def learn(
+    deck: str, photos: Photo | Iterable[Photo], outlines: Sequence[Outline] | None = None, replace: bool = False
+) -> Learned:
+    from blitzcam.vision.classification import taught, teaching
 
     name = new_deck_name(deck)
     if not (pictures := open_photos(photos, "photo")):
         raise TeachingError("Teaching a deck needs at least one photo of its backs.")
     if outlines is not None and len(pictures) > 1:
         raise TeachingError(f"Corners are those of one photo, but {len(pictures)} were given.")
-    return teaching.teach(name, pictures, None if outlines is None else [outlines])
+    with taught.adding(name, replace):
+        return teaching.teach(name, pictures, None if outlines is None else [outlines])
 
 
 def known_decks() -> tuple[str, ...]:

@@ -15,6 +15,7 @@ from blitzcam.cli.options import Commands, add_command, add_json
 from blitzcam.cli.text import columns, joined, show
 from blitzcam.decks import learn
 from blitzcam.game.cards import PACKS, STOCK_DECKS
+from blitzcam.game.errors import TeachingError
 from blitzcam.game.names import printable
 from blitzcam.game.words import counted
 
@@ -33,6 +34,7 @@ def add_commands(commands: Commands) -> None:
         action="append",
         help="the four corners of a back in the one photo, in its pixels; without any, the backs are looked for",
     )
+    command.add_argument("--replace", action="store_true", help="replace a taught deck of that name")
     command.add_argument("--preview", action="store_true", help="print the outlines found, and learn nothing")
     command.add_argument("--draw", metavar="OUT", type=Path, help="write a picture with the outlines drawn on it")
     command = add_command(commands, decks, "list the known decks, or remove a taught one")
@@ -41,10 +43,15 @@ def add_commands(commands: Commands) -> None:
 
 
 def teach(options: Namespace) -> int:
+    from blitzcam.vision.classification.taught import DeckExistsError
+
     if options.preview or options.draw:
         _show_outlines(options)
     if not options.preview:
-        learned = learn(options.deck, options.photos, options.corners)
+        try:
+            learned = learn(options.deck, options.photos, options.corners, options.replace)
+        except DeckExistsError as error:
+            raise TeachingError(f"{str(error).removesuffix('.')} with --replace.") from error
         print(printable(f"Learned {options.deck} from {counted(learned.backs, 'back')}."))
         if learned.advice:
             print(learned.advice, file=sys.stderr)

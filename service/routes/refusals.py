@@ -13,9 +13,15 @@ from starlette.requests import ClientDisconnect
 from blitzcam.game.errors import BlitzcamError, DeckError, PhotoError, TeachingError
 from blitzcam.service.errors import RefusalError, in_words, no_recogniser, stalled
 from blitzcam.service.network.addresses import ServeError
+from blitzcam.vision.classification.taught import DeckExistsError, TooManyDecksError
 from blitzcam.vision.inference.runtime import ModelError
 
-_INPUT_CODES = {PhotoError: "bad-photo", DeckError: "bad-deck", TeachingError: "not-taught"}
+_INPUT_CODES = {
+    PhotoError: "bad-photo",
+    DeckError: "bad-deck",
+    TeachingError: "not-taught",
+    TooManyDecksError: "too-many-decks",
+}
 _STATUS_CODES = {404: "not-found", 405: "wrong-method"}
 
 
@@ -42,6 +48,8 @@ def _refusal_for(error: Exception) -> RefusalError:
         return stalled()
     if isinstance(error, ServeError):
         return RefusalError(409, "cannot-share", str(error))
+    if isinstance(error, DeckExistsError):
+        return RefusalError(409, "deck-exists", str(error))
     if isinstance(error, ModelError):
         return no_recogniser(error)
     if isinstance(error, BlitzcamError):
