@@ -8,7 +8,7 @@ from time import monotonic
 
 from blitzcam.service.network.addresses import lan_addresses, writing_to
 from blitzcam.service.network.listeners import Listeners
-from blitzcam.service.storage.writing import OWNER_ONLY, write_whole
+from blitzcam.service.storage.writing import write_whole
 
 TOKEN_NAME = "access-token"
 
@@ -42,5 +42,5 @@ def kept_token(folder: Path) -> str:
         return kept.decode()
     token = token_urlsafe(16)
     with writing_to(folder):
-        write_whole(path, token.encode(), OWNER_ONLY)
+        write_whole(path, token.encode(), private=True)
     return token

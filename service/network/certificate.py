@@ -12,7 +12,7 @@ from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from blitzcam.service.storage.writing import OWNER_ONLY, write_whole
+from blitzcam.service.storage.writing import write_whole
 
 CERTIFICATE_NAME = "https.pem"
 # iOS refuses a certificate that lasts over 825 days.
@@ -24,7 +24,7 @@ def kept_certificate(folder: Path, names: Sequence[str]) -> Path:
     """A PEM file with a key and its certificate, made anew if it lacks one of the names or is about to expire."""
     path, wanted = folder / CERTIFICATE_NAME, [_alternative_name(name) for name in names]
     if not _still_serves(path, wanted):
-        write_whole(path, _new_pem(wanted), OWNER_ONLY)
+        write_whole(path, _new_pem(wanted), private=True)
     return path
 
 

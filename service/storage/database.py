@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from secrets import randbits, token_hex
@@ -49,7 +49,7 @@ class Database:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        # IMMEDIATE keeps a second server on the same folder from writing between our read and our write.
+        # IMMEDIATE keeps another process, such as a restore, from writing between our read and our write.
         with self._transaction("BEGIN IMMEDIATE") as connection:
             rows_before = connection.total_changes
             yield connection
@@ -76,12 +76,11 @@ class Database:
         version = _version(self._connection)
         if version > len(migrations):
             raise StoreError(f"The games in {self.path} were saved by a newer blitzcam. Upgrade it to open them.")
+        if version:
+            _remove_old_copies(self.path)
         if version == len(migrations):
             return
-        if version:
-            with closing(sqlite3.connect(self.path.with_suffix(f".v{version}.sqlite3"))) as copy:
-                self._connection.backup(copy)
-        else:
+        if not version:
             # Deleting a game then gives the space of its photos back.
             self._connection.execute("PRAGMA auto_vacuum = FULL")
         with self.writing() as connection:
@@ -110,6 +109,8 @@ def _connect(path: Path) -> sqlite3.Connection:
     connection.row_factory = sqlite3.Row
     connection.text_factory = _text
     connection.execute("PRAGMA foreign_keys = ON")
+    # Or pieces of a deleted game would stay in the pages that it shared with others.
+    connection.execute("PRAGMA secure_delete = FAST")
     connection.execute("PRAGMA synchronous = EXTRA")
     # On macOS a plain fsync leaves the data in the drive's cache. Other systems ignore this.
     connection.execute("PRAGMA fullfsync = ON")
@@ -138,7 +139,7 @@ def _is_damaged(path: Path, migrations: Sequence[str]) -> bool:
     try:
         with closing(sqlite3.connect(path, timeout=10)) as connection:
             connection.text_factory = _text
-            # Another server on the same folder may be migrating it.
+            # Another process may be migrating it.
             connection.execute("BEGIN")
             return not _is_sound(connection, migrations)
     except UnicodeDecodeError:
@@ -169,6 +170,16 @@ def _columns(connection: sqlite3.Connection) -> set[tuple[object, ...]]:
         WHERE tables.type = 'table'"""
     )
     return set(map(tuple, rows))
+
+
+def _remove_old_copies(path: Path) -> None:
+    """Version 0.2 copied the file before it migrated it, and deleted games lived on in the copy.
+
+    Beside a damaged file, it may be all that is left of some.
+    """
+    if not any(path.parent.glob(f"{path.stem}.damaged-*")):
+        with suppress(OSError):
+            path.with_suffix(".v1.sqlite3").unlink()
 
 
 def _keep_aside(path: Path) -> Path:

@@ -1,3 +1,4 @@
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -13,6 +14,8 @@ from blitzcam.service.storage import store
 from blitzcam.service.storage.database import DATABASE_NAME, MIGRATIONS, Database, StoreError
 from blitzcam.service.storage.saved import Member
 
+FORMAT_1 = Path(__file__).parents[2] / "promises/stored/0.1/home" / DATABASE_NAME
+
 
 @pytest.fixture
 def kept(home):
@@ -27,15 +30,39 @@ def query(path, sql):
         return connection.execute(sql).fetchone()[0]
 
 
-def test_a_migration_keeps_the_games_and_a_copy_of_the_old_file(home, kept):
+def test_a_migration_keeps_the_games(home, kept):
     Database(home, (*MIGRATIONS, "ALTER TABLE games ADD COLUMN place TEXT DEFAULT 'kitchen'")).close()
     assert (query(kept, "PRAGMA user_version"), query(kept, "SELECT place FROM games")) == (
         len(MIGRATIONS) + 1,
         "kitchen",
     )
-    assert query(home / f"games.v{len(MIGRATIONS)}.sqlite3", "SELECT count(*) FROM games") == 1
     with pytest.raises(StoreError, match="newer blitzcam"):
         Database(home)
+
+
+@pytest.mark.parametrize("copied_by_an_earlier_upgrade", [False, True])
+def test_nothing_of_an_upgraded_game_outlives_its_deletion(home, copied_by_an_earlier_upgrade):
+    shutil.copy(FORMAT_1, home)
+    if copied_by_an_earlier_upgrade:
+        Database(home).close()
+        shutil.copy(FORMAT_1, home / "games.v1.sqlite3")
+    with closing(Database(home)) as database, database.writing() as db:
+        photos = [jpeg for (jpeg,) in db.execute("SELECT jpeg FROM photos")]
+        pieces = [jpeg[at : at + 40] for jpeg in photos for at in range(0, len(jpeg) - 40, 500)]
+        pieces += [player.encode() for (player,) in db.execute("SELECT id FROM players")]
+        for game in store.all_games(db):
+            store.delete_game(db, game.id)
+    left = b"".join(file.read_bytes() for file in home.iterdir())
+    assert photos
+    assert not [piece for piece in pieces if piece in left]
+
+
+def test_an_earlier_upgrades_copy_stays_beside_a_damaged_file(home, kept):
+    shutil.copy(FORMAT_1, home / "games.v1.sqlite3")
+    kept.write_bytes(b"not a database" * 99)
+    for _ in range(2):
+        Database(home).close()
+    assert (home / "games.v1.sqlite3").exists()
 
 
 def test_a_migration_that_fails_changes_nothing(home, kept):
