@@ -116,12 +116,6 @@ class DraftRow(Row):
     touched: Number
 
 
-class SeatRow(Row):
-    player: Id
-    x: float
-    y: float
-
-
 class ReceiptRow(Row):
     key: Text
     content: Text
@@ -138,7 +132,6 @@ class GameRows(Row):
     rounds: Rows[RoundRow]
     scores: Rows[ScoreRow]
     drafts: Rows[DraftRow]
-    seats: Rows[SeatRow]
     receipts: Rows[ReceiptRow]
     round_photos: Rows[RoundPhotoRow]
     photos: Rows[PhotoId]
@@ -148,7 +141,7 @@ class GameRows(Row):
     @model_validator(mode="after")
     def _refers_only_to_itself(self) -> Self:
         """The database's own check would pass a score that goes into somebody else's game."""
-        players = {row.player for row in self.scores} | {row.player for row in self.seats}
+        players = {row.player for row in self.scores}
         rounds = {row.round for row in self.scores} | {row.round for row in self.round_photos}
         rounds |= {row.round for row in self.drafts if row.round}
         if not (

@@ -79,7 +79,7 @@ def _add_game(db: Connection, backup: Backup, rows: GameRows) -> None:
         insert(db, "receipts", **dict(receipt), game=game)
     for photo in rows.photos:
         insert(db, "photos", id=photo, game=game, jpeg=backup.read(contents.photo_member(photo)))
-    for table in "scores", "seats", "round_photos":
+    for table in "scores", "round_photos":
         for row in getattr(rows, table):
             insert(db, table, **dict(row))
 

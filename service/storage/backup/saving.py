@@ -25,7 +25,6 @@ _TABLES: dict[str, tuple[type[contents.Row], str]] = {
     "rounds": (contents.RoundRow, _OF_THE_GAME),
     "scores": (contents.ScoreRow, _OF_ITS_ROUNDS),
     "drafts": (contents.DraftRow, f"{_OF_THE_GAME} ORDER BY rowid"),
-    "seats": (contents.SeatRow, "player IN (SELECT id FROM players WHERE game = :game)"),
     "receipts": (contents.ReceiptRow, _OF_THE_GAME),
     "round_photos": (contents.RoundPhotoRow, _OF_ITS_ROUNDS),
 }

@@ -36,8 +36,6 @@ def backup(client, game, play, photo, review_of, tmp_path):
     players = [{"name": "Ana", "deck": "Måne", "head_start": 4, "team": "N"}, {"name": "Ben", "blitz_pile": 8}]
     client.post("/internal/games", json={"players": players, "rules": {"rounds": 3}, "after": game["id"]})
     client.post("/internal/spellings", json={"spelling": "Ana", "into": "Anna"})
-    with client.app.state.database.writing() as db:
-        db.execute("INSERT INTO seats VALUES (?, 0.5, 1)", (game["players"][0]["id"],))
     assert main(["backup", str(tmp_path / "spill æ.zip")]) == 0
     return tmp_path / "spill æ.zip"
 
@@ -83,7 +81,7 @@ def with_json(start, change):
 
 def test_a_backup_gives_back_everything_and_only_once(backup, home, new_home, capsys):
     assert [main(["restore", str(backup)]) for _ in range(2)] == [0, 0]
-    assert all(stored(home).values())
+    assert all(rows for table, rows in stored(home).items() if table != "seats")
     assert stored(new_home) == stored(home)
     assert [(deck.name, (deck.specimens[0] == SPECIMEN).all()) for deck in taught.taught_decks()] == [("Måne", True)]
     assert capsys.readouterr().out.splitlines()[-2:] == [
