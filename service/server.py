@@ -5,12 +5,15 @@ import logging
 import sys
 import threading
 import webbrowser
+from collections.abc import Callable
 from contextlib import closing, suppress
+from pathlib import Path
 
 import colorama
 import uvicorn
 
 from blitzcam.service.app import create_app
+from blitzcam.service.closing import on_closed_window
 from blitzcam.service.network.access import Access, kept_token
 from blitzcam.service.network.addresses import DEFAULT_PORT, LOOPBACK, listen, listen_from
 from blitzcam.service.network.awake import stay_awake
@@ -18,14 +21,30 @@ from blitzcam.service.network.limits import Limits
 from blitzcam.service.network.listeners import Listeners
 from blitzcam.service.network.qr import qr_lines
 from blitzcam.service.storage.database import Database
+from blitzcam.service.storage.ownership import AlreadyServingError, owning
 from blitzcam.vision.io.home import data_folder
 
 SHUTDOWN_GRACE_S = 3
+"""For open requests. Windows gives a closed window five seconds in all."""
 
 
 def serve(port: int | None, lan: bool, https: bool, open_browser: bool) -> None:
-    """Run until Ctrl-C. Raises a BlitzcamError if the port or the data folder can't be used."""
+    """Run until Ctrl-C or the window is closed. Raises a BlitzcamError if the port or the data folder can't be used."""
     folder = data_folder()
+    try:
+        with owning(folder) as publish:
+            _serve(folder, port, lan, https, open_browser, publish)
+    except AlreadyServingError as running:
+        print(running, flush=True)
+        if port is not None or lan or https:
+            print("It keeps its own options. To use these, stop it first.", flush=True)
+        if open_browser:
+            webbrowser.open(running.url)
+
+
+def _serve(
+    folder: Path, port: int | None, lan: bool, https: bool, open_browser: bool, publish: Callable[[str | None], None]
+) -> None:
     listener = listen_from(DEFAULT_PORT, lan) if port is None else listen(port, lan)
     with listener, closing(Database(folder)) as database:
         access = Access(kept_token(folder) if lan else None)
@@ -39,17 +58,19 @@ def serve(port: int | None, lan: bool, https: bool, open_browser: bool) -> None:
             ws="none",
             timeout_graceful_shutdown=SHUTDOWN_GRACE_S,
         )
-        access.listeners = Listeners(config, listener, folder, lan, https)
-        url = access.listeners.url(LOOPBACK)
-        _announce(url, access, database)
-        if open_browser:
-            # The socket is listening already, so the browser's request waits rather than fails.
-            threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        stopped = threading.Event()
-        threading.Thread(target=stay_awake, args=[access, stopped], daemon=True).start()
-        # Windows' default loop closes the listener when a connection drops while it is being accepted.
-        with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
-            runner.run(access.listeners.serve())
+        listeners = access.listeners = Listeners(config, listener, folder, lan, https)
+        listeners.on_shutdown = lambda: publish(None)
+        url, stopped = listeners.url(LOOPBACK), threading.Event()
+        with on_closed_window(listeners.stop):
+            publish(url)
+            _announce(url, access, database)
+            if open_browser:
+                # The socket is listening already, so the browser's request waits rather than fails.
+                threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+            threading.Thread(target=stay_awake, args=[access, stopped], daemon=True).start()
+            # Windows' default loop closes the listener when a connection drops while it is being accepted.
+            with suppress(KeyboardInterrupt), asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner:
+                runner.run(listeners.serve())
         stopped.set()
 
 

@@ -20,6 +20,8 @@ class Listeners(uvicorn.Server):
     def __init__(self, config: uvicorn.Config, first: socket.socket, folder: Path, lan: bool, https: bool) -> None:
         super().__init__(config)
         self.folder = folder
+        self.on_shutdown: Callable[[], None] = lambda: None
+        """Called before the ports close."""
         self._first = first
         self._port: int = first.getsockname()[1]
         self._secure_port = self._port if https else None
@@ -36,6 +38,14 @@ class Listeners(uvicorn.Server):
         await super().startup([])
         await self._accept(self._first)
         await self._restore_secure_port()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self.on_shutdown()
+        await super().shutdown(sockets)
+
+    def stop(self) -> None:
+        """From any thread."""
+        self.should_exit = True
 
     async def share(self, lan: bool) -> None:
         """Listen on every network, or on loopback alone. Open connections go on. Raises ServeError."""

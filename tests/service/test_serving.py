@@ -1,6 +1,8 @@
 """The real server, on loopback."""
 
+import ctypes
 import re
+import runpy
 import signal
 import socket
 import ssl
@@ -10,16 +12,20 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from importlib.resources import files
 from ipaddress import ip_address
 from itertools import islice
+from threading import Event
+from unittest.mock import Mock
 
 import httpx
 import pytest
 from cryptography import x509
 
+from blitzcam.cli.main import main
 from blitzcam.datasets.evaluation.service.load import under_load
 from blitzcam.datasets.evaluation.service.running import running_service
-from blitzcam.service import server
+from blitzcam.service import closing, server
 from blitzcam.service.network import addresses
 from blitzcam.service.network.certificate import kept_certificate
+from blitzcam.service.storage import ownership
 
 
 def test_every_acknowledged_round_survives_kill_9(home):
@@ -82,6 +88,60 @@ def test_the_command_serves_https_and_stops_quietly_at_ctrl_c(home):
             assert (process.communicate(timeout=60)[1], process.returncode) == ("", 0)
         finally:
             process.kill()
+
+
+def test_a_second_start_opens_the_running_page_and_leaves_its_folder_alone(home, monkeypatch, capsys):
+    opened = []
+    monkeypatch.setattr(server.webbrowser, "open", opened.append)
+    monkeypatch.setattr(server, "Database", lambda folder: pytest.fail("it opened the owner's games"))
+    with running_service(home) as first:
+        assert main(["serve", "--port", "0"]) == 0
+    assert opened == [f"{first.url}/"]
+    assert capsys.readouterr().out.startswith(f"blitzcam is already running at {first.url}/\nIt keeps its own options")
+    # It was killed, and left its address behind.
+    with ownership.owning(home):
+        assert not (home / ownership.URL_NAME).exists()
+
+
+def test_a_start_waits_for_an_owner_that_is_stopping_but_not_for_ever(home, monkeypatch):
+    def start():
+        with ownership.owning(home):
+            return "owned"
+
+    with ThreadPoolExecutor(1) as second:
+        with ownership.owning(home):
+            with monkeypatch.context() as hasty:
+                hasty.setattr(ownership, "PATIENCE_S", 0.1)
+                assert "Close its window" in str(second.submit(start).exception())
+            waiting = second.submit(start)
+        assert waiting.result() == "owned"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
+def test_closing_the_terminal_deletes_the_film_of_a_finished_game(home):
+    with running_service(home) as service:
+        game = service.call("POST", "/api/games", {"players": [{"name": "A"}, {"name": "B"}], "target": 5})["id"]
+        scores = [{"name": name, "centre": centre, "blitz_left": 0} for name, centre in (("A", 9), ("B", 1))]
+        assert service.call("POST", f"/api/games/{game}/rounds", {"scores": scores})["winner"] == "A"
+        (film := home / "films" / game / "film").mkdir(parents=True)
+        service.process.send_signal(signal.SIGHUP)
+        assert service.process.wait(60) == 0
+    assert not film.parent.exists()
+
+
+def test_on_windows_the_close_event_waits_for_the_end_and_ctrl_c_is_passed_on(monkeypatch):
+    kernel32, stopping = Mock(), Event()
+    with monkeypatch.context() as windows:
+        windows.setattr(sys, "platform", "win32")
+        on_closed_window = runpy.run_path(closing.__file__)["on_closed_window"]
+    monkeypatch.setattr(ctypes, "WINFUNCTYPE", ctypes.CFUNCTYPE, raising=False)
+    monkeypatch.setattr(ctypes, "windll", Mock(kernel32=kernel32), raising=False)
+    with ThreadPoolExecutor(1) as console, on_closed_window(stopping.set):
+        handler = kernel32.SetConsoleCtrlHandler.call_args.args[0]
+        assert (handler(0), stopping.is_set()) == (False, False)
+        closed = console.submit(handler, 2)
+        assert (stopping.wait(60), closed.done()) == (True, False)
+    assert closed.result()
 
 
 def test_a_taken_port_is_named_unless_the_choice_was_ours():
