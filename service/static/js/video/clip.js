@@ -41,7 +41,7 @@ export function clipPlayer(gameId, moment, { controls = true } = {}) {
 
   function play(on) {
     const step = () => (element.isConnected ? show((Number(slider.value) + 1) % frames) : play(false));
-    clearInterval(timer ?? undefined);
+    if (timer !== null) clearInterval(timer);
     timer = on ? setInterval(step, PLAYED_MS / frames) : null;
     const action = on ? "pause" : "play";
     toggle.setAttribute("aria-label", t(`replay.${action}`));

@@ -21,7 +21,7 @@ export function filmedGame(signal, gameId, show) {
   let [game, gameVersion] = [undefined, ""];
   const refresh = async () => {
     // The counts change several times a second, and a long game's sheet is far larger than they are.
-    const version = feed.versions.games ?? "";
+    const version = feed.versions.games || "";
     const [view, sheet] = await Promise.all([
       get(videoPath(gameId)),
       version && version === gameVersion ? game : get(`/internal/games/${gameId}`),
@@ -34,12 +34,12 @@ export function filmedGame(signal, gameId, show) {
 
 /** Of the round on the table. Following runs ahead of the rounds that have ended and wait for an answer. */
 export function roundNumber({ game, scene, question }) {
-  return game.rounds.length + 1 + (scene && scene.way !== "live" ? (question?.rounds ?? 0) : 0);
+  return game.rounds.length + 1 + (scene && scene.way !== "live" && question ? question.rounds : 0);
 }
 
 /** What the camera wants to know, in words. */
 export function questionText({ game, scene, question }) {
-  if (scene?.seat) return t("seat.who");
+  if (scene && scene.seat) return t("seat.who");
   if (!question.card) return t("video.needs-look", { n: game.rounds.length + 1 });
   return t("video.who-played", { card: cardName(question.card) });
 }
