@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from blitzcam.cli.exits import DONE
 from blitzcam.cli.options import Commands, add_command
 from blitzcam.game.names import printable
-from blitzcam.game.words import counted
+from blitzcam.game.words import counted, listed
 
 if TYPE_CHECKING:
     from blitzcam.service.storage.database import Database
@@ -20,9 +20,11 @@ if TYPE_CHECKING:
 
 def add_commands(commands: Commands) -> None:
     summary, more = "write all games and taught decks to one file", "The page may be running meanwhile."
-    add_command(commands, backup, summary, more).add_argument("file", metavar="FILE", type=Path)
-    summary, more = "add the games and decks of a backup", "Whatever is here already stays as it is."
-    add_command(commands, restore, summary, more).add_argument("file", metavar="FILE", type=Path)
+    command = add_command(commands, backup, summary, more)
+    command.add_argument("file", metavar="FILE", type=Path)
+    command.add_argument("--force", action="store_true", help="replace FILE even if something in it would be lost")
+    command = add_command(commands, restore, "add the games, rounds and decks of a backup", "Nothing here is lost.")
+    command.add_argument("file", metavar="FILE", type=Path, help="a backup, or the folder that one was unpacked into")
     export = add_command(commands, export_labels, "write the reviewed photos and their labels to a folder")
     export.add_argument("folder", metavar="FOLDER", type=Path)
 
@@ -31,7 +33,7 @@ def backup(options: Namespace) -> int:
     from blitzcam.service.storage.backup.saving import save_backup
 
     with _open_database() as database:
-        done = save_backup(database, options.file)
+        done = save_backup(database, options.file, options.force)
     print(printable(f"Wrote {counted(done.games, 'game')} and {counted(done.decks, 'taught deck')} to {options.file}."))
     if done.damaged_games:
         print(f"Left out {counted(done.damaged_games, 'damaged game')}.")
@@ -44,6 +46,14 @@ def restore(options: Namespace) -> int:
     done = restore_backup(options.file, str(options.file), _open_database)
     there = f" Already here: {done.already_there}." if done.already_there else ""
     print(f"Added {counted(done.games, 'game')} and {counted(done.decks, 'taught deck')}.{there}")
+    if done.updated_games:
+        gained = f", with {counted(done.rounds, 'more round')}" if done.rounds else ""
+        print(f"Brought {counted(done.updated_games, 'game')} up to date{gained}.")
+    for game in done.parted_games:
+        which = printable(f"The game of {listed(game.players)} from {game.started_at[:10]}")
+        print(f"{which} differs from the one here, so both are kept. The records count both until you delete one.")
+    for name, other in done.parted_decks.items():
+        print(printable(f"The deck {name} differs from the one here, so both are kept. The backup's is now {other}."))
     return DONE
 
 

@@ -34,4 +34,4 @@ def sample_photo(kind: Literal["piles", "backs", "blitz"]) -> Response:
 
 @router.get("/labels.zip", response_class=Response, responses={200: {"content": {"application/zip": {}}}})
 def export_labelled_photos(database: TheDatabase) -> Response:
-    return zip_download("blitzcam-labels.zip", lambda path: zip_labels(database, path))
+    return zip_download("blitzcam-labels.zip", lambda file: zip_labels(database, file))

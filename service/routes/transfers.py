@@ -1,9 +1,14 @@
-"""Files too large for memory, on their way out of the service or into it."""
+"""Files too large for memory, on their way out of the service or into it.
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+They wait in temporary files that have no name, and so are gone when the process is.
+"""
+
+import io
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile
+from typing import IO
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
@@ -12,17 +17,25 @@ from fastapi.responses import StreamingResponse
 from blitzcam.service.network.limits import MEGABYTE
 
 
-def zip_download(name: str, write: Callable[[Path], object]) -> StreamingResponse:
-    """A FileResponse's background task would not delete the file after a download that was broken off."""
-
-    def chunks(scratch: ExitStack) -> Iterator[bytes]:
-        with scratch, path.open("rb") as file:
+def zip_download(name: str, write: Callable[[IO[bytes]], object]) -> StreamingResponse:
+    def chunks(opened: ExitStack) -> Iterator[bytes]:
+        with opened:
+            file.seek(0)
             yield from iter(lambda: file.read(MEGABYTE), b"")
 
-    with ExitStack() as scratch:
-        write(path := Path(scratch.enter_context(TemporaryDirectory())) / name)
-        headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Length": str(path.stat().st_size)}
-        return StreamingResponse(chunks(scratch.pop_all()), media_type="application/zip", headers=headers)
+    with ExitStack() as opened:
+        write(file := opened.enter_context(TemporaryFile()))
+        length = file.seek(0, io.SEEK_END)
+        headers = {"Content-Disposition": f'attachment; filename="{name}"', "Content-Length": str(length)}
+        return StreamingResponse(chunks(opened.pop_all()), media_type="application/zip", headers=headers)
+
+
+@asynccontextmanager
+async def received_file(request: Request) -> AsyncIterator[IO[bytes]]:
+    with TemporaryFile() as file:
+        async for chunk in request.stream():
+            await run_in_threadpool(file.write, chunk)
+        yield file
 
 
 async def receive_file(request: Request, path: Path) -> None:

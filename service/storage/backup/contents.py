@@ -6,7 +6,7 @@
     photos/ID.jpg
     decks/N-M.png           picture M of the manifest's deck N
 
-The ZIP file is never unpacked. Members are read by the names above, and no name in it becomes a path.
+The ZIP file is never unpacked. Members are read by the names above, and no name in it is written to.
 """
 
 from datetime import datetime
@@ -17,14 +17,14 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from blitzcam.game.errors import BlitzcamError
 from blitzcam.game.players import MOST_PLAYERS
 from blitzcam.service.storage.saved import Status
+from blitzcam.vision.classification.taught import MOST_DECKS
 
 FORMAT = 1
 MANIFEST = "blitzcam-backup.json"
+MEMBERS = ("games/*.json", "reviews/*.json", "photos/*.jpg", "decks/*.png")
 
 MOST_ROWS = 100_000
 """Of one kind, in a game or the manifest: a lifetime of games nights."""
-MOST_DECKS = 500
-"""Every picture of a taught deck is held in memory."""
 MOST_DECK_PICTURES = 12
 """Teaching keeps six."""
 
@@ -39,9 +39,9 @@ class BackupError(BlitzcamError):
         self.code = code
 
     @classmethod
-    def about(cls, sentence: str, error: "OSError | BackupError") -> Self:
+    def about(cls, sentence: str, error: OSError | BlitzcamError) -> Self:
         """`sentence` has `{cause}` where the error's words go."""
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error)
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error).removesuffix(".")
         return cls(cause.join(sentence.rsplit("{cause}", 1)), getattr(error, "code", "backup-unusable"))
 
 

@@ -1,9 +1,12 @@
 import io
 import json
+import re
+import shutil
 import sqlite3
 import struct
 import subprocess
 import sys
+import tempfile
 import zlib
 from contextlib import closing, nullcontext
 from pathlib import Path
@@ -14,8 +17,8 @@ import pytest
 
 from blitzcam.cli.main import main
 from blitzcam.service.storage.backup import reading
-from blitzcam.service.storage.backup.contents import MANIFEST
-from blitzcam.service.storage.backup.restoring import restore_backup
+from blitzcam.service.storage.backup.contents import FORMAT, MANIFEST
+from blitzcam.service.storage.backup.restoring import Restored, restore_backup
 from blitzcam.service.storage.database import DATABASE_NAME, Database
 from blitzcam.vision.classification import taught
 
@@ -90,14 +93,64 @@ def test_a_backup_gives_back_everything_and_only_once(backup, home, new_home, ca
     ]
 
 
-def test_restoring_leaves_newer_rounds_decks_and_spellings_alone(backup, client, home, game, play):
+def test_restoring_leaves_newer_rounds_and_spellings_alone(backup, client, home, game, play):
     play(game, Anna=(1, 0), Ben=(1, 1))
-    taught.keep("MÅNE", [SPECIMEN] * 2)
     client.delete("/internal/spellings?spelling=Ana")
     before = stored(home)
     answer = client.post("/internal/backup", content=backup.read_bytes()).json()
-    assert (answer, stored(home)) == ({"games": 0, "decks": 0, "already_there": 3}, before)
-    assert len(taught.taught_decks()[0].specimens) == 2
+    assert (Restored(**answer), stored(home)) == (Restored(already_there=3), before)
+
+
+def unpacked(backup):
+    """As Safari leaves a download, once Finder has looked at it."""
+    shutil.unpack_archive(backup, folder := backup.parent / "Downloads" / "spill æ")
+    for litter in ".DS_Store", "photos/._1.jpg", "photos/Thumbs.db":
+        (folder / litter).write_bytes(b"litter")
+    return folder
+
+
+def zipped_by_finder(backup):
+    folder = unpacked(backup)
+    (forks := folder.with_name("__MACOSX") / folder.name).mkdir(parents=True)
+    (forks / f"._{MANIFEST}").write_bytes(b"litter")
+    return shutil.make_archive(backup.with_name("again"), "zip", folder.parent)
+
+
+def zipped_with_backslashes(backup):
+    def rename(members):
+        members.update({"spill\\" + name.replace("/", "\\"): members.pop(name) for name in list(members)})
+
+    backup.write_bytes(repacked(backup.read_bytes(), rename))
+    return backup
+
+
+@pytest.mark.parametrize(
+    "changed", [unpacked, lambda backup: unpacked(backup).parent, zipped_by_finder, zipped_with_backslashes]
+)
+def test_a_backup_that_was_unpacked_or_packed_again_is_restored(backup, home, new_home, changed):
+    assert main(["restore", str(changed(backup))]) == 0
+    assert (stored(new_home), taught.taught_names()) == (stored(home), ("Måne",))
+
+
+def test_a_folder_that_is_not_one_whole_backup_is_refused(backup, new_home, capsys):
+    folder = unpacked(backup)
+    shutil.copytree(folder, folder.with_name("another"))
+    (folder / "decks" / "0-0.png").unlink()
+    for source, cause in (folder, "0-0.png is missing"), (folder.parent, "several"), (folder / "games", "not a blitz"):
+        assert main(["restore", str(source)]) == 1
+        assert cause in capsys.readouterr().err
+    assert not new_home.exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="there a temporary file has a name until its process ends")
+def test_the_pages_transfers_have_no_name_that_a_kill_could_leave(backup, client, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(temporary))
+    seen = []
+    monkeypatch.setattr(taught, "taught_decks", lambda: seen.append(list(temporary.iterdir())) or ())
+    downloaded = client.get("/internal/backup").content
+    assert client.post("/internal/backup", content=downloaded).json()["already_there"] == 2
+    assert seen == [[], []]
 
 
 def huge_png():
@@ -118,7 +171,7 @@ REFUSED = [
     (with_members({"decks/0-0.png": bytes(reading.LARGEST_PART_BYTES + 1)}), "too large"),
     (with_members({str(number): bytes(4 << 20) for number in range(4)}), "too large"),
     (with_members({MANIFEST: "[" * 100_000}), "damaged"),
-    (with_json(MANIFEST, lambda manifest: manifest.update(format=2, games=7)), "newer blitzcam"),
+    (with_json(MANIFEST, lambda manifest: manifest.update(format=FORMAT + 1, games=7)), "newer blitzcam"),
     (with_json(MANIFEST, lambda manifest: manifest["games"].append("../x")), "impossible value"),
     (with_json(MANIFEST, lambda manifest: manifest["decks"][0].update(name="green-pump")), "not a taught deck"),
     (with_json("games/", lambda game: game["scores"][0].update(centre=99)), "is impossible"),
@@ -166,7 +219,7 @@ def test_decks_are_taken_back_if_the_games_cannot_be_stored(backup, new_home):
 def test_a_backup_overwrites_neither_the_games_nor_a_folder(backup, home, tmp_path, capsys):
     before = stored(home)
     for target in home / DATABASE_NAME, tmp_path, tmp_path / "none" / "x.zip":
-        assert main(["backup", str(target)]) == 1
+        assert main(["backup", str(target), "--force"]) == 1
         assert str(target) in capsys.readouterr().err
     assert stored(home) == before
 
@@ -174,8 +227,53 @@ def test_a_backup_overwrites_neither_the_games_nor_a_folder(backup, home, tmp_pa
 def test_a_damaged_game_is_left_out_and_said_to_be(backup, database, capsys):
     with database.writing() as db:
         db.execute("UPDATE players SET head_start = 'x' WHERE name = 'Ana'")
-    assert main(["backup", str(backup)]) == 0
+    assert [main(["backup", str(backup), *force]) for force in ([], ["--force"])] == [1, 0]
     assert capsys.readouterr().out.endswith("Left out 1 damaged game.\n")
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (lambda whole: b"\xff\xd8\xff a holiday", "the file exists, and it is not a blitzcam backup"),
+        (lambda whole: whole[:-30], "damaged"),
+        (with_members({"notes.txt": "mine"}), "notes.txt"),
+        (with_json(MANIFEST, lambda manifest: manifest.update(format=FORMAT + 1)), "newer blitzcam"),
+    ],
+)
+def test_a_backup_replaces_another_file_only_when_forced(backup, capsys, content, cause):
+    backup.write_bytes(other := content(backup.read_bytes()))
+    assert (main(["backup", str(backup)]), backup.read_bytes()) == (1, other)
+    assert re.fullmatch(f".*{backup.name}: .*{cause}.* --force.\n", capsys.readouterr().err)
+    assert main(["backup", str(backup), "--force"]) == main(["restore", str(backup)]) == 0
+
+
+def test_a_mistyped_data_folder_does_not_empty_a_backup(backup, new_home, capsys):
+    whole = backup.read_bytes()
+    assert (main(["backup", str(backup)]), backup.read_bytes()) == (1, whole)
+    assert f"has 2 games and 1 taught deck that {new_home} lacks" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it has no such permissions")
+def test_an_earlier_backup_of_the_same_games_is_replaced_and_keeps_its_permissions(backup, game, play, review_of):
+    whole = backup.read_bytes()
+    backup.chmod(0o640)
+    discarded = review_of(game)
+    assert discarded.client.delete(discarded.path, params={"revision": discarded.draft["revision"]}).is_success
+    play(game, Anna=(1, 0), Ben=(1, 1))
+    assert main(["backup", str(backup)]) == 0
+    assert (backup.read_bytes() != whole, backup.stat().st_mode & 0o777) == (True, 0o640)
+    assert list(backup.parent.iterdir()) == [backup]
+
+
+def test_more_decks_than_the_limit_get_a_plain_line_both_ways(backup, new_home, tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(taught, "MOST_DECKS", 1)
+    taught.keep("Sol", [SPECIMEN])
+    assert main(["restore", str(backup)]) == 1
+    assert (any(stored(new_home).values()), taught.taught_names()) == (False, ("Sol",))
+    taught.keep("Stjerne", [SPECIMEN])
+    assert main(["backup", str(tmp_path / "more.zip")]) == 1
+    restoring, saving = capsys.readouterr().err.splitlines()
+    assert ("At most 1 decks" in restoring, "can hold 1 taught decks, and there are 2" in saving) == (True, True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the limits on time and memory are Linux's")
