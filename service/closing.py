@@ -4,8 +4,8 @@ import ctypes
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from threading import Event
+from contextlib import ExitStack, contextmanager
+from threading import Event, current_thread, main_thread
 
 _CTRL_CLOSE_EVENT = 2
 
@@ -34,11 +34,8 @@ else:
 
     @contextmanager
     def on_closed_window(stop: Callable[[], None]) -> Iterator[None]:
-        """Under `nohup` the service goes on."""
-        earlier = signal.getsignal(signal.SIGHUP)
-        if earlier != signal.SIG_IGN:
-            signal.signal(signal.SIGHUP, lambda *_: stop())
-        try:
+        """Under `nohup` the service goes on, and on another thread the signals are its program's."""
+        with ExitStack() as handling:
+            if current_thread() is main_thread() and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+                handling.callback(signal.signal, signal.SIGHUP, signal.signal(signal.SIGHUP, lambda *_: stop()))
             yield
-        finally:
-            signal.signal(signal.SIGHUP, earlier)
