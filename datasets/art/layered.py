@@ -39,7 +39,22 @@ def layered_design(number: int, library: Library) -> Design:
         page[..., :3], page[..., 3] = _photograph(rng, library), 0
     elif ground == "wash":
         _print(page, _wash(rng), _contrasting(rng, base))
-    for _ in range(pick(rng, [1, 1, 2] if ground in ("plain", "paper") else [0, 0, 0, 1, 1])):
+    figures = pick(rng, [1, 1, 2] if ground in ("plain", "paper") else [0, 0, 0, 1, 1])
+    return finished(rng, page, figures, base)
+
+
+def borderless_design(number: int, library: Library) -> Design:
+    """The first design from that number on whose own ink reaches the edge."""
+    while True:
+        design = layered_design(number, library)
+        if min(design.colour.mean(), design.colour[0].mean()) > 128:
+            return design
+        number += 1
+
+
+def finished(rng: Generator, page: Array, figures: int, base: Paint = _INK) -> Design:
+    """A ground with figures, and perhaps a border. A page is BGR, then how much of the deck's own ink is printed."""
+    for _ in range(figures):
         _add_figure(rng, page, base)
     _add_border(rng, page, base)
     return Design(page[..., 3].copy(), np.zeros(page.shape[:2], np.uint8), page[..., :3].copy())

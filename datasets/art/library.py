@@ -1,5 +1,6 @@
 """Optional outside material: reference art, real tables and hands, and fonts."""
 
+import json
 import zlib
 from dataclasses import dataclass, field
 from functools import cache
@@ -14,6 +15,17 @@ from blitzcam.game.cards import STOCK_DECKS, ink_and_drawing
 from blitzcam.vision.arrays import Array
 
 HELD_OUT_ONE_IN = 5
+OUTLINES_FILE = "outlines.json"
+
+
+@dataclass(frozen=True)
+class OutlinedCard:
+    """A real card of another game, face up in a photo of a table."""
+
+    photo: Path
+    quad: Array
+    face: Path
+    """Its straightened picture."""
 
 
 @dataclass(frozen=True)
@@ -33,11 +45,17 @@ class Library:
     """With hairlines, for the numeral net alone."""
     people: tuple[Path, ...] = ()
     """Photos of people at table games, each with a mask of their hands beside it."""
+    back_designs: tuple[Path, ...] = ()
+    """Published backs of other games."""
+    outlined: tuple[OutlinedCard, ...] = ()
 
 
-def open_library(art: Path | None, fonts: Path | None, *, held_out: bool) -> Library:
-    """`art` holds `cards/`, `tables/`, `hands/` and `real-hands/`; `fonts` holds `gothic/`, `round/` and `fine/`."""
-    for folder in (art, fonts):
+def open_library(art: Path | None, fonts: Path | None, outlines: Path | None = None, *, held_out: bool) -> Library:
+    """`art` holds `cards/`, `back-designs/`, `tables/`, `hands/` and `real-hands/`.
+
+    `fonts` holds `gothic/`, `round/` and `fine/`, and `outlines` is what `datasets.outlining` made of the tables.
+    """
+    for folder in (art, fonts, outlines):
         if folder and not folder.is_dir():
             raise FileNotFoundError(f"{folder}: no such folder")
 
@@ -58,6 +76,8 @@ def open_library(art: Path | None, fonts: Path | None, *, held_out: bool) -> Lib
         share(fonts, "round"),
         share(fonts, "fine"),
         tuple(file for file in share(art, "real-hands") if not file.stem.endswith("-mask")),
+        share(art, "back-designs"),
+        _outlined(outlines, share(art, "tables")) if outlines else (),
     )
 
 
@@ -71,6 +91,15 @@ def load(path: Path, flags: int = cv2.IMREAD_COLOR) -> Array:
 
 def _is_held_out(file: Path) -> bool:
     return zlib.crc32(file.stem.encode()) % HELD_OUT_ONE_IN == 0
+
+
+def _outlined(folder: Path, tables: tuple[Path, ...]) -> tuple[OutlinedCard, ...]:
+    photos = {photo.name: photo for photo in tables}
+    return tuple(
+        OutlinedCard(photos[entry["photo"]], np.array(entry["corners"]), folder / name)
+        for name, entry in json.loads((folder / OUTLINES_FILE).read_bytes()).items()
+        if entry["photo"] in photos and (folder / name).exists()
+    )
 
 
 def _drawings(folder: Path) -> dict[str, list[Array]]:

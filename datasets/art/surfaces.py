@@ -64,3 +64,7 @@ SURFACES: dict[str, Callable[[Generator], Array]] = {
     "carpet": lambda rng: _plain(rng, hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), rng.uniform(0.2, 0.7)), 0.3),
     "printed cloth": _printed_cloth,
 }
+DARK_SURFACES: dict[str, Callable[[Generator], Array]] = {
+    "black": lambda rng: _plain(rng, hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), rng.uniform(0.02, 0.18)), 0.05)
+}
+"""Apart, since the trials cycle through `SURFACES`, and one more would change the picture that each seed gives."""

@@ -61,9 +61,11 @@ def dutch_piles(rng: Generator, played: PlayedRound, turned_tens: float = 0) -> 
     return layout
 
 
-def dealt_stacks(rng: Generator, groups: Sequence[Sequence[PlayingCard]]) -> list[Placed]:
+def dealt_stacks(
+    rng: Generator, groups: Sequence[Sequence[PlayingCard]], mess: tuple[float, float] = (0.1, 1.3)
+) -> list[Placed]:
     """Each group tossed face down onto a stack of its own."""
-    stacks = [stack(rng, group, rng.uniform(0.1, 1.3), face_up=False) for group in groups]
+    stacks = [stack(rng, group, rng.uniform(*mess), face_up=False) for group in groups]
     spots = _spots(rng, len(groups), 2.2)
     return [p for cards, spot in zip(stacks, spots, strict=True) for p in moved(cards, rng.uniform(0, np.pi), spot)]
 
@@ -148,6 +150,27 @@ def rows(
             offset = steps[-1] + steps[0] - step if backwards else step
             layout.append(Placed(card, face_up, np.array([x + offset, y + rise]), radians))
         x += steps[-1] + along + rng.uniform(0, 0.5) if len(group) else 0
+    return layout
+
+
+def ribbons(
+    rng: Generator,
+    groups: Sequence[Sequence[PlayingCard]],
+    showing: tuple[float, float],
+    *,
+    face_up: bool,
+    lengthwise: bool = True,
+) -> list[Placed]:
+    """Each stack slid out in one sweep, with a share of each card in view that lies between those in `showing`."""
+    along, across = (CARD_ASPECT, 1.0) if lengthwise else (1.0, CARD_ASPECT)
+    bend, wobble, pitch = rng.normal(0, 0.03), rng.uniform(0.1, 1), across + rng.uniform(0.5, 1.2)
+    layout = []
+    for line, group in enumerate(groups):
+        steps = np.cumsum(rng.uniform(*showing, len(group))) * along
+        for card, x in zip(group, (steps - steps.mean()) * pick(rng, [1, -1]), strict=True):
+            xy = np.array([x, line * pitch + bend * x**2 / 2 + rng.normal(0, 0.04) * wobble])
+            radians = bend * x + lengthwise * np.pi / 2 + rng.normal(0, 0.05) * wobble + np.pi * rng.integers(2)
+            layout.append(Placed(card, face_up, xy, radians))
     return layout
 
 

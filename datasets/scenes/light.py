@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from blitzcam.datasets.art.pen import clouds
+from blitzcam.datasets.art.pen import Pen, clouds, hsv, pick, word
 from blitzcam.vision.arrays import Array
 
 LIGHTS = ("even", "warm", "cool", "dim", "uneven", "warm, dim and uneven")
 
 _FIELD_WH = (160, 120)
 _DIMMEST_WHITE = 115
+_PURPLE_LED = np.array([1, 0.35, 0.8]) ** (1 / 2.2)
 
 
 def illuminate(rng: Generator, picture: Array, light: str) -> Array:
@@ -21,6 +22,10 @@ def illuminate(rng: Generator, picture: Array, light: str) -> Array:
         cast *= (1 - 0.45 * warmth, 1 - 0.17 * warmth, 1)
     if "cool" in light:
         cast *= (1, rng.uniform(0.9, 1), rng.uniform(0.74, 0.9))
+    if light == "purple":
+        cast *= _PURPLE_LED
+    if light == "coloured":
+        cast *= hsv(rng.uniform(0, 360), rng.uniform(0.15, 0.5), 1) / 255
     if "dim" in light:
         gain *= rng.uniform(0.42, 0.7)
     tint = np.ones((*gain.shape, 3), np.float32)
@@ -36,6 +41,15 @@ def illuminate(rng: Generator, picture: Array, light: str) -> Array:
         veil = cv2.cvtColor(cv2.resize(sheen.astype(np.uint8), size), cv2.COLOR_GRAY2BGR)
         lit = cv2.add(lit, cv2.multiply(veil, 255 - lit, scale=1 / 255))
     return lit
+
+
+def stamp_date(rng: Generator, picture: Array) -> None:
+    """As a camera or a messenger writes on a photo: a date or a caption, in place, and mostly orange or white."""
+    when = "{}/{:02}/{:02} {:02}:{:02}".format(*rng.integers((2010, 1, 1, 0, 0), (2040, 13, 29, 24, 60)))
+    colour = pick(rng, [hsv(rng.uniform(15, 55), 0.9, 1)] * 3 + [np.full(3, 250), hsv(rng.uniform(0, 360), 0.9, 0.9)])
+    words = pick(rng, [when, when, when.replace("/", pick(rng, "-. ")), f"{word(rng)} {word(rng)}"])
+    x, y = rng.uniform(0.1, 0.9), pick(rng, [0.06, 0.94]) * len(picture) / picture.shape[1]
+    Pen(picture, picture.shape[1]).text(words, x, y, rng.uniform(0.012, 0.045), colour, int(rng.integers(5)))
 
 
 def add_noise(rng: Generator, picture: Array, spread: float) -> Array:

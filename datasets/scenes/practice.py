@@ -2,46 +2,55 @@
 
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.backs import INKS, Back, mix_ink, stock_back
-from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent, ligretto_design, loose_design
+from blitzcam.datasets.art.designs import TRAINING_DESIGNS, Design, invent, ligretto_design, loose_design
 from blitzcam.datasets.art.drawings import DRAWINGS
 from blitzcam.datasets.art.layered import TRAINING_LAYERED, layered_design
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import hsv, pick
-from blitzcam.datasets.art.surfaces import SURFACES
+from blitzcam.datasets.art.published import TRAINING_PUBLISHED, varied_design
+from blitzcam.datasets.art.surfaces import DARK_SURFACES, SURFACES
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.camera import aim
 from blitzcam.datasets.scenes.layouts import Placed
-from blitzcam.datasets.scenes.light import LIGHTS, illuminate
+from blitzcam.datasets.scenes.light import LIGHTS, illuminate, stamp_date
+from blitzcam.datasets.scenes.pasting import paste
 from blitzcam.datasets.scenes.play import PlayingCard, play_round
 from blitzcam.datasets.scenes.render import PHOTO_SURFACE, Painting, Setting, paint
 from blitzcam.game.cards import PACKS, STOCK_DECKS
 from blitzcam.vision.arrays import Array
 
-PATTERNS = len(DRAWINGS) + TRAINING_DESIGNS + TRAINING_LAYERED
+_FIRST_INVENTED = len(DRAWINGS)
+_FIRST_LAYERED = _FIRST_INVENTED + TRAINING_DESIGNS
+_FIRST_PUBLISHED = _FIRST_LAYERED + TRAINING_LAYERED
+PATTERNS = _FIRST_PUBLISHED + TRAINING_PUBLISHED
 """How many back designs training tells apart."""
 
-_FIRST_LAYERED = len(DRAWINGS) + TRAINING_DESIGNS
 _SEED_SPACE = 1
 _MOST_PIXELS = 600_000
 """Rendering time and the cache's size grow with this."""
 _STEEPEST_DEGREES = 70
 _KIND_SHARES = {
-    "spread": 0.2,
-    "tight": 0.13,
-    "few": 0.17,
-    "borderless": 0.12,
-    "centre": 0.1,
+    "spread": 0.17,
+    "tight": 0.07,
+    "ribbons down": 0.1,
+    "ribbons up": 0.08,
+    "few": 0.11,
+    "decks": 0.04,
+    "pasted": 0.08,
+    "borderless": 0.06,
+    "centre": 0.08,
     "table": 0.05,
-    "jumble": 0.07,
-    "posts": 0.05,
+    "jumble": 0.04,
+    "posts": 0.03,
     "stacks": 0.04,
-    "empty": 0.07,
+    "empty": 0.05,
 }
+_FACE_UP_KINDS = ("ribbons up", "centre", "table", "jumble", "posts")
+_TEACHING_KINDS = ("few", "decks", "pasted")
 
 
 @dataclass(frozen=True)
@@ -52,43 +61,39 @@ class PracticeScene:
 
 
 def practice_scene(seed: int, library: Library) -> PracticeScene:
+    """With a held-out library, its new designs are ones that training never gets."""
     rng = np.random.default_rng([_SEED_SPACE, seed])
     kind = rng.choice(list(_KIND_SHARES), p=list(_KIND_SHARES.values()))
-    backs = _backs(rng, library, kind)
+    known = rng.random() < (0.15 if kind in _TEACHING_KINDS else 0.8 if kind in (*_FACE_UP_KINDS, "stacks") else 0.45)
+    known = known and kind != "borderless"
+    backs = _known_backs(rng, library) if known else _new_backs(rng, library, borderless=kind == "borderless")
+    card_px = rng.uniform(72, 115)
+    if kind == "pasted" and library.outlined:
+        return PracticeScene(*paste(rng, library, backs, card_px), backs)
     layout = _layout(rng, kind, [back.deck for back in backs])
     points = np.concatenate([p.corners() for p in layout]) if layout else np.array([[-4.0, -3], [4, 3]])
-    tilt = _STEEPEST_DEGREES * rng.random() ** (1.3 if kind in ("spread", "tight", "few", "borderless") else 0.7)
-    camera = aim(rng, points, (1024, 768), tilt, rng.uniform(0.4, 0.9) if kind == "few" else rng.uniform(0.75, 1.15))
-    card_px = np.median(camera.card_px(points))
-    camera = camera.scaled(min(rng.uniform(72, 115) / card_px, np.sqrt(_MOST_PIXELS / 1024 / 768)))
-    from_photo = library.tables and rng.random() < (0.9 if kind == "empty" else 0.35)
+    tilt = _STEEPEST_DEGREES * rng.random() ** (0.8 if kind in ("centre", "table", "stacks", "posts") else 1.4)
+    fill = rng.uniform(0.4, 0.9) if kind in _TEACHING_KINDS else rng.uniform(0.75, 1.15)
+    camera = aim(rng, points, (1200, 600) if "ribbons" in kind else (1024, 768), tilt, fill)
+    most = np.sqrt(_MOST_PIXELS / np.prod(camera.size_wh))
+    camera = camera.scaled(min(card_px / np.median(camera.card_px(points)), most))
+    from_photo = library.tables and rng.random() < (0.9 if kind == "empty" else 0.3)
     setting = Setting(
-        surface=PHOTO_SURFACE if from_photo else pick(rng, [*SURFACES, "white"]),
-        light=pick(rng, ["even", *LIGHTS]),
+        surface=PHOTO_SURFACE if from_photo else pick(rng, [*SURFACES, *DARK_SURFACES, "white"]),
+        light=pick(rng, ["even", "even", *LIGHTS, *LIGHTS, "purple", "coloured"]),
         things=int(pick(rng, [0, 0, 5, 12]) if kind == "empty" else rng.integers(0, 6)),
         hands=pick(rng, [0, 0, 1, 2, 3]),
         ligretto=rng.random() < 0.2,
         may_cover=rng.random() < 0.5,
         lived_in=True,
+        odd_cut=not known and kind not in _FACE_UP_KINDS and rng.random() < 0.25,
+        strangers=int(rng.integers(1, 3 + len(layout) // 6)) if rng.random() < 0.15 else 0,
     )
     painting = paint(rng, library, layout, backs, camera, setting)
-    return PracticeScene(replace(painting, picture=illuminate(rng, painting.picture, setting.light)), layout, backs)
-
-
-def _backs(rng: Generator, library: Library, kind: str) -> list[Back]:
-    if kind == "borderless":
-        return [_borderless_back(rng, library, f"borderless-{i}") for i in range(2)]
-    return (_new_backs if rng.random() < (0.9 if kind == "few" else 0.36) else _known_backs)(rng, library)
-
-
-def _borderless_back(rng: Generator, library: Library, deck: str) -> Back:
-    """Printed alike all over, so that where two overlap little but their joint outline tells them apart."""
-    while True:
-        number = int(rng.integers(TRAINING_LAYERED))
-        design = layered_design(number, library)
-        blocks = cv2.resize(design.cover, (10, 14), interpolation=cv2.INTER_AREA)
-        if blocks.min() > 0.75 * blocks.max() and design.cover[0].any():
-            return Back(deck, _FIRST_LAYERED + number, _any_ink(rng), design)
+    picture = illuminate(rng, painting.picture, setting.light)
+    if rng.random() < 0.12:
+        stamp_date(rng, picture)
+    return PracticeScene(replace(painting, picture=picture), layout, backs)
 
 
 def _known_backs(rng: Generator, library: Library) -> list[Back]:
@@ -105,21 +110,34 @@ def _known_backs(rng: Generator, library: Library) -> list[Back]:
     return [replace(back, deck=f"recoloured-{i}", ink=_any_ink(rng)) for i, back in enumerate(stock)]
 
 
-def _new_backs(rng: Generator, library: Library) -> list[Back]:
-    """Decks of invented designs: one each, or one in several inks."""
-    kind = rng.random()
-    if kind < 0.08:
+def _new_backs(rng: Generator, library: Library, *, borderless: bool) -> list[Back]:
+    """Decks of invented or published designs: one each, or one in several inks."""
+    if rng.random() < 0.04:
         design = loose_design(rng)
         return [Back(f"loose-{i}", -1, _any_ink(rng), design) for i in range(4)]
-    span = (len(DRAWINGS), _FIRST_LAYERED) if kind < 0.25 else (_FIRST_LAYERED, PATTERNS)
-    patterns = rng.integers(*span, size=6).tolist()
-    if rng.random() < 0.3:
-        patterns = patterns[:1] * pick(rng, [2, 4])
-    designs = {
-        n: invent(n - len(DRAWINGS)) if n < _FIRST_LAYERED else layered_design(n - _FIRST_LAYERED, library)
-        for n in set(patterns)
-    }
-    return [Back(f"invented-{i}", n, _any_ink(rng), designs[n]) for i, n in enumerate(patterns)]
+    count, inks = pick(rng, [(1, 2), (1, 4), (2, 1), (4, 1), (6, 1), (6, 1), (6, 1)])
+    designs = [_new_design(rng, library, borderless=borderless) for _ in range(count)] * inks
+    return [
+        Back(f"new-{i}", -1 if library.held_out else pattern, _any_ink(rng), design)
+        for i, (pattern, design) in enumerate(designs)
+    ]
+
+
+def _new_design(rng: Generator, library: Library, *, borderless: bool) -> tuple[int, Design]:
+    """And its place among the patterns. Where two `borderless` backs overlap, little but their outline parts them."""
+    family, unseen = rng.random(), library.held_out
+    if family < 0.5 and library.back_designs:
+        number = int(rng.integers(len(library.back_designs) if family < 0.12 else TRAINING_PUBLISHED))
+        pattern, design = _FIRST_PUBLISHED + number, varied_design(number, library)
+    elif family < 0.85:
+        number = int(rng.integers(TRAINING_LAYERED))
+        pattern, design = _FIRST_LAYERED + number, layered_design(number + TRAINING_LAYERED * unseen, library)
+    else:
+        number = int(rng.integers(TRAINING_DESIGNS))
+        pattern, design = _FIRST_INVENTED + number, invent(number + TRAINING_DESIGNS * unseen)
+    if borderless and design.cover[0].mean() < 100:
+        return _new_design(rng, library, borderless=True)
+    return pattern, design
 
 
 def _any_ink(rng: Generator) -> Array:
@@ -141,7 +159,10 @@ def _layout(rng: Generator, kind: str, decks: list[str]) -> list[Placed]:
         return layouts.dealt_stacks(rng, [[PlayingCard(deck, "red", 1)] * int(rng.integers(1, 14)) for deck in decks])
     if kind == "borderless":
         return layouts.heaps(rng, [[PlayingCard(deck, "red", 1)] * pick(rng, [1, 2, 2, 2, 3]) for deck in decks * 3])
-    if kind == "few":
+    if kind == "decks":
+        whole = [[PlayingCard(deck, "red", 1)] * int(rng.integers(12, 41)) for deck in decks[: rng.integers(1, 4)]]
+        return layouts.dealt_stacks(rng, whole, mess=(0, 0.2))
+    if kind in _TEACHING_KINDS:
         sizes = [1] if rng.random() < 0.4 else [1, 2, 2, 3]
         return layouts.heaps(
             rng, [[PlayingCard(deck, "red", 1)] * pick(rng, sizes) for deck in decks[: rng.integers(1, 9)]]
@@ -152,6 +173,13 @@ def _layout(rng: Generator, kind: str, decks: list[str]) -> list[Placed]:
     if rng.random() < 0.2:
         cards.sort(key=lambda card: card.deck)
     groups = [cards[i : i + 8] for i in range(0, len(cards), 8)]
+    if "ribbons" in kind:
+        face_up, least, length = kind == "ribbons up", rng.uniform(0.18, 0.3), int(rng.integers(5, 21))
+        stacks = [cards[i : i + length] for i in range(0, len(cards), length)][:4]
+        if not face_up and rng.random() < 0.6:
+            stacks = [[stack[0]] * len(stack) for stack in stacks]
+        showing = (least, least + rng.uniform(0.05, 0.25))
+        return layouts.ribbons(rng, stacks, showing, face_up=face_up, lengthwise=rng.random() < 0.55 + 0.35 * face_up)
     if kind == "posts":
         return layouts.cascades(rng, [group[: rng.integers(1, 7)] for group in groups])
     if kind == "tight":

@@ -12,10 +12,11 @@ from blitzcam.datasets.art.backs import Back
 from blitzcam.datasets.art.faces import DutchBlitzFaces, LigrettoFaces
 from blitzcam.datasets.art.library import Library, load
 from blitzcam.datasets.art.pen import Pen, any_colour, blend, box, clouds, inked, pick, stamp
-from blitzcam.datasets.art.surfaces import SIDE_PX, SURFACES
+from blitzcam.datasets.art.surfaces import DARK_SURFACES, SIDE_PX, SURFACES
 from blitzcam.datasets.art.wear import Wear
 from blitzcam.datasets.scenes.camera import Camera
 from blitzcam.datasets.scenes.layouts import Placed
+from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, homography, project, rotation
 
@@ -38,6 +39,10 @@ class Setting:
     """Hands and things may lie on the cards."""
     lived_in: bool = False
     """For training: worn and sleeved cards, more kinds of clutter, mats, and real hands."""
+    odd_cut: bool = False
+    """The cards may be squarer or slimmer than ours, and square-cornered."""
+    strangers: int = 0
+    """Faces of another game, which lie on our cards or beside them."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,7 @@ def paint(
     things = [painter.lay_thing(stock.thing(rng), camera, places) for _ in range(setting.things)]
     # The trials always draw faces, which keeps the picture that each of their seeds gives.
     faces = not setting.lived_in or any(placed.face_up for placed in layout)
-    cards = Sprites(rng, library, backs, card_px, ligretto=setting.ligretto, faces=faces)
+    cards = Sprites(rng, library, backs, card_px, ligretto=setting.ligretto, faces=faces, odd=setting.odd_cut)
     quads = []
     for index, placed in enumerate(layout):
         # Used cards never lie quite flat.
@@ -71,6 +76,11 @@ def paint(
         quads.append(project(camera.plane(placed.level * CARD_THICKNESS), corners))
         sprite = cards.sprite(placed)
         painter.lay_card(wear.apply(sprite) if wear else sprite, quads[-1], index)
+    for _ in range(setting.strangers if library.outlined else 0):
+        beside = pick(rng, layout) if layout else Placed(PlayingCard("", "red", 1), True, rng.normal(0, 2, 2), 0)
+        shift = rotation(beside.radians) @ (rng.normal(0, 0.3), pick(rng, [-1, 1]) * rng.uniform(0.35, 2))
+        quad = project(camera.plane(), beside.corners(cards.aspect) + shift)
+        painter.lay_card(cards.stranger(load(pick(rng, library.outlined).face)), quad, -1)
     avoided = places[:0] if setting.may_cover else places
     for _ in range(setting.hands):
         painter.lay_thing(stock.hand(rng, library), camera, avoided)
@@ -92,7 +102,9 @@ def paint_table(rng: Generator, library: Library, camera: Camera, surface: str, 
         matrix[:, 2] = rng.uniform(0, (w, h))
         return cv2.warpAffine(photo, matrix, (w, h), borderMode=cv2.BORDER_REFLECT)
     texel = np.vstack([cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), rng.uniform(12, 26) / SIDE_PX), (0, 0, 1)])
-    table = cv2.warpPerspective(SURFACES[surface](rng), camera.plane() @ texel, (w, h), borderMode=cv2.BORDER_REFLECT)
+    table = cv2.warpPerspective(
+        (SURFACES | DARK_SURFACES)[surface](rng), camera.plane() @ texel, (w, h), borderMode=cv2.BORDER_REFLECT
+    )
     if rng.random() < 0.2:
         left, right = rng.uniform(0, 0.14 * h, 2)
         Pen(table, 1).fill([0, 0, w, 0, w, right, 0, left], any_colour(rng) * 0.5)
@@ -111,9 +123,10 @@ class Sprites:
         *,
         ligretto: bool,
         faces: bool = True,
+        odd: bool = False,
     ):
         """Without `faces`, which take much of a scene's time to draw, every card is face down."""
-        self.aspect = rng.uniform(1.5, 1.56) if ligretto else rng.uniform(1.38, 1.52)
+        self.aspect = rng.uniform(*(1.22, 1.62) if odd else (1.5, 1.56) if ligretto else (1.38, 1.52))
         self.curl = rng.uniform(0, 0.011)
         width = int(np.clip(card_px * 1.25 / CARD_ASPECT, 48, 520))
         self._size = (width, round(width * self.aspect))
@@ -121,7 +134,7 @@ class Sprites:
         self._backs = {back.deck: back for back in backs}
         self._paper = rng.uniform(226, 252) * np.array([rng.uniform(0.94, 1.01), 1, 1])
         shape = Pen(np.zeros((self._size[1] * 3, width * 3), np.uint8), width * 3)
-        shape.fill(box(0, 0, 1, self._size[1] / width, rng.uniform(0.045, 0.1)))
+        shape.fill(box(0, 0, 1, self._size[1] / width, rng.uniform(0 if odd else 0.045, 0.1)))
         self._shape = cv2.resize(shape.canvas, self._size, interpolation=cv2.INTER_AREA)
         inner = cv2.blur(self._shape, (width // 90 * 2 + 3,) * 2, borderType=cv2.BORDER_CONSTANT)
         self._rim = np.clip((255 - inner.astype(np.float32)) / 90, 0, 1) * np.float32(rng.uniform(0, 0.7) ** 1.5)
@@ -145,6 +158,10 @@ class Sprites:
             self._sprites[key] = bgr, np.dstack([self._shape, ink, ink])
         return self._sprites[key]
 
+    def stranger(self, face: Array) -> tuple[Array, Array]:
+        blank = np.zeros_like(self._shape)
+        return cv2.resize(face, self._size, interpolation=cv2.INTER_AREA), np.dstack([self._shape, blank, blank])
+
 
 class Painter:
     def __init__(self, rng: Generator, table: Array, card_px: float) -> None:
@@ -156,6 +173,7 @@ class Painter:
         self._unevenness = rng.uniform(0, 0.035)
 
     def lay_card(self, sprite: tuple[Array, Array], quad: Array, index: int) -> None:
+        """With an `index` of -1 it is none of ours."""
         rng, (bgr, masks) = self._rng, sprite
         margin = 3 * self._shadow_px + np.abs(self._shadow_xy).max() * 1.6 + 2
         x0, y0 = np.maximum(quad.min(axis=0) - margin, 0).astype(int)

@@ -8,9 +8,10 @@ from numpy.random import Generator
 
 from blitzcam.datasets.art.backs import INKS, Back, mix_ink, stock_back
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent
-from blitzcam.datasets.art.layered import TRAINING_LAYERED, layered_design
+from blitzcam.datasets.art.layered import TRAINING_LAYERED, borderless_design, layered_design
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import pick
+from blitzcam.datasets.art.published import published_design
 from blitzcam.datasets.art.surfaces import SURFACES
 from blitzcam.datasets.labels import Label
 from blitzcam.datasets.scenes import layouts
@@ -20,7 +21,8 @@ from blitzcam.datasets.scenes.light import LIGHTS, illuminate, photograph
 from blitzcam.datasets.scenes.marking import label_cards
 from blitzcam.datasets.scenes.play import PlayedRound, PlayingCard, play_round
 from blitzcam.datasets.scenes.render import PHOTO_SURFACE, Setting, paint
-from blitzcam.game.cards import COLOURS, PACKS, STOCK_DECKS
+from blitzcam.game.cards import COLOURS, PACKS, STOCK_DECKS, TOP_NUMBER
+from blitzcam.game.errors import BlitzcamError
 from blitzcam.vision.arrays import Array
 
 KINDS = (
@@ -36,6 +38,11 @@ KINDS = (
     "any-deck",
     "teaching",
     "slid",
+    "published",
+    "borderless",
+    "ribbon-up",
+    "ribbon-down",
+    "purple",
 )
 """A kind's place here seeds its trials, so a new one goes last."""
 
@@ -46,6 +53,8 @@ _MOST_TILT_DEGREES = 50
 """From straight above: a photo taken standing at the table."""
 _ROWS_SHOWING = {"tight": (0.24, 0.33), "slid": (0.27, 0.55)}
 """Given to `layouts.rows`, these show 27 to 33% of each back, and 30 to 55%."""
+_RIBBON_SHOWING = (0.22, 0.38)
+_TAUGHT_KINDS = ("taught", "any-deck", "published", "borderless")
 _UNSEEN_DESIGNS = 10_000
 """How many the trials draw from, of each family."""
 
@@ -102,7 +111,7 @@ class Studio:
 
 
 def trial(kind: str, seed: int, library: Library, tilt: float | None = None) -> dict[str, Shot]:
-    """The photos of one trial, by their part in it: `piles`, `backs`, `blitz`, or `teach-` and a deck.
+    """The photos of one trial, by their part in it: `piles`, `backs`, `blitz`, `ribbon`, or `teach-` and a deck.
 
     A `tilt` in degrees holds for all but the teaching photos.
     """
@@ -110,7 +119,7 @@ def trial(kind: str, seed: int, library: Library, tilt: float | None = None) -> 
     surfaces = [*SURFACES, *[PHOTO_SURFACE] * bool(library.tables)]
     setting = Setting(
         surface=surfaces[seed % len(surfaces)],
-        light=pick(rng, LIGHTS),
+        light="purple" if kind == "purple" else pick(rng, LIGHTS),
         things=int(rng.integers(4)),
         hands=int(rng.random() < 0.25),
         ligretto=kind == "ligretto",
@@ -118,11 +127,20 @@ def trial(kind: str, seed: int, library: Library, tilt: float | None = None) -> 
     studio = Studio(rng, library, _backs(rng, library, kind), setting, tilt)
     if kind == "teaching":
         studio.setting = replace(setting, surface=pick(rng, surfaces[:5]), light=pick(rng, LIGHTS[:5]), hands=0)
-        few = layouts.scatter(rng, [PlayingCard("new", "red", 1)] * int(rng.integers(1, 5)), 1)
+        card = PlayingCard("new", "red", 1)
+        few = layouts.scatter(rng, [card] * int(rng.integers(1, 5)), 1)
+        if seed % 3 == 0:
+            few = layouts.dealt_stacks(rng, [[card] * 40], mess=(0, 0.15))
         return {"teach-new": studio.shoot(few, (1600, 1200), rng.uniform(0, 30), fill=rng.uniform(0.3, 0.8))}
     if kind == "leftovers":
         rows = [[PlayingCard(deck, "red", 1)] * int(rng.integers(1, 11)) for deck in studio.decks[1:]]
         return {"blitz": studio.shoot(layouts.rows(rng, rows, 0.5))}
+    if kind.startswith("ribbon"):
+        deck = [PlayingCard(studio.decks[0], colour, n + 1) for colour in COLOURS for n in range(TOP_NUMBER)]
+        cards, face_up = [deck[i] for i in rng.permutation(len(deck))[: rng.integers(6, 26)]], kind == "ribbon-up"
+        ribbon = layouts.ribbons(rng, [cards], _RIBBON_SHOWING, face_up=face_up)
+        fill = min(0.9, (len(cards) + 3) * rng.uniform(0.018, 0.032))
+        return {"ribbon": studio.shoot(ribbon, (1920, 1080), rng.uniform(0, 40), fill)}
     played = _round(rng, studio.decks, kind)
     if kind == "whole-table":
         return {"piles": studio.shoot(layouts.whole_table(rng, played, turned_tens=0.5))}
@@ -138,7 +156,7 @@ def trial(kind: str, seed: int, library: Library, tilt: float | None = None) -> 
         for index in rng.choice(len(spread) - 1, rng.integers(1, 4), replace=False):
             spread[index] = replace(spread[index + 1], card=spread[index].card)
     shots["backs"] = studio.shoot(spread)
-    if kind in ("taught", "any-deck"):
+    if kind in _TAUGHT_KINDS:
         # Decks are taught on another day.
         studio.setting = Setting(pick(rng, surfaces[:5]), pick(rng, LIGHTS[:5]))
         for deck in studio.decks:
@@ -150,7 +168,17 @@ def trial(kind: str, seed: int, library: Library, tilt: float | None = None) -> 
 def _backs(rng: Generator, library: Library, kind: str) -> list[Back]:
     if kind == "teaching":
         design = layered_design(TRAINING_LAYERED + int(rng.integers(_UNSEEN_DESIGNS)), library)
+        if library.back_designs and rng.random() < 0.5:
+            design = published_design(pick(rng, library.back_designs))
         return [Back("new", -1, mix_ink(rng, pick(rng, list(INKS))), design)]
+    if kind == "published":
+        if not library.back_designs:
+            raise BlitzcamError("The published set needs --art, a folder with pictures in back-designs/.")
+        files = [library.back_designs[i] for i in rng.permutation(len(library.back_designs))[:4]]
+        return [Back(f"new-{file.stem}", -1, np.zeros(3), published_design(file)) for file in files]
+    if kind == "borderless":
+        design = borderless_design(TRAINING_LAYERED + int(rng.integers(_UNSEEN_DESIGNS)), library)
+        return [Back(f"new-{ink}", -1, mix_ink(rng, ink), design) for ink in COLOURS]
     if kind == "any-deck":
         layered = [layered_design(TRAINING_LAYERED + n, library) for n in rng.integers(_UNSEEN_DESIGNS, size=4)]
         return [Back(f"new-{ink}", -1, mix_ink(rng, ink), design) for ink, design in zip(COLOURS, layered, strict=True)]

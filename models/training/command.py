@@ -26,7 +26,7 @@ from blitzcam.models.training.loop import train
 from blitzcam.models.training.numeral_task import NumeralTask
 from blitzcam.models.training.photos import photo_sheets
 from blitzcam.models.training.refiner_task import RefinerTask
-from blitzcam.models.training.scene_cache import CACHE_FOLDER, sheet_of, write_shard
+from blitzcam.models.training.scene_cache import CACHE_FOLDER, HELD_OUT_FOLDER, sheet_of, write_shard
 from blitzcam.models.training.task import Task
 from blitzcam.vision.inference.runtime import SHIPPED
 
@@ -43,6 +43,7 @@ _MINUTES = {"finder": 92, "arms": 30, "landings": 35, "bare": 10, "numerals": 9,
 _SHARD_SCENES = 100
 """The most rendering that an interruption loses."""
 _SHARD_FILMS = 20
+_HELD_OUT_SEEDS = range(10**9, 10**9 + 300)
 _PHOTO_REPEATS = 10
 """As how many scenes a real photo counts, since there are few."""
 
@@ -51,27 +52,32 @@ def main() -> int:
     parser = argparse.ArgumentParser("python -m blitzcam.models.training", description=__doc__)
     add = parser.add_argument
     add("run", type=Path, help="the folder for scenes, checkpoints and the exported nets")
-    add("--art", type=Path, help="a folder with cards/, tables/, hands/ and real-hands/")
+    add("--art", type=Path, help="a folder with cards/, back-designs/, tables/, hands/ and real-hands/")
     add("--fonts", type=Path, help="a folder with gothic/, round/ and fine/")
+    add("--outlines", type=Path, help="what blitzcam.datasets.outlining made of the art folder's tables")
     add("--photos", type=Path, action="append", default=[], help="a folder in the label format")
-    add("--scenes", type=int, default=4400, help="how many to render; each takes about 1.7 MB")
+    add("--scenes", type=int, default=7000, help="how many to render; each takes about 1.4 MB")
     add("--first-scene", type=int, default=0, help="the seed of the first")
-    add("--films", type=int, default=600, help="how many sortings to render; each takes about 14 MB")
+    add("--films", type=int, default=0, help="how many sortings to render for the landing net; each takes about 14 MB")
     add("--from-shipped", action="store_true", help="begin from the shipped nets, not from noise")
     for name, minutes in _MINUTES.items():
         add(f"--{name}-minutes", type=float, default=minutes, help="of CPU time in all (default: %(default)s)")
     options = parser.parse_args()
     cache, end = options.run / CACHE_FOLDER, options.first_scene + options.scenes
     try:
-        cache.mkdir(parents=True, exist_ok=True)
+        for folder in (cache, options.run / HELD_OUT_FOLDER):
+            folder.mkdir(parents=True, exist_ok=True)
         for folder in options.photos:
             _add_photos(cache, folder)
-        library = open_library(options.art, options.fonts, held_out=False)
+        library, unseen = (
+            open_library(options.art, options.fonts, options.outlines, held_out=held_out) for held_out in (False, True)
+        )
         with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"), initializer=_one_core) as workers:
             shards = [(_render, seeds) for seeds in _shards(options.first_scene, end, _SHARD_SCENES)]
             if options.landings_minutes:
                 shards += [(_film, seeds) for seeds in _shards(0, options.films, _SHARD_FILMS)]
-            for job in [workers.submit(render, cache, seeds, library) for render, seeds in shards]:
+            jobs = [workers.submit(render, cache, seeds, library) for render, seeds in shards]
+            for job in [*jobs, workers.submit(_render, options.run / HELD_OUT_FOLDER, _HELD_OUT_SEEDS, unseen)]:
                 job.result()
             times = {name: getattr(options, f"{name}_minutes") for name in _TASKS}
             for job in [

@@ -2,7 +2,6 @@
 
 import cv2
 import numpy as np
-import torch
 from numpy.random import Generator
 from torch import Tensor
 from torch.nn import functional as F  # noqa: N812
@@ -51,6 +50,8 @@ class DetectorTask(Task):
         quads = project(np.linalg.inv(to_sheet), sheet.cards["quad"])
         if np.linalg.det(to_sheet) < 0:
             quads = quads[:, [1, 0, 3, 2]]
+        if not sheet.cards["face"].any() and rng.random() < 0.3:
+            crop = np.ascontiguousarray(crop[..., rng.permutation(3)])
         return spoil(rng, crop, rng.uniform(1, 1.8) if rng.random() < 0.15 else 1), *_targets(marks, sheet.cards, quads)
 
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:
@@ -60,7 +61,7 @@ class DetectorTask(Task):
             1.5
         )
         errors = F.smooth_l1_loss(cells[:, 3:], poses, beta=0.03, reduction="none")
-        errors = (errors * torch.tensor([1, 1, 2, 1.5, 1.5, 0.6, 0.6])[:, None, None]).sum(1)
+        errors = (errors * errors.new_tensor([1, 1, 2, 1.5, 1.5, 0.6, 0.6])[:, None, None]).sum(1)
         return {
             "peaks": (misses * cared[:, None]).mean() * 400,
             "print": F.binary_cross_entropy_with_logits(cells[:, 2], printed) * 2,

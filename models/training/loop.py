@@ -1,10 +1,12 @@
 """Trains one net for a number of minutes, with a checkpoint and an ONNX export after each stretch."""
 
+import json
 import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from pathlib import Path
 
 import numpy as np
@@ -13,12 +15,14 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from blitzcam.models.training.export import export
-from blitzcam.models.training.muon import Muon
-from blitzcam.models.training.scene_cache import CACHE_FOLDER, read_scene_cache
+from blitzcam.models.training.optimisers import Optimisers
+from blitzcam.models.training.scene_cache import CACHE_FOLDER, HELD_OUT_FOLDER, read_scene_cache
 from blitzcam.models.training.task import Task
 
 log = logging.getLogger(__name__)
 
+_DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+_HELD_OUT_BATCHES = 40
 _STRETCH_MINUTES = 3
 """Between checkpoints: the most work that an interruption loses."""
 _WARM_UP_STEPS = 60
@@ -53,32 +57,30 @@ def train(name: str, task: Task, run: Path, minutes: float, start: Path | None =
 
 def stretches(name: str, task: Task, run: Path, minutes: float, start: Path | None) -> Iterator[str]:
     """Trains for a stretch at a time, and gives the losses over each."""
-    task.net.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    task.to(_DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
     ema = get_ema_multi_avg_fn(0.96)  # type: ignore[no-untyped-call]
-    average = AveragedModel(task.net, multi_avg_fn=ema, use_buffers=True)
-    optimisers = _optimisers(task)
-    parts: list[nn.Module | torch.optim.Optimizer] = [task, average, *optimisers]
+    average, optimisers = AveragedModel(task.net, multi_avg_fn=ema, use_buffers=True), Optimisers(task)
+    parts: list[nn.Module | torch.optim.Optimizer] = [task, average, optimisers.muon, optimisers.adam]
     checkpoint, step, spent = run / f"{name}.pt", 0, 0.0
     if checkpoint.exists():
-        step, spent, states = torch.load(checkpoint)
+        step, spent, states = torch.load(checkpoint, _DEVICE)
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
-    half_floats = torch.cpu._is_avx512_bf16_supported()
+    held_out = _held_out_batches(task, run)
     while spent < minutes:
         began, before, rng = time.process_time(), spent, np.random.default_rng(step)
         sheets, history = read_scene_cache(run / CACHE_FOLDER), defaultdict(list)
         task.prepare(rng, sheets, run)
-        if start and not step:
-            task.start_from(rng, sheets, start / f"{name}.onnx")
+        if not step:
+            if start:
+                task.start_from(rng, sheets, start / f"{name}.onnx")
+            _record(run / f"{name}.curve", 0, task, task.net, held_out)
         while spent < min(minutes, before + _STRETCH_MINUTES):
             step += 1
             lr_share = min(step / _WARM_UP_STEPS, 1, (1 - spent / minutes) / _DECAY_SHARE + 0.01)
             lr_share *= _FINE_TUNING_LR_SHARE if start else 1
-            pixels, *targets = task.batch(rng, sheets)
-            with torch.autocast("cpu", enabled=half_floats):
-                outputs = task.net(pixels)
-            losses = task.losses(outputs, targets)
-            _step(task, optimisers, torch.stack(list(losses.values())).sum(), lr_share)
+            losses = _losses(task, task.net.train(), task.batch(rng, sheets))
+            optimisers.step(torch.stack(list(losses.values())).sum(), lr_share)
             if step % _EMA_STEPS == 1:
                 average.update_parameters(task.net)
             for key, loss in losses.items():
@@ -86,27 +88,33 @@ def stretches(name: str, task: Task, run: Path, minutes: float, start: Path | No
             spent = before + (time.process_time() - began) / 60
         torch.save((step, spent, [part.state_dict() for part in parts]), checkpoint.with_suffix(".part"))
         checkpoint.with_suffix(".part").replace(checkpoint)
-        inputs = [task.batch(rng, sheets)[0].numpy() for _ in range(task.int8_batches)]
-        export(average.module, task.example_shape, task.net.outputs, run / f"{name}.onnx", inputs)
+        _record(run / f"{name}.curve", spent, task, average.module, held_out)
+        inputs = [task.batch(rng, sheets)[0].cpu().numpy() for _ in range(task.int8_batches)]
+        export(deepcopy(average.module).cpu(), task.example_shape, task.net.outputs, run / f"{name}.onnx", inputs)
         task.export(run)
         report = " ".join(f"{key} {np.mean(values):.3f}" for key, values in history.items())
         yield f"{spent:.0f} min, step {step}: {report}"
 
 
-def _optimisers(task: Task) -> list[torch.optim.Optimizer]:
-    layers = [m for m in task.net.modules() if isinstance(m, nn.Conv2d | nn.Linear)]
-    hidden = {m.weight for m in layers if m.bias is None or m.weight.shape[0] >= 128}
-    matrices, others = ([p for p in task.parameters() if (p in hidden) == wanted] for wanted in (True, False))
-    adam = torch.optim.AdamW([{"params": others, "peak": 3e-3}], betas=(0.9, 0.98), weight_decay=0.01, fused=True)
-    return [Muon([{"params": matrices, "peak": 2e-3}]), adam]
+def _losses(task: Task, net: nn.Module, batch: list[Tensor]) -> dict[str, Tensor]:
+    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+        outputs = net(batch[0])
+    return task.losses(outputs, batch[1:])
 
 
-def _step(task: Task, optimisers: list[torch.optim.Optimizer], loss: Tensor, lr_share: float) -> None:
-    task.zero_grad()
-    torch.autograd.backward(loss)
-    if not nn.utils.clip_grad_norm_(task.parameters(), 8).isfinite():
-        return
-    for optimiser in optimisers:
-        for group in optimiser.param_groups:
-            group["lr"] = group["peak"] * lr_share
-        optimiser.step()
+def _held_out_batches(task: Task, run: Path) -> list[list[Tensor]]:
+    """The same ones in every run, so that curves can be compared."""
+    rng, sheets = np.random.default_rng(0), read_scene_cache(run / HELD_OUT_FOLDER)
+    if not sheets:
+        return []
+    task.prepare(rng, sheets, run / HELD_OUT_FOLDER)
+    return [task.batch(rng, sheets) for _ in range(_HELD_OUT_BATCHES)]
+
+
+@torch.no_grad()
+def _record(curve: Path, minutes: float, task: Task, net: nn.Module, batches: list[list[Tensor]]) -> None:
+    """Adds a line of JSON with the held-out losses."""
+    if losses := [_losses(task, net.eval(), batch) for batch in batches]:
+        means = {key: round(float(np.mean([each[key].item() for each in losses])), 4) for key in losses[0]}
+        with curve.open("a", encoding="utf-8") as lines:
+            print(json.dumps({"minutes": round(minutes, 1), **means}), file=lines)

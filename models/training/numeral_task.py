@@ -47,7 +47,7 @@ class NumeralTask(Task):
 
     def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
         cards, places = cards_of(sheets)
-        self._faces = places[cards["face"] & (cards["shown"] > 0.25) & (cards["number"] > 0)]
+        self._faces = places[cards["face"] & (cards["shown"] > 0.17) & (cards["number"] > 0)]
 
     def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
         if rng.random() < _LIGHT_SHARE:

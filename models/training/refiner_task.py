@@ -81,12 +81,12 @@ class RefinerTask(Task):
 
     def export(self, run: Path) -> None:
         """Each stock deck's embedding, and the mean and covariance of its ink over print runs."""
-        rng, patterns, looks = np.random.default_rng(0), F.normalize(self.patterns.weight.detach()).double().numpy(), {}
+        rng, patterns, looks = np.random.default_rng(0), F.normalize(self.patterns.weight.detach()).tolist(), {}
         for deck in STOCK_DECKS:
             ink, drawing = ink_and_drawing(deck)
             tints = np.array([tint_of(mix_ink(rng, ink)) for _ in range(300)], float)
             look = {
-                "pattern": patterns[list(DRAWINGS).index(drawing)],
+                "pattern": np.array(patterns[list(DRAWINGS).index(drawing)]),
                 "tint": tints.mean(0),
                 "spread": np.cov(tints.T),
             }
@@ -146,7 +146,7 @@ class RefinerTask(Task):
         card, face, back = true_kind != _NOTHING, true_kind == _FACE, true_kind == _BACK
         legible = back * (true_print_shown / _LEGIBLE_PRINT).clamp(max=1)
         corner_error = ((corners[:, None] - true_corners).square().sum(-1) + 0.02).sqrt().mean(-1).amin(1)
-        tint_error = ((tint - true_tint.nan_to_num()).square() * torch.tensor([0.5, 1, 1])).sum(1).add(1e-5).sqrt()
+        tint_error = ((tint - true_tint.nan_to_num()).square() * tint.new_tensor([0.5, 1, 1])).sum(1).add(1e-5).sqrt()
         tinted = back * true_tint[:, 0].isfinite()
         cosines = pattern @ F.normalize(self.patterns.weight, dim=1).T
         margins = F.one_hot(true_pattern.clamp(min=0), cosines.shape[1]) * _COSINE_MARGIN

@@ -37,7 +37,7 @@ def restore(net: nn.Module, file: Path, pixels: Tensor) -> None:
 
     def unfold(block: nn.Module, inputs: tuple[Tensor]) -> None:
         conv, norm = block.get_submodule("0"), block.get_submodule("1")
-        weight, bias = (stored[name] for name in next(folded))
+        weight, bias = (stored[name].to(pixels.device) for name in next(folded))
         scale = weight.square().mean((1, 2, 3)).sqrt().clamp(min=1e-9) / _FILTER_RMS
         conv.load_state_dict({"weight": weight / scale[:, None, None, None]})
         variance, mean = torch.var_mean(conv(*inputs), (0, 2, 3))

@@ -15,6 +15,8 @@ from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length
 
 CACHE_FOLDER = "pool"
 """In a run's folder. Runs begun with release 0.1 have their scenes under this name."""
+HELD_OUT_FOLDER = "held-out"
+"""Beside it, for the scenes that the learning curves are measured on."""
 
 INKED_BIT = 128
 """Set in `Sheet.marks` where a back's print shows. The lower bits are 1 + the card's index."""

@@ -34,7 +34,8 @@ class Task(nn.Module, ABC):
 
     def batch(self, rng: Generator, sheets: list[Sheet]) -> list[Tensor]:
         examples = [self.example(rng, sheets) for _ in range(self.batch_size)]
-        return [torch.from_numpy(np.stack(column)) for column in zip(*examples, strict=True)]
+        device = next(self.parameters()).device
+        return [torch.from_numpy(np.stack(column)).to(device) for column in zip(*examples, strict=True)]
 
     def export(self, run: Path) -> None:
         """Write whatever ships beside the net."""

@@ -1,0 +1,37 @@
+"""Muon for a net's hidden weights, and AdamW for the rest."""
+
+import torch
+from torch import Tensor, nn
+
+_MUON_LR, _ADAM_LR = 2e-3, 3e-3
+_MOST_GRADIENT_NORM = 8
+
+
+class Optimisers:
+    def __init__(self, task: nn.Module) -> None:
+        """Its convolutions must be channels-last, so that each filter can be seen as a row of a matrix."""
+        self._task = task
+        layers = [m for m in task.modules() if isinstance(m, nn.Conv2d | nn.Linear)]
+        hidden = [m.weight for m in layers if m.bias is None or m.weight.shape[0] >= 128]
+        self._matrices: dict[Tensor, Tensor] = {weight: _as_matrix(weight.detach()) for weight in hidden}
+        others = [each for each in task.parameters() if each not in self._matrices]
+        self.muon = torch.optim.Muon(
+            self._matrices.values(), weight_decay=0.06, momentum=0.93, ns_steps=4, adjust_lr_fn="match_rms_adamw"
+        )
+        self.adam = torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0.01, fused=True)
+
+    def step(self, loss: Tensor, lr_share: float) -> None:
+        self._task.zero_grad()
+        torch.autograd.backward(loss)
+        if not nn.utils.clip_grad_norm_(self._task.parameters(), _MOST_GRADIENT_NORM).isfinite():
+            return
+        for weight, matrix in self._matrices.items():
+            matrix.grad = None if weight.grad is None else _as_matrix(weight.grad)
+        for optimiser, peak in ((self.muon, _MUON_LR), (self.adam, _ADAM_LR)):
+            optimiser.param_groups[0]["lr"] = peak * lr_share
+            optimiser.step()
+
+
+def _as_matrix(weight: Tensor) -> Tensor:
+    """A view with a row for each output, since torch's Muon takes only matrices."""
+    return weight.permute(0, 2, 3, 1).view(len(weight), -1) if weight.ndim == 4 else weight
