@@ -4,7 +4,7 @@ import json
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 
 _DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _HELD_OUT_BATCHES = 40
+_WORTH_COMPILING_MINUTES = 30
+"""Compiling, which needs a C++ compiler, takes a minute and then saves a fifth of each step."""
 _STRETCH_MINUTES = 3
 """Between checkpoints: the most work that an interruption loses."""
 _WARM_UP_STEPS = 60
@@ -67,6 +69,7 @@ def stretches(name: str, task: Task, run: Path, minutes: float, start: Path | No
         for part, state in zip(parts, states, strict=True):
             part.load_state_dict(state)
     held_out = _held_out_batches(task, run)
+    net = torch.compile(task.net, disable=minutes < _WORTH_COMPILING_MINUTES)
     while spent < minutes:
         began, before, rng = time.process_time(), spent, np.random.default_rng(step)
         sheets, history = read_scene_cache(run / CACHE_FOLDER), defaultdict(list)
@@ -75,11 +78,12 @@ def stretches(name: str, task: Task, run: Path, minutes: float, start: Path | No
             if start:
                 task.start_from(rng, sheets, start / f"{name}.onnx")
             _record(run / f"{name}.curve", 0, task, task.net, held_out)
+        task.net.train()
         while spent < min(minutes, before + _STRETCH_MINUTES):
             step += 1
             lr_share = min(step / _WARM_UP_STEPS, 1, (1 - spent / minutes) / _DECAY_SHARE + 0.01)
             lr_share *= _FINE_TUNING_LR_SHARE if start else 1
-            losses = _losses(task, task.net.train(), task.batch(rng, sheets))
+            losses = _losses(task, net, task.batch(rng, sheets))
             optimisers.step(torch.stack(list(losses.values())).sum(), lr_share)
             if step % _EMA_STEPS == 1:
                 average.update_parameters(task.net)
@@ -96,7 +100,7 @@ def stretches(name: str, task: Task, run: Path, minutes: float, start: Path | No
         yield f"{spent:.0f} min, step {step}: {report}"
 
 
-def _losses(task: Task, net: nn.Module, batch: list[Tensor]) -> dict[str, Tensor]:
+def _losses(task: Task, net: Callable[[Tensor], tuple[Tensor, ...]], batch: list[Tensor]) -> dict[str, Tensor]:
     with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
         outputs = net(batch[0])
     return task.losses(outputs, batch[1:])
