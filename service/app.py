@@ -23,6 +23,7 @@ from blitzcam.service.routes import (
     changes,
     decks,
     games,
+    pairing,
     read,
     records,
     reviews,
@@ -64,6 +65,7 @@ def create_app(database: Database, access: Access, limits: Limits) -> FastAPI:
     _serve_page(app)
     app.include_router(read.router)
     app.include_router(games.router)
+    app.include_router(pairing.router)
     for internal in (sheets, records, reviews, decks, about, sharing, video, changes, backups):
         app.include_router(internal.router, prefix="/internal", tags=["internal"])
     answer_refusals(app)

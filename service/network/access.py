@@ -8,6 +8,7 @@ from time import monotonic
 
 from blitzcam.service.network.addresses import lan_addresses, writing_to
 from blitzcam.service.network.listeners import Listeners
+from blitzcam.service.network.pairing import PairingCode
 from blitzcam.service.storage.writing import write_whole
 
 TOKEN_NAME = "access-token"
@@ -21,6 +22,7 @@ class Access:
     """None where another program runs the app, which then can't be shared from the page."""
     visited_at: float | None = None
     """When another device was last let in, by the monotonic clock."""
+    pairing: PairingCode | None = None
 
     def admits(self, token: str | None) -> bool:
         return bool(self.token and token and compare_digest(token.encode(errors="replace"), self.token.encode()))

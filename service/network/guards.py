@@ -12,6 +12,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from blitzcam.service.errors import RefusalError, not_shared
 from blitzcam.service.network.access import Access
 from blitzcam.service.network.addresses import own_names
+from blitzcam.service.network.pairing_page import STYLE_PATH, pairing_page
 
 COOKIE_LIFETIME_S = 365 * 24 * 3600
 
@@ -51,8 +52,9 @@ class Guards:
             return RefusalError(403, "foreign-host", "The Host header doesn't name this computer.").response()
         if _is_from_another_site(request):
             return RefusalError(403, "foreign-origin", "Requests from another site's Origin are refused.").response()
-        if request.scope["path"] == "/" and self._access.admits(request.query_params.get("token")):
-            return _token_for_cookie(request)
+        path = request.scope["path"]
+        if path == "/" and self._access.admits(token := request.query_params.get("token", "")):
+            return token_for_cookie(request, token, "/")
         if is_this_computer(request):
             return None
         if self._access.token is None:
@@ -60,8 +62,10 @@ class Guards:
         if any(map(self._access.admits, _tokens(request))):
             self._access.visited_at = monotonic()
             return None
-        if _ICON.fullmatch(request.scope["path"]):
+        if _ICON.fullmatch(path) or path == STYLE_PATH or (path == "/" and request.method == "POST"):
             return None
+        if path == "/" and "text/html" in request.headers.get("accept", ""):
+            return pairing_page(request)
         advice = "This device needs the access token. Scan the QR code on the computer that runs blitzcam."
         return RefusalError(401, "no-token", advice, {"WWW-Authenticate": "Bearer"}).response()
 
@@ -109,10 +113,9 @@ def _tokens(request: Request) -> tuple[str | None, ...]:
     return request.cookies.get(_cookie_name(request)), bearer if scheme.lower() == "bearer" else None
 
 
-def _token_for_cookie(request: Request) -> Response:
+def token_for_cookie(request: Request, token: str, then: str) -> Response:
     """The redirect takes the token out of the address bar."""
-    response = RedirectResponse("/", 303)
+    response = RedirectResponse(then, 303)
     secure = request.scope["scheme"] == "https"
-    token = request.query_params["token"]
     response.set_cookie(_cookie_name(request), token, COOKIE_LIFETIME_S, secure=secure, httponly=True, samesite="lax")
     return response

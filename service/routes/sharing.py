@@ -55,7 +55,7 @@ async def switch_sharing(switch: Switch, access: TheAccess, request: Request) ->
     listeners = _listeners(access)
     token = kept_token(listeners.folder) if switch.on else None
     await listeners.share(switch.on)
-    access.token, access.visited_at = token, None
+    access.token, access.visited_at, access.pairing = token, None, None
 
 
 @router.post("/sharing/https")

@@ -1,4 +1,4 @@
-// Brings other devices to the table: the switch, the one QR code, and a phone's move to HTTPS.
+// Brings other devices to the table: the switch, the QR code, a television's code, and a phone's move to HTTPS.
 
 import { call, get, Refusal } from "../api.js";
 import { feed } from "../changes.js";
@@ -35,24 +35,29 @@ export async function offerSecurePage() {
 function joining(signal) {
   const element = h("div.joining");
   const draw = whenChanged(element);
-  let [chosen, troubled, asked] = ["", false, 0];
+  let [chosen, troubled, asked, pairing] = ["", false, 0, false];
 
   async function refresh() {
     const turn = ++asked;
-    /** @type {Sharing | null} */
-    const sharing = await get("/internal/sharing").catch((error) => {
-      if (!(error instanceof Refusal)) throw error;
-      return null;
-    });
-    if (!sharing || turn !== asked) return;
+    const answers = await Promise.all([get("/internal/sharing"), pairing && get("/internal/pairing")]).catch(
+      (error) => {
+        if (!(error instanceof Refusal)) throw error;
+        return null;
+      },
+    );
+    if (!answers || turn !== asked) return;
+    /** @type {[Sharing, {code?: string | null}]} */
+    const [sharing, { code }] = answers;
+    pairing = Boolean(code);
     const [address, link] = sharing.links.find(([each]) => each === chosen) ?? sharing.links[0] ?? [];
-    draw([sharing, address], () => [
+    draw([sharing, address, code], () => [
       sharing.switchable && sharingSwitch(sharing.on),
       !sharing.on && h("p.hint", t(sharing.switchable ? "join.off" : "join.fixed")),
       sharing.on && !link && h("p", t("join.no-network")),
       link && [
         h("p", t("join.scan")),
         joinCode(address),
+        television(link, code),
         sharing.switchable && h("p.hint", { role: "status" }, t(sharing.connected ? "join.joined" : "join.waiting")),
         trouble(sharing.links, address, link),
       ],
@@ -70,6 +75,28 @@ function joining(signal) {
       { role: "switch", "aria-checked": on, "data-key": "sharing", onclick },
       t("join.switch"),
     );
+  }
+
+  /** @param {string} link @param {string | null} [code] */
+  function television(link, code) {
+    const onclick = once(async () => {
+      await call("POST", "/internal/pairing");
+      pairing = true;
+      await refresh();
+    });
+    return [
+      h("button.button", { "data-key": "television", onclick }, t(code ? "pair.again" : "pair.start")),
+      code &&
+        h(
+          "div.pairing",
+          { role: "status" },
+          h("p", t("pair.address")),
+          h("strong", new URL(link).origin.replace("http://", "")),
+          h("p", t("pair.code")),
+          h("strong", `${code.slice(0, 3)} ${code.slice(3)}`),
+          h("p.hint", t("pair.lasts")),
+        ),
+    ];
   }
 
   /** @param {Sharing["links"]} links @param {string} address @param {string} link */

@@ -16,6 +16,12 @@ export default {
   "join.awake": "blitzcam keeps the computer awake while phones use it, but closing the lid cuts them off.",
   "join.address": "The computer has several addresses. Try another:",
 
+  "pair.start": "Connect a TV",
+  "pair.again": "Get a new code",
+  "pair.address": "In the TV's browser, go to",
+  "pair.code": "and type this code:",
+  "pair.lasts": "It works once, within ten minutes.",
+
   "secure.title": "The live camera needs a secure page",
   "secure.why": "Phones give their live camera only to secure pages, so blitzcam will open one.",
   "secure.warning":

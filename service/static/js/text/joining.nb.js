@@ -17,6 +17,12 @@ export default {
     "blitzcam holder datamaskinen våken mens telefoner bruker den, men lukker du lokket, mister de kontakten.",
   "join.address": "Datamaskinen har flere adresser. Prøv en annen:",
 
+  "pair.start": "Koble til en TV",
+  "pair.again": "Hent en ny kode",
+  "pair.address": "I nettleseren på TV-en går du til",
+  "pair.code": "og skriver inn denne koden:",
+  "pair.lasts": "Den virker én gang, innen ti minutter.",
+
   "secure.title": "Direktekamera krever en sikker side",
   "secure.why": "Telefoner gir bare direktekameraet til sikre sider, så blitzcam åpner en slik.",
   "secure.warning":
