@@ -11,6 +11,7 @@ fi
 cd "$(dirname "$0")" || exit 1
 
 found=
+# Any of these will do to start with: run.py picks the one that the libraries are made for.
 for python in python3 python3.14 python3.13 python3.12 python3.11; do
     if "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
         "$python" run.py serve "$@" && exit 0
@@ -20,10 +21,10 @@ for python in python3 python3.14 python3.13 python3.12 python3.11; do
 done
 
 [ "$found" ] || printf '%s\n' \
-    "blitzcam needs Python 3.11 or newer, which is free. Install it, and then start this file again:" \
+    "blitzcam needs Python 3.11 to 3.14, which is free. Install it, and then start this file again:" \
     "    Debian, Ubuntu, Mint:  sudo apt install python3 python3-venv" \
-    "    Fedora:                sudo dnf install python3" "" \
-    "blitzcam trenger Python 3.11 eller nyere, som er gratis. Installer det som vist over, og start denne filen igjen."
+    "    Fedora:                sudo dnf install python3.14" "" \
+    "blitzcam trenger Python 3.11 til 3.14, som er gratis. Installer det som vist over, og start denne filen igjen."
 echo "Press Enter to close."
 read -r _
 exit 1

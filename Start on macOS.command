@@ -3,8 +3,8 @@
 cd "$(dirname "$0")" || exit 1
 
 found=
-# 3.13 comes first, since ONNX Runtime has no later one for Intel Macs.
-for python in python3.13 python3.14 python3.12 python3.11 python3; do
+# Any of these will do to start with: run.py picks the one that the libraries are made for.
+for python in python3 python3.14 python3.13 python3.12 python3.11; do
     # Apple's own is too old, and only asks to install its developer tools.
     [ "$(command -v "$python")" = /usr/bin/python3 ] && continue
     if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
@@ -15,10 +15,11 @@ for python in python3.13 python3.14 python3.12 python3.11 python3; do
 done
 
 [ "$found" ] || printf '%s\n' \
-    "blitzcam needs Python, which is free. Install Python 3.13 from" \
+    "blitzcam needs Python, which is free. Install Python 3.13 (on macOS 12, Python 3.12) from" \
     "    https://www.python.org/downloads/macos/" \
     "and then double-click this file again." "" \
-    "blitzcam trenger Python, som er gratis. Installer 3.13 fra adressen over, og dobbeltklikk denne filen igjen."
+    "blitzcam trenger Python, som er gratis. Installer 3.13 (på macOS 12: 3.12) fra adressen over," \
+    "og dobbeltklikk denne filen igjen."
 echo "Press Return to close."
 read -r _
 exit 1

@@ -3,7 +3,9 @@ import runpy
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from threading import Barrier, Event
 from types import SimpleNamespace
 
 import pytest
@@ -86,6 +88,12 @@ def test_a_failed_install_says_when_python_may_be_too_new(monkeypatch, python, t
         ((3, 13), 32, "", "AMD64", "64-bit"),
         ((3, 14), 64, "15.1", "x86_64", "Install Python 3.13"),
         ((3, 14), 64, "13.6", "arm64", "Install Python 3.13"),
+        ((3, 13), 64, "12.7", "x86_64", "Install Python 3.12"),
+        ((3, 9), 64, "12.7", "x86_64", "Install Python 3.12"),
+        ((3, 12), 64, "12.7", "arm64", "Update macOS"),
+        ((3, 12), 64, "11.7", "x86_64", "Update macOS"),
+        ((3, 12), 64, "12.7", "x86_64", None),
+        ((3, 12), 64, "10.16", "x86_64", None),
         ((3, 13), 64, "13.6", "x86_64", None),
         ((3, 14), 64, "14.0", "arm64", None),
         ((3, 14), 64, "", "x86_64", None),
@@ -97,6 +105,44 @@ def test_a_python_without_wheels_is_named_before_pip_is_tried(monkeypatch, pytho
     monkeypatch.setitem(python_fault.__globals__, "platform", system)
     monkeypatch.setitem(python_fault.__globals__, "sys", SimpleNamespace(version_info=python, maxsize=2 ** (bits - 1)))
     assert advice in python_fault() if advice else python_fault() is None
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="shell scripts stand in for the other Pythons")
+@pytest.mark.parametrize(
+    ("python", "beside", "chosen"),
+    [
+        ((3, 15), {"python3.14": "exit 1", "python3.12": "exit 0", "python3.11": "exit 0"}, ["python3.12"]),
+        ((3, 15), {"py": '[ "$1" = -3.13 ]'}, ["py", "-3.13"]),
+        ((3, 10), {"python3.11": f'exec "{sys.executable}" "$@"'}, ["python3.11"]),
+        ((3, 15), {}, ["this"]),
+        ((3, 12), {"python3.14": "exit 0"}, ["this"]),
+    ],
+)
+def test_a_python_that_has_wheels_is_chosen_over_the_newest(tmp_path, monkeypatch, python, beside, chosen):
+    for name, script in beside.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}")
+        (tmp_path / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    choose_python = runpy.run_path(str(CHECKOUT / "run.py"))["choose_python"]
+    this = SimpleNamespace(version_info=python, maxsize=2**63, executable="this")
+    monkeypatch.setitem(choose_python.__globals__, "sys", this)
+    assert choose_python() == chosen
+
+
+def test_a_second_double_click_waits_for_the_first_ones_install(tmp_path):
+    shutil.copy(CHECKOUT / "run.py", tmp_path)
+    (tmp_path / "pyproject.toml").touch()
+    prepare = runpy.run_path(str(tmp_path / "run.py"))["prepare"]
+    both_have_looked, installs, stamp = Barrier(2), [], prepare.__globals__["STAMP"]
+    stamp.parent.mkdir()
+    prepare.__globals__.update(
+        print=lambda *_, **__: both_have_looked.wait(),
+        install=lambda *_, **__: installs.append(Event().wait(0.1)),
+        succeeds=lambda command: True,
+    )
+    with ThreadPoolExecutor(2) as clicks:
+        list(clicks.map(prepare, [False] * 2))
+    assert len(installs) == 1
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="they are shell scripts")
