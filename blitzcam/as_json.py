@@ -66,6 +66,8 @@ def followed_json(followed: FollowedRound) -> Json:
 def _video_round_json(scored: VideoRound) -> Json:
     return {
         "players": [score_json(score) for score in scored.players],
+        "ranges": {name: asdict(ranges) for name, ranges in scored.ranges.items()},
+        "witnesses": list(scored.witnesses),
         "needs_review": scored.needs_review,
         "warnings": [doubt_json(doubt) for doubt in scored.warnings],
     }

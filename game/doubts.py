@@ -47,7 +47,10 @@ class Code(StrEnum):
     CAMERA_MOVED = "camera-moved"
     VIDEO_GAP = "video-gap"
     DAMAGED_VIDEO = "damaged-video"
+    VIDEO_BEGAN_LATE = "video-began-late"
     VIDEO_CUT_SHORT = "video-cut-short"
+    ONE_WITNESS = "one-witness"
+    WITNESSES_DIFFER = "witnesses-differ"
 
     # A round's numbers.
     COUNT_MISMATCH = "count-mismatch"

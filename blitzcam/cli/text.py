@@ -3,7 +3,7 @@
 import json
 import unicodedata
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from blitzcam.as_json import Json
@@ -11,7 +11,7 @@ from blitzcam.game.doubts import Doubt
 from blitzcam.game.names import printable
 from blitzcam.game.rounds import PlayerScore, VideoScore
 from blitzcam.game.words import counted
-from blitzcam.video.results import CountedRound, FollowedRound, VideoRound, WatchedRound
+from blitzcam.video.results import CountedRound, FollowedRound, Range, Ranges, VideoRound, WatchedRound
 from blitzcam.vision.table import Table
 
 MOST_PLACES_LISTED = 6
@@ -52,11 +52,20 @@ def cut_to(text: str, cells: int) -> str:
 
 def _video_text(scored: VideoRound, summary: str) -> str:
     lines = score_lines(scored.players) or [f"{counted(scored.centre_cards, 'card')}, of no known player."]
+    lines += _range_lines(scored.ranges)
     # There is no picture to find their places in.
     lines += warning_lines([(replace(doubt, places=()), None) for doubt in scored.warnings])
     if not scored.needs_review:
         lines += ["", f"{summary}No review needed."]
     return joined(lines)
+
+
+def _range_lines(ranges: Mapping[str, Ranges]) -> list[str]:
+    def span(bounds: Range | None) -> str:
+        return " to ".join(map(str, dict.fromkeys(bounds or "-")))
+
+    rows = [(name, span(each.centre), span(each.blitz_left), span(each.points)) for name, each in ranges.items()]
+    return ["", *columns([("May be", "Centre", "Blitz left", "Points"), *rows])] if rows else []
 
 
 def score_lines(scores: Sequence[PlayerScore | VideoScore]) -> list[str]:

@@ -97,8 +97,10 @@ def watch(
 
 
 def _counted(scored: FollowedRound) -> CountedRound:
-    return CountedRound(scored.players, scored.backs, scored.pile_total, scored.warnings)
+    return CountedRound(
+        scored.players, scored.backs, scored.pile_total, scored.warnings, scored.ranges, scored.witnesses
+    )
 
 
 def _watched(scored: FollowedRound) -> WatchedRound:
-    return WatchedRound(scored.players, scored.plays, scored.piles, scored.warnings)
+    return WatchedRound(scored.players, scored.plays, scored.piles, scored.warnings, scored.ranges, scored.witnesses)

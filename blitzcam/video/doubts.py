@@ -16,7 +16,7 @@ from blitzcam.vision.rounds.probability import likeliest
 from blitzcam.vision.rounds.reading import RoundReading
 from blitzcam.vision.rounds.stacks import Sorting
 from blitzcam.vision.rounds.tops import Top
-from blitzcam.vision.tracking.events import CameraLost, Millimetres
+from blitzcam.vision.tracking.events import CameraLost, Cut, Millimetres
 
 LONG_GAP_S = 4.0
 """In a shorter one, so little happens that the chances allow for it."""
@@ -110,11 +110,11 @@ def warnings_for(asked: Sequence[Risk], seen: Observed, to_picture: ToPicture) -
             yield Doubt(Code.UNSURE_FACE, f"Check that {name} ends at {pile.growth.height}.", places=where)
     if stacks := of("centre"):
         whose = listed([question.players[0] if question.players else "no known deck" for question in stacks])
-        message = f"Count the centre cards of {whose} by hand, as the camera may be out by a card."
+        message = f"Count the centre cards of {whose} by hand, as the camera didn't see each one land."
         yield Doubt(Code.UNSURE_DEAL, message, places=places(stacks))
     if blitz := of("leftovers"):
         whose = listed([question.players[0] for question in blitz])
-        message = f"Count the Blitz cards that {whose} had left, as the camera may be out by a card."
+        message = f"Count the Blitz cards that {whose} had left, as the camera didn't see each one go."
         yield Doubt(Code.UNSURE_BLITZ, message, places=places(blitz))
     if seats := of("seat"):
         who = listed(dict.fromkeys(name for question in seats for name in question.players))
@@ -135,7 +135,13 @@ def misplays(seen: Observed, to_picture: ToPicture) -> Iterator[Doubt]:
 
 
 def film_doubts(seen: Observed, played: Played, doubtful: bool, confirmed: bool) -> Iterator[Doubt]:
-    """`confirmed` says that the backs and the piles gave the same total."""
+    """`confirmed` says that the witnesses agree on the centre cards, whatever the film lacks."""
+    if seen.began_late:
+        message = "The video began after the first cards had been laid, so any number of them may be missing."
+        yield Doubt(Code.VIDEO_BEGAN_LATE, message, needs_review=not confirmed)
+    if seen.ended_early and not confirmed:
+        message = f"The video ended while cards were being {'played' if seen.phase == 'play' else 'sorted'}"
+        yield Doubt(Code.VIDEO_CUT_SHORT, f"{message}, so this may be only the round so far.")
     sorted_from = seen.sorting.first
     began = min(seen.centre.first_play, sorted_from) - LONG_GAP_S
     gaps = [gap for gap in seen.gaps if gap.time > began]
@@ -150,6 +156,9 @@ def film_doubts(seen: Observed, played: Played, doubtful: bool, confirmed: bool)
             "The cards move too quickly to follow, as in a time-lapse. Check the counts, and film at normal speed."
         )
         yield Doubt(Code.VIDEO_GAP, message, needs_review=not confirmed)
+    elif cuts := [gap for gap in gaps if isinstance(gap, Cut)]:
+        message = f"A piece of the video is missing at {_clock(cuts[0].time)}, as if the recording was paused or cut"
+        yield Doubt(Code.VIDEO_GAP, f"{message}, so cards may have been missed.", needs_review=not confirmed)
     elif gaps := [gap for gap in gaps if not isinstance(gap, CameraLost)]:
         grave = doubtful or unfinished or any(gap.time - gap.since > LONG_GAP_S for gap in gaps)
         message = "The video skipped while cards were moving, so some may have been missed."
@@ -158,4 +167,8 @@ def film_doubts(seen: Observed, played: Played, doubtful: bool, confirmed: bool)
 
 def _called(top: Top) -> str:
     colour, below = divmod(int(top.belief.argmax()), TOP_NUMBER)
-    return f"The {COLOURS[colour]} {below + 1} at {int(top.first) // 60}:{int(top.first) % 60:02}"
+    return f"The {COLOURS[colour]} {below + 1} at {_clock(top.first)}"
+
+
+def _clock(seconds: float) -> str:
+    return f"{int(seconds) // 60}:{int(seconds) % 60:02}"

@@ -11,6 +11,7 @@ from blitzcam.game.doubts import Code, Doubt
 from blitzcam.game.errors import SourceError
 from blitzcam.game.names import printable
 from blitzcam.video.following import Follower
+from blitzcam.video.ranges import allowing_for_the_unseen
 from blitzcam.video.results import FollowedRound
 from blitzcam.vision.io.sources import Feed
 
@@ -30,7 +31,9 @@ def rounds_in(
     """Yields each round that has cards. A SourceError or Ctrl-C is raised after the round so far."""
 
     def given(scored: FollowedRound, *doubts: Doubt) -> Scored:
-        return result(replace(scored, warnings=(*scored.warnings, *doubts), observed=None))
+        # The source's own fault is the better account of why the round ends early.
+        own = [doubt for doubt in scored.warnings if doubt.code not in {each.code for each in doubts}]
+        return result(allowing_for_the_unseen(replace(scored, warnings=(*own, *doubts), observed=None)))
 
     time, next_progress = 0.0, 0.0
     failure: SourceError | KeyboardInterrupt | None = None
@@ -40,11 +43,13 @@ def rounds_in(
                 time = frame.time
                 for ended in follower.see(frame):
                     yield given(ended, *_take_damage(feed, before=time))
+                follower.check_size(feed.name)
                 if progress and time >= next_progress:
                     progress(given(follower.so_far()))
                     next_progress = time + PROGRESS_EVERY_S
     except (SourceError, KeyboardInterrupt) as error:
         failure = error
+    follower.check_size(feed.name)  # Such a film has no round worth keeping.
     last = follower.finish()
     doubts = [*_take_damage(feed, before=math.inf if feed.finished else time), *_cut_short(feed, failure, time)]
     yield from (given(ended, *doubts) for ended in last)

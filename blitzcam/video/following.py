@@ -2,23 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from blitzcam.game.doubts import Point
+from blitzcam.game.errors import SourceError
 from blitzcam.game.rounds import Phase
 from blitzcam.video.results import FollowedRound
 from blitzcam.video.scores import score
 from blitzcam.video.setup import Setup
 from blitzcam.vision.io.frames import Frame
+from blitzcam.vision.io.limits import TooSmallError, reported_as
 from blitzcam.vision.rounds.phases import Mode, Observed, Rounds
-from blitzcam.vision.tracking.events import CameraLost, Covered, Event, Millimetres, Showed
+from blitzcam.vision.tracking.events import CameraLost, Covered, Event, Millimetres, PlaneFitted, Showed
 
 if TYPE_CHECKING:
     from blitzcam.vision.tracking.tracker import Tracker
+
+LEAST_CARD_PX = 42
+"""In length. A rendered round was lost at 34, and a sorting was still exact at 57."""
 
 
 class Follower:
@@ -29,6 +34,7 @@ class Follower:
         self._rounds = Rounds(setup.mode, setup.people, setup.then_leftovers)
         self._time, self._resumed = 0.0, False
         self._seats_by_deck: dict[str, float] = {}
+        self._card_px: float | None = None
         self._so_far: FollowedRound | None = None
 
     @property
@@ -57,6 +63,8 @@ class Follower:
 
     def read(self, events: Sequence[Event], time: float) -> list[FollowedRound]:
         phase, self._time = self.phase, time
+        sizes = (event.card_px for event in events if isinstance(event, PlaneFitted) and event.card_px)
+        self._card_px = self._card_px or next(sizes, None)
         ended = self._ended(self._rounds.read(events, time))
         if ended or self.phase != phase or not all(map(_changes_little, events)):
             self._so_far = None
@@ -91,10 +99,20 @@ class Follower:
         self._seats_by_deck = {}
         self._change(replace(self._setup, seats={}))
 
-    def rescore(self, ended: FollowedRound) -> FollowedRound:
-        """With the seats as they are now known."""
+    def rescore(
+        self, ended: FollowedRound, left: Mapping[str, int] | None = None, pile_total: int | None = None
+    ) -> FollowedRound:
+        """With the seats as they are now known, the Blitz cards that people have counted, and a sure total."""
         assert isinstance(ended.observed, Observed)
-        return self._score(ended.observed)
+        setup = replace(self._setup, left=left or {}, pile_total=pile_total)
+        return score(ended.observed, setup, self._to_picture, self._seats_by_deck)
+
+    def check_size(self, source: str) -> None:
+        """Raises SourceError if the first cards show that the film can't be read, which takes a few seconds of it."""
+        if self._card_px is not None and self._card_px < LEAST_CARD_PX:
+            sizes = f"its cards are {self._card_px:.0f} pixels long, and need {LEAST_CARD_PX} at least"
+            with reported_as(SourceError, source):
+                raise TooSmallError(sizes)
 
     def _change(self, setup: Setup) -> None:
         self._setup, self._so_far = setup, None

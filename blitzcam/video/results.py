@@ -6,7 +6,20 @@ from typing import Literal
 from blitzcam.game.cards import Colour
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.rounds import Phase, VideoScore
+from blitzcam.game.witnesses import Kind
 from blitzcam.vision.tracking.events import Millimetres
+
+Range = tuple[int, int]
+"""The least and the most, both included."""
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """Where one player's numbers may lie. Each is None where the number itself is."""
+
+    centre: Range
+    blitz_left: Range | None
+    points: Range | None
 
 
 @dataclass(frozen=True)
@@ -17,6 +30,10 @@ class CountedRound:
     pile_total: int | None
     """What the face-up piles held, by their photo or else by the video."""
     warnings: tuple[Doubt, ...]
+    ranges: dict[str, Ranges] = field(default_factory=dict)
+    """By name, for the players who have a number that isn't sure."""
+    witnesses: tuple[Kind, ...] = ()
+    """Those that, each read alone, give these centre cards."""
 
     @property
     def centre_cards(self) -> int:
@@ -54,6 +71,9 @@ class WatchedRound:
     piles: tuple[WatchedPile, ...]
     warnings: tuple[Doubt, ...]
     """Their `cards` are indices of `plays`."""
+    ranges: dict[str, Ranges] = field(default_factory=dict)
+    witnesses: tuple[Kind, ...] = ()
+    """Both as in `CountedRound`."""
 
     @property
     def centre_cards(self) -> int:
@@ -114,6 +134,9 @@ class FollowedRound:
     """By the camera's own estimate."""
     seats: dict[str, float]
     """Degrees clockwise from the bottom of the picture, for the players whose seat is known."""
+    ranges: dict[str, Ranges] = field(default_factory=dict)
+    witnesses: tuple[Kind, ...] = ()
+    """Both as in `CountedRound`."""
     questions: tuple[Question, ...] = ()
     """Internal."""
     spots: tuple[Spot, ...] = ()

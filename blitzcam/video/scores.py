@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE, COLOURS, TOP_NUMBER
 from blitzcam.game.doubts import Code, Doubt
@@ -10,11 +11,12 @@ from blitzcam.game.evidence import Count, Evidence, Piles, count_backs, count_pi
 from blitzcam.game.names import name_key
 from blitzcam.game.piles import DutchPile
 from blitzcam.game.players import Player
-from blitzcam.game.scoresheet import score_round
-from blitzcam.video import doubts
+from blitzcam.game.scoresheet import Scoresheet, score_round
+from blitzcam.game.witnesses import Kind, verdict_on
+from blitzcam.video import doubts, ranges, witnesses
 from blitzcam.video.doubts import Risk, ToPicture
 from blitzcam.video.naming import names_of, typed_leftovers, who_plays
-from blitzcam.video.results import FollowedRound, Play, Question, Spot, WatchedPile
+from blitzcam.video.results import FollowedRound, Play, Question, Ranges, Spot, WatchedPile
 from blitzcam.video.setup import Setup
 from blitzcam.vision.rounds.history import Pile
 from blitzcam.vision.rounds.phases import Observed
@@ -25,15 +27,13 @@ from blitzcam.vision.rounds.stacks import Sorting
 from blitzcam.vision.table import UNKNOWN_DECK
 
 SURE_ROUND = 0.95
-"""A round that is less likely than this to be exact needs review."""
+"""A round that is less likely than this to be exact needs review, even where its witnesses agree."""
 SURE_SORTING = 0.9
-"""The same for a sorting whose play wasn't seen. It is seldom surer, so it would nearly always be asked about."""
+"""The same for the chance of a sorting by itself, which another witness must still confirm."""
 SURE_CHANCE = 0.9
 """From which an owner, a seat or a stack's count is stated as known."""
 NO_OWNER = 0.4
 """A card whose likeliest player has less than this chance counts for nobody."""
-POSSIBLE_TOTAL = 0.02
-"""If the piles had the backs' total with this chance, the backs settle how high they were."""
 
 
 @dataclass(frozen=True)
@@ -49,13 +49,34 @@ class _Round:
     def by_backs(self) -> bool:
         return self.reading.counts.sorted_whole or self.setup.mode == "count"
 
+    @property
+    def sure_chance(self) -> float:
+        return SURE_SORTING if self.by_backs and self.reading.evidence.total is None else SURE_ROUND
+
+    @cached_property
+    def left(self) -> dict[str, int]:
+        """The Blitz cards left, by the play alone."""
+        lines = zip(self.reading.lines, self.names, strict=True) if self.setup.mode != "count" else ()
+        return {name: int(line.left.argmax()) for line, name in lines if name and line.left is not None}
+
+
+@dataclass(frozen=True)
+class _Checked:
+    """A round's numbers, against its witnesses."""
+
+    confirmed: bool = False
+    """The centre cards are sure."""
+    agreeing: tuple[Kind, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
+    ranges: dict[str, Ranges] = field(default_factory=dict)
+
 
 def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[str, float]) -> FollowedRound:
     """`earlier` has the seat that each deck had in the last round."""
     played = read_play(seen.centre, setup.people, seen.view, seen.blitz_at, seen.backs).remembering(earlier)
     sorted_decks = [deck for each in (seen.sorting, seen.leftovers or Sorting()) for deck in each.backs if deck]
     people, naming_doubts = who_plays(setup, played, sorted_decks)
-    photo_total = setup.piles.centre_cards if setup.piles and not setup.piles.needs_review else None
+    photo_total = setup.piles.centre_cards if setup.piles and not setup.piles.needs_review else setup.pile_total
     over = seen.blitz_at is not None or seen.phase not in ("deal", "play")
     reading = read_round(seen.centre, played, seen.sorting, people, photo_total, over)
     by_side = not setup.people and setup.mode != "count" and not reading.counts.sorted_whole
@@ -64,47 +85,39 @@ def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[
     typed, typing_doubts = typed_leftovers(setup.left, players)
     chance, asked = _asked(this, typed)
     plays, backs = tuple(_plays(this, asked)), _backs(this)
-    piles = _piles(this, len(players), sum(backs.values()), sure=not asked)
-    confirmed = this.by_backs and piles is not None and piles.total == sum(backs.values()) and not asked
-    seen_left = {
-        name: int(line.left.argmax())
-        for line, name in zip(reading.lines, this.names, strict=True)
-        if name and line.left is not None and setup.mode != "count"
-    }
-    leftovers = _dealt_leftovers(seen.leftovers, players, to_picture)
-    if not leftovers and seen_left:
-        leftovers = Count({player.name: seen_left.get(player.name) for player in players})
-    owners = [play.player for play in plays]
-    sheet = score_round(
-        Evidence(
-            players,
-            backs=count_backs(backs, players) if this.by_backs else None,
-            plays=Count({name: owners.count(name) for name in owners if name}, owners.count(None)),
-            piles=piles,
-            leftovers=leftovers,
-            typed_left=typed,
-            needs_leftovers=setup.then_leftovers,
-            medium="video",
-        )
+    owners, dealt = [play.player for play in plays], _dealt_leftovers(seen.leftovers, players, to_picture)
+    seen_left = Count({player.name: this.left.get(player.name) for player in players}) if this.left else None
+    evidence = Evidence(
+        players,
+        backs=count_backs(backs, players) if this.by_backs else None,
+        plays=Count({name: owners.count(name) for name in owners if name}, owners.count(None)),
+        piles=_piles(this, len(players)),
+        leftovers=dealt or seen_left,
+        typed_left=typed,
+        needs_leftovers=setup.then_leftovers,
+        medium="video",
     )
+    sheet = score_round(evidence)
+    checked = _checked(this, evidence, sheet, dealt)
     warnings = (
         *doubts.warnings_for(asked, seen, to_picture),
         *(
-            replace(each, needs_review=each.needs_review and not confirmed)
+            replace(each, needs_review=each.needs_review and not checked.confirmed)
             for each in doubts.misplays(seen, to_picture)
         ),
         *naming_doubts,
         *typing_doubts,
         *sheet.warnings,
-        *doubts.film_doubts(seen, played, bool(asked), confirmed),
+        *doubts.film_doubts(seen, played, bool(asked), checked.confirmed),
+        *checked.doubts,
     )
     unseen = [Question("leftovers", (row.player.name,)) for row in sheet.rows if row.blitz_left is None]
-    return FollowedRound(
+    scored = FollowedRound(
         players=tuple(row.video_score for row in sheet.rows),
         plays=plays,
         piles=tuple(WatchedPile(COLOURS[pile.growth.colour], pile.growth.height) for pile in seen.centre.likely),
         backs={deck or UNKNOWN_DECK: cards for deck, cards in backs.items()},
-        pile_total=piles.total if piles else None,
+        pile_total=evidence.piles.total if evidence.piles else None,
         warnings=warnings,
         phase=seen.phase,
         began_at=seen.began_at,
@@ -112,11 +125,37 @@ def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[
         ended_at=seen.ended_at,
         chance_exact=chance,
         seats=_seats(this),
+        ranges=checked.ranges,
+        witnesses=checked.agreeing,
         questions=(*(risk.question for risk in asked), *unseen),
         spots=tuple(_spots(this)),
         piles_at=_piles_at(seen),
         stacks_at=seen.sorting.last + 0.5 if seen.sorting.backs else None,
         observed=seen,
+    )
+    return ranges.allowing_for_the_unseen(scored)
+
+
+def _checked(this: _Round, evidence: Evidence, sheet: Scoresheet, dealt: Count | None) -> _Checked:
+    if not this.seen.has_cards:
+        return _Checked()
+    rows, reading, names = sheet.rows, this.reading, this.names
+    heard = list(witnesses.centre_witnesses(evidence, this.seen, reading, names))
+    centre = verdict_on(witnesses.centre_cards(evidence), heard)
+    said: dict[Kind, Mapping[str, int | None]] = {"person": evidence.typed_left, "play": this.left}
+    blitz = witnesses.blitz_verdicts(rows, said | {"sorting": dealt.cards if dealt else {}})
+    confirmed = centre.is_sure and reading.counts.chance >= this.sure_chance
+    mismatch = any(doubt.code == Code.COUNT_MISMATCH for doubt in sheet.warnings)
+    bounds = ranges.centre_ranges(rows, reading, names, heard, centre.is_sure)
+    return _Checked(
+        confirmed,
+        centre.agreeing,
+        (*witnesses.centre_doubts(centre, mismatch), *witnesses.blitz_doubts(blitz)),
+        ranges.ranges_of(
+            [row.video_score for row in rows],
+            [(row.centre or 0, row.centre or 0) for row in rows] if confirmed else bounds,
+            ranges.blitz_ranges(rows, reading, names, blitz),
+        ),
     )
 
 
@@ -149,8 +188,7 @@ def _asked(this: _Round, typed: Mapping[str, int]) -> tuple[float, list[Risk]]:
     chance = reading.counts.chance * (not unowned) * math.prod(1 - risk.chance for risk in blitz)
     # Seats are mistaken two at a time.
     chance *= 1 - max((risk.chance for risk in seats), default=0)
-    sure = SURE_ROUND if blitz or seen.centre.is_played or not this.by_backs else SURE_SORTING
-    return chance, doubts.worth_asking([*counts, *blitz, *seats], sure) if chance < sure else []
+    return chance, doubts.worth_asking([*counts, *blitz, *seats], this.sure_chance) if chance < this.sure_chance else []
 
 
 def _owner(this: _Round, index: int) -> str | None:
@@ -175,17 +213,16 @@ def _backs(this: _Round) -> dict[str | None, int]:
     return {line.deck: cards for line, cards in zip(this.reading.lines, counts.best, strict=True) if cards}
 
 
-def _piles(this: _Round, players: int, backs: int, sure: bool) -> Piles | None:
+def _piles(this: _Round, players: int) -> Piles | None:
     if photo := this.setup.piles:
         return count_piles(photo.piles, players, [replace(doubt, photo=photo.photo) for doubt in photo.warnings])
-    totals, likely = this.reading.evidence.total, this.seen.centre.likely
-    if totals is None:
+    if this.setup.pile_total is not None:
+        return Piles(this.setup.pile_total)
+    if not (likely := this.seen.centre.likely):
         return None
     piles = [DutchPile(COLOURS[pile.growth.colour], pile.growth.height, i) for i, pile in enumerate(likely)]
     counted = count_piles(piles, max(players, len(this.played.seats)))
-    counted = replace(counted, doubts=tuple(replace(doubt, cards=()) for doubt in counted.doubts))
-    settled = this.by_backs and sure and backs < len(totals) and totals[backs] > POSSIBLE_TOTAL
-    return replace(counted, total=backs) if settled else counted
+    return replace(counted, doubts=tuple(replace(doubt, cards=()) for doubt in counted.doubts))
 
 
 def _dealt_leftovers(dealt: Sorting | None, players: Sequence[Player], to_picture: ToPicture) -> Count | None:
@@ -193,7 +230,7 @@ def _dealt_leftovers(dealt: Sorting | None, players: Sequence[Player], to_pictur
         return None
     count = count_backs(dealt.backs, players)
     unsure = [stack.at for stack in dealt.stacks if dealt.counts[stack.deck].max() < SURE_CHANCE]
-    message = "Count them by hand, as the camera may be out by a card."
+    message = "Count them by hand, as the camera didn't see each one land."
     every = [*count.doubts, *[Doubt(Code.UNSURE_DEAL, message, places=to_picture(unsure))] * bool(unsure)]
     return replace(
         count, doubts=tuple(replace(doubt, message=f"Leftover Blitz cards: {doubt.message}") for doubt in every)

@@ -31,6 +31,8 @@ class Setup:
     blitz_piles: Mapping[str, int] = field(default_factory=dict)
     piles: Table | None = None
     """A photo of the first round's centre."""
+    pile_total: int | None = None
+    """Or what it is known to have held."""
     then_leftovers: bool = False
     known_decks: tuple[str, ...] = field(default_factory=known_decks)
 

@@ -22,7 +22,7 @@ from blitzcam.vision.tracking.events import Belief, Emptied, Landed, PlaneFitted
 
 CENTRE = {"green-pump": 17, "blue-plow": 9}
 PLAYERS = ["--player", "Anna=pump", "--player", "Bjørn=plow"]
-UNCHECKED = {"unchecked-total": False}
+UNCHECKED = {"unchecked-total": False, "one-witness": True}
 FPS = 4
 STEP_S = 25
 VIEW = PlaneFitted(0, ((-400, -300), (400, -300), (400, 300), (-400, 300)), {})
@@ -115,7 +115,11 @@ def rounds(run):
 def test_count_prints_each_round_that_has_cards_and_takes_leftovers_for_the_first(video, rounds):
     path = video(deal({}), deal(CENTRE), deal({"green-pump": 1, "blue-plow": 2}), deal({}))
     first, second = rounds("count", path, *PLAYERS, "--left", "anna=3")
-    assert (first["backs"], first["needs_review"]) == (CENTRE, False)
+    assert (first["backs"], codes(first), first["witnesses"]) == (CENTRE, UNCHECKED, ["sorting"])
+    assert first["ranges"] == {
+        "Anna": {"centre": [16, 18], "blitz_left": [3, 3], "points": [10, 12]},
+        "Bjørn": {"centre": [8, 10], "blitz_left": None, "points": None},
+    }
     assert scores(first) == [("Anna", "green-pump", 17, 3, 11), ("Bjørn", "blue-plow", 9, None, None)]
     assert scores(second) == [("Anna", "green-pump", 1, None, None), ("Bjørn", "blue-plow", 2, None, None)]
     assert set(video.decks) == {"green-pump", "blue-pump", "blue-plow", "red-plow"}
@@ -191,7 +195,16 @@ def test_follow_scores_a_round_from_the_players_decks_alone(video, rounds, whole
     assert scored["backs"] == {seat.deck: centre for seat, centre in zip(script.seats, truth.centre, strict=True)}
     assert len(scored["plays"]) == scored["centre_cards"] == scored["pile_total"] == sum(truth.centre)
     assert scored["blitz_at"] == pytest.approx(truth.blitz_at, abs=1)
-    assert not scored["needs_review"]
+    # The sorting confirms the centre, but says nothing of the Blitz Piles.
+    assert (scored["witnesses"], codes(scored)) == (["play", "sorting", "piles"], {"one-witness": True})
+    assert [ranges["centre"] for ranges in scored["ranges"].values()] == [[cards, cards] for cards in truth.centre]
+
+
+def test_a_round_is_sure_once_people_have_counted_their_blitz_cards(video, whole_round):
+    script, events = whole_round
+    left = {seat.name: cards for seat, cards in zip(script.seats, script.rounds[0].blitz_left, strict=True) if cards}
+    [scored] = blitzcam.follow(video(events=events), players={seat.name: seat.deck for seat in script.seats}, left=left)
+    assert (scored.warnings, scored.ranges) == ((), {})
 
 
 def test_follow_with_no_option_takes_the_decks_for_the_players(video, whole_round):
@@ -206,7 +219,7 @@ def test_follow_with_no_option_takes_the_decks_for_the_players(video, whole_roun
 def test_follow_uses_a_sorting_alone_and_leaves_the_leftovers_open(video, rounds):
     [scored] = rounds("follow", video(deal(CENTRE)), *PLAYERS)
     assert scores(scored) == [("Anna", "green-pump", 17, None, None), ("Bjørn", "blue-plow", 9, None, None)]
-    assert (scored["plays"], scored["needs_review"]) == ([], False)
+    assert (scored["plays"], codes(scored)) == ([], UNCHECKED)
 
 
 def test_watch_gives_the_blitz_piles_that_it_saw(video, whole_round):
@@ -226,7 +239,7 @@ def test_watch_prints_plays_piles_and_players(video, rounds):
 def test_without_seats_the_sides_that_played_are_the_players(video, rounds):
     first, second = rounds("watch", video(played(180, 90, 180), played(270, 270)), "--left", "bottom=10")
     assert [score[:4:2] for score in scores(first)] == [("bottom", 0), ("left", 1), ("top", 2)]
-    assert (scores(second), second["needs_review"]) == ([("right", None, 2, None, None)], False)
+    assert (scores(second), codes(second)) == ([("right", None, 2, None, None)], {"one-witness": True})
 
 
 @pytest.mark.parametrize(
@@ -259,6 +272,14 @@ def test_a_wrong_call_is_refused_before_the_source_is_looked_at(run, call, cause
     status, out, err = run(command, "missing.mp4", *options)
     assert (status, out) == (2, "")
     assert cause in err
+
+
+def test_a_film_whose_cards_are_too_small_is_refused_at_its_first_cards(video, run):
+    seen = []
+    path = video(events=[replace(VIEW, card_px=34), *deal(CENTRE)], at_frame=seen.append)
+    status, out, err = run("follow", path)
+    assert (status, out, seen) == (1, "", [0])
+    assert "a.avi: the film is too small: its cards are 34 pixels long" in err
 
 
 def test_an_unusable_source_gets_one_line(run):
@@ -298,13 +319,14 @@ def test_a_camera_that_is_unplugged_keeps_the_round(video, monkeypatch):
 def test_damage_is_a_warning_of_the_round_that_it_falls_in(video, monkeypatch):
     video(*[played(180, 180, 180) for _ in range(3)])
     fake_source(monkeypatch, range(60 * FPS), live=False, damage=[30])
-    assert [[doubt.code for doubt in each.warnings] for each in blitzcam.watch("a")] == [[], ["damaged-video"], []]
+    others = [[doubt.code for doubt in each.warnings if doubt.code != "one-witness"] for each in blitzcam.watch("a")]
+    assert others == [[], ["damaged-video"], []]
 
 
 def test_damage_after_the_last_picture_is_reported(video, monkeypatch):
     video(played(180, 180, 180))
     fake_source(monkeypatch, range(4 * FPS), live=False, damage=[4 - 1 / FPS])
-    assert [[doubt.code for doubt in each.warnings] for each in blitzcam.watch("a")] == [["damaged-video"]]
+    assert [each.warnings[-1].code for each in blitzcam.watch("a")] == ["damaged-video"]
 
 
 @pytest.mark.parametrize("live", [True, False])
@@ -313,7 +335,7 @@ def test_ctrl_c_prints_the_round_so_far(video, rounds, monkeypatch, live):
     fake_source(monkeypatch, range(11 * FPS, 14 * FPS), live)
     before = signal.getsignal(signal.SIGINT)
     [scored] = rounds("count", "0")
-    assert (scored["backs"], scored["needs_review"]) == (CENTRE, not live)
+    assert (scored["backs"], "video-cut-short" in codes(scored)) == (CENTRE, not live)
     assert signal.getsignal(signal.SIGINT) is before
 
 
@@ -326,10 +348,15 @@ def test_people_get_a_table_and_sparse_totals(video, run, monkeypatch):
         "Anna    green-pump      17           3      11",
         "Bjørn   blue-plow        9           -       -",
         "",
+        "May be  Centre    Blitz left  Points",
+        "Anna    16 to 18  3           10 to 12",
+        "Bjørn   8 to 10   -           -",
+        "",
+        "NEEDS REVIEW",
+        "- Only the sorting gave the centre cards. Check them, or show the piles first.",
+        "",
         "Note",
         "- The piles weren't seen, so a card that the camera missed goes unnoticed.",
-        "",
-        "No review needed.",
     ]
 
 

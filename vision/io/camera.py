@@ -17,16 +17,19 @@ from blitzcam.vision.io.limits import UnusableError
 from blitzcam.vision.io.pixels import bgr_of_array
 
 COMPRESSED = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))
-"""Uncompressed, USB 2 carries only 10 frames a second at this size."""
+"""Uncompressed, USB 2 carries only 5 frames a second at this size."""
 WANTED = (
     COMPRESSED,  # Linux offers sizes and rates by the format.
-    (cv2.CAP_PROP_FRAME_WIDTH, 1280),
-    (cv2.CAP_PROP_FRAME_HEIGHT, 720),
+    (cv2.CAP_PROP_FRAME_WIDTH, 1920),
+    (cv2.CAP_PROP_FRAME_HEIGHT, 1080),
     (cv2.CAP_PROP_FPS, 30),
     COMPRESSED,  # DirectShow forgets the format when the size or the rate is set.
 )
+"""A camera that lacks one gives the nearest that it has."""
 INDICES = range(100)
 """OpenCV takes the hundreds for the number of a backend."""
+PATIENCE = 4 if sys.platform == "win32" else 1
+"""Media Foundation can take 20 seconds to open a webcam, and again for each setting."""
 WARM_UP_S = 5.0
 HICCUP_S = 1.0
 """A camera may fail for this long and recover."""
@@ -56,7 +59,9 @@ def read_camera(camera: int | str, feed: Feed) -> None:
         if not capture.isOpened():
             raise UnusableError(_why_not_opened(camera) + _file_hint(camera))
         for setting, value in WANTED:
+            feed.note_opening()
             capture.set(setting, value)
+        feed.note_opening()
         timeline, pictured, deadline = Timeline(), False, monotonic() + WARM_UP_S
         while monotonic() < deadline:
             feed.check_wanted()

@@ -10,6 +10,7 @@ from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.io.limits import UnusableError, reported_as
 
 OPEN_TIMEOUT_S = 15.0
+"""For each step of opening a source."""
 STALL_TIMEOUT_S = 5.0
 LONGEST_WAIT_S = 0.3
 """A live frame that has waited longer is dropped. That rides out a slow reading, and bounds the lag."""
@@ -25,7 +26,8 @@ class ClosedError(Exception):
 class Feed:
     """`read` runs on a thread of its own: it calls `put` for each frame, and raises UnusableError for a fault."""
 
-    def __init__(self, name: str, read: Callable[["Feed"], None], live: bool = True) -> None:
+    def __init__(self, name: str, read: Callable[["Feed"], None], live: bool = True, patience: float = 1) -> None:
+        """With more `patience`, it may take that many times as long to open."""
         self.name = name
         """Safe to print: it has no password."""
         self.live = live
@@ -36,7 +38,7 @@ class Feed:
         """As a recording declares it, known from its first frame on. It may be wrong."""
         self.finished = False
         """Every frame was taken."""
-        self._read = read
+        self._read, self._open_timeout_s, self._opening_at = read, patience * OPEN_TIMEOUT_S, 0.0
         self._waiting: deque[tuple[float, Frame]] = deque(maxlen=MOST_WAITING_FRAMES)
         self._changed = threading.Condition()
         self._last_put: float | None = None
@@ -46,12 +48,12 @@ class Feed:
     def frames(self, stop: threading.Event | None = None) -> Generator[Frame, None, None]:
         """Until the source ends or `stop` is set. Raises SourceError, after every frame that came before the fault."""
         thread = threading.Thread(target=self._run, name="blitzcam-source", daemon=True)
-        started = monotonic()
+        self.note_opening()
         thread.start()
         try:
             with reported_as(SourceError, self.name):
                 while not self.finished and not (stop and stop.is_set()):
-                    if frame := self._take(started):
+                    if frame := self._take():
                         yield frame
         finally:
             with self._changed:
@@ -67,6 +69,10 @@ class Feed:
             self._last_put = monotonic()
             self._waiting.append((self._last_put, frame))
             self._changed.notify_all()
+
+    def note_opening(self) -> None:
+        """Another step of opening begins, and gets the whole time-out."""
+        self._opening_at = monotonic()
 
     def note_damage(self, time: float) -> None:
         """To a live feed it is one more dropped frame."""
@@ -84,7 +90,7 @@ class Feed:
     def stalled(self) -> UnusableError:
         if self._last_put is None:
             return UnusableError(
-                f"timed out: no picture came within {OPEN_TIMEOUT_S:g} seconds of opening it. "
+                f"timed out: no picture came within {self._open_timeout_s:g} seconds of opening it. "
                 "Check that it is on and connected, and that no other program is using it"
             )
         return UnusableError(
@@ -100,7 +106,7 @@ class Feed:
             self._ended = True
             self._changed.notify_all()
 
-    def _take(self, started: float) -> Frame | None:
+    def _take(self) -> Frame | None:
         with self._changed:
             self._changed.wait_for(lambda: self._waiting or self._ended, POLL_S)
             now = monotonic()
@@ -111,7 +117,8 @@ class Feed:
                 return self._waiting.popleft()[1]
             if self._failure:
                 raise self._failure
-            deadline = started + OPEN_TIMEOUT_S if self._last_put is None else self._last_put + STALL_TIMEOUT_S
+            opening = self._opening_at + self._open_timeout_s
+            deadline = opening if self._last_put is None else self._last_put + STALL_TIMEOUT_S
             if self.live and not self._ended and now > deadline:
                 raise self.stalled()
             self.finished = self._ended

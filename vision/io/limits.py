@@ -13,10 +13,17 @@ LARGEST_DECODE_PIXELS = 52 * MEGA
 """Just over a 50-megapixel phone photo, which is also a 200-megapixel one at half size."""
 LARGEST_FRAME_PIXELS = 36 * MEGA
 """Just over 8K video."""
+SHORTEST_FRAME_SIDE_PX = 48
+"""A smaller picture holds hardly one card that can be read."""
 
 
 class UnusableError(Exception):
     """Why a photo or a video can't be used, for the caller that knows its name to report."""
+
+
+class TooSmallError(UnusableError):
+    def __init__(self, evidence: str) -> None:
+        super().__init__(f"the film is too small: {evidence}. Use the original, or film at 1080p or from closer by")
 
 
 @contextmanager
@@ -46,6 +53,8 @@ def check_pixel_count(width: int, height: int) -> None:
 
 def check_frame_size(width: int, height: int) -> None:
     """A video's frames decode only at full size, and several are in memory at once."""
+    if 0 < min(width, height) < SHORTEST_FRAME_SIDE_PX:
+        raise TooSmallError(f"it has only {width} x {height} pixels")
     if width * height > LARGEST_FRAME_PIXELS:
         raise UnusableError(
             f"the video is too large: {width} x {height} pixels is over "

@@ -7,7 +7,7 @@ from numbers import Integral
 from pathlib import Path
 
 from blitzcam.game.errors import SourceError
-from blitzcam.vision.io.camera import read_camera, wait_for_permission
+from blitzcam.vision.io.camera import PATIENCE, read_camera, wait_for_permission
 from blitzcam.vision.io.feed import Feed
 from blitzcam.vision.io.limits import reported_as
 from blitzcam.vision.io.video import check_video_file, read_stream, read_video_file
@@ -31,7 +31,7 @@ def open_source(source: int | str | os.PathLike[str]) -> Feed:
     if isinstance(source, str):
         if re.fullmatch(r"-?[0-9]+", source):
             wait_for_permission(int(source))
-            return Feed(f"camera {source}", partial(read_camera, int(source)))
+            return Feed(f"camera {source}", partial(read_camera, int(source)), patience=PATIENCE)
         if scheme := SCHEME.match(source):
             read = read_web if scheme[1].lower() in ("http", "https") else read_stream
             return Feed(without_secrets(source), partial(read, source))

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic, perf_counter, sleep
-from typing import Any
+from typing import IO, Any
 
 import av
 import numpy as np
 from av.container import InputContainer
+from av.stream import Disposition
 from av.video.reformatter import Colorspace, VideoReformatter
 
 from blitzcam.vision.arrays import Array
@@ -38,7 +39,10 @@ SELF_CONTAINED = {"protocol_whitelist": "none"}
 """Keeps a playlist that poses as a video from making FFmpeg open other files or addresses."""
 
 _TEXT = re.compile(rb"(?!--)[^\x00-\x08\x0e-\x1a]+")
-_ORIENTATION_BY_DEGREES = {90: 8, 180: 3, 270: 6}
+_ORIENTATION_BY_DEGREES = {False: {90: 8, 180: 3, 270: 6}, True: {0: 4, 90: 7, 180: 2, 270: 5}}
+"""EXIF's, by whether the display matrix mirrors, and then by the angle that FFmpeg reads from it."""
+_PIXEL_ASPECTS = (0.25, 4)
+"""Beyond these, the tag is damaged."""
 
 
 def check_video_file(path: Path) -> str | None:
@@ -49,8 +53,12 @@ def check_video_file(path: Path) -> str | None:
         if path.is_fifo() or path.is_char_device():
             return None  # What is read from a pipe is gone.
         with path.open("rb") as file:
-            kind = kind_of(head := file.read(HEAD_BYTES))
-            joins = (head + file.read(MJPEG_SEARCH_BYTES)).count(JPEG_END + JPEG_START) if kind == "JPEG" else 0
+            return video_kind(file)
+
+
+def video_kind(file: IO[bytes]) -> str | None:
+    kind = kind_of(head := file.read(HEAD_BYTES))
+    joins = (head + file.read(MJPEG_SEARCH_BYTES)).count(JPEG_END + JPEG_START) if kind == "JPEG" else 0
     if not head:
         raise UnusableError("the file is empty")
     if kind in PICTURE_FORMATS and joins + 1 < FEWEST_MJPEG_FRAMES:
@@ -62,12 +70,19 @@ def check_video_file(path: Path) -> str | None:
 
 def read_video_file(path: Path, feed: Feed) -> None:
     kind = check_video_file(path)
+    with refusing_unreadable(), path.open("rb") as file:
+        read_recording(file, kind, feed)
+
+
+def read_recording(file: IO[bytes], kind: str | None, feed: Feed) -> None:
     refusal = damaged("video") if kind else UnusableError("this is not a video in a known format")
-    with refusing_unreadable(), path.open("rb") as file, open(file.fileno(), "rb", closefd=False) as nameless:
-        # Given a name, FFmpeg would believe `.jpg`, and take `%d.png` for many files.
-        format_name = "mjpeg" if kind == "JPEG" else None
-        with opened(nameless, refusal, format=format_name, container_options=SELF_CONTAINED) as container:
-            decode(container, feed)
+    format_name = "mjpeg" if kind == "JPEG" else None
+    # Given a name, FFmpeg would believe `.jpg`, and take `%d.png` for many files.
+    with (
+        open(file.fileno(), "rb", closefd=False) as nameless,
+        opened(nameless, refusal, format=format_name, container_options=SELF_CONTAINED) as container,
+    ):
+        decode(container, feed)
 
 
 def read_stream(url: str, feed: Feed) -> None:
@@ -89,6 +104,10 @@ def opened(source: object, refusal: UnusableError, **options: Any) -> Iterator[I
     except (av.FFmpegError, OSError, ValueError):
         raise refusal from None
     with container:
+        # An album's cover is a video stream of one picture.
+        covers = [each.disposition & Disposition.attached_pic for each in container.streams.video]
+        if container.streams.audio and all(covers):
+            raise UnusableError("this is sound with no picture, not a video")
         if not container.streams.video or container.streams.video[0].codec_context is None:
             raise refusal
         yield container
@@ -103,7 +122,7 @@ def decode(container: InputContainer, feed: Feed) -> None:
     # A thread for each frame is quicker, but holds frames back.
     stream.thread_type = "SLICE" if feed.live else "AUTO"
     timeline, reformatter = Timeline(float(stream.guessed_rate or 0)), VideoReformatter()
-    end_s, cut = -math.inf, False
+    end_s, cut, mirrored = -math.inf, False, None
     for packet in _packets(container, feed, timeline):
         if packet.size and packet.stream.type != "data":
             cut = packet.is_corrupt
@@ -117,8 +136,9 @@ def decode(container: InputContainer, feed: Feed) -> None:
             feed.note_damage(timeline.time)
         for frame in frames:
             due = monotonic() + timeline.usual_gap_s / CATCH_UP_SPEED
+            mirrored = _is_mirrored(frame) if mirrored is None else mirrored
             if timeline.keeps(_stamp_s(frame, container, feed.live)):
-                feed.put(Frame(_upright_bgr(frame, stream, reformatter), timeline.time))
+                feed.put(Frame(_upright_bgr(frame, stream, reformatter, mirrored), timeline.time))
             if feed.live and container.format.name == "hls":
                 sleep(max(0, due - monotonic()))
     if not timeline.pictures:
@@ -164,12 +184,20 @@ def _stamp_s(frame: av.VideoFrame, container: InputContainer, live: bool) -> flo
     return math.nan if ticks is None else float(ticks * (container.streams.video[0].time_base or 0))
 
 
-def _upright_bgr(frame: av.VideoFrame, stream: av.VideoStream, reformatter: VideoReformatter) -> Array:
-    width, height = reduced_size(frame.width, frame.height)
+def _is_mirrored(frame: av.VideoFrame) -> bool:
+    matrix = frame.side_data.get("DISPLAYMATRIX")
+    return bool(matrix and np.linalg.det(np.frombuffer(bytes(matrix), np.int32).reshape(3, 3)[:2, :2]) < 0)
+
+
+def _upright_bgr(frame: av.VideoFrame, stream: av.VideoStream, reformatter: VideoReformatter, mirrored: bool) -> Array:
+    """As a player shows it."""
+    aspect = float(stream.sample_aspect_ratio or 1)
+    aspect = aspect if _PIXEL_ASPECTS[0] <= aspect <= _PIXEL_ASPECTS[1] else 1
+    width, height = reduced_size(round(frame.width * aspect), frame.height)
     try:
         # Older PyAV heeds the frame's colour space only when another is asked for.
         bgr = reformatter.reformat(frame, width, height, "bgr24", dst_colorspace=Colorspace.DEFAULT)
     except av.FFmpegError:
         raise UnusableError("the video can't be decoded") from None
     pixels = convert_in_place(np.ascontiguousarray(bgr.to_ndarray()), FROM_HDR.get(stream.codec_context.color_trc))
-    return turn_upright(pixels, _ORIENTATION_BY_DEGREES.get(frame.rotation % 360))
+    return turn_upright(pixels, _ORIENTATION_BY_DEGREES[mirrored].get(frame.rotation % 360))

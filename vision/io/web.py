@@ -5,9 +5,8 @@ import ssl
 import urllib.request
 from http import HTTPStatus
 from http.client import HTTPException, HTTPResponse
-from pathlib import Path
 from shutil import copyfileobj
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryFile, gettempdir
 from typing import cast
 from urllib.error import HTTPError, URLError
 from urllib.parse import quote, unquote, urlsplit
@@ -16,7 +15,16 @@ from blitzcam.vision.io import feed as feeds
 from blitzcam.vision.io.feed import Feed
 from blitzcam.vision.io.files import JPEG_START
 from blitzcam.vision.io.limits import UnusableError
-from blitzcam.vision.io.video import BROKE_OFF, NO_STREAM, SELF_CONTAINED, decode, opened, read_stream, read_video_file
+from blitzcam.vision.io.video import (
+    BROKE_OFF,
+    NO_STREAM,
+    SELF_CONTAINED,
+    decode,
+    opened,
+    read_recording,
+    read_stream,
+    video_kind,
+)
 
 LARGEST_JPEG_BYTES = 32 << 20
 ENDLESS_BYTES = (1 << 31) - 1
@@ -89,13 +97,16 @@ def _read_mjpeg(body: _Body, feed: Feed) -> None:
 def _download(body: _Body, feed: Feed) -> None:
     """By way of a file, because an MP4 may keep its index at the end and the server may not let us seek."""
     feed.live = False
-    with body, TemporaryDirectory(prefix="blitzcam-") as folder:
+    # It has no name, so that not even a kill leaves the film behind.
+    with body, TemporaryFile(buffering=0) as file:
         try:
-            with Path(folder, "video").open("wb") as file:
-                copyfileobj(body, file)
+            copyfileobj(body, file)
         except OSError as error:
-            raise UnusableError(f"the video can't be downloaded to {folder} ({error.strerror})") from None
-        read_video_file(Path(folder, "video"), feed)
+            raise UnusableError(f"the video can't be downloaded to {gettempdir()} ({error.strerror})") from None
+        file.seek(0)
+        kind = video_kind(file)
+        file.seek(0)
+        read_recording(file, kind, feed)
 
 
 def _response(url: str, feed: Feed) -> HTTPResponse:

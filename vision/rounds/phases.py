@@ -5,7 +5,7 @@ Events only add to the history. About once a second, if a phase may have ended, 
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE
@@ -41,6 +41,8 @@ FINDING_AGAIN_S = 1.5
 """After the camera has moved, the cards have shown again by then."""
 FORGETTING_S = 300.0
 """What has vanished is kept for this long when no round is under way."""
+STILL_GOING_S = 1.5
+"""A video that ends this soon after a card was played or sorted may have ended before the last."""
 FEWEST_CARDS = 3
 FEWEST_UNPLAYED = 15
 """In a sorting whose play wasn't seen, at a table where play is. Fewer are a shuffle."""
@@ -61,6 +63,14 @@ class Observed:
     gaps: tuple[Gap | CameraLost, ...]
     backs: tuple[tuple[Millimetres, Top], ...]
     """Every back that was seen, and where."""
+    ended_early: bool = False
+    """The video ended while cards were still being played or sorted."""
+
+    @property
+    def began_late(self) -> bool:
+        """Cards had been played or sorted before the video began."""
+        joined = self.centre.joined_late and self.centre.is_played
+        return joined or any(stack.events.looks[0].since < 0 for stack in self.sorting.likely)
 
     @property
     def has_cards(self) -> bool:
@@ -134,7 +144,7 @@ class Rounds:
         self._find_again()
         if self.phase == "play":
             self._round.blitz_at = self._blitz_time(self._centre(None), lull=True)
-        return self._end(self._now)
+        return [replace(seen, ended_early=self._is_going_on(seen)) for seen in self._end(self._now)]
 
     def next_step(self) -> None:
         """Ends the sorting of the centre. What is sorted next are the leftover Blitz cards."""
@@ -294,6 +304,11 @@ class Rounds:
             )
             is_sorting = cards >= fewest and not is_deal
         return sorting if is_sorting and any(stack.landings for stack in sorting.likely) else Sorting()
+
+    def _is_going_on(self, seen: Observed) -> bool:
+        playing = seen.phase == "play" and seen.blitz_at is None
+        last = self._moved_at if playing else (seen.leftovers or seen.sorting).last
+        return self._now < last + STILL_GOING_S
 
     def _is_cleared(self, sorting: Sorting) -> bool:
         by = self._now - CLEARED_S + 0.5

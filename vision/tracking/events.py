@@ -116,6 +116,11 @@ class Gap:
 
 
 @dataclass(frozen=True)
+class Cut(Gap):
+    """A gap of unknown length, between two frames whose times follow on: the recording was paused or edited."""
+
+
+@dataclass(frozen=True)
 class PlaneFitted:
     """The table's coordinates were set or corrected. It comes before the first card, and after the camera has moved."""
 
@@ -124,6 +129,8 @@ class PlaneFitted:
     """The part of the table that the picture shows, clockwise from its top left corner."""
     places: Mapping[int, Millimetres]
     """Where the places that hold cards now lie."""
+    card_px: float | None = None
+    """The usual length of a card in the picture, once enough have been seen to tell."""
 
 
 @dataclass(frozen=True)
@@ -134,4 +141,4 @@ class CameraLost:
     since: float
 
 
-Event = Showed | Covered | Emptied | Landed | Lifted | Reached | Gap | PlaneFitted | CameraLost
+Event = Showed | Covered | Emptied | Landed | Lifted | Reached | Gap | Cut | PlaneFitted | CameraLost

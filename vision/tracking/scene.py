@@ -14,6 +14,7 @@ from blitzcam.vision.inference.logits import sigmoid
 from blitzcam.vision.inference.nets import load_model
 from blitzcam.vision.inference.runtime import Net
 from blitzcam.vision.tracking.arms import Arms
+from blitzcam.vision.tracking.cuts import Cuts
 from blitzcam.vision.tracking.events import Belief, Covered, Emptied, Event, Millimetres, PlaneFitted, Showed
 from blitzcam.vision.tracking.landings import REPLAYED_FRAMES, LandingCounter
 from blitzcam.vision.tracking.motion import Moment, Thumbnail
@@ -52,6 +53,7 @@ _QUIET_SECONDS = 1.3
 """A patterned cloth can pass for a sleeve, but an arm seldom lies dead still."""
 _UNCHANGED = 0.005
 """The probability that a card which looks just as it did is another."""
+_SURELY_CHANGED = 0.9
 _MOST_PLACES = 150
 
 
@@ -65,6 +67,7 @@ class Scene:
         self._novelty, self._arms, self._bare = Novelty(first, moved_at), Arms(), load_model(Net, "bare.onnx")
         self._thumbnails: deque[Thumbnail] = deque([first.thumbnail], maxlen=REPLAYED_FRAMES + LAGS[-1])
         self._counters: dict[int, LandingCounter] = {}
+        self._cuts = Cuts()
 
     def see(self, moment: Moment) -> Iterator[Event]:
         self._before, self._moment = self._moment, moment
@@ -80,6 +83,7 @@ class Scene:
                 yield from self._revisit(place)
         yield from self._search(round(seconds * _SEARCHES_A_SECOND * (_OPENING_HASTE if opening else 1)))
         yield from self._arms.see(moment, self.plane)
+        yield from self._cuts.see(moment)
 
     def finish(self) -> list[Event]:
         landings = [event for counter in self._counters.values() for event in counter.rest()]
@@ -192,6 +196,8 @@ class Scene:
         changed = place.update(card, self._reader.identify(card.detection, self._moment), self._moment)
         if changed is not None:
             yield from self._announce(place, changed, since, below)
+            if changed > _SURELY_CHANGED:
+                self._cuts.ask(since, card.quad)
 
     def _announce(self, place: Place, changed: float, since: float, below: Belief | None) -> Iterator[Event]:
         showed = self._showed(place, changed, since)
@@ -216,7 +222,8 @@ class Scene:
     def _add_to_plane(self, quad: Array) -> Iterator[Event]:
         if self.plane.add(quad):
             view = tuple((x, y) for x, y in self.plane.view(self._moment.to_frame).tolist())
-            yield PlaneFitted(self._moment.time, view, {number: self._at(p) for number, p in self.places.items()})
+            places = {number: self._at(place) for number, place in self.places.items()}
+            yield PlaneFitted(self._moment.time, view, places, self.plane.card_px)
 
     def _showed(self, place: Place, changed: float, since: float) -> Showed:
         x, y = axes(self.plane.to_table(place.top.quad))[:, 1]

@@ -4,7 +4,7 @@ import numpy as np
 
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.plane import Plane, fit_plane
-from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, project
+from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, card_length, project
 from blitzcam.vision.tracking.events import CARD_WIDTH_MM
 
 CARD_LENGTH_MM = CARD_WIDTH_MM * CARD_ASPECT
@@ -12,6 +12,8 @@ CARD_LENGTH_MM = CARD_WIDTH_MM * CARD_ASPECT
 _GUESSED_LENGTHS = (0.12, 0.27)
 """Of the frame's short side. Between them the detector notices cards of 0.06 to 0.5."""
 _MOST_CARDS = 256
+_FEWEST_MEASURED = 8
+"""Of fewer cards, too many may be a pattern on the cloth."""
 _REFIT_GROWTH = 1.5
 _FARTHEST = 0.3
 """The table is taken to end where things look this much smaller than the cards."""
@@ -40,6 +42,11 @@ class TablePlane:
         self.cards = len(self._quads)
         self._take(fit_plane(np.array(self._quads)), np.mean(self._quads, axis=(0, 1)))
         return True
+
+    @property
+    def card_px(self) -> float | None:
+        """The usual length of a card."""
+        return float(np.median(card_length(np.array(self._quads)))) if self.cards >= _FEWEST_MEASURED else None
 
     def to_table(self, points: Array) -> Array:
         return project(self._to_table, self._on_table(points))

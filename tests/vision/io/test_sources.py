@@ -2,6 +2,8 @@ import base64
 import os
 import socket
 import struct
+import subprocess
+import sys
 import threading
 from contextlib import closing
 from fractions import Fraction
@@ -35,16 +37,21 @@ def jpeg(index):
     return cv2.imencode(".jpg", picture(index))[1].tobytes()
 
 
-def film(path, frames=40, fps=30, size=(96, 64), codec=None, sound_s=0, **options):
+def add_silence(file, sound, seconds):
+    silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * seconds), np.float32), "fltp", "mono")
+    silence.rate, silence.pts = 8000, 0
+    file.mux([*sound.encode(silence), *sound.encode()])
+
+
+def film(path, frames=40, fps=30, size=(96, 64), codec=None, sound_s=0, pixel_aspect=None, **options):
     codec = codec or ("mjpeg" if path.suffix == ".avi" else "mpeg4")
     with av.open(str(path), "w", options=options) as file:
         video = file.add_stream(codec, fps, width=size[0], height=size[1], time_base=Fraction(1, fps))
         video.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        if pixel_aspect:
+            video.codec_context.sample_aspect_ratio = pixel_aspect
         if sound_s:
-            sound = file.add_stream("aac", 8000, layout="mono")
-            silence = av.AudioFrame.from_ndarray(np.zeros((1, 8000 * sound_s), np.float32), "fltp", "mono")
-            silence.rate, silence.pts = 8000, 0
-            file.mux([*sound.encode(silence), *sound.encode()])
+            add_silence(file, file.add_stream("aac", 8000, layout="mono"), sound_s)
         for index in range(frames):
             file.mux(video.encode(av.VideoFrame.from_ndarray(picture(index, size), "bgr24")))
         file.mux(video.encode())
@@ -137,6 +144,54 @@ def test_a_phone_video_is_turned_upright(tmp_path):
     frame = read(tmp_path / "a.mp4")[0]
     assert frame.size == (64, 96)
     assert frame.bgr[:12, -12:].min() > 200
+
+
+@pytest.mark.parametrize(
+    ("matrix", "shown"),
+    [
+        ((-1, 0, 0, 1), np.fliplr),
+        ((1, 0, 0, -1), np.flipud),
+        ((-1, 0, 0, -1), lambda pixels: pixels[::-1, ::-1]),
+        ((0, 1, 1, 0), np.transpose),
+        ((0, -1, -1, 0), lambda pixels: pixels.T[::-1, ::-1]),
+        ((0, -1, 1, 0), np.rot90),
+    ],
+)
+def test_every_display_matrix_is_applied_to_every_frame(tmp_path, matrix, shown):
+    data = bytearray(film(tmp_path / "a.mp4", 3).read_bytes())
+    a, b, c, d = (each << 16 for each in matrix)
+    struct.pack_into(">5i", data, data.index(b"tkhd") + 44, a, b, 0, c, d)
+    (tmp_path / "a.mp4").write_bytes(data)
+    white = shown(picture(0)[..., 0] > 128)
+    assert [np.array_equal(frame.bgr[..., 0] > 128, white) for frame in read(tmp_path / "a.mp4")] == [True] * 3
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.ts"])
+@pytest.mark.parametrize(("aspect", "size"), [("4/3", (128, 64)), ("3/4", (72, 64)), ("100", (96, 64))])
+def test_pixels_are_made_square(tmp_path, name, aspect, size):
+    frames = read(film(tmp_path / name, codec="h264", pixel_aspect=Fraction(aspect)))
+    assert {frame.size for frame in frames} == {size}
+
+
+@pytest.mark.parametrize(("name", "codec"), [("a.m4a", "aac"), ("a.wav", "pcm_s16le"), ("a.mka", "flac")])
+def test_sound_is_called_sound(tmp_path, name, codec):
+    with av.open(str(tmp_path / name), "w") as file:
+        add_silence(file, file.add_stream(codec, 8000, layout="mono"), 1)
+    assert not read_until_it_fails(tmp_path / name, "sound with no picture")
+
+
+def test_a_song_s_cover_is_no_video(tmp_path):
+    with av.open(str(tmp_path / "a.m4a"), "w", "mp4") as file:
+        sound = file.add_stream("aac", 8000, layout="mono")
+        cover = file.add_stream("mjpeg", 1, width=96, height=64, pix_fmt="yuvj420p")
+        cover.disposition = av.stream.Disposition.attached_pic
+        file.mux([*cover.encode(av.VideoFrame.from_ndarray(picture(0), "bgr24")), *cover.encode()])
+        add_silence(file, sound, 1)
+    assert not read_until_it_fails(tmp_path / "a.m4a", "sound with no picture")
+
+
+def test_a_tiny_film_is_refused_before_its_first_frame(tmp_path):
+    assert not read_until_it_fails(film(tmp_path / "a.mp4", size=(16, 16)), "too small: it has only 16 x 16 pixels")
 
 
 def test_4k_is_reduced(tmp_path):
@@ -316,13 +371,31 @@ def camera(monkeypatch, tmp_path):
     over.set()
 
 
-def test_a_camera_is_asked_for_720p_and_is_released_when_stopped(camera):
+def test_a_camera_is_asked_for_1080p_and_is_released_when_stopped(camera):
     camera.pictures, stop = 10**6, threading.Event()
     for _ in open_source(0).frames(stop):
         stop.set()
     asked = [camera.asked[each] for each in (cv2.CAP_PROP_FRAME_WIDTH, cv2.CAP_PROP_FRAME_HEIGHT, cv2.CAP_PROP_FPS)]
-    assert (asked, camera.released) == ([1280, 720, 30], True)
+    assert (asked, camera.released) == ([1920, 1080, 30], True)
     assert list(camera.asked)[-1] == cv2.CAP_PROP_FOURCC
+
+
+def test_each_step_of_opening_a_camera_has_the_whole_time_out(camera, impatient, monkeypatch):
+    now = [0.0]
+
+    def slowly(*_):
+        now[0] += 0.9 * feed.OPEN_TIMEOUT_S
+        threading.Event().wait(2 * feed.POLL_S)
+
+    monkeypatch.setattr(feed, "monotonic", lambda: now[0])
+    monkeypatch.setattr(camera, "set", slowly)
+    assert read_until_it_fails(0, "unplugged")
+
+
+def test_hardware_transforms_are_off_before_opencv_is_loaded():
+    name = "OPENCV_VIDEOIO_MSMF_ENABLE_HW_TRANSFORMS"
+    code = f"import blitzcam, os, sys; assert os.environ['{name}'] == '0' and 'cv2' not in sys.modules"
+    subprocess.run([sys.executable, "-c", code], env={k: v for k, v in os.environ.items() if k != name}, check=True)
 
 
 def test_on_macos_the_calling_thread_opens_the_camera_until_it_is_allowed(camera, monkeypatch, caplog):

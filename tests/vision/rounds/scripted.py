@@ -88,4 +88,5 @@ def piles(scored):
 
 
 def flags(scored):
-    return {warning.code for warning in scored.warnings if warning.needs_review}
+    """But for `one-witness`, which every lone play or sorting has."""
+    return {warning.code for warning in scored.warnings if warning.needs_review} - {"one-witness"}

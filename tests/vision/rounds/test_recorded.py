@@ -20,7 +20,7 @@ def followed(film, mode):
 def test_a_sorting_from_a_heap_in_the_hand(mode):
     final = followed("sort-above-1000", mode).final
     assert final.backs == {"green-pump": 10, "blue-plow": 14, "red-carriage": 12, "yellow-pail": 8}
-    assert not final.needs_review
+    assert [warning.code for warning in final.warnings if warning.needs_review] == ["one-witness"]
 
 
 def test_a_whole_round_with_nothing_told():

@@ -77,7 +77,7 @@ def test_squaring_up_is_never_a_card_in_silence():
     squared_up(table)
     table.sort(4)
     [scored] = table.rounds("count")
-    assert scored.backs == EIGHT_EACH or scored.needs_review
+    assert scored.backs == EIGHT_EACH or flags(scored)
 
 
 def test_a_neat_sorter_s_cards_count_though_the_top_never_changes():

@@ -1,0 +1,106 @@
+"""Which rounds pass as sure, and what is said of a film that lacks a part."""
+
+import math
+from dataclasses import replace
+
+import pytest
+
+from blitzcam.datasets.video.simulation import evening, noisy_events
+from blitzcam.datasets.video.simulation.grading import follow_events, setup_for
+from blitzcam.datasets.video.simulation.readings import Noise
+from blitzcam.video.following import Follower
+from blitzcam.vision.tracking.events import Cut, Landed, Showed
+
+from .scripted import PAIL, PLOW, PUMP, STACKS, Table, flags
+
+
+@pytest.fixture(scope="module")
+def script():
+    return evening(5, players=2, tidy=True, stalled=False, stuck=False, sorters=1)
+
+
+@pytest.fixture(scope="module")
+def frames(script):
+    return noisy_events(script, noise=Noise.none())
+
+
+def with_typed_leftovers(script):
+    names = [seat.name for seat in script.seats]
+    return replace(setup_for(script), left=dict(zip(names, script.rounds[0].blitz_left, strict=True)))
+
+
+def said(scored, code):
+    return next(warning.message for warning in scored.warnings if warning.code == code)
+
+
+def test_a_sorting_that_the_play_has_corrected_confirms_nothing(script, frames):
+    last = max(move.end for move in script.moves if move.kind == "sort")
+
+    def faint(event):
+        if isinstance(event, Landed) and abs(event.time - last) < 0.2:
+            return replace(event, probability=0.3)
+        return replace(event, changed=0.005) if isinstance(event, Showed) and event.time > last else event
+
+    [round_] = follow_events(with_typed_leftovers(script), [(time, [*map(faint, events)]) for time, events in frames])
+    scored, true = round_.final, script.rounds[0].centre
+    assert sum(scored.observed.sorting.backs.values()) == sum(true) - 1
+    assert tuple(player.centre for player in scored.players) == true
+    assert ("witnesses-differ" in flags(scored), scored.witnesses) == (True, ("play", "piles"))
+
+
+def test_people_s_counts_make_an_ended_round_sure(script, frames):
+    [round_] = follow_events(setup_for(script), frames)
+    assert "counted only once" in said(round_.final, "one-witness")
+    assert not Follower(setup_for(script)).rescore(round_.final, with_typed_leftovers(script).left).needs_review
+
+
+def test_a_film_that_ends_in_mid_play_says_so_and_holds_the_truth_in_its_ranges(script, frames):
+    [truth] = script.rounds
+    [round_] = follow_events(setup_for(script), [f for f in frames if f[0] < truth.plays[12].time + 0.6])
+    assert "being played" in said(round_.final, "video-cut-short")
+    for ranges, centre, left in zip(round_.final.ranges.values(), truth.centre, truth.blitz_left, strict=True):
+        assert ranges.centre[0] <= centre <= ranges.centre[1]
+        assert ranges.blitz_left[0] <= left <= ranges.blitz_left[1]
+
+
+def test_a_play_that_was_joined_late_says_so():
+    table = Table()
+    table.lay((0, 0), "r3")
+    table.play((0, 0), "r4 r5 r6 r7")
+    assert "video-began-late" in flags(table.rounds("watch")[0])
+
+
+@pytest.mark.parametrize("since", [-math.inf, -0.2])
+def test_a_sorting_that_was_joined_late_says_so(since):
+    table = Table()
+    table.show(STACKS[PUMP], PUMP, since=since)
+    table.sort(8)
+    [scored] = table.rounds("count")
+    assert ("video-began-late" in flags(scored), scored.ranges[PLOW].centre[1]) == (True, 40)
+
+
+@pytest.mark.parametrize(("after_s", "expected"), [(0.6, {"video-cut-short"}), (2, set())])
+def test_a_film_that_ends_while_cards_are_sorted_says_so(after_s, expected):
+    table = Table()
+    table.sort(8)
+    assert flags(table.rounds("count", after_s)[0]) == expected
+
+
+@pytest.mark.parametrize(("total", "most"), [(None, 40), (30, 14)])
+def test_a_cut_is_named_and_only_the_total_bounds_what_it_hid(total, most):
+    table = Table()
+    table.sort(4)
+    table.events.append(Cut(table.time + 0.3, table.time + 0.25))
+    table.sort(4)
+    [scored] = table.rounds("count", pile_total=total)
+    assert "missing at 0:07" in said(scored, "video-gap")
+    assert ("video-gap" in flags(scored), scored.ranges[PAIL].centre[1]) == (True, most)
+
+
+def test_a_cut_that_hid_no_card_is_only_noted():
+    table = Table()
+    table.sort(4)
+    table.events.append(Cut(table.time + 0.3, table.time + 0.25))
+    table.sort(4)
+    [scored] = table.rounds("count", after_s=0.6, pile_total=24)
+    assert ([each.code for each in scored.warnings], scored.needs_review, scored.ranges) == (["video-gap"], False, {})
