@@ -150,7 +150,7 @@ def _checked(this: _Round, evidence: Evidence, sheet: Scoresheet, dealt: Count |
     return _Checked(
         confirmed,
         centre.agreeing,
-        (*witnesses.centre_doubts(centre, mismatch), *witnesses.blitz_doubts(blitz)),
+        tuple(witnesses.doubts_of(centre, blitz, mismatch)),
         ranges.ranges_of(
             [row.video_score for row in rows],
             [(row.centre or 0, row.centre or 0) for row in rows] if confirmed else bounds,

@@ -55,8 +55,14 @@ def blitz_verdicts(rows: Sequence[Row], said: Mapping[Kind, Mapping[str, int | N
     return verdicts
 
 
-def centre_doubts(verdict: Verdict, mismatch: bool) -> Iterator[Doubt]:
-    """`mismatch` says that the scoresheet has warned of the piles' total already."""
+def doubts_of(centre: Verdict, blitz: Mapping[str, Verdict], mismatch: bool) -> Iterator[Doubt]:
+    """At most one of each code. `mismatch` says that the scoresheet has warned of the piles' total already."""
+    every = [*_centre_doubts(centre, mismatch), *_blitz_doubts(blitz)]
+    for code in dict.fromkeys(doubt.code for doubt in every):
+        yield Doubt(code, " ".join(doubt.message for doubt in every if doubt.code == code))
+
+
+def _centre_doubts(verdict: Verdict, mismatch: bool) -> Iterator[Doubt]:
     if verdict.is_sure:
         return
     kinds = [kind for kind in _CALLED if kind in (*verdict.agreeing, *verdict.differing)]
@@ -69,7 +75,7 @@ def centre_doubts(verdict: Verdict, mismatch: bool) -> Iterator[Doubt]:
         yield Doubt(Code.WITNESSES_DIFFER, f"{which} don't agree. These are the likeliest counts: check them by hand.")
 
 
-def blitz_doubts(verdicts: Mapping[str, Verdict]) -> Iterator[Doubt]:
+def _blitz_doubts(verdicts: Mapping[str, Verdict]) -> Iterator[Doubt]:
     unsure = {name: verdict for name, verdict in verdicts.items() if not verdict.is_sure}
     if alone := [name for name, verdict in unsure.items() if not verdict.differing]:
         message = f"The Blitz cards that {listed(alone)} had left were counted only once. Check them, or type them."

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import get_args
 
 from blitzcam.datasets.art.library import open_library
+from blitzcam.datasets.evaluation.bounds import error_rate
 from blitzcam.datasets.evaluation.video.contact_sheet import write_failures
 from blitzcam.datasets.evaluation.video.grading import Grade, grade
 from blitzcam.datasets.evaluation.video.real_arms import lay_cards
@@ -96,6 +97,7 @@ def _measure(title: str, films: Films, options: argparse.Namespace) -> None:
         runs.append(replace(run, ended=[], so_far=[]))
         for measure, chances in marks.chances.items():
             total.note(measure, marks.hits[measure], chances)
+        total.sure += marks.sure
         shares = ", ".join(f"{measure} {marks.hits[measure]}/{n}" for measure, n in marks.chances.items())
         speed = f"{run.seconds / run.wall_s:.1f}x, lag {worst_lag(run.costs):.2f} s"
         print(f"{video.stem} ({truth.about or truth.mode}): {shares}, {speed}")
@@ -108,6 +110,7 @@ def _measure(title: str, films: Films, options: argparse.Namespace) -> None:
     print(f"{title}:")
     for measure, chances in total.chances.items():
         print(f"  {measure}: {total.hits[measure]} of {chances} ({total.hits[measure] / chances:.1%})")
+    print(f"  wrong among those passed as sure: {error_rate(total.sure[False], total.sure.total())}")
     if runs:
         seconds, slowest = sum(run.seconds for run in runs), min(run.seconds / run.wall_s for run in runs)
         wall, cpu = sum(run.wall_s for run in runs), sum(run.cpu_s for run in runs)

@@ -7,7 +7,7 @@ from math import inf
 
 from blitzcam.datasets.evaluation.video.running import Result, Run
 from blitzcam.datasets.evaluation.video.truth import KnownPlay, RoundTruth, Truth
-from blitzcam.game.doubts import Point
+from blitzcam.game.doubts import Code, Point
 from blitzcam.video.results import CountedRound, FollowedRound, Play, WatchedRound
 from blitzcam.vision.tracking.still import Still
 
@@ -39,6 +39,8 @@ class Grade:
     hits: Counter[str] = field(default_factory=Counter)
     chances: Counter[str] = field(default_factory=Counter)
     failures: list[Failure] = field(default_factory=list)
+    sure: Counter[bool] = field(default_factory=Counter)
+    """The results that were passed as sure, by whether they were right."""
 
     def note(self, measure: str, hits: int, chances: int = 1) -> None:
         if chances:
@@ -59,6 +61,7 @@ def grade(truth: Truth, run: Run) -> Grade:
     marks = Grade()
     if not truth.rounds:
         marks.check("nothing invented", run.seconds, [_summary(result) for _, result in run.ended])
+        marks.sure.update(False for _, result in run.ended if not _flags(result))
     # A round is handed over at the latest while the next is dealt.
     starts = [-inf, *(true.first_card_at for true in truth.rounds[1:]), inf]
     for true, since, until in zip(truth.rounds, starts, starts[1:], strict=False):
@@ -82,13 +85,19 @@ def grade(truth: Truth, run: Run) -> Grade:
 
 def _note_flags(marks: Grade, results: Sequence[Result], time: float, *, right: bool) -> None:
     """A round that is never handed over is wrong in silence, and so is one of which any part isn't flagged."""
-    doubts = [(result.table if isinstance(result, Still) else result).warnings for result in results]
-    flags = [[doubt.code for doubt in each if doubt.needs_review] for each in doubts]
+    flags = [_flags(result) for result in results]
     flagged = bool(flags) and all(flags)
     marks.note("wrong and not flagged", not right and not flagged)
-    marks.note("right but flagged", right and flagged)
+    # A film that shows only one witness is flagged however well it is read.
+    marks.note("right but flagged", right and flagged and any(set(each) != {Code.ONE_WITNESS} for each in flags))
+    marks.sure.update(right for each in flags if not each)
     if codes := dict.fromkeys(code for each in flags for code in each):
         marks.fail(time, f"flagged: {', '.join(codes)}")
+
+
+def _flags(result: Result) -> list[str]:
+    warnings = (result.table if isinstance(result, Still) else result).warnings
+    return [doubt.code for doubt in warnings if doubt.needs_review]
 
 
 def _grade_still(marks: Grade, true: RoundTruth, ended: Timed) -> bool:

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from blitzcam.datasets.evaluation.bounds import error_rate
 from blitzcam.datasets.evaluation.video.running import memory
 from blitzcam.datasets.video.simulation import evening, noisy_events, sorting
 from blitzcam.datasets.video.simulation.examples import Truth, filmed, simulated
@@ -31,8 +32,7 @@ def _evening(seed: int, **choices: Any) -> Script:
 
 
 def _sorting(seed: int) -> Script:
-    """Two cards that are dealt as one leave no trace in the events, so that happens only where the total is seen."""
-    return sorting(seed, stacked=seed % 3 > 0, piles_first=seed % 2 == 0, stuck=None if seed % 2 == 0 else False)
+    return sorting(seed, stacked=seed % 3 > 0, piles_first=seed % 2 == 0)
 
 
 SETS: dict[str, tuple[Mode, Callable[[int], Script]]] = {
@@ -56,7 +56,9 @@ SHARES = {
     "exact": "rounds",
     "unasked": "rounds",
     "right flagged": "rounds",
-    "wrong unflagged": "rounds",
+    "sure": "rounds",
+    "sure centres": "rounds",
+    "ranges that hold the truth": "ranges",
     "missed": "rounds",
     "extra": "rounds",
 }
@@ -104,7 +106,9 @@ def _measure(name: str, seeds: range) -> None:
         marks.update(grade_all(script, follow_events(setup_for(script, SETS[name][0]), frames)))
     for mark, of in SHARES.items():
         if marks[of] and (marks["plays"] or "blitz" not in mark):
-            print(f"{mark:24}{marks[mark]:7} of {marks[of]:<7}{marks[mark] / marks[of]:8.2%}")
+            print(f"{mark:28}{marks[mark]:7} of {marks[of]:<7}{marks[mark] / marks[of]:8.2%}")
+    for mark in ("sure", "sure centres"):
+        print(f"wrong among the {mark}: {error_rate(marks[f'wrong and {mark}'], marks[mark])}")
 
 
 def _endure() -> None:

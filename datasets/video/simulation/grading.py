@@ -54,7 +54,7 @@ def grade(script: Script, truth: TrueRound, followed: Followed | None) -> Counte
     """Tallies of one round, to be added up."""
     marks = Counter({"rounds": 1, "plays": len(truth.plays), "blitzes": truth.blitz_at is not None})
     if followed is None:
-        return marks + Counter(["missed", "wrong unflagged"])
+        return marks + Counter(["missed"])
     final, at_blitz = followed.final, followed.at_blitz or followed.final
     names = [seat.name for seat in script.seats]
     plays: Counter[tuple[str, int, str | None]] = Counter(
@@ -74,18 +74,35 @@ def grade(script: Script, truth: TrueRound, followed: Followed | None) -> Counte
     exact &= all(left in (None, true) for left, true in zip(lefts, truth.blitz_left, strict=True))
     marks.update({"exact": exact, "right flagged": exact and final.needs_review, "flagged": final.needs_review})
     marks["unasked"] = exact and not final.needs_review and not final.questions
-    marks["wrong unflagged"] = not exact and not final.needs_review
+    marks.update({"sure": not final.needs_review, "wrong and sure": not exact and not final.needs_review})
+    confirmed = _has_sure_centres(final)
+    marks.update({"sure centres": confirmed, "wrong and sure centres": confirmed and not marks["centres exact"]})
+    for name, centre, left in zip(names, truth.centre, truth.blitz_left, strict=True):
+        ranges = final.ranges.get(name)
+        for true, bounds in ((centre, ranges.centre), (left, ranges.blitz_left)) if ranges else ():
+            if bounds and bounds[0] < bounds[1]:
+                marks.update({"ranges": 1, "ranges that hold the truth": bounds[0] <= true <= bounds[1]})
     return marks
 
 
 def grade_all(script: Script, rounds: Sequence[Followed]) -> Counter[str]:
-    """Each true round is compared with the first one that ended after its play."""
-    marks, left = Counter({"extra": max(0, len(rounds) - len(script.rounds))}), list(rounds)
+    """Each true round is compared with the first one that ended after its play. Any other is wrong."""
+    marks, left = Counter[str](), list(rounds)
     for truth in script.rounds:
         over_at = truth.plays[-1].time if truth.plays else truth.began_at
-        left = [each for each in left if each.final.ended_at > over_at]
-        marks.update(grade(script, truth, left.pop(0) if left else None))
+        own = next((each for each in left if each.final.ended_at > over_at), None)
+        left = [each for each in left if each is not own]
+        marks.update(grade(script, truth, own))
+    marks["extra"] = len(left)
+    for extra in left:
+        marks.update(["sure", "wrong and sure"] * (not extra.final.needs_review))
+        marks.update(["sure centres", "wrong and sure centres"] * _has_sure_centres(extra.final))
     return marks
+
+
+def _has_sure_centres(scored: FollowedRound) -> bool:
+    """Only the Blitz Piles are left for a person to count."""
+    return all(ranges.centre[0] == ranges.centre[1] for ranges in scored.ranges.values()) and bool(scored.players)
 
 
 def _column(scored: FollowedRound, names: Sequence[str], field: str) -> list[int | None]:

@@ -16,7 +16,7 @@ from .scripted import PAIL, PLOW, PUMP, STACKS, Table, flags
 
 @pytest.fixture(scope="module")
 def script():
-    return evening(5, players=2, tidy=True, stalled=False, stuck=False, sorters=1)
+    return evening(5, players=3, tidy=True, stalled=False, stuck=False, sorters=1)
 
 
 @pytest.fixture(scope="module")

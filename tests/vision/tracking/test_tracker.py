@@ -4,7 +4,7 @@ import pytest
 
 from blitzcam.game.cards import COLOURS
 from blitzcam.vision.io.frames import Frame
-from blitzcam.vision.tracking.events import CARD_WIDTH_MM, CameraLost, Emptied, Gap, Landed, Showed
+from blitzcam.vision.tracking.events import CARD_WIDTH_MM, CameraLost, Cut, Emptied, Gap, Landed, PlaneFitted, Showed
 from blitzcam.vision.tracking.tracker import Tracker
 
 
@@ -52,6 +52,23 @@ def test_a_card_on_another_shows_at_the_same_place(desk):
     tracker, cards, _, face = laid_out(desk)
     [showed] = handled(desk, tracker, cards, [*cards, (desk.face("red", 2), 394, 204, -12)], 389)
     assert (showed.place, face_of(showed)) == (face.place, ("red", 2))
+
+
+@pytest.mark.parametrize("by_hand", [True, False])
+def test_a_card_that_comes_with_no_hand_is_a_cut(desk, by_hand):
+    tracker, cards, _, _ = laid_out(desk)
+    comes, goes = reach(desk, 200, 170) if by_hand else (None, None)
+    frames = [*desk.film(0.4, cards, comes), *desk.film(1, [*cards, (desk.back, 204, 197, 25)], goes)]
+    assert [cut.time for cut in seen(tracker, frames, Cut)] == [frames[6].time] * (not by_hand)
+
+
+@pytest.mark.parametrize(("scale", "card_px"), [(1, 90), (0.4, 36)])
+def test_the_cards_size_is_told_once_there_are_enough(desk, scale, card_px):
+    cards = [(desk.face("red", 1 + i), 120 + 100 * (i % 5), 100 + 130 * (i // 5), 0) for i in range(10)]
+    cards += [(desk.back, 120 + 100 * i, 360, 0) for i in range(5)]
+    frames = (Frame(cv2.resize(f.bgr, None, fx=scale, fy=scale), f.time) for f in desk.film(1.5, cards))
+    first, *_, last = seen(Tracker(), frames, PlaneFitted)
+    assert (first.card_px, last.card_px) == (None, pytest.approx(card_px, rel=0.1))
 
 
 @pytest.mark.parametrize("desk", ["light wood", "white"], indirect=True)

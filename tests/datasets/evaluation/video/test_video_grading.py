@@ -42,6 +42,7 @@ def followed(final=RIGHT, at_blitz=RIGHT, noticed=10, true=TRUE):
     [
         ([(3, ())], 1, 0, 0),
         ([(3, FLAG)], 1, 0, 1),
+        ([(3, (Doubt("one-witness", "Nothing checks it."),))], 1, 0, 0),
         ([(2, ())], 0, 1, 0),
         ([(2, FLAG)], 0, 0, 0),
         ([], 0, 1, 0),
@@ -55,6 +56,16 @@ def test_a_sort_is_graded_by_the_round(results, exact, silent, needless):
         "wrong and not flagged": (silent, 1),
         "right but flagged": (needless, 1),
     }
+
+
+@pytest.mark.parametrize(
+    ("results", "right", "wrong"),
+    [([(3, ())], 1, 0), ([(2, ())], 0, 1), ([(2, FLAG)], 0, 0), ([], 0, 0), ([(3, FLAG), (1, ())], 0, 1)],
+)
+def test_silent_errors_are_counted_among_the_results_that_were_passed(results, right, wrong):
+    ended = [(inf, CountedRound((), {"green-pump": cards}, None, flags)) for cards, flags in results]
+    sure = grade(Truth("count", rounds=(RoundTruth(backs={"green-pump": 3}),)), Run(ended, [], [(60, 0)])).sure
+    assert (sure[True], sure[False]) == (right, wrong)
 
 
 def test_a_round_that_was_followed_rightly_meets_every_measure():
