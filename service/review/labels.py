@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
+from typing import IO
 from zipfile import ZipFile
 
 from blitzcam.game.doubts import Code
@@ -42,8 +43,8 @@ def export_labels(folder: Path) -> int:
     return len(labels)
 
 
-def zip_labels(database: Database, path: Path) -> None:
-    with ZipFile(path, "w") as archive:
+def zip_labels(database: Database, file: IO[bytes]) -> None:
+    with ZipFile(file, "w") as archive:
         labels = {}
         for name, jpeg, cards in _labelled_photos(database):
             archive.writestr(name, jpeg)

@@ -53,6 +53,10 @@ class Photo(Part):
     """The recording of a followed round."""
     span_s: tuple[float, float] | None = None
     """The round's part of that film."""
+    notes: tuple[Id, ...] = ()
+    """The codes of that round's warnings which ask nothing, but kept it from being saved unseen."""
+    ranges: dict[Id, dict[Literal["centre", "blitz_left"], tuple[Count, Count]]] = {}
+    """By player: the least and the most that each of its unsure numbers may be."""
 
 
 class Mark(Part):

@@ -35,6 +35,8 @@ class Question:
     """The index of a listed card; or else `place` and `outline` say where to look."""
     place: Point = (0, 0)
     outline: Outline = ()
+    deck: str | None = None
+    """Of the back that may be at `place`, if that much is sure."""
 
 
 def least_risk_to_ask(questions: Iterable[Question]) -> float:
@@ -62,4 +64,5 @@ def _doubt(code: Code, questions: Sequence[Question]) -> Doubt:
         places=tuple(question.place for question in places),
         outlines=tuple(question.outline for question in places),
         risks=tuple(round(risk, 3) for risk in (*cards.values(), *(question.risk for question in places))),
+        decks=tuple(question.deck for question in places),
     )

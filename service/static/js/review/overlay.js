@@ -61,7 +61,7 @@ function stackPin(mark, owner, ring) {
   const element = owner ? pin(mark.at, `.owned${ring}`, owner.label, inkOf(owner)) : pin(mark.at, ".asked", "?");
   const count = svg(
     "g.stack-count",
-    { transform: "translate(19 0)" },
+    { transform: "translate(0 19)" },
     svg("circle", { r: 10 }),
     svg("text", mark.cards),
   );
