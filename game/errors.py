@@ -4,6 +4,9 @@
 class BlitzcamError(Exception):
     """The base of every error that an input can cause."""
 
+    code = ""
+    """Internal. Names the cause, for words in another language."""
+
 
 class PhotoError(BlitzcamError):
     """A photo can't be used."""

@@ -66,6 +66,10 @@ class Game:
     def is_tied(self) -> bool:
         return len(self._leaders_at_the_end(len(self.rounds), self.totals)) > 1
 
+    def standing(self, team: Team) -> tuple[bool, int]:
+        """Greater for a team that is ahead. Whoever left before the last round is behind all who played on."""
+        return self._plays_on(team, len(self.rounds)), team.total(self.totals)
+
     def earlier_win(self) -> tuple[int, Team] | None:
         """The round before the last that already had a winner, which only a later correction can bring about."""
         columns = zip((player.head_start for player in self.players), *self.rounds[:-1], strict=True)
@@ -94,7 +98,9 @@ class Game:
                 raise RulesError(f"{player.name} is not playing this round.")
             if player in scored:
                 raise RulesError(f"{player.name} has two scores in one round.")
-            scored[player] = replace(score, name=player.name, deck=player.deck, rules=self.rules)
+            scored[player] = replace(
+                score, name=player.name, deck=player.deck, rules=self.rules, never_negative=player.never_negative
+            )
             check_score(scored[player], player.blitz_pile)
         playing = [player for player in self.players if player not in away]
         if missing := [player.name for player in playing if player not in scored]:
@@ -103,9 +109,12 @@ class Game:
 
     def _leaders_at_the_end(self, played: int, totals: Sequence[int]) -> list[Team]:
         """None while the game has further to go. Whoever has left is out once the others have played on."""
-        teams = [team for team in self.teams if any(self.left_after.get(seat, played) >= played for seat in team.seats)]
+        teams = [team for team in self.teams if self._plays_on(team, played)]
         best = max((team.total(totals) for team in teams), default=0)
         return [team for team in teams if team.total(totals) == best] if self._has_run_its_length(played, best) else []
+
+    def _plays_on(self, team: Team, played: int) -> bool:
+        return any(self.left_after.get(seat, played) >= played for seat in team.seats)
 
     def _has_run_its_length(self, played: int, best_total: int) -> bool:
         return played >= self.rules.rounds if self.rules.rounds else played > 0 and best_total >= self.target

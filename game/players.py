@@ -25,6 +25,8 @@ class Player:
     blitz_pile: int = BLITZ_PILE_SIZE
     """The cards that their Blitz Pile is dealt with."""
     team: str | None = None
+    never_negative: bool = False
+    """Whether a round that would cost them points counts as 0."""
 
     def __post_init__(self) -> None:
         if fault := name_fault(self.name):

@@ -24,10 +24,18 @@ class PlayerScore:
     """Internal."""
     typed_points: int | None = field(default=None, repr=False)
     """Internal. Where only the points were written down, the two counts are 0 and mean nothing."""
+    never_negative: bool = field(default=False, repr=False)
+    """Internal."""
 
     @property
     def points(self) -> int:
-        return self.rules.points(self.centre, self.blitz_left) if self.typed_points is None else self.typed_points
+        points = self.rules.points(self.centre, self.blitz_left) if self.typed_points is None else self.typed_points
+        return max(points, 0) if self.never_negative else points
+
+    @property
+    def is_blitz(self) -> bool:
+        """Internal."""
+        return self.blitz_left == 0 and self.typed_points is None
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class Rules:
     """Points lost for each Blitz card left."""
     rounds: int | None = None
     """The game ends after this many, and not at the target."""
+    winner_extra: bool = False
+    """Whether each round that a player ends with no Blitz card left makes their Blitz Pile one card larger."""
 
     def check(self) -> None:
         """Raise RulesError for impossible ones."""

@@ -1,15 +1,16 @@
 """The page's routes for the regular players, their records and their handicaps."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from blitzcam.game.games import Game
 from blitzcam.game.handicap import head_starts
 from blitzcam.service.routes.dependencies import TheDatabase
-from blitzcam.service.routes.schemas import Name, NewGame
+from blitzcam.service.routes.schemas import Name, NewGame, NewPlayer
 from blitzcam.service.storage import regulars, store
 from blitzcam.service.storage.records import Record, latest_points, records
 from blitzcam.service.storage.regulars import Regular, Spellings
@@ -25,6 +26,15 @@ router = APIRouter()
 class Merge(BaseModel):
     spelling: Name
     into: Name
+
+
+class PlannedPlayer(NewPlayer):
+    id: Name | None = Field(default=None, description="Of someone who is in the game already.")
+
+
+class Plan(NewGame):
+    players: Sequence[PlannedPlayer] = Field(max_length=100)
+    game: Name | None = Field(default=None, description="The game, if it has begun.")
 
 
 @router.get("/records")
@@ -57,10 +67,13 @@ def separate_spelling(spelling: Name, database: TheDatabase) -> None:
 
 
 @router.post("/handicap")
-def offer_handicap(planned: NewGame, database: TheDatabase) -> tuple[int, ...]:
+def offer_handicap(planned: Plan, database: TheDatabase) -> tuple[int, ...]:
     """A head start for each player. Nothing is stored."""
     players = tuple(player.member(deck=None).player for player in planned.players)
-    game = Game(players, planned.points_to_win, rules=planned.house_rules)
     with database.reading() as db:
         games, spellings = store.all_games(db, HANDICAP_GAMES), Spellings(db)
-    return head_starts(game, latest_points(games, spellings, [player.name for player in players], game.rules))
+        played = store.load_game(db, planned.game).rounds if planned.game else ()
+    points = [{player: score.points for player, score in each.scores.items()} for each in played]
+    rounds = tuple(tuple(each.get(player.id or "", 0) for player in planned.players) for each in points)
+    game = Game(players, planned.points_to_win, rounds, planned.house_rules)
+    return head_starts(game, latest_points(games, spellings, game))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, StrictInt
+from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.decks import resolve_decks
@@ -27,10 +27,12 @@ class NewPlayer(BaseModel):
     head_start: Number = Field(default=0, description="The points that they begin with.")
     blitz_pile: Number = Field(default=BLITZ_PILE_SIZE, description="The cards that their Blitz Pile is dealt with.")
     team: Name | None = None
+    never_negative: StrictBool = Field(default=False, description="A round that would cost them points counts as 0.")
 
     def member(self, deck: str | None, member_id: str | None = None, status: Status = "playing") -> Member:
         team = (self.team or "").strip() or None
-        return Member(member_id or new_id(), self.name.strip(), deck, status, self.head_start, self.blitz_pile, team)
+        own_rules = self.head_start, self.blitz_pile, team, self.never_negative
+        return Member(member_id or new_id(), self.name.strip(), deck, status, *own_rules)
 
 
 class NewRules(BaseModel):
@@ -40,10 +42,11 @@ class NewRules(BaseModel):
     blitz_bonus: Number = Field(default=PRINTED_RULES.blitz_bonus, description="For having no Blitz card left.")
     left_penalty: Number = Field(default=PRINTED_RULES.left_penalty, description="For each Blitz card left.")
     rounds: Number | None = Field(default=None, description="The game ends after this many, not at the target.")
+    winner_extra: StrictBool = Field(default=False, description="Each round won adds a card to one's Blitz Pile.")
 
 
 class NewGame(BaseModel):
-    players: list[NewPlayer] = Field(max_length=100)
+    players: Sequence[NewPlayer] = Field(max_length=100)
     target: Number | None = Field(default=None, description="75, or 99 with the `ligretto` preset.")
     preset: Literal["dutch-blitz", "ligretto"] = "dutch-blitz"
     rules: NewRules | None = None
@@ -79,7 +82,9 @@ class PlayerOut(BaseModel):
     total: int = Field(description="With the head start.")
     head_start: int
     blitz_pile: int
+    next_blitz_pile: int = Field(description="What the next round deals them, with any cards for rounds won.")
     team: str | None
+    never_negative: bool
 
 
 class TeamOut(BaseModel):
@@ -95,6 +100,7 @@ class ScoreOut(BaseModel):
     blitz_left: int
     points: int
     points_only: bool = Field(description="Whether only the points were typed, so that the two counts mean nothing.")
+    blitz_pile: int | None = Field(description="The cards dealt. Null in a round that an earlier release stored.")
 
 
 class RoundOut(BaseModel):
@@ -132,7 +138,6 @@ class SheetOut(GameOut):
     removed: list[RoundOut] = Field(description="Each with the number that it had.")
     tied: bool = Field(description="Whether only a tie at the top keeps it from ending.")
     earlier_win: EarlierWin | None = Field(description="Where a correction has ended it before its last round.")
-    rematch: str | None = Field(description="The id of the game that followed it.")
 
 
 def full_deck_names(players: Sequence[NewPlayer], known: Sequence[str]) -> list[str | None]:
@@ -158,7 +163,6 @@ def sheet_out(saved: SavedGame) -> SheetOut:
         removed=[_round_out(each.number, each.round) for each in saved.removed],
         tied=saved.game.is_tied,
         earlier_win=EarlierWin(round=earlier[0], winner=earlier[1].name) if earlier else None,
-        rematch=saved.rematch,
     )
 
 
@@ -173,7 +177,10 @@ def _game_out(saved: SavedGame, rounds: list[RoundOut]) -> GameOut:
         rules=saved.rules,
         sample=saved.sample,
         revision=saved.revision,
-        players=[PlayerOut(**vars(each), total=total) for each, total in zip(saved.members, game.totals, strict=True)],
+        players=[
+            PlayerOut(**vars(member), total=total, next_blitz_pile=player.blitz_pile)
+            for member, player, total in zip(saved.members, game.players, game.totals, strict=True)
+        ],
         teams=[
             TeamOut(
                 name=team.name, players=[game.players[seat].name for seat in team.seats], total=team.total(game.totals)
@@ -193,8 +200,13 @@ def _round_json(number: int, saved: SavedRound) -> str:
 @lru_cache(CACHED_ROUNDS)
 def _round_out(number: int, saved: SavedRound) -> RoundOut:
     scores = [
-        ScoreOut(**vars(score), points=score.points, points_only=score.typed_points is not None)
-        for score in saved.scores.values()
+        ScoreOut(
+            **vars(score),
+            points=score.points,
+            points_only=score.typed_points is not None,
+            blitz_pile=saved.blitz_piles[player],
+        )
+        for player, score in saved.scores.items()
     ]
     return RoundOut(
         id=saved.id, number=number, saved_at=saved.saved_at, revision=saved.revision, photos=saved.photos, scores=scores

@@ -9,11 +9,11 @@ from pydantic import BaseModel, Field
 
 from blitzcam.decks import known_decks
 from blitzcam.game.errors import RulesError
-from blitzcam.game.games import DUTCH_BLITZ
 from blitzcam.game.rules import Rules
 from blitzcam.sample import SAMPLE_PLAYERS
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.routes.dependencies import TheDatabase
+from blitzcam.service.routes.games import IdempotencyKey, start_once
 from blitzcam.service.routes.schemas import (
     Name,
     NewGame,
@@ -26,14 +26,11 @@ from blitzcam.service.routes.schemas import (
 )
 from blitzcam.service.routes.spreadsheet import COLUMNS, CsvResponse, Locale, download_headers, sheet_csv
 from blitzcam.service.storage import drafts, removal, store
+from blitzcam.service.storage.current import current_game, next_game, resume_if_unfinished
 from blitzcam.service.storage.database import new_id
 from blitzcam.service.storage.saved import Member, SavedGame, Status
 
 router = APIRouter()
-
-
-class NextGame(NewGame):
-    after: Name | None = Field(default=None, description="The game whose scoreboards move on to this one.")
 
 
 class ChangedPlayer(NewPlayer):
@@ -76,21 +73,23 @@ def list_games(database: TheDatabase, most: Annotated[int | None, Query(ge=1)] =
     return [sheet_out(saved) for saved in games]
 
 
+@router.get("/current-game")
+def get_current_game(database: TheDatabase, shown: Name | None = None) -> SheetOut | None:
+    """The game that is being played now, for a device that shows the game `shown`, which may have been deleted."""
+    with database.reading() as db:
+        saved = current_game(db, shown)
+    return sheet_out(saved) if saved else None
+
+
 @router.post("/games", status_code=201)
-def start_next_game(game: NextGame, database: TheDatabase) -> SheetOut:
-    members = game.members(known_decks())
-    with database.writing() as db:
-        started = store.add_game(db, members, game.preset, game.points_to_win, game.house_rules)
-        if game.after:
-            store.link_rematch(db, game.after, started.id)
-        return sheet_out(started)
+def start_next_game(game: NewGame, database: TheDatabase, idempotency_key: IdempotencyKey = None) -> SheetOut:
+    return sheet_out(start_once(database, game, idempotency_key))
 
 
 @router.post("/sample-game", status_code=201)
-def start_sample_game(database: TheDatabase) -> SheetOut:
-    members = [Member(new_id(), name, deck) for name, deck in SAMPLE_PLAYERS.items()]
-    with database.writing() as db:
-        return sheet_out(store.add_game(db, members, DUTCH_BLITZ.name, DUTCH_BLITZ.target, sample=True))
+def start_sample_game(database: TheDatabase, idempotency_key: IdempotencyKey = None) -> SheetOut:
+    game = NewGame(players=[NewPlayer(name=name, deck=deck) for name, deck in SAMPLE_PLAYERS.items()])
+    return sheet_out(start_once(database, game, idempotency_key, sample=True))
 
 
 @router.post("/games/{game}/rematch")
@@ -104,14 +103,9 @@ def start_rematch(game: str, database: TheDatabase) -> SheetOut:
             for member in last.members
             if member.status != "left"
         ]
-        begun = store.load_game(db, last.rematch) if last.rematch else None
-        if (
-            begun is None
-            or begun.game.winner
-            or not {each.name for each in members} <= {each.name for each in begun.members}
-        ):
-            begun = store.add_game(db, members, last.preset, last.target, last.rules)
-            store.link_rematch(db, game, begun.id)
+        begun = next_game(db, last) or store.add_game(db, members, last.preset, last.target, last.rules, last.sample)
+        store.link_rematch(db, game, begun.id)
+        store.make_current(db, begun.id)
         return sheet_out(begun)
 
 
@@ -150,7 +144,7 @@ def change_setup(game: str, change: SetupChange, database: TheDatabase) -> Sheet
         if (seen, was.target, was.rules_or(saved.rules)) != (saved.members, saved.target, saved.rules):
             raise RefusalError(409, "changed-elsewhere", "The players were just changed on another device.")
         store.change_setup(db, saved, _members(saved, now.players, known), now.target, now.rules_or(saved.rules))
-        saved = store.load_game(db, game)
+        saved = resume_if_unfinished(db, game)
         drafts.reseat(db, saved)
         return sheet_out(saved)
 
@@ -159,7 +153,7 @@ def change_setup(game: str, change: SetupChange, database: TheDatabase) -> Sheet
 def remove_round(game: str, round_id: str, revision: int, database: TheDatabase) -> SheetOut:
     with database.writing() as db:
         removal.remove_round(db, store.load_game(db, game), round_id, revision)
-        return sheet_out(store.load_game(db, game))
+        return sheet_out(resume_if_unfinished(db, game))
 
 
 @router.post("/games/{game}/rounds/{round_id}/restore")
@@ -171,7 +165,7 @@ def restore_round(game: str, round_id: str, database: TheDatabase, restoring: Re
         if not set(successors) <= set(answer.seen):
             return Restored(successors=successors, sheet=sheet_out(saved))
         removal.restore_round(db, saved, round_id, answer.instead_of)
-        return Restored(successors=[], sheet=sheet_out(store.load_game(db, game)))
+        return Restored(successors=[], sheet=sheet_out(resume_if_unfinished(db, game)))
 
 
 @router.delete("/games/{game}/removed/{round_id}", status_code=204)

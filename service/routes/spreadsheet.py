@@ -9,7 +9,7 @@ from fastapi import Response
 
 from blitzcam.service.storage.saved import SavedGame
 
-COLUMNS = ("round", "player", "deck", "centre", "blitz_left", "points", "total")
+COLUMNS = ("round", "player", "deck", "centre", "blitz_left", "points", "total", "team", "head_start")
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
@@ -32,13 +32,14 @@ def sheet_csv(game: SavedGame, locale: Locale | None = None) -> bytes:
     writer = csv.writer(text, delimiter=locale.delimiter, quoting=csv.QUOTE_NONNUMERIC) if locale else csv.writer(text)
     writer.writerow(map(_as_text, locale.headings if locale else COLUMNS))
     totals = {member.id: member.head_start for member in game.members}
+    own_rules = {member.id: (_as_text(member.team or ""), member.head_start) for member in game.members}
     for number, saved in enumerate(game.rounds, 1):
         for player, score in saved.scores.items():
             totals[player] += score.points
             deck = score.deck or ""
             names = _as_text(score.name), _as_text(locale.deck_names.get(deck, deck) if locale else deck)
             counts = (score.centre, score.blitz_left) if score.typed_points is None else ("", "")
-            writer.writerow((number, *names, *counts, score.points, totals[player]))
+            writer.writerow((number, *names, *counts, score.points, totals[player], *own_rules[player]))
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -8,11 +8,13 @@ from sqlite3 import Connection, Row
 from blitzcam.game.errors import RulesError
 from blitzcam.game.players import check_players
 from blitzcam.game.rounds import check_score
+from blitzcam.game.rules import LARGEST_BLITZ_PILE_CARDS
 from blitzcam.game.scoresheet import score_round
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.evidence import evidence_of
 from blitzcam.service.review.state import Question, Review, owners_by_deck
 from blitzcam.service.storage import store
+from blitzcam.service.storage.current import resume_if_unfinished
 from blitzcam.service.storage.database import new_id
 from blitzcam.service.storage.saved import SavedGame
 
@@ -37,6 +39,8 @@ class Draft:
 
 
 def open_draft(db: Connection, game: SavedGame, round_id: str | None) -> Draft:
+    if round_id:
+        store.find_round(game, round_id)
     if draft := _draft_of_round(db, game.id, round_id):
         return draft
     return new_draft(db, game, round_id)
@@ -56,8 +60,12 @@ def coming_drafts(db: Connection, game: str) -> list[Draft]:
 
 
 def load_draft(db: Connection, game: str, draft_id: str, revision: int | None = None) -> Draft:
-    """With a `revision`, only if nobody has changed the draft since."""
-    row = db.execute("SELECT * FROM drafts WHERE id = ? AND game = ?", (draft_id, game)).fetchone()
+    """With a `revision`, only if nobody has changed the draft since. That of a removed round is out of reach."""
+    row = db.execute(
+        """SELECT drafts.* FROM drafts LEFT JOIN rounds ON rounds.id = round
+        WHERE drafts.id = ? AND drafts.game = ? AND removed_at IS NULL""",
+        (draft_id, game),
+    ).fetchone()
     if row is None:
         raise RefusalError(404, "review-closed", "This round was saved or discarded on another device.")
     if revision not in (None, row["revision"]):
@@ -90,7 +98,14 @@ def save_draft(db: Connection, draft: Draft, accepted: Collection[str] = ()) -> 
     Raises RulesError if a number is missing or impossible.
     """
     game = store.load_game(db, draft.game)
-    players = {member.id: member.player for member in game.members if member.id in draft.review.seats}
+    dealt: dict[str, int | None] = {member.id: member.blitz_pile for member in game.as_dealt}
+    if draft.round:
+        dealt |= store.find_round(game, draft.round).blitz_piles
+    players = {
+        member.id: replace(member.player, blitz_pile=dealt[member.id] or LARGEST_BLITZ_PILE_CARDS)
+        for member in game.members
+        if member.id in draft.review.seats
+    }
     sheet = score_round(evidence_of(draft.review, players, game.rules))
     for row in sheet.rows:
         if row.points is None:
@@ -102,7 +117,8 @@ def save_draft(db: Connection, draft: Draft, accepted: Collection[str] = ()) -> 
         return doubts
     scores = [row.score for row in sheet.rows]
     if draft.round:
-        store.change_round(db, game.id, draft.round, dict(zip(players, scores, strict=True)), draft.review)
+        store.change_round(db, game.id, draft.round, dict(zip(players, scores, strict=True)), dealt, draft.review)
+        resume_if_unfinished(db, game.id)
     round_id = draft.round or store.add_round(db, game, scores, draft.review)
     store.add_receipt(db, game.id, f"draft:{draft.id}", str(draft.revision))
     store.add_receipt(db, game.id, f"round-of:{draft.id}", round_id)

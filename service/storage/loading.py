@@ -36,7 +36,11 @@ def read_game(db: Connection, row: Row) -> SavedGame:
 
 def _without_rounds(db: Connection, row: Row) -> SavedGame:
     members = db.execute("SELECT * FROM players WHERE game = ? ORDER BY position", (row["id"],))
-    drafts = db.execute("SELECT round FROM drafts WHERE game = ? AND touched = 1", (row["id"],))
+    drafts = db.execute(
+        """SELECT round FROM drafts LEFT JOIN rounds ON rounds.id = round
+        WHERE drafts.game = ? AND touched = 1 AND removed_at IS NULL""",
+        (row["id"],),
+    )
     parts = {
         "members": [dict(member) for member in members],
         "unsaved": [draft[0] for draft in drafts],
@@ -44,6 +48,7 @@ def _without_rounds(db: Connection, row: Row) -> SavedGame:
             "blitz_bonus": row["blitz_bonus"],
             "left_penalty": row["left_penalty"],
             "rounds": row["fixed_rounds"],
+            "winner_extra": row["winner_extra"],
         },
     }
     return _GAME.validate_python(dict(row) | parts)
@@ -83,12 +88,14 @@ def _round(db: Connection, game: SavedGame, row: Row) -> SavedRound:
         score["player"]: dict(score) for score in db.execute("SELECT * FROM scores WHERE round = ?", (row["id"],))
     }
     scores = {
-        member.id: stored[member.id] | {"name": member.name, "rules": game.rules}
+        member.id: stored[member.id]
+        | {"name": member.name, "rules": game.rules, "never_negative": member.never_negative}
         for member in game.members
         if member.id in stored
     }
     paces = {player: score for player, score in scores.items() if score["longest_run"]}
-    saved = _ROUND.validate_python(dict(row) | {"scores": scores, "paces": paces, "points": ()})
+    dealt = {player: score["blitz_pile"] for player, score in scores.items()}
+    saved = _ROUND.validate_python(dict(row) | {"scores": scores, "paces": paces, "blitz_piles": dealt, "points": ()})
     for score in saved.scores.values():
         # The rules and the size of a Blitz Pile may have been changed since.
         check_score(replace(score, typed_points=None) if score.typed_points else score, LARGEST_BLITZ_PILE_CARDS)

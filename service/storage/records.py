@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice
 from statistics import fmean
 
+from blitzcam.game.games import Game
 from blitzcam.game.rounds import PlayerScore
-from blitzcam.game.rules import Rules
 from blitzcam.service.storage.regulars import Spellings
 from blitzcam.service.storage.saved import SavedGame
 
@@ -18,7 +19,7 @@ HANDICAP_ROUNDS = 30
 
 @dataclass(frozen=True)
 class HeadToHead:
-    """Finished games against one opponent, by whose team had the higher total."""
+    """Finished games against one opponent, by whose team was ahead."""
 
     name: str
     ahead: int
@@ -29,6 +30,7 @@ class HeadToHead:
 class Record:
     name: str
     games: int
+    finished: int
     wins: int
     rounds: int
     blitzes: int
@@ -64,16 +66,14 @@ def records(games: Sequence[SavedGame], spellings: Spellings) -> list[Record]:
     return sorted(found, key=lambda record: (-record.wins, -record.mean_round, record.name))
 
 
-def latest_points(
-    games: Sequence[SavedGame], spellings: Spellings, names: Sequence[str], rules: Rules
-) -> list[list[int]]:
-    """For each name, what their latest rounds would have scored under these rules."""
-    careers = _careers(games, spellings)
-    scores = [[score for own in careers.get(spellings.key(name), ()) for score in own.scores[::-1]] for name in names]
-    return [
-        [rules.points(each.centre, each.blitz_left) if each.typed_points is None else each.points for each in own]
-        for own in (own[:HANDICAP_ROUNDS] for own in scores)
-    ]
+def latest_points(games: Sequence[SavedGame], spellings: Spellings, planned: Game) -> list[list[int]]:
+    """For each of its players, what their latest rounds would have scored in the planned game."""
+    careers, points = _careers(games, spellings), []
+    for player in planned.players:
+        scores = [score for own in careers.get(spellings.key(player.name), ()) for score in own.scores[::-1]]
+        rescored = (replace(each, rules=planned.rules, never_negative=player.never_negative) for each in scores)
+        points.append([each.points for each in islice(rescored, HANDICAP_ROUNDS)])
+    return points
 
 
 def _careers(games: Sequence[SavedGame], spellings: Spellings) -> dict[str, list[Appearance]]:
@@ -91,7 +91,7 @@ def _times_ahead(careers: dict[str, list[Appearance]]) -> Counter[tuple[str, str
         for own in career:
             if (game := own.saved.game).winner:
                 team = next(team for team in game.teams if own.seat in team.seats)
-                results[own.saved.id].append((key, team.total(game.totals)))
+                results[own.saved.id].append((key, game.standing(team)))
     return Counter((a, b) for totals in results.values() for a, more in totals for b, less in totals if more > less)
 
 
@@ -103,9 +103,10 @@ def _record(name: str, career: Sequence[Appearance], met: Sequence[HeadToHead]) 
     return Record(
         name=name,
         games=len(career),
+        finished=sum(own.saved.game.winner is not None for own in career),
         wins=sum(own.seat in winner.seats for own in career if (winner := own.saved.game.winner)),
         rounds=len(scores),
-        blitzes=sum(score.blitz_left == 0 and score.typed_points is None for score in scores),
+        blitzes=sum(score.is_blitz for score in scores),
         best_round=max(points),
         mean_round=round(fmean(points), 1),
         trend=tuple(round(fmean(score.points for score in own.scores), 1) for own in career[:TREND_GAMES][::-1]),

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from sqlite3 import Connection
+from typing import NamedTuple
 
 from blitzcam.game.errors import RulesError
 from blitzcam.game.names import visible_key
@@ -21,16 +22,35 @@ class Regular:
     games: int
     spellings: tuple[str, ...]
     """The other names that were merged into this one."""
+    blitz_pile: int
+    """As in their last game; likewise `never_negative`."""
+    never_negative: bool
+
+
+class _Seat(NamedTuple):
+    game: str
+    name: str
+    deck: str | None
+    blitz_pile: int
+    never_negative: bool
 
 
 class Spellings:
+    """Two names that have been in one game are two people, whether that game came before their merge or after it."""
+
     def __init__(self, db: Connection) -> None:
         self._names: dict[str, str] = {}
         self._others: dict[str, list[str]] = defaultdict(list)
+        self._games: dict[str, set[str]] = defaultdict(set)
+        self.seats = _seats(db)
+        for seat in self.seats:
+            self._games[visible_key(seat.name)].add(seat.game)
         for spelling, name in db.execute("SELECT * FROM spellings"):
-            self.add(str(spelling), str(name))
+            if self.games(str(spelling)).isdisjoint(self.games(str(name))):
+                self.add(str(spelling), str(name))
 
     def add(self, spelling: str, name: str) -> None:
+        self.games(name).update(self.games(spelling))
         self._names[visible_key(spelling)] = name
         self._others[visible_key(name)].append(spelling)
 
@@ -44,43 +64,25 @@ class Spellings:
         """Equal for all of one person's names."""
         return visible_key(self.name(spelling))
 
-
-class _People:
-    """Each person's games and other spellings, kept up to date through a series of merges."""
-
-    def __init__(self, db: Connection) -> None:
-        self._db, self._spellings = db, Spellings(db)
-        self._games: dict[str, set[str]] = defaultdict(set)
-        for game, name, _ in _seats(db):
-            self._games[self._spellings.key(name)].add(game)
-
-    def games(self, name: str) -> set[str]:
-        return self._games[self._spellings.key(name)]
-
-    def merge(self, spelling: str, into: str) -> bool:
-        """Two names that were in one game are two people."""
-        if not self.games(spelling) or not self.games(into) or self.games(spelling) & self.games(into):
-            return False
-        self.games(into).update(self.games(spelling))
-        old, new = self._spellings.name(spelling), self._spellings.name(into)
-        for each in old, *self._spellings.others(old):
-            self._db.execute("INSERT OR REPLACE INTO spellings VALUES (?, ?)", (each, new))
-            self._spellings.add(each, new)
-        return True
+    def games(self, spelling: str) -> set[str]:
+        """That person's, under any name."""
+        return self._games[self.key(spelling)]
 
 
 def regulars(db: Connection) -> list[Regular]:
     """Whoever played last comes first, in the order of their seats. Sample games don't count."""
     spellings = Spellings(db)
-    seats: dict[str, list[tuple[str, str | None]]] = {}
-    for _, name, deck in _seats(db):
-        seats.setdefault(spellings.key(name), []).append((spellings.name(name), deck))
+    seats: dict[str, list[_Seat]] = defaultdict(list)
+    for seat in spellings.seats:
+        seats[spellings.key(seat.name)].append(seat)
     return [
         Regular(
-            name=own[0][0],
-            deck=_commonest(deck for _, deck in own[:USUAL_DECK_GAMES]),
+            name=spellings.name(own[0].name),
+            deck=_commonest(seat.deck for seat in own[:USUAL_DECK_GAMES]),
             games=len(own),
-            spellings=spellings.others(own[0][0]),
+            spellings=spellings.others(key),
+            blitz_pile=own[0].blitz_pile,
+            never_negative=bool(own[0].never_negative),
         )
         for key, own in seats.items()
         if key
@@ -88,30 +90,43 @@ def regulars(db: Connection) -> list[Regular]:
 
 
 def merge(db: Connection, spelling: str, into: str) -> None:
-    people = _People(db)
+    """Doing it twice is the same as once."""
+    spellings = Spellings(db)
     for name in spelling, into:
-        if not people.games(name):
+        if not spellings.games(name):
             raise RulesError(f"Nobody called {name!r} has played.")
-    if not people.merge(spelling, into):
+    if spellings.key(spelling) != spellings.key(into) and not _merge(db, spellings, spelling, into):
         raise RefusalError(422, "played-together", f"{spelling} and {into} have been in the same game.")
 
 
 def merge_where_possible(db: Connection, merges: Mapping[str, str]) -> None:
-    people = _People(db)
+    spellings = Spellings(db)
     for spelling, into in merges.items():
-        people.merge(spelling, into)
+        _merge(db, spellings, spelling, into)
 
 
 def separate(db: Connection, spelling: str) -> None:
     db.execute("DELETE FROM spellings WHERE spelling = ?", (spelling,))
 
 
-def _seats(db: Connection) -> list[tuple[str, str, str | None]]:
+def _merge(db: Connection, spellings: Spellings, spelling: str, into: str) -> bool:
+    own, other = spellings.games(spelling), spellings.games(into)
+    if not own or not other or own & other:
+        return False
+    old, new = spellings.name(spelling), spellings.name(into)
+    for each in old, *spellings.others(old):
+        db.execute("INSERT OR REPLACE INTO spellings VALUES (?, ?)", (each, new))
+        spellings.add(each, new)
+    return True
+
+
+def _seats(db: Connection) -> list[_Seat]:
     rows = db.execute(
-        """SELECT game, CAST(name AS TEXT), CAST(deck AS TEXT) FROM players JOIN games ON games.id = game
+        """SELECT game, CAST(name AS TEXT), CAST(deck AS TEXT), CAST(blitz_pile AS INTEGER), never_negative
+        FROM players JOIN games ON games.id = game
         WHERE NOT sample ORDER BY started_at DESC, games.rowid DESC, position"""
     )
-    return [tuple(row) for row in rows]
+    return [_Seat(*row) for row in rows]
 
 
 def _commonest(decks: Iterable[str | None]) -> str | None:

@@ -1,4 +1,7 @@
-"""Taking rounds off the sheet and putting them back. A removed round is kept until it is erased, or its game is."""
+"""Taking rounds off the sheet and putting them back.
+
+A removed round is kept, with any correction that waits, until it is erased or its game is.
+"""
 
 from sqlite3 import Connection
 
@@ -9,12 +12,14 @@ from blitzcam.service.storage.saved import SavedGame
 
 
 def remove_round(db: Connection, game: SavedGame, round_id: str, revision: int) -> None:
+    """Doing it twice is the same as once."""
+    if any((each.round.id, each.round.revision) == (round_id, revision) for each in game.removed):
+        return
     saved = store.find_round(game, round_id)
     if saved.revision != revision:
         raise RefusalError(409, "changed-elsewhere", "That round was just changed on another device. Look at it again.")
     number = game.rounds.index(saved) + 1
     db.execute("UPDATE rounds SET removed_at = ?, removed_as = ? WHERE id = ?", (now(), number, round_id))
-    db.execute("DELETE FROM drafts WHERE round = ?", (round_id,))
     store.note_change(db, game.id, round_id)
 
 

@@ -1,7 +1,8 @@
 """A game as it is kept: the rules' `Game`, with ids, revisions, and players who come and go."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
@@ -11,7 +12,7 @@ from blitzcam.game.games import Game
 from blitzcam.game.pace import Pace
 from blitzcam.game.players import FEWEST_PLAYERS, Player
 from blitzcam.game.rounds import PlayerScore
-from blitzcam.game.rules import PRINTED_RULES, Rules
+from blitzcam.game.rules import LARGEST_BLITZ_PILE_CARDS, PRINTED_RULES, Rules
 
 Status = Literal["playing", "sitting-out", "left"]
 
@@ -27,10 +28,11 @@ class Member:
     head_start: int = 0
     blitz_pile: int = BLITZ_PILE_SIZE
     team: str | None = None
+    never_negative: bool = False
 
     @property
     def player(self) -> Player:
-        return Player(self.name, self.deck, self.head_start, self.blitz_pile, self.team)
+        return Player(self.name, self.deck, self.head_start, self.blitz_pile, self.team, self.never_negative)
 
 
 @dataclass(frozen=True)
@@ -45,6 +47,8 @@ class SavedRound:
     """In the order of the game's members. Whoever was away has 0."""
     paces: Mapping[str, Pace] = field(hash=False)
     """By member id, if the camera followed it."""
+    blitz_piles: Mapping[str, int | None] = field(hash=False)
+    """By member id, the cards that each was dealt. None in a round that an earlier release stored."""
 
 
 @dataclass(frozen=True)
@@ -70,12 +74,23 @@ class SavedGame:
     rules: Rules = PRINTED_RULES
     removed: tuple[RemovedRound, ...] = ()
     rematch: str | None = None
-    """The id of the game that followed it."""
+    """The id of the game that Same players again started."""
+
+    @cached_property
+    def as_dealt(self) -> tuple[Member, ...]:
+        """The members, with the Blitz Piles that the next round deals them."""
+        if not self.rules.winner_extra:
+            return self.members
+        won = Counter(key for saved in self.rounds for key, score in saved.scores.items() if score.is_blitz)
+        return tuple(
+            replace(member, blitz_pile=min(member.blitz_pile + won[member.id], LARGEST_BLITZ_PILE_CARDS))
+            for member in self.members
+        )
 
     @cached_property
     def game(self) -> Game:
         return Game(
-            tuple(member.player for member in self.members),
+            tuple(member.player for member in self.as_dealt),
             self.target,
             tuple([saved.points for saved in self.rounds]),
             self.rules,
@@ -84,7 +99,7 @@ class SavedGame:
 
     @property
     def playing(self) -> tuple[Member, ...]:
-        return tuple(member for member in self.members if member.status == "playing")
+        return tuple(member for member in self.as_dealt if member.status == "playing")
 
     def checked(self) -> "SavedGame":
         """Itself, or RulesError if these players can't play a round by these rules."""
@@ -95,7 +110,7 @@ class SavedGame:
 
     def next_round(self, scores: Sequence[PlayerScore]) -> dict[str, PlayerScore]:
         """The scores by member id, or RulesError if they can't be the next round."""
-        away = [member.player for member in self.members if member.status != "playing"]
+        away = [member.player for member in self.as_dealt if member.status != "playing"]
         return dict(zip((member.id for member in self.playing), self.game.next_round(scores, away), strict=True))
 
     def _last_round(self, member: Member) -> int:

@@ -103,5 +103,14 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE INDEX round_photos_by_round ON round_photos (round);
     CREATE INDEX drafts_by_game ON drafts (game)
     """,
+    # The game that is on now, the Blitz Pile that each round was dealt, and the house rules for children.
+    """
+    DROP TABLE seats;
+    ALTER TABLE games ADD COLUMN last_played INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE games ADD COLUMN winner_extra INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE players ADD COLUMN never_negative INTEGER NOT NULL DEFAULT 0;
+    ALTER TABLE scores ADD COLUMN blitz_pile INTEGER;
+    CREATE INDEX games_by_last_played ON games (last_played)
+    """,
 )
 """Entry N takes the schema from version N to N + 1. Add entries; never change one that was released."""

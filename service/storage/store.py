@@ -33,7 +33,13 @@ def add_game(
     _check_new_names(game.members, ())
     insert(db, "games", id=game.id, started_at=game.started_at, preset=preset, target=target, sample=sample, revision=1)
     _write_setup(db, game)
+    make_current(db, game.id)
     return game
+
+
+def make_current(db: Connection, game: str) -> None:
+    """By a count and not a time, since two changes can come within one second."""
+    db.execute("UPDATE games SET last_played = (SELECT max(last_played) + 1 FROM games) WHERE id = ?", (game,))
 
 
 def link_rematch(db: Connection, game: str, rematch: str) -> None:
@@ -88,14 +94,20 @@ def add_round(db: Connection, game: SavedGame, scores: Sequence[PlayerScore], re
     seated, round_id = game.next_round(scores), new_id()
     last = db.execute("SELECT max(position) FROM rounds WHERE game = ? AND removed_at IS NULL", (game.id,)).fetchone()
     insert(db, "rounds", id=round_id, game=game.id, position=(last[0] or 0) + 1, saved_at=now(), revision=0)
-    change_round(db, game.id, round_id, seated, review)
+    change_round(db, game.id, round_id, seated, {member.id: member.blitz_pile for member in game.playing}, review)
+    make_current(db, game.id)
     return round_id
 
 
 def change_round(
-    db: Connection, game: str, round_id: str, scores: Mapping[str, PlayerScore], review: Review | None
+    db: Connection,
+    game: str,
+    round_id: str,
+    scores: Mapping[str, PlayerScore],
+    blitz_piles: Mapping[str, int | None],
+    review: Review | None,
 ) -> None:
-    """`scores` are by member id, and replace all that the round had."""
+    """`scores` and `blitz_piles` are by member id, and replace all that the round had."""
     if len(scores) < FEWEST_PLAYERS:
         raise RulesError(f"A round has at least {FEWEST_PLAYERS} players.")
     db.execute(
@@ -108,7 +120,16 @@ def change_round(
     for player, score in scores.items():
         counts = {"centre": score.centre, "blitz_left": score.blitz_left, "typed_points": score.typed_points}
         pace = asdict(timed[player]) if player in timed else {}
-        insert(db, "scores", round=round_id, player=player, deck=score.deck, **counts, **pace)
+        insert(
+            db,
+            "scores",
+            round=round_id,
+            player=player,
+            deck=score.deck,
+            blitz_pile=blitz_piles[player],
+            **counts,
+            **pace,
+        )
     db.execute("DELETE FROM round_photos WHERE round = ?", (round_id,))
     db.executemany(
         "INSERT INTO round_photos SELECT ?, id FROM photos WHERE id = ?",
@@ -152,6 +173,12 @@ def receipt(db: Connection, game: str, key: str) -> str | None:
     return str(row[0]) if row else None
 
 
+def game_with_receipt(db: Connection, key: str) -> str | None:
+    """For the key of a request that started a game."""
+    row = db.execute("SELECT game FROM receipts WHERE key = ?", (key,)).fetchone()
+    return str(row[0]) if row else None
+
+
 def add_receipt(db: Connection, game: str, key: str, content: str) -> None:
     insert(db, "receipts", game=game, key=key, content=content)
 
@@ -175,12 +202,13 @@ def _check_new_names(members: Sequence[Member], before: Sequence[Member]) -> Non
 def _write_setup(db: Connection, game: SavedGame) -> None:
     db.execute(
         """UPDATE games SET target = :target, blitz_bonus = :blitz_bonus, left_penalty = :left_penalty,
-        fixed_rounds = :rounds WHERE id = :id""",
+        fixed_rounds = :rounds, winner_extra = :winner_extra WHERE id = :id""",
         asdict(game.rules) | {"target": game.target, "id": game.id},
     )
     db.executemany(
-        """INSERT INTO players VALUES (:id, :game, :seat, :name, :deck, :status, :head_start, :blitz_pile, :team)
+        """INSERT INTO players
+        VALUES (:id, :game, :seat, :name, :deck, :status, :head_start, :blitz_pile, :team, :never_negative)
         ON CONFLICT (id) DO UPDATE SET position = :seat, name = :name, deck = :deck, status = :status,
-        head_start = :head_start, blitz_pile = :blitz_pile, team = :team""",
+        head_start = :head_start, blitz_pile = :blitz_pile, team = :team, never_negative = :never_negative""",
         [asdict(member) | {"game": game.id, "seat": seat} for seat, member in enumerate(game.members)],
     )

@@ -62,14 +62,23 @@ def test_teams_that_cannot_play(players, cause):
     ("game", "means", "expected"),
     [
         (Game(SOLO), (15, 10, 12), (0, 25, 15)),
-        (Game(SOLO), (15, -8, None), (0, 50, 50)),
+        (Game(SOLO), (15, -8, None), (0, 50, 25)),
         (Game(SOLO, rules=Rules(rounds=3)), (15, 10, 12), (0, 15, 9)),
         (Game(TEAMS), (6, 5, 15), (10, 10, 0)),
         (Game(SOLO), (None, None, None), (0, 0, 0)),
     ],
 )
 def test_a_handicap_lets_everyone_expect_the_same_total(game, means, expected):
-    assert head_starts(game, [[99] if mean is None else [mean] * 3 for mean in means]) == expected
+    assert head_starts(game, [[] if mean is None else [mean] * 3 for mean in means]) == expected
+
+
+def test_a_handicap_counts_a_newcomers_few_rounds_and_the_score_so_far():
+    # The leader has played badly before, and the child has only these two rounds.
+    rounds = ((20, 9, -7), (18, 11, -8))
+    earlier = [[20, 18, *[0] * 4], [9, 11, *[14] * 4], [-7, -8]]
+    leader, other, child = head_starts(Game(SOLO, rounds=rounds), earlier)
+    assert (other, child) == (0, 50)
+    assert 0 < leader < 10
 
 
 def test_pace_and_runs():

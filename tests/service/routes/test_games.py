@@ -144,7 +144,7 @@ def test_any_round_can_be_removed_and_put_back_in_its_place(client, game, play):
     path = f"/internal/games/{game['id']}/rounds/{first['id']}"
     assert client.delete(f"{path}?revision=7").status_code == 409
     assert totals(client.delete(f"{path}?revision=1").json()) == {"Anna": 1, "Ben": 7}
-    assert client.delete(f"{path}?revision=1").status_code == 404
+    assert client.delete(f"{path}?revision=2").status_code == 404
     assert client.post(f"{path}/restore").json()["sheet"]["rounds"][0] == first
 
 

@@ -10,7 +10,7 @@ PLAYERS = [
     {"name": "Ben", "team": "South"},
     {"name": "Cy", "team": " south"},
 ]
-RULES = {"blitz_bonus": 5, "left_penalty": 1, "rounds": 2}
+RULES = {"blitz_bonus": 5, "left_penalty": 1, "rounds": 2, "winner_extra": False}
 
 
 def totals(game):
@@ -51,7 +51,9 @@ def test_a_game_by_house_rules(client, play):
     assert [(team["name"], team["total"]) for team in game["teams"]] == [("North", 28), ("South", 31)]
     assert game["winner"] == "South"
     assert client.get(f"/api/games/{game['id']}").json() == game
-    assert client.get(f"/api/games/{game['id']}/export.csv").text.splitlines()[4] == "2,Anna,green-pump,5,0,10,28"
+    assert (
+        client.get(f"/api/games/{game['id']}/export.csv").text.splitlines()[4] == "2,Anna,green-pump,5,0,10,28,North,10"
+    )
 
     again = [client.post(f"/internal/games/{game['id']}/rematch").json() for _ in range(2)]
     assert again[0] == again[1]
@@ -145,6 +147,69 @@ def test_a_removed_round_keeps_its_photo_until_it_is_erased(client, game, photo,
     assert client.get(f"{path}/photos/{picture}.jpg").status_code == 404
 
 
+def test_a_correction_that_waits_goes_and_comes_back_with_its_round(
+    client, game, play, sheet, undo, restore, review_of
+):
+    key = play(game, Anna=(1, 0), Ben=(2, 1)).json()["rounds"][0]["id"]
+    correction = review_of(game, key)
+    correction.type("centre", Anna=11)
+    undo()
+    assert client.delete(f"/internal/games/{game['id']}/rounds/{key}?revision=1").status_code == 200
+    assert (sheet()["unsaved"], correction.save().json()["code"]) == ([], "review-closed")
+    assert client.post(f"/internal/games/{game['id']}/drafts", json={"round": key}).json()["code"] == "no-round"
+    assert restore(key)["sheet"]["unsaved"] == [key]
+    assert totals(review_of(game, key).save().json()["sheet"]) == [11, 0]
+
+
+@pytest.mark.parametrize(("stored", "refused"), [("10", 11), ("NULL", 31)])
+def test_a_round_is_corrected_by_the_blitz_piles_that_it_was_dealt(
+    client, database, game, play, review_of, stored, refused
+):
+    played = play(game, Anna=(1, 0), Ben=(2, 8)).json()
+    with database.writing() as db:
+        db.execute(f"UPDATE scores SET blitz_pile = {stored}")
+        db.execute("UPDATE rounds SET stamp = random()")
+    change(client, played, players=[player | {"blitz_pile": 5} for player in played["players"]])
+    for left, status in (refused, 422), (9, 200), (10, 200):
+        correction = review_of(game, played["rounds"][0]["id"])
+        correction.type("blitz_left", Ben=left)
+        assert correction.save().status_code == status
+    assert play(game, Anna=(1, 0), Ben=(2, 8)).status_code == 422
+
+
+def test_no_round_of_a_childs_is_below_zero(client, play, review_of):
+    players = [{"name": "Anna"}, {"name": "Ida", "never_negative": True}]
+    game = client.post("/api/games", json={"players": players}).json()
+    assert totals(play(game, Anna=(1, 3), Ida=(1, 3)).json()) == [-5, 0]
+    assert totals(play(game, Anna=(1, 0), Ida=(9, 3)).json()) == [-4, 3]
+    typed = review_of(game)
+    typed.type("points", Anna=-2, Ida=-2)
+    assert totals(typed.save().json()["sheet"]) == [-6, 3]
+
+
+def test_each_round_won_deals_one_more_blitz_card(client, game, play, sheet, undo):
+    change(client, game, rules={"winner_extra": True})
+    for _ in range(2):
+        play(game, Anna=(5, 0), Ben=(2, 1))
+    assert "0 to 12 Blitz" in play(game, Anna=(5, 13), Ben=(2, 0)).json()["detail"]
+    rounds = play(game, Anna=(5, 12), Ben=(2, 0)).json()["rounds"]
+    assert [[score["blitz_pile"] for score in each["scores"]] for each in rounds] == [[10, 10], [11, 10], [12, 10]]
+    assert [player["next_blitz_pile"] for player in sheet()["players"]] == [12, 11]
+    undo()
+    assert [(player["blitz_pile"], player["next_blitz_pile"]) for player in sheet()["players"]] == [(10, 12), (10, 10)]
+    again = client.post(f"/internal/games/{game['id']}/rematch").json()
+    assert (again["rules"]["winner_extra"], again["players"][0]["next_blitz_pile"]) == (True, 10)
+
+
+def test_head_starts_for_a_game_that_has_begun_allow_for_its_score(client, game, play):
+    change(client, game, rules={"rounds": 4})
+    for _ in range(3):
+        played = play(game, Anna=(10, 0), Ben=(8, 1)).json()
+    assert client.post("/internal/handicap", json=played).json() == [0, 16]
+    newcomer = played | {"game": game["id"], "players": [*played["players"], {"name": "Cy"}]}
+    assert client.post("/internal/handicap", json=newcomer).json() == [0, 16, 32]
+
+
 def test_a_player_who_has_left_does_not_win_the_tie(client, play):
     game = client.post("/api/games", json={"players": [{"name": name} for name in "ABC"], "target": 30}).json()
     game = play(game, A=(32, 0), B=(34, 1), C=(5, 1)).json()
@@ -164,5 +229,5 @@ def test_points_that_were_typed_directly_are_no_blitz_and_have_no_counts(client,
     reviewing.type("points", Anna=12, Ben=-3)
     saved = reviewing.save().json()["sheet"]
     assert (totals(saved), saved["rounds"][0]["scores"][0]["points_only"]) == ([12, -3], True)
-    assert client.get(f"/api/games/{game['id']}/export.csv").text.splitlines()[2] == "1,Ben,blue-plow,,,-3,-3"
+    assert client.get(f"/api/games/{game['id']}/export.csv").text.splitlines()[2] == "1,Ben,blue-plow,,,-3,-3,,0"
     assert [record["blitzes"] for record in client.get("/internal/records").json()] == [0, 0]

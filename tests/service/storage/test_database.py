@@ -8,10 +8,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from blitzcam.game.rules import Rules
 from blitzcam.service.review.labels import export_labels
 from blitzcam.service.routes.schemas import game_out
 from blitzcam.service.storage import store
-from blitzcam.service.storage.database import DATABASE_NAME, MIGRATIONS, Database, StoreError
+from blitzcam.service.storage.current import current_game
+from blitzcam.service.storage.database import DATABASE_NAME, MIGRATIONS, Database, StoreError, insert
 from blitzcam.service.storage.saved import Member
 
 FORMAT_1 = Path(__file__).parents[2] / "promises/stored/0.1/home" / DATABASE_NAME
@@ -63,6 +65,24 @@ def test_an_earlier_upgrades_copy_stays_beside_a_damaged_file(home, kept):
     for _ in range(2):
         Database(home).close()
     assert (home / "games.v1.sqlite3").exists()
+
+
+def test_format_2_opens_with_the_printed_rules_and_its_latest_game_on(home):
+    with closing(Database(home, MIGRATIONS[:2])) as database, database.writing() as db:
+        for game, day in ("late", 2), ("early", 1):
+            insert(
+                db, "games", id=game, started_at=f"2026-01-0{day}", preset="ligretto", target=9, sample=0, revision=1
+            )
+            insert(db, "rounds", id=game, game=game, position=1, saved_at="2026-01-03", revision=1, stamp=day)
+            for seat, name in enumerate("AB"):
+                insert(db, "players", id=game + name, game=game, position=seat, name=name, status="playing")
+                insert(db, "scores", round=game, player=game + name, centre=3, blitz_left=seat * 8)
+                insert(db, "seats", player=game + name, x=0, y=0)
+    with closing(Database(home)) as database, database.reading() as db:
+        game = game_out(current_game(db))
+    assert (game.id, game.rules) == ("late", Rules())
+    assert [(score.points, score.blitz_pile) for score in game.rounds[0].scores] == [(3, None), (-13, None)]
+    assert query(home / DATABASE_NAME, "SELECT count(*) FROM sqlite_master WHERE name = 'seats'") == 0
 
 
 def test_a_migration_that_fails_changes_nothing(home, kept):

@@ -98,7 +98,7 @@ class OneGame(RuleBasedStateMachine):
         def fail(db):
             for saved in self.sheet.rounds:
                 blank = {player: replace(score, centre=0) for player, score in saved.scores.items()}
-                store.change_round(db, self.sheet.id, saved.id, blank, None)
+                store.change_round(db, self.sheet.id, saved.id, blank, saved.blitz_piles, None)
             store.load_game(db, self.sheet.id)
             store.delete_game(db, self.sheet.id)
             raise InterruptedError
