@@ -1,5 +1,7 @@
 // Requests to the service.
 
+import { listen } from "./events.js";
+
 const PATIENCE_MS = 10_000;
 const UPLOAD_PATIENCE_MS = 180_000;
 const RETRY_MS = 1500;
@@ -26,19 +28,22 @@ export class Refusal extends Error {
  * @param {string} path
  * @param {any} [body] A FormData or a Blob, or else it is sent as JSON.
  * @param {number} [patienceMs]
+ * @param {Record<string, string>} [headers]
  * @returns {Promise<any>}
  */
-export async function call(method, path, body, patienceMs) {
+export async function call(method, path, body, patienceMs, headers = {}) {
   const isForm = body instanceof FormData;
   const isJson = body && !isForm && !(body instanceof Blob);
   const isUpload = isForm || body instanceof File || path.includes("/photos");
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(), patienceMs || (isUpload ? UPLOAD_PATIENCE_MS : PATIENCE_MS));
   let response, answer;
   try {
     response = await fetch(path, {
       method,
       body: isJson ? JSON.stringify(body) : body,
-      headers: isJson ? { "Content-Type": "application/json" } : {},
-      signal: AbortSignal.timeout?.(patienceMs ?? (isUpload ? UPLOAD_PATIENCE_MS : PATIENCE_MS)),
+      headers: isJson ? { ...headers, "Content-Type": "application/json" } : headers,
+      signal: patience.signal,
     });
     answer =
       response.headers.get("Content-Type") === "application/json" && response.status !== 204
@@ -46,9 +51,12 @@ export async function call(method, path, body, patienceMs) {
         : null;
   } catch {
     throw new Refusal(0, "offline", "");
+  } finally {
+    clearTimeout(timer);
   }
-  if (!response.ok) throw new Refusal(response.status, answer?.code ?? "failed", answer?.detail ?? response.statusText);
-  return answer;
+  if (response.ok) return answer;
+  const { code = "failed", detail = response.statusText } = answer || {};
+  throw new Refusal(response.status, code, detail);
 }
 
 /** @param {string} path */
@@ -66,7 +74,7 @@ export function pause(ms = RETRY_MS) {
       resolve();
     };
     setTimeout(wake, ms);
-    addEventListener("online", wake, { signal: over.signal });
-    document.addEventListener("visibilitychange", wake, { signal: over.signal });
+    listen(window, "online", wake, over.signal);
+    listen(document, "visibilitychange", wake, over.signal);
   });
 }

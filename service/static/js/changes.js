@@ -4,6 +4,7 @@
 // which the service holds until something changes, and a page that is out of view makes none.
 
 import { get, pause, Refusal } from "./api.js";
+import { listen } from "./events.js";
 
 /** @typedef {"games" | "camera" | "decks"} Topic */
 
@@ -62,6 +63,6 @@ export async function keepFresh(signal, refresh, topics = ["games"]) {
     }
   }
 
-  feed.addEventListener("change", catchUp, { signal });
+  listen(feed, "change", catchUp, signal);
   catchUp();
 }

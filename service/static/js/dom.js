@@ -44,7 +44,7 @@ export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(
 function fill(element, classes, content) {
   if (classes.length) element.classList.add(...classes);
   if (element instanceof HTMLButtonElement) element.type = "button";
-  const attributes = content[0]?.constructor === Object ? content.shift() : {};
+  const attributes = content[0] && content[0].constructor === Object ? content.shift() : {};
   for (const [name, value] of Object.entries(attributes)) {
     if (value == null) continue;
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
@@ -67,8 +67,11 @@ function shown(content) {
  * @param {...Content} content
  */
 export function redraw(element, ...content) {
-  const key = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
-  element.replaceChildren(...shown(content));
+  const focused = document.activeElement;
+  const key = focused && element.contains(focused) && focused.getAttribute("data-key");
+  // Televisions have no `replaceChildren`.
+  element.textContent = "";
+  element.append(...shown(content));
   const heir = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (heir instanceof HTMLElement || heir instanceof SVGElement) heir.focus({ preventScroll: true });
 }

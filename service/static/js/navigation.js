@@ -1,5 +1,7 @@
 // Moves between screens.
 
+import { byId } from "./dom.js";
+
 /**
  * Its element holds an `h1`. The signal is aborted when the user leaves it, and `ids` are those in its address.
  * @typedef {(signal: AbortSignal, ...ids: string[]) => Promise<HTMLElement>} Screen
@@ -25,7 +27,11 @@ const address = () => location.hash || "#/";
 let trail = [];
 let steppingBack = false;
 
-export const previousAddress = () => trail.at(-2);
+export const previousAddress = () => trail[trail.length - 2];
+
+let left = "";
+/** The screen that was shown before this one, since the page was loaded. */
+export const cameFrom = () => left;
 
 /** @param {string} link */
 export function go(link) {
@@ -43,6 +49,8 @@ export function moveOn(link) {
 /** @param {string} link @param {boolean} replacing */
 function travel(link, replacing) {
   if (steppingBack || link === address()) return;
+  // The screen stays until the next has loaded, but is done with.
+  byId("screen").inert = true;
   if (trail.includes(link)) {
     steppingBack = true;
     history.go(trail.lastIndexOf(link) + 1 - trail.length);
@@ -55,7 +63,7 @@ function travel(link, replacing) {
 }
 
 function noteArrival() {
-  trail = history.state?.trail ?? [...trail, address()];
+  trail = (history.state && history.state.trail) || [...trail, address()];
   history.replaceState({ trail }, "");
 }
 
@@ -65,9 +73,13 @@ export function followLinks() {
   addEventListener("popstate", () => {
     steppingBack = false;
   });
-  addEventListener("hashchange", noteArrival);
+  addEventListener("hashchange", (event) => {
+    left = new URL(event.oldURL).hash;
+    noteArrival();
+  });
   addEventListener("click", (event) => {
-    const link = event.target instanceof Element && event.target.closest('a[href^="#/"]')?.getAttribute("href");
+    const anchor = event.target instanceof Element && event.target.closest('a[href^="#/"]');
+    const link = anchor && anchor.getAttribute("href");
     if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     go(link);

@@ -1,20 +1,22 @@
-// Drops the second half of a double tap when the first has put something else under the finger.
+// Makes a double tap one action.
 //
-// A control counts as unchanged while it has the same text, and is the same element or has the same `data-key`. So
-// steppers and keypads take taps at any speed. Anything inside `[data-repeats]` does too, whatever it shows.
+// The second half is dropped if it lands on a button or a link, or if the first has put something else under the finger.
+// A field counts as unchanged while it has the same text, and is the same element or has the same `data-key`.
+// Anything inside `[data-repeats]`, such as a stepper, takes taps at any speed.
 
 const DOUBLE_TAP_MS = 500; // From lifting the finger. The systems' own double-click time.
 const SAME_PLACE_PX = 48; // A fingertip.
 const CONTROLS = "button, a, label, input, select, summary";
+const ACTIONS = "button, a, summary";
 
-/** @typedef {{x: number, y: number, key: unknown, text: string | null | undefined}} Spot */
+/** @typedef {{x: number, y: number, key: unknown, text: string | null | undefined, acts: boolean}} Spot */
 
 /** @type {(x: number, y: number) => Spot} */
 function spotAt(x, y) {
   const element = document.elementFromPoint(x, y);
   const control = element?.closest(CONTROLS);
   const key = (control?.querySelector("input") ?? control)?.getAttribute("data-key");
-  return { x, y, key: key ?? control ?? element, text: control?.textContent };
+  return { x, y, key: key ?? control ?? element, text: control?.textContent, acts: Boolean(control?.matches(ACTIONS)) };
 }
 
 export function guardAgainstDoubleTaps() {
@@ -22,14 +24,15 @@ export function guardAgainstDoubleTaps() {
   let first = null;
   /** @type {Spot | null} */
   let pressed = null;
-  let [liftedAt, changed, stray] = [-Infinity, false, false];
+  let [liftedAt, unmeant, stray] = [-Infinity, false, false];
 
   /** @param {PointerEvent} event */
-  function landsOnSomethingNew(event) {
+  function isUnmeant(event) {
     if (!first || event.timeStamp - liftedAt > DOUBLE_TAP_MS) return false;
     if (Math.hypot(event.clientX - first.x, event.clientY - first.y) > SAME_PLACE_PX) return false;
     const now = spotAt(first.x, first.y);
-    return now.key !== first.key || now.text !== first.text;
+    const isSameAction = now.acts && spotAt(event.clientX, event.clientY).key === now.key;
+    return isSameAction || now.key !== first.key || now.text !== first.text;
   }
 
   /** @param {Event} event */
@@ -43,15 +46,15 @@ export function guardAgainstDoubleTaps() {
   const on = (type, listener) => addEventListener(type, listener, { capture: true });
 
   on("pointerdown", (event) => {
-    changed = landsOnSomethingNew(event);
-    stray = changed && event.pointerType !== "mouse";
+    unmeant = isUnmeant(event);
+    stray = unmeant && event.pointerType !== "mouse";
     const repeats = event.target instanceof Element && event.target.closest("[data-repeats]");
     pressed = repeats ? null : spotAt(event.clientX, event.clientY);
     dropIfStray(event);
   });
   // The system counts a mouse's clicks, at the speed that its user has set.
   on("mousedown", (event) => {
-    stray ||= changed && event.detail > 1;
+    stray ||= unmeant && event.detail > 1;
     dropIfStray(event);
   });
   on("pointerup", (event) => {

@@ -1,7 +1,7 @@
 // The service's answers, as the type checker sees them. Nothing imports this at run time.
 
 /** @typedef {"playing" | "sitting-out" | "left"} Status */
-/** @typedef {{blitz_bonus: number, left_penalty: number, rounds: number | null}} Rules */
+/** @typedef {{blitz_bonus: number, left_penalty: number, rounds: number | null, winner_extra: boolean}} Rules */
 
 /**
  * @typedef {object} Player
@@ -12,7 +12,9 @@
  * @property {number} total With the head start.
  * @property {number} head_start
  * @property {number} blitz_pile
+ * @property {number} next_blitz_pile With any cards for rounds won.
  * @property {string | null} team
+ * @property {boolean} never_negative
  */
 
 /**
@@ -23,6 +25,7 @@
  * @property {number} blitz_left
  * @property {number} points Under the game's rules.
  * @property {boolean} points_only Whether the points were typed directly, so that the two counts mean nothing.
+ * @property {number | null} blitz_pile As it was dealt. Null in a round that an earlier release stored.
  */
 
 /**
@@ -51,18 +54,26 @@
  * @property {Round[]} rounds
  * @property {string | null} winner A player's name, or a team's.
  * @property {(string | null)[]} unsaved Rounds with changes that aren't saved; null is the next round.
- * @property {string | null} rematch The id of the game that followed it.
  * @property {Round[]} removed Each with the number that it had.
  * @property {boolean} tied Whether only a tie at the top keeps it from ending.
  * @property {{round: number, winner: string} | null} earlier_win Where a correction has ended it before its last round.
  */
 
-/** @typedef {{name: string, deck: string | null, games: number, spellings: string[]}} Regular */
+/**
+ * @typedef {object} Regular
+ * @property {string} name
+ * @property {string | null} deck
+ * @property {number} games
+ * @property {string[]} spellings
+ * @property {number} blitz_pile As in their last game.
+ * @property {boolean} never_negative
+ */
 
 /**
  * @typedef {object} PlayerRecord
  * @property {string} name
  * @property {number} games
+ * @property {number} finished
  * @property {number} wins
  * @property {number} rounds
  * @property {number} blitzes

@@ -5,15 +5,16 @@ import nb from "./text/nb.js";
 
 /** @type {Record<string, Record<string, string | string[]>>} */
 const TEXTS = { en, nb, no: nb, nn: nb };
-const preferred = navigator.languages.find((tag) => Object.hasOwn(TEXTS, tag.split("-")[0])) ?? "en";
+const preferred = navigator.languages.find((tag) => Object.keys(TEXTS).includes(tag.split("-")[0])) || "en";
 const texts = TEXTS[preferred.split("-")[0]];
+const keys = new Set(Object.keys(texts));
 
 export const language = texts === nb ? "nb" : "en";
 
 const locale = language === "nb" ? "nb" : preferred;
 
 /** @param {string} key */
-export const has = (key) => Object.hasOwn(texts, key);
+export const has = (key) => keys.has(key);
 
 /**
  * A text is a string with `{places}`, or a pair of them for `n` being one and not one.

@@ -3,6 +3,7 @@
 import { h } from "../dom.js";
 import { gameLink } from "../navigation.js";
 import { badge } from "../parts/badges.js";
+import { roundToCorrect } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { ranked } from "../parts/teams.js";
 import { number, t, when } from "../words.js";
@@ -26,13 +27,17 @@ export function totalChips(game) {
 }
 
 /** @param {Game} game */
+function state(game) {
+  if (roundToCorrect(game)) return t("home.correction");
+  if (game.winner) return [icon("trophy"), t("home.won", { name: game.winner })];
+  return t("home.round", { n: game.rounds.length + 1 });
+}
+
+/** @param {Game} game */
 function entry(game) {
-  const state = game.winner
-    ? [icon("trophy"), t("home.won", { name: game.winner })]
-    : t("home.round", { n: game.rounds.length + 1 });
   const head = h(
     "span.game-head",
-    h("b", state),
+    h("b", state(game)),
     h("small", game.sample ? t("home.sample-game") : when(game.started_at)),
   );
   return h(

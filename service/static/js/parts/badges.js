@@ -41,8 +41,10 @@ export const badge = (player) => h("span.badge", { ...inkOf(player), "aria-hidde
 
 /** The deck's own ink where nobody else has it. The records list more people than there are inks. */
 function inkNames(players) {
-  const wished = players.map((player) => Object.keys(INKS).find((ink) => player.deck?.toLowerCase().startsWith(ink)));
+  const wished = players.map((player) =>
+    Object.keys(INKS).find((ink) => (player.deck || "").toLowerCase().startsWith(ink)),
+  );
   const spare = Object.keys(INKS).filter((ink) => !wished.includes(ink));
-  const another = (seat) => spare.shift() ?? Object.keys(INKS)[seat % Object.keys(INKS).length];
+  const another = (seat) => spare.shift() || Object.keys(INKS)[seat % Object.keys(INKS).length];
   return wished.map((ink, seat) => (ink && wished.indexOf(ink) === seat ? ink : another(seat)));
 }

@@ -19,7 +19,7 @@ export function raceChart(game, players) {
   const everything = races.flatMap((race) => race.totals);
   const goal = game.rules.rounds ? Math.max(LEAST_SCALE_POINTS, ...everything) : game.target;
   const [low, high] = [Math.min(0, ...everything), Math.max(goal, ...everything)];
-  const rounds = Math.max(game.rounds.length, game.rules.rounds ?? 0);
+  const rounds = Math.max(game.rounds.length, game.rules.rounds || 0);
   const x = (round) => LEFT + ((RIGHT - LEFT) * round) / rounds;
   const y = (total) => BOTTOM - ((BOTTOM - TOP) * (total - low)) / (high - low);
   const level = (total, kind) => [
@@ -58,10 +58,10 @@ function endsApart(heights) {
   const ends = heights.map((y) => ({ y, radius: (gap - 1) / 2 }));
   const downwards = [...ends].sort((a, b) => a.y - b.y);
   downwards.forEach((end, rank) => {
-    end.y = Math.max(end.y, (downwards[rank - 1]?.y ?? -Infinity) + gap);
+    end.y = Math.max(end.y, rank ? downwards[rank - 1].y + gap : -Infinity);
   });
   downwards.reverse().forEach((end, rank) => {
-    end.y = Math.min(end.y, (downwards[rank - 1]?.y ?? BOTTOM + gap) - gap);
+    end.y = Math.min(end.y, rank ? downwards[rank - 1].y - gap : BOTTOM);
   });
   return ends;
 }

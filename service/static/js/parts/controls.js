@@ -14,7 +14,7 @@ import { icon } from "./icons.js";
 export function once(work) {
   let busy = false;
   return async (event) => {
-    event?.preventDefault();
+    if (event) event.preventDefault();
     if (busy) return;
     busy = true;
     try {
@@ -81,7 +81,13 @@ export function stepper(label, { value, min, max, step = 1 }, changed) {
     // The keyboard has the field's own arrow keys.
     return h("button.round", { "aria-label": t(`stepper.${name}`, { label }), tabindex: -1, onclick }, icon(name));
   };
-  return h("span.number-stepper", button("minus", -step), input, button("plus", step));
+  return h("span.number-stepper", { "data-repeats": true }, button("minus", -step), input, button("plus", step));
+}
+
+/** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} changed @param {string} [spoken] */
+export function tick(label, checked, changed, spoken) {
+  const onchange = (event) => changed(event.target.checked);
+  return h("label.tick", h("input", { type: "checkbox", checked, "aria-label": spoken, onchange }), label);
 }
 
 /** @param {number} first @param {number} last */

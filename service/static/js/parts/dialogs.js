@@ -53,7 +53,7 @@ export function confirmed(title, lines, yes, { danger = false, no = null } = {})
     lines.map((line) => h("p", line)),
     h(
       "div.pair",
-      h(no ? "button.button.primary" : "button.button", { onclick: () => close(false) }, no ?? t("cancel")),
+      h(no ? "button.button.primary" : "button.button", { onclick: () => close(false) }, no || t("cancel")),
       h(no ? "button.button" : `button.button.${danger ? "danger" : "primary"}`, { onclick: () => close(true) }, yes),
     ),
   ]);

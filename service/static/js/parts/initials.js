@@ -1,12 +1,11 @@
 // The one or two letters that stand for a name on a badge.
 
-const graphemes = new Intl.Segmenter();
+/** A flag, or a letter, digit or emoji with all that joins it. Televisions have no `Intl.Segmenter`. */
+const LETTER =
+  /\p{Regional_Indicator}{2}|[\p{L}\p{N}\p{S}](?:\u200d\p{S}|[\p{M}\p{Emoji_Modifier}\p{Grapheme_Extend}])*/gu;
 
-/** Letters, digits and emoji, but no space, dot or hyphen. */
-function lettersOf(word) {
-  const all = [...graphemes.segment(word)].map(({ segment }) => segment);
-  return all.filter((letter) => /[\p{L}\p{N}\p{S}]/u.test(letter));
-}
+/** No space, dot or hyphen is one. */
+const lettersOf = (word) => word.match(LETTER) || [];
 
 /** `[initial, ...letters that could follow it]`: first those that begin the name's other words, then the rest. */
 function optionsOf(name) {

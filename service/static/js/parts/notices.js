@@ -15,11 +15,11 @@ const SHOWN_LONG_MS = 12_000;
 export function notify(text, { trouble = false, stay = false, action = null } = {}) {
   const notices = byId("notices");
   for (const old of [...notices.children]) {
-    if (!old.matches(".trouble, .stay") || old.firstChild?.textContent === text) old.remove();
+    if (!old.matches(".trouble, .stay") || old.children[0].textContent === text) old.remove();
   }
   const act = () => {
     notice.remove();
-    return action?.run();
+    return action && action.run();
   };
   const notice = h(
     trouble ? "div.notice.trouble" : "div.notice",

@@ -12,7 +12,7 @@ export function gameTitle({ preset, target, rules }) {
 /**
  * Whatever differs from the printed rules, but for the game's length.
  * @param {import("../types.js").Rules} rules
- * @param {{head_start: number, blitz_pile: number, team: unknown}[]} players
+ * @param {{head_start: number, blitz_pile: number, team: unknown, never_negative: boolean}[]} players
  * @returns {string[]}
  */
 export function houseRules(rules, players) {
@@ -21,8 +21,10 @@ export function houseRules(rules, players) {
     rules.blitz_bonus > 0 && t("rules.bonus-is", { n: rules.blitz_bonus }),
     rules.left_penalty !== PRINTED_RULES.left_penalty &&
       t(rules.left_penalty ? "rules.penalty-is" : "rules.no-penalty", { n: rules.left_penalty }),
+    rules.winner_extra && t("rules.winner-extra-is"),
     differs("team") && t("rules.teams"),
     differs("head_start") && t("rules.head-starts"),
     differs("blitz_pile") && t("rules.own-piles"),
+    differs("never_negative") && t("rules.never-negative"),
   ].filter((words) => words !== false);
 }

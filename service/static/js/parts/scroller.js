@@ -12,7 +12,13 @@ export function scroller(label, table) {
   const [before, after] = [-1, 1].map((direction) => {
     const name = direction < 0 ? "back" : "next";
     const onclick = () => view.scrollBy({ left: direction * PAGE_SHARE * view.clientWidth });
-    const attributes = { "aria-label": t(`scroller.${name}`), tabindex: -1, hidden: true, onclick };
+    const attributes = {
+      "aria-label": t(`scroller.${name}`),
+      tabindex: -1,
+      hidden: true,
+      "data-repeats": true,
+      onclick,
+    };
     return h(`button.round.more-${name}`, attributes, icon(name));
   });
 

@@ -39,7 +39,9 @@ export function leaderboard(records, open = null) {
       badge(record),
       h("span.who", h("b.name", record.name), h("small", t("records.a-round", { value: number(record.mean_round) }))),
       trendLine(record.trend),
-      h("span.wins", h("b", record.wins), h("small", t("records.wins-of", { n: record.games }))),
+      record.finished
+        ? h("span.wins", h("b", record.wins), h("small", t("records.wins-of", { n: record.finished })))
+        : h("span.wins", h("b", "–"), h("small", t("records.none-finished"))),
       open && icon("next"),
     );
   return h(

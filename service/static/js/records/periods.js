@@ -1,5 +1,7 @@
 // When tonight and the season began, by this device's clock.
 
+import { settledWinner } from "../parts/corrections.js";
+
 const NIGHT_ENDS_HOUR = 6; // A game after midnight belongs to the evening before.
 const AUTUMN_MONTH = 7; // August, counted from 0.
 
@@ -18,3 +20,6 @@ export const recordsPath = (since) => `/internal/records?since=${Math.max(0, Mat
 
 /** When it was last played in. @param {import("../types.js").Game} game */
 export const lastPlayed = (game) => new Date(game.rounds.at(-1)?.saved_at ?? game.started_at);
+
+/** Tonight's, and unfinished. @param {import("../types.js").Game} game */
+export const isUnderWay = (game) => !settledWinner(game) && lastPlayed(game) >= startOfNight();

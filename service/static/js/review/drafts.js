@@ -69,7 +69,9 @@ export class Drafts {
   }
 
   #take(opened) {
-    const draft = this.#byId.get(opened.id) ?? new Draft(this, opened);
+    const known = this.#byId.get(opened.id);
+    // A correction is closed when its round is undone, and opens again when that is put back.
+    const draft = known && !(known.outcome && known.round) ? known : new Draft(this, opened);
     this.#byId.set(opened.id, draft);
     return draft;
   }

@@ -1,5 +1,7 @@
 // Joins two sets of changes to one review, entry by entry.
 
+const RIVALS = { centre: ["points"], blitz_left: ["points"], points: ["centre", "blitz_left"] };
+
 /** A field that is missing equals one that is null, since the service fills in its defaults. */
 export function same(a, b) {
   if (typeof a !== "object" || typeof b !== "object" || !a || !b) return (a ?? null) === (b ?? null);
@@ -26,11 +28,24 @@ export function merge(base, mine, theirs, sent = null) {
   const review = structuredClone(theirs);
   /** @type {Difference[]} */
   const clashes = [];
+  const versions = [base, sent].filter(Boolean);
+  const isNew = (value, earlier) => value !== undefined && !earlier.includes(value);
+  // A player's points hide their two counts, so to type the one is to change the other.
+  const crosses = ({ part, key, mine: own }) =>
+    isNew(own, [base[part]?.[key]]) &&
+    RIVALS[part]?.some((rival) =>
+      isNew(
+        theirs[rival][key],
+        [mine, ...versions].map((each) => each[rival]?.[key]),
+      ),
+    );
   for (const difference of differences(mine, theirs)) {
     const { part, key, mine: own, theirs: other } = difference;
-    const earlier = [base, sent].filter(Boolean).map((version) => version[part]?.[key]);
+    const earlier = versions.map((version) => version[part]?.[key]);
     if (part === "seats") continue;
-    if (earlier.some((was) => same(other, was))) {
+    if (crosses(difference)) {
+      clashes.push(difference);
+    } else if (earlier.some((was) => same(other, was))) {
       if (own === undefined) delete review[part][key];
       else review[part][key] = own;
     } else if (earlier.some((was) => !same(own, was))) {

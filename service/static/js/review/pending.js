@@ -32,7 +32,10 @@ function announceLoss({ draft, cause, lost, number: n }) {
   const numbers = lost.filter(({ part, mine }) => NUMBERS.includes(part) && mine !== undefined);
   const named = numbers.map(({ part, key, mine, theirs }) => {
     const entry = t(`lost.${part}`, { name: draft.names[key] ?? "?", n: number(mine) });
-    return theirs === undefined || cause === "discarded" ? entry : t("lost.instead", { entry, n: number(theirs) });
+    const points = draft.review.points[key];
+    if (cause === "discarded") return entry;
+    if (cause === "clash" && points !== undefined) return t("lost.instead-points", { entry, n: number(points) });
+    return theirs === undefined ? entry : t("lost.instead", { entry, n: number(theirs) });
   });
   const what = named.length ? named.join("; ") : t("lost.changes");
   const correct = () => go(roundLink({ id: draft.game }, { id: draft.round }));

@@ -11,6 +11,15 @@ import { keypad } from "./keypad.js";
 
 /** @typedef {import("./cells.js").Cell} Cell */
 
+/** The outlined cell takes a number from the keyboard, wherever on the screen the focus is. */
+export function sendDigitsToActiveCell() {
+  addEventListener("keydown", (event) => {
+    const isTaken = event.target instanceof Element && event.target.closest("input, textarea, select, dialog");
+    if (isTaken || event.ctrlKey || event.metaKey || event.altKey || !/^[\d+-]$/.test(event.key)) return;
+    /** @type {HTMLElement | null} */ (document.querySelector(".score-row input.active"))?.focus();
+  });
+}
+
 /**
  * @param {import("./round.js").OpenRound} round
  * @param {string | null} only The one player to show, for a guest.

@@ -38,7 +38,7 @@ export function say(text) {
     .filter((voice) => voice.localService && VOICE_LANGUAGES[language].includes(voice.lang.split(/[-_]/)[0]));
   if (!voices.length) return false;
   const utterance = new SpeechSynthesisUtterance(text);
-  utterance.voice = voices.find((voice) => voice.default) ?? voices[0];
+  utterance.voice = voices.find((voice) => voice.default) || voices[0];
   utterance.lang = utterance.voice.lang;
   speechSynthesis.speak(utterance);
   return true;

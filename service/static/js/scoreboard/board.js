@@ -1,10 +1,13 @@
 // The scoreboard for a television. It only shows: nothing on it changes the game.
 
 import { feed } from "../changes.js";
+import { followCurrentGame } from "../current.js";
 import { h, whenChanged } from "../dom.js";
+import { listen } from "../events.js";
 import { boardLink, gameLink, moveOn } from "../navigation.js";
 import { withBadges } from "../parts/badges.js";
 import { raceChart } from "../parts/chart.js";
+import { roundToCorrect, settledWinner } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { announce, notify } from "../parts/notices.js";
 import { clipPlayer } from "../video/clip.js";
@@ -22,12 +25,29 @@ const REVEAL_SHOWN_MS = 15_000;
 const REVEAL_TURN_MS = 800;
 const RESTING_AFTER_MS = 4000;
 
+/** @param {import("../types.js").Game | null} game */
+const showBoardOf = (game) => moveOn(game ? boardLink(game) : "#/board");
+
+/**
+ * Waits for a game, and moves on to it.
+ * @type {import("../navigation.js").Screen}
+ */
+export async function currentBoardScreen(signal) {
+  await followCurrentGame(signal, "", showBoardOf);
+  fillPage(signal);
+  return h(
+    "div.board.alone",
+    h("header", h("h1", t("board.open")), h("p.board-status", t("board.no-game")), tools("#/")),
+  );
+}
+
 /** @type {import("../navigation.js").Screen} */
 export async function boardScreen(signal, gameId) {
+  await followCurrentGame(signal, gameId, showBoardOf);
   const [heading, status, side, cover] = [h("h1"), h("p.board-status"), h("div.board-side"), h("div")];
   const [drawStatus, drawSide, drawCover] = [status, side, cover].map(whenChanged);
   const rows = boardRows();
-  const board = h("div.board", h("header", heading, status, tools(gameId)), rows.element, side);
+  const board = h("div.board", h("header", heading, status, tools(gameLink({ id: gameId }))), rows.element, side);
   /** What is being shown for a while, by its kind of news. */
   const moments = new Map();
   /** @type {import("../video/filmed.js").Filmed} */
@@ -52,20 +72,21 @@ export async function boardScreen(signal, gameId) {
   function draw() {
     const { game, scene, question } = now;
     const players = withBadges(game.players);
-    const revealed = game.rounds.find((round) => round.id === moments.get("round")?.round.id);
-    const [call, isOver] = [moments.get("blitz"), game.winner && !moments.has("suspense")];
-    const asked = scene?.seat ?? question;
-    const n = scene?.under_way ? roundNumber(now) : game.rounds.length + 1;
+    const revealed = moments.has("round") && game.rounds.find(({ id }) => id === moments.get("round").round.id);
+    const [call, isOver] = [moments.get("blitz"), settledWinner(game) && !moments.has("suspense")];
+    const [asked, isLive] = [(scene && scene.seat) || question, scene && scene.under_way];
+    const n = isLive ? roundNumber(now) : game.rounds.length + 1;
     heading.textContent = game.winner ? t(`preset.${game.preset}`) : t("round.title", { n });
     drawStatus(statusWords(now), () => statusWords(now).map((words, at) => h(at ? "span.live" : "span", words, " ")));
     rows.update(game, scene);
     // During the play the live counts need the whole width, to be read across a room.
-    const showsRace = game.rounds.length > 0 && !(scene?.under_way && scene.filming);
-    drawSide(asked ?? revealed ?? [showsRace, game.rounds, players, game.target], () => {
+    const showsRace = game.rounds.length > 0 && !(isLive && scene.filming);
+    drawSide(asked || revealed || [showsRace, game.rounds, players, game.target], () => {
       if (asked) return questionCard(now, asked);
       if (revealed) return roundReveal(revealed, players);
       return showsRace && h("section", h("h2", t("sheet.chart")), raceChart(game, players));
     });
+    board.classList.toggle("alone", !side.firstChild);
     drawCover([call, isOver && [game.winner, players]], () => {
       if (isOver) return celebration(game);
       return call && blitzCall(players.find((player) => player.id === call.caller));
@@ -75,13 +96,12 @@ export async function boardScreen(signal, gameId) {
   await filmedGame(signal, gameId, (fresh) => {
     const before = now;
     now = fresh;
-    // An old game's scoreboard stays with that game, unless the rematch begins while it is shown.
-    if (before && !before.game.rematch && now.game.rematch) return moveOn(boardLink({ id: now.game.rematch }));
     if (before) news(before, now).forEach(tell);
     draw();
   });
-  feed.addEventListener("change", draw, { signal });
-  keepAwake(signal);
+  listen(feed, "change", draw, signal);
+  fillPage(signal);
+  for (const element of [rows.element, side]) shareSize(signal, element);
   restWhenLeftAlone(signal, board);
   cover.style.display = "contents";
   board.append(cover);
@@ -91,10 +111,15 @@ export async function boardScreen(signal, gameId) {
 /** What the game is played to, and then what is going on. */
 function statusWords(now) {
   const { game, scene } = now;
-  const goal = game.rules.rounds ? t("board.rounds", { n: game.rules.rounds }) : t("board.target", { n: game.target });
+  const length = game.rules.rounds
+    ? t("board.rounds", { n: game.rules.rounds })
+    : t("board.target", { n: game.target });
+  const goal = game.tied ? t("sheet.tie") : length;
   if (feed.trouble) return [goal, errorText(feed.trouble)];
+  const toCorrect = roundToCorrect(game);
+  if (toCorrect) return [goal, t("sheet.correction", { n: toCorrect.number })];
   if (game.winner) return [];
-  if (scene?.under_way) return [goal, t(scene.filming ? `board.step-${scene.step}` : "video.paused")];
+  if (scene && scene.under_way) return [goal, t(scene.filming ? `board.step-${scene.step}` : "video.paused")];
   return game.unsaved.includes(null) ? [goal, t("board.scoring")] : [goal];
 }
 
@@ -107,9 +132,9 @@ function questionCard(now, asked) {
   );
 }
 
-function tools(gameId) {
+function tools(wayOut) {
   const tool = (key, name, attributes) =>
-    h("button.round", { "aria-label": t(key), title: t(key), ...attributes }, icon(name));
+    h("button", { "aria-label": t(key), title: t(key), ...attributes }, icon(name));
   const voice = tool("board.voice", "speaker", { "aria-pressed": isAnnouncing(), onclick: toggleVoice });
 
   function toggleVoice() {
@@ -123,8 +148,26 @@ function tools(gameId) {
     "nav.board-tools",
     canSpeak && voice,
     document.fullscreenEnabled && tool("board.full-screen", "fullscreen", { onclick: fill }),
-    h("a.round", { href: gameLink({ id: gameId }), "aria-label": t("nav.sheet") }, icon("close")),
+    h("a.leave", { href: wayOut, "aria-label": t("nav.sheet") }, icon("close")),
   );
+}
+
+/** The page's own header goes, and the screen stays on. */
+function fillPage(signal) {
+  if (signal.aborted) return;
+  document.body.classList.add("shows-board");
+  signal.addEventListener("abort", () => document.body.classList.remove("shows-board"));
+  keepAwake(signal);
+}
+
+/** Lets the style sheet size its contents by it. Televisions have no container units. */
+function shareSize(signal, element) {
+  const observer = new ResizeObserver(([{ contentRect }]) => {
+    element.style.setProperty("--room-width", `${contentRect.width}px`);
+    element.style.setProperty("--room-height", `${contentRect.height}px`);
+  });
+  observer.observe(element);
+  signal.addEventListener("abort", () => observer.disconnect());
 }
 
 /** The pointer and the tools fade away. */
@@ -135,6 +178,6 @@ function restWhenLeftAlone(signal, board) {
     clearTimeout(timer);
     timer = setTimeout(() => board.classList.add("resting"), RESTING_AFTER_MS);
   };
-  for (const type of ["pointermove", "pointerdown"]) addEventListener(type, wake, { signal });
+  for (const type of ["pointermove", "pointerdown", "keydown"]) listen(window, type, wake, signal);
   wake();
 }

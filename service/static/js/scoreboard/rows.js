@@ -46,7 +46,7 @@ function teamRow() {
       h("span.badges", team.players.map(badge)),
       h("span.names", h("span.name", team.name), h("small.name", isTeam ? teamNote(team) : playerNote(first))),
     ]);
-    const isLive = Boolean(scene?.under_way);
+    const isLive = Boolean(scene && scene.under_way);
     const numbers = team.players.map((player) => (isLive ? liveNumbers(player, scene) : lastPoints(player, game)));
     drawRound([numbers, members], () =>
       numbers.map((each, seat) => each && h("p", isTeam && badge(team.players[seat]), numberChips(each))),
@@ -70,7 +70,8 @@ function liveNumbers({ id }, scene) {
 }
 
 function lastPoints(player, game) {
-  const score = game.rounds.at(-1)?.scores.find(({ name }) => name === player.name);
+  const [last] = game.rounds.slice(-1);
+  const score = last && last.scores.find(({ name }) => name === player.name);
   return score ? { points: score.points } : null;
 }
 
@@ -78,7 +79,7 @@ function numberChips({ centre, left, points }) {
   const chip = (look, key, value) => h(`span.count${look}`, h("b", value), h("small", t(key)));
   return [
     centre !== undefined && chip(".centre", "board.centre", centre),
-    centre !== undefined && chip(left === 0 ? ".left.out" : ".left", "board.left", left ?? "?"),
+    centre !== undefined && chip(left === 0 ? ".left.out" : ".left", "board.left", Number.isInteger(left) ? left : "?"),
     points !== null && h("span.gain", points !== undefined && signed(points)),
   ];
 }

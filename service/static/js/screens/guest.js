@@ -2,12 +2,16 @@
 
 import { get } from "../api.js";
 import { keepFresh } from "../changes.js";
+import { followCurrentGame } from "../current.js";
 import { h, redraw, whenChanged } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { gameLink, guestLink, moveOn } from "../navigation.js";
 import { badge, inkOf, withBadges } from "../parts/badges.js";
+import { roundToCorrect, settledWinner } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
+import { notify } from "../parts/notices.js";
 import { ownerButtons } from "../review/answers.js";
+import { PARTS } from "../review/cells.js";
 import { OpenRound } from "../review/round.js";
 import { scoresPanel } from "../review/scores.js";
 import { oneAtATime } from "../turns.js";
@@ -56,10 +60,18 @@ export async function guestScreen(signal, gameId) {
 
   async function refresh() {
     game = await get(`/internal/games/${gameId}`);
-    if (game.rematch && !signal.aborted) moveOn(guestLink({ id: game.rematch }));
-    else await inTurn(show);
+    await inTurn(show);
   }
 
+  /** @param {Game | null} current */
+  function leave(current) {
+    const { player, round } = entering ?? {};
+    const hasEntered = player && round && PARTS.some((part) => player in round.draft.review[part]);
+    if (hasEntered && !round.draft.outcome) notify(t("guest.left-behind", { n: round.number }), { stay: true });
+    moveOn(current ? guestLink(current) : "#/");
+  }
+
+  await followCurrentGame(signal, gameId, leave);
   await keepFresh(signal, refresh);
   return h("div.narrow.column.guest", top, entry, history);
 }
@@ -71,20 +83,21 @@ function namePicker(players, choose) {
 
 /** @param {Game} game */
 function standing(game, me) {
-  const won = game.winner !== null && [me.name, me.team].includes(game.winner);
+  const [winner, toCorrect] = [settledWinner(game), roundToCorrect(game)];
+  const won = winner !== null && [me.name, me.team].includes(winner);
   const team = game.teams.find(({ name }) => name === me.team);
   const aim = game.rules.rounds
     ? t("guest.rounds", { n: game.rounds.length, total: game.rules.rounds })
     : t("guest.to-go", { n: Math.max(game.target - (team ?? me).total, 0) });
+  const state =
+    (toCorrect && t("sheet.correction", { n: toCorrect.number })) ||
+    (winner && t(won ? "guest.won" : "guest.over", { name: winner })) ||
+    (game.tied ? t("sheet.tie") : aim);
   return h(
     "section.panel.standing",
     inkOf(me),
     badge(me),
-    h(
-      "div",
-      h("h1.name", me.name),
-      h("p", game.winner ? t(won ? "guest.won" : "guest.over", { name: game.winner }) : aim),
-    ),
+    h("div", h("h1.name", me.name), h("p", state)),
     won && icon("trophy"),
     h("p.total", h("span.unseen", t("guest.total")), number(me.total)),
   );
@@ -113,8 +126,8 @@ function ownNumbers(signal, round, player) {
 
 /** @param {Game} game */
 function pastRounds(game, me) {
-  const lines = game.rounds
-    .toReversed()
+  const lines = [...game.rounds]
+    .reverse()
     .flatMap((round) =>
       round.scores
         .filter((score) => score.name === me.name)

@@ -5,7 +5,7 @@ import { keepFresh } from "../changes.js";
 import { h, whenChanged } from "../dom.js";
 import { showBackup } from "../home/backup.js";
 import { gameList } from "../home/games.js";
-import { trySample, welcome } from "../home/welcome.js";
+import { trySample, welcomes } from "../home/welcome.js";
 import { icon } from "../parts/icons.js";
 import { joiningPanel } from "../parts/joining.js";
 import { leaderboard, recordsWithBadges } from "../records/leaders.js";
@@ -27,6 +27,7 @@ export async function homeScreen(signal) {
   ];
   const [drawHero, drawList, drawNight, drawMenu] = [hero, list, night, menu].map(whenChanged);
   const [about, inTurn] = [await get("/internal/about"), oneAtATime()];
+  const welcome = welcomes();
   let shown = GAMES_SHOWN_FIRST;
 
   function showMore() {
@@ -36,13 +37,12 @@ export async function homeScreen(signal) {
 
   async function refresh() {
     // One game more than is shown tells whether there are more.
-    const parts = [`games?most=${shown + 1}`, "regulars", "decks"];
-    const [games, regulars, decks] = await Promise.all(parts.map((part) => get(`/internal/${part}`)));
-    const last = games.find((game) => !game.sample);
+    const parts = [`games?most=${shown + 1}`, "current-game", "regulars", "decks"];
+    const [games, last, regulars, decks] = await Promise.all(parts.map((part) => get(`/internal/${part}`)));
     const played = games.find((game) => !game.sample && game.rounds.length);
     const since = played && startOfNight(lastPlayed(played));
     const records = since ? await get(recordsPath(since)) : [];
-    drawHero([last ?? null, regulars, decks], () => {
+    drawHero([last, regulars, decks], () => {
       const shownNow = welcome(last, { regulars, decks, mostPlayers: about.most_players });
       title.textContent = shownNow.title;
       return shownNow.body;

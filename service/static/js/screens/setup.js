@@ -25,7 +25,7 @@ async function loadOptions() {
 
 /** @type {import("../navigation.js").Screen} */
 export async function newGameScreen() {
-  const [options, [last]] = await Promise.all([loadOptions(), get("/internal/games?most=1")]);
+  const options = await loadOptions();
   const [{ name: preset, target }] = options.presets;
   /** @type {Setup} */
   const setup = keptSetup() ?? { preset, target, rules: { ...PRINTED_RULES }, players: [] };
@@ -42,7 +42,7 @@ export async function newGameScreen() {
   const presets = options.presets.map((each) => [each.name, t(`preset.${each.name}`)]);
   const form = setupForm(setup, options, {
     label: t("setup.start"),
-    submit: async (chosen) => moveOn(await startGame(chosen, last?.winner ? last : undefined)),
+    submit: async (chosen) => moveOn(await startGame(chosen)),
     changed: () => keepSetup(setup),
     presets: segments(t("setup.game"), choices("preset", presets, setup.preset, setPreset)),
   });
@@ -87,9 +87,9 @@ function setupForm(setup, options, { label, submit, changed, presets, stored }) 
     redraw(fault);
     changed?.();
   };
-  const players = playersPanel(setup, options, update);
+  const players = playersPanel(setup, options, update, stored);
   const length = lengthControls(setup, update);
-  const rules = houseRulesPanel(setup, Boolean(stored?.rounds.length), update);
+  const rules = houseRulesPanel(setup, stored, update);
 
   const onsubmit = once(async () => {
     const chosen = { ...setup, players: taken(setup.players) };
@@ -102,13 +102,18 @@ function setupForm(setup, options, { label, submit, changed, presets, stored }) 
     if (problem) fault.scrollIntoView({ block: "center" });
   });
 
+  /** Only the last name's Enter starts the game. In any other field it would cut the set-up short. */
+  function onkeydown(event) {
+    if (event.key === "Enter" && event.target.matches("input:not([enterkeyhint])")) event.preventDefault();
+  }
+
   function draw() {
     for (const part of [rules, players, length]) part.draw();
   }
 
   const element = h(
     "form.columns",
-    { onsubmit },
+    { onsubmit, onkeydown },
     h("div.column", players.element, fault),
     h("div.column", h("section.panel", presets, length.element), rules.element),
     h("div.action-bar", h("div", h("button.button.primary.large.wide", { type: "submit" }, label))),

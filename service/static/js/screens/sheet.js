@@ -4,15 +4,18 @@ import { get, Refusal } from "../api.js";
 import { addressOf, post, restored, waiting } from "../capture/outbox.js";
 import { acceptDropAndPaste } from "../capture/sources.js";
 import { feed, keepFresh } from "../changes.js";
+import { currentGame } from "../current.js";
 import { h, whenChanged } from "../dom.js";
-import { go, roundLink } from "../navigation.js";
+import { gameLink, go, roundLink } from "../navigation.js";
 import { withBadges } from "../parts/badges.js";
 import { raceChart } from "../parts/chart.js";
 import { once, titleBar } from "../parts/controls.js";
+import { roundToCorrect, settledWinner } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { announce, notify } from "../parts/notices.js";
 import { gameTitle, houseRules } from "../parts/rules.js";
 import { spreadingGuide } from "../parts/spreading.js";
+import { isUnderWay } from "../records/periods.js";
 import { agreementNote } from "../review/agreement.js";
 import { mainActions, moreActions, shortcuts } from "../sheet/actions.js";
 import { removedRounds, removeRoundsAfter } from "../sheet/removed.js";
@@ -28,7 +31,8 @@ import { errorText, number, t } from "../words.js";
 export async function sheetScreen(signal, gameId) {
   const path = `/internal/games/${gameId}`;
   const [status, body, bar, heading] = [h("div.progress", { role: "status" }), h("div"), h("div"), h("span")];
-  const [drawStatus, drawBody, drawBar] = [status, body, bar].map(whenChanged);
+  const elsewhere = h("div");
+  const [drawStatus, drawElsewhere, drawBody, drawBar] = [status, elsewhere, body, bar].map(whenChanged);
   /** @type {Game} */
   let game;
 
@@ -52,7 +56,7 @@ export async function sheetScreen(signal, gameId) {
     const before = game;
     game = fresh;
     heading.textContent = gameTitle(game);
-    drawBody([{ ...game, revision: 0, rematch: 0 }, agreement], () => sheet(game, agreement));
+    drawBody([{ ...game, revision: 0 }, agreement], () => sheet(game, agreement));
     if (!before) return;
     announce(game.players.map((player) => `${player.name} ${number(player.total)}`).join(", "));
     if (game.winner && !before.winner) scrollTo(0, 0);
@@ -61,7 +65,10 @@ export async function sheetScreen(signal, gameId) {
   await restored;
   await keepFresh(signal, async () => {
     try {
-      const fresh = await get(path);
+      const current = await currentGame(gameId);
+      const other = current && current.id !== gameId && isUnderWay(current) && current;
+      drawElsewhere(other && other.id, () => other && otherGame(other));
+      const fresh = current?.id === gameId ? current : await get(path);
       if (fresh.revision !== game?.revision) await show(fresh);
     } catch (error) {
       if (!game || !(error instanceof Refusal)) throw error;
@@ -74,7 +81,14 @@ export async function sheetScreen(signal, gameId) {
     drawBar([game.revision, waiting(addressOf(game)).length], () => mainActions(game, send));
   });
   acceptDropAndPaste(signal, send);
-  return h("div.sheet-screen", titleBar(heading, "#/", t("nav.games")), status, body, h("div.action-bar", bar));
+  return h(
+    "div.sheet-screen",
+    titleBar(heading, "#/", t("nav.games")),
+    status,
+    elsewhere,
+    body,
+    h("div.action-bar", bar),
+  );
 }
 
 /** @param {Game} game @param {unknown} agreement */
@@ -83,9 +97,11 @@ function sheet(game, agreement) {
   const played = game.rounds.length > 0;
   const queued = game.unsaved.filter((round) => round === null).length;
   const rules = houseRules(game.rules, []);
+  const toCorrect = roundToCorrect(game);
   return [
+    toCorrect && correction(game, toCorrect),
     game.earlier_win && earlierWin(game, game.earlier_win),
-    game.winner && winnerBanner(game),
+    settledWinner(game) && winnerBanner(game),
     !game.winner && queued > 1 && h("p.banner.spaced", icon("eye"), t("sheet.waiting", { n: queued })),
     h(
       "div.columns",
@@ -110,6 +126,23 @@ function sheet(game, agreement) {
       ),
     ),
   ];
+}
+
+/** @param {Game} game */
+function otherGame(game) {
+  const link = h("a.button.small", { href: gameLink(game) }, t("sheet.go-there"));
+  return h("div.banner.spaced", icon("cards"), h("span", t("sheet.other-game")), link);
+}
+
+/** @param {Game} game @param {import("../types.js").Round} round */
+function correction(game, round) {
+  return h(
+    "div.banner.spaced",
+    { role: "alert" },
+    icon("warning"),
+    h("span", t("sheet.correction", { n: round.number })),
+    h("a.button.small", { href: roundLink(game, round) }, t("sheet.see-correction")),
+  );
 }
 
 /** @param {Game} game @param {{round: number, winner: string}} win */

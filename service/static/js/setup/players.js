@@ -7,13 +7,17 @@ import { deckName, deckPicture, giveDeck, pickDeck } from "../parts/decks.js";
 import { icon } from "../parts/icons.js";
 import { t } from "../words.js";
 import { regularsPicker } from "./regulars.js";
-import { answersTo, freeDeck, taken, usualDeck } from "./seating.js";
+import { answersTo, deckOnReturn, freeDeck, taken, usualDeck, usualRules } from "./seating.js";
 
 /** @typedef {import("./seating.js").Seat} Seat */
 /** @typedef {{mostPlayers: number, decks: import("../types.js").Decks, regulars: import("../types.js").Regular[]}} Options */
 
 const LONGEST_NAME_CHARS = 60;
 const STATUSES = ["playing", "sitting-out", "left"];
+
+/** @param {Seat} seat */
+const hasOwnRules = (seat) =>
+  ["head_start", "blitz_pile", "never_negative"].some((rule) => seat[rule] !== PRINTED_PLAYER[rule]);
 
 /** @param {import("./seating.js").Setup} setup @param {import("../types.js").Decks} decks */
 export function addSeat(setup, decks) {
@@ -26,8 +30,9 @@ export function addSeat(setup, decks) {
 /**
  * It changes `setup` in place, and then calls `changed`.
  * @param {import("./seating.js").Setup} setup @param {Options} options @param {() => void} changed
+ * @param {import("../types.js").Game} [stored] The game, if it has begun.
  */
-export function playersPanel(setup, { mostPlayers, decks, regulars }, changed) {
+export function playersPanel(setup, { mostPlayers, decks, regulars }, changed, stored) {
   const [rows, note] = [h("div.player-rows"), h("p.hint")];
   const add = h("button.button", { onclick: addPlayer }, icon("plus"), t("setup.add"));
   const seatOf = (regular) => setup.players.find((seat) => answersTo(regular, seat.name));
@@ -44,11 +49,11 @@ export function playersPanel(setup, { mostPlayers, decks, regulars }, changed) {
 
   function toggle(regular) {
     const own = seatOf(regular);
-    if (own) own.name = "";
+    if (own) Object.assign(own, PRINTED_PLAYER, { name: "" });
     else if (taken(setup.players).length < mostPlayers) {
       const seat = setup.players.find((each) => !each.id && !each.name.trim()) ?? addSeat(setup, decks);
       giveDeck(setup.players, seat, usualDeck(regular, taken(setup.players), decks) ?? undefined);
-      seat.name = regular.name;
+      Object.assign(seat, usualRules(regular), { name: regular.name });
     }
     draw();
   }
@@ -76,13 +81,19 @@ export function playersPanel(setup, { mostPlayers, decks, regulars }, changed) {
       add.focus();
     };
     const rename = (event) => {
+      const regularOf = (name) => regulars.find((regular) => answersTo(regular, name));
+      const [was, is] = [seat.name, event.target.value].map(regularOf);
       seat.name = event.target.value;
+      // Rules belong to the person and not the seat, but putting a new name's spelling right keeps them.
+      if (!seat.id && ((was && was !== is) || !seat.name.trim())) Object.assign(seat, PRINTED_PLAYER);
+      if (!seat.id && is && was !== is && !hasOwnRules(seat)) Object.assign(seat, usualRules(is), { team: seat.team });
       picker.draw(pickable);
       changed();
     };
     const setStatus = (status) => {
       seat.status = status;
-      changed();
+      if (stored && status !== "left") seat.deck ??= deckOnReturn(stored, seat, setup.players);
+      draw();
     };
     const statuses = STATUSES.map((status) => [status, t(`status.${status}`)]);
     const deck = t("setup.deck", { deck: deckName(seat.deck) });

@@ -2,13 +2,13 @@
 
 import { call } from "../api.js";
 import { h, redraw, whenChanged } from "../dom.js";
-import { PRINTED_PLAYER, PRINTED_RULES } from "../game.js";
-import { choices, once, segments, stepper } from "../parts/controls.js";
+import { LARGEST_BLITZ_PILE, PRINTED_PLAYER, PRINTED_RULES } from "../game.js";
+import { choices, once, segments, stepper, tick } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
 import { houseRules } from "../parts/rules.js";
 import { t } from "../words.js";
-import { faultIn, taken } from "./seating.js";
+import { faultIn, nameKey, taken } from "./seating.js";
 
 /** @typedef {import("./seating.js").Setup} Setup */
 
@@ -18,7 +18,7 @@ const ROUNDS = { min: 1, max: 1000 };
 const BONUS = { min: 0, max: 100 };
 const PENALTY = { min: 0, max: 10 };
 const HEAD_START = { min: -1000, max: 1000, step: 5 };
-const BLITZ_PILE = { min: 1, max: 30 };
+const BLITZ_PILE = { min: 1, max: LARGEST_BLITZ_PILE };
 
 const USUAL_ROUNDS = 6; // About as long as a game to 75.
 const TEAM_NAMES = ["north", "south", "east", "west"];
@@ -30,6 +30,15 @@ function setting(label, owner, field, bounds, changed, spoken = label) {
     changed();
   };
   return h("div.setting", h("span", label), stepper(spoken, { ...bounds, value: owner[field] }, set));
+}
+
+/** A tick box that sets `owner[field]`. */
+function option(label, owner, field, changed, spoken) {
+  const set = (value) => {
+    owner[field] = value;
+    changed();
+  };
+  return tick(label, owner[field], set, spoken);
 }
 
 /** @param {Setup} setup @param {() => void} changed */
@@ -55,8 +64,8 @@ export function lengthControls(setup, changed) {
   return { element, draw };
 }
 
-/** @param {Setup} setup @param {boolean} begun Whether rounds have been played. @param {() => void} changed */
-export function houseRulesPanel(setup, begun, changed) {
+/** @param {Setup} setup @param {import("../types.js").Game | undefined} stored @param {() => void} changed */
+export function houseRulesPanel(setup, stored, changed) {
   const [summary, general, teams, each] = [h("small"), h("div.stack"), h("div.stack"), h("div.stack")];
   const drawEach = whenChanged(each);
   const players = () => taken(setup.players).filter((seat) => seat.status !== "left");
@@ -71,11 +80,16 @@ export function houseRulesPanel(setup, begun, changed) {
     drawAll();
   }
 
-  function renameTeam(at, typed) {
-    const name = typed.trim();
-    if (!name || teamNames.includes(name)) return;
-    for (const seat of setup.players) if (seat.team === teamNames[at]) seat.team = name;
-    teamNames[at] = name;
+  /** While two fields hold one name, as they do on the way to a swap, the teams keep their last and the form waits. */
+  function renameTeams() {
+    const fields = /** @type {HTMLInputElement[]} */ ([...teams.querySelectorAll(".team-names input")]);
+    const typed = fields.map((field) => field.value.trim());
+    const keys = typed.map(nameKey);
+    const isClear = (key) => key && keys.indexOf(key) === keys.lastIndexOf(key);
+    for (const [at, field] of fields.entries()) field.setCustomValidity(isClear(keys[at]) ? "" : t("rules.team-twice"));
+    if (!keys.every(isClear)) return;
+    for (const seat of setup.players) seat.team &&= typed[teamNames.indexOf(seat.team)];
+    teamNames = typed;
     changed();
   }
 
@@ -89,7 +103,7 @@ export function houseRulesPanel(setup, begun, changed) {
     const seats = players();
     const fault = faultIn(seats);
     if (fault) return notify(t(...fault));
-    const headStarts = await call("POST", "/internal/handicap", { ...setup, players: seats });
+    const headStarts = await call("POST", "/internal/handicap", { ...setup, players: seats, game: stored?.id });
     if (!headStarts.some(Boolean)) return notify(t("rules.no-handicap"));
     for (const [at, seat] of seats.entries()) seat.head_start = headStarts[at];
     drawAll();
@@ -114,6 +128,7 @@ export function houseRulesPanel(setup, begun, changed) {
       h("b.name", seat.name),
       own("rules.head-start", "head_start", HEAD_START),
       own("rules.blitz-pile", "blitz_pile", BLITZ_PILE),
+      option(t("rules.never-negative"), seat, "never_negative", changed, `${t("rules.never-negative")}: ${seat.name}`),
       teamNames.length > 0 &&
         segments(`${t("rules.team")}: ${seat.name}`, choices(`team-${at}`, options, seat.team, join)),
     );
@@ -136,12 +151,13 @@ export function houseRulesPanel(setup, begun, changed) {
         maxlength: 60,
         required: true,
         "aria-label": t("rules.team-name", { n: at + 1 }),
-        oninput: (event) => renameTeam(at, event.target.value),
+        oninput: renameTeams,
       });
     redraw(
       general,
       setting(t("rules.bonus"), setup.rules, "blitz_bonus", BONUS, changed),
       setting(t("rules.penalty"), setup.rules, "left_penalty", PENALTY, changed),
+      option(t("rules.winner-extra"), setup.rules, "winner_extra", changed),
     );
     redraw(
       teams,
@@ -150,7 +166,7 @@ export function houseRulesPanel(setup, begun, changed) {
         t("rules.teams"),
         segments(t("rules.teams"), choices("teams", counts, teamNames.length, setTeamCount)),
       ),
-      teamNames.length > 0 && h("div.pair", teamNames.map(nameField)),
+      teamNames.length > 0 && h("div.pair.team-names", teamNames.map(nameField)),
     );
     redraws += 1;
     changed();
@@ -166,7 +182,7 @@ export function houseRulesPanel(setup, begun, changed) {
     h("summary", icon("rules"), h("span", h("b", t("rules.title")), summary), icon("next")),
     h(
       "div.stack",
-      begun && h("p.hint", t("rules.whole-game")),
+      Boolean(stored?.rounds.length) && h("p.hint", t("rules.whole-game")),
       general,
       teams,
       h("button.button", { onclick: offerHandicap }, icon("chart"), t("rules.handicap")),

@@ -1,6 +1,6 @@
 // A game before it starts: who has which seat and deck. Nothing here touches the page.
 
-import { FEWEST_PLAYERS } from "../game.js";
+import { FEWEST_PLAYERS, PRINTED_PLAYER } from "../game.js";
 
 /**
  * @typedef {object} Seat
@@ -11,11 +11,12 @@ import { FEWEST_PLAYERS } from "../game.js";
  * @property {number} head_start
  * @property {number} blitz_pile
  * @property {string | null} team
+ * @property {boolean} never_negative
  */
 /** @typedef {{preset: string, target: number, rules: import("../types.js").Rules, players: Seat[]}} Setup */
 
 /** @param {string} name */
-const nameKey = (name) =>
+export const nameKey = (name) =>
   name
     .replace(/[\u115f\u1160\u2800\u3164\uffa0]/gu, " ")
     .replace(/\p{Default_Ignorable_Code_Point}/gu, "")
@@ -58,6 +59,20 @@ export function withUsualDecks(regulars, decks, preset) {
  */
 export function usualDeck({ deck }, others, decks) {
   return deck && allDecks(decks).includes(deck) && !others.some((other) => other.deck === deck) ? deck : null;
+}
+
+/** A child's own rules go with them from game to game. @param {import("../types.js").Regular} regular */
+export const usualRules = ({ blitz_pile, never_negative }) => ({ ...PRINTED_PLAYER, blitz_pile, never_negative });
+
+/**
+ * For someone who left, and so handed their deck back: the one that they last played with, unless it has been taken.
+ * @param {import("../types.js").Game} game @param {Seat} seat @param {Seat[]} seats
+ */
+export function deckOnReturn(game, seat, seats) {
+  const player = game.players.find(({ id, status }) => id === seat.id && status === "left");
+  const own = game.rounds.flatMap((round) => round.scores).filter(({ name }) => name === player?.name);
+  const deck = own.at(-1)?.deck ?? null;
+  return seats.some((other) => other.deck === deck) ? null : deck;
 }
 
 /** @param {import("../types.js").Regular} regular @param {string} name */

@@ -6,6 +6,7 @@ import { chooseFiles, takePhoto } from "../capture/sources.js";
 import { h } from "../dom.js";
 import { boardLink, gameLink, guestLink, moveOn, roundLink, videoLink } from "../navigation.js";
 import { once } from "../parts/controls.js";
+import { roundToCorrect } from "../parts/corrections.js";
 import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { showJoining } from "../parts/joining.js";
@@ -19,6 +20,11 @@ import { csvLink, showSharing } from "./sharing.js";
 /** @param {Game} game @param {(files: File[]) => unknown} send */
 export function mainActions(game, send) {
   const n = game.rounds.length + 1;
+  const toCorrect = roundToCorrect(game);
+  if (game.winner && toCorrect) {
+    const label = t("sheet.continue", { n: toCorrect.number });
+    return h("a.button.primary.large.wide", { href: roundLink(game, toCorrect) }, label, icon("next"));
+  }
   if (game.winner) {
     const again = once(async () => moveOn(await startRematch(game)));
     return [

@@ -1,6 +1,7 @@
 // A game's result as a picture for a group chat.
 
 import { h } from "../dom.js";
+import { settledWinner } from "../parts/corrections.js";
 import { gameTitle, houseRules } from "../parts/rules.js";
 import { ranked, runningTotals } from "../parts/teams.js";
 import { listed, number, t, when } from "../words.js";
@@ -47,7 +48,7 @@ export function resultPicture(game, headline) {
   for (const [at, team] of teams.entries()) {
     const [top, middle] = [HEAD + ROW * at, HEAD + ROW * at + 58];
     const members = team.players[0].name === team.name ? "" : listed(team.players.map((player) => player.name));
-    fill(team.name === game.winner ? GOLD : PAPER, MARGIN, top, WIDTH - 2 * MARGIN, 116, 28);
+    fill(team.name === settledWinner(game) ? GOLD : PAPER, MARGIN, top, WIDTH - 2 * MARGIN, 116, 28);
     fill(PAPER, MARGIN + 14, top + 12, 92, 92, 46);
     fill(team.ink, MARGIN + 20, top + 18, 80, 80, 40);
     write(team.label, MARGIN + 60, middle + 2, 40, team.onInk, "center", 64);

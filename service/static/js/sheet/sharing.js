@@ -1,6 +1,7 @@
 // The result for other people and other programs.
 
 import { h } from "../dom.js";
+import { settledWinner } from "../parts/corrections.js";
 import { deckName } from "../parts/decks.js";
 import { openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
@@ -11,7 +12,7 @@ import { resultPicture } from "./picture.js";
 
 /** @typedef {import("../types.js").Game} Game */
 
-const CSV_COLUMNS = ["round", "player", "deck", "centre", "blitz_left", "points", "total"];
+const CSV_COLUMNS = ["round", "player", "deck", "centre", "blitz_left", "points", "total", "team", "head_start"];
 
 /** In the page's language, and with the delimiter that its spreadsheets expect. @param {Game} game */
 export function csvLink(game) {
@@ -26,9 +27,10 @@ export function csvLink(game) {
 
 /** @param {Game} game */
 export async function showSharing(game) {
-  const headline = game.winner ? t("sheet.wins", { name: game.winner }) : t("share.after", { n: game.rounds.length });
+  const winner = settledWinner(game);
+  const headline = winner ? t("sheet.wins", { name: winner }) : t("share.after", { n: game.rounds.length });
   const totals = ranked(game).map((team) => `${team.name} ${number(team.total)}`);
-  const text = `${game.winner ? "🏆 " : ""}${headline} ${gameTitle(game)}: ${totals.join(", ")}`;
+  const text = `${winner ? "🏆 " : ""}${headline} ${gameTitle(game)}: ${totals.join(", ")}`;
   const picture = /** @type {Blob} */ (await resultPicture(game, headline));
   const file = new File([picture], `blitzcam-${game.started_at.slice(0, 10)}.png`, { type: picture.type });
   const address = URL.createObjectURL(file);

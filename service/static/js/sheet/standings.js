@@ -48,11 +48,12 @@ export function standings(game) {
 
 /** What isn't as usual about each player. @param {import("../types.js").Player[]} players @param {boolean} named */
 function notesOn(players, named) {
-  const notes = players.map(({ name, status, head_start, blitz_pile }) => {
+  const notes = players.map(({ name, status, head_start, next_blitz_pile: dealt, never_negative }) => {
     const own = [
       status !== "playing" && t(`status.${status}`),
       head_start && t("rules.head-start-is", { n: number(head_start) }),
-      blitz_pile !== PRINTED_PLAYER.blitz_pile && t("rules.blitz-pile-is", { n: blitz_pile }),
+      dealt !== PRINTED_PLAYER.blitz_pile && t("rules.blitz-pile-is", { n: dealt }),
+      never_negative && t("rules.never-negative-is"),
     ].filter(Boolean);
     if (!named) return own.join(" · ");
     return own.length ? `${name} (${own.join(", ")})` : name;

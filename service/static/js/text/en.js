@@ -1,11 +1,13 @@
 // The page's words in English.
 
+import backup from "./backup.en.js";
 import joining from "./joining.en.js";
 import review from "./review.en.js";
 import scoreboard from "./scoreboard.en.js";
 import video from "./video.en.js";
 
 export default {
+  ...backup,
   ...joining,
   ...review,
   ...scoreboard,
@@ -45,6 +47,7 @@ export default {
   "home.under-way": "Round {n} is on",
   "home.round": "Round {n}",
   "home.more": "Show more games",
+  "home.correction": "A correction waits",
   "home.last-time": "Last time",
   "home.records": "All records",
 
@@ -63,6 +66,7 @@ export default {
   "records.a-round": "{value} a round",
   "records.wins-of": "won of {n}",
   "records.trend": "Trend",
+  "records.none-finished": "none finished",
   "records.trend-is": "Points a round over the last {n} games: from {first} to {last}.",
   "records.head-to-head": "Head to head",
   "records.head-to-head-hint": "Games that {name} finished ahead and behind.",
@@ -157,6 +161,12 @@ export default {
   "sheet.follow": "Follow round {n}",
   "sheet.earlier-win": "As the numbers now stand, {name} had already won after round {n}.",
   "sheet.end-there": "End after round {n}",
+  "sheet.correction": "A correction to round {n} waits to be saved.",
+  "sheet.see-correction": "See it",
+  "sheet.other-game": "Another game is being played now.",
+  "sheet.go-there": "Go to it",
+  "guest.left-behind": "Another game is on now. Your numbers for round {n} stay with the one before.",
+  "lost.instead-points": "{entry} (the round has the points: {n})",
 
   "help.title": "Rules and photo tips",
   "help.scoring": "Scoring with a photo",
@@ -238,6 +248,11 @@ export default {
   "rules.own-piles": "Own Blitz Pile sizes",
   "rules.blitz-pile-is": "Blitz Pile of {n}",
   "rules.team": "Team",
+  "rules.winner-extra": "A round's winner is dealt one more Blitz card",
+  "rules.winner-extra-is": "A Blitz card more for each round won",
+  "rules.never-negative": "No round below zero",
+  "rules.never-negative-is": "no round below zero",
+  "rules.team-twice": "Give each team a name of its own.",
   "rules.teams": "Teams",
   "rules.no-teams": "None",
   "rules.team-name": "Name of team {n}",
@@ -282,22 +297,6 @@ export default {
   "csv.blitz_left": "Blitz left",
   "csv.points": "Points",
   "csv.total": "Total",
-
-  "backup.title": "Back up or restore",
-  "backup.hint": "One file holds every game, with its photos, and your own decks.",
-  "backup.save": "Download a backup",
-  "backup.restore-hint": "Restoring adds the games and decks that aren't here, and changes nothing else.",
-  "backup.restore": "Restore from a file",
-  "backup.restoring": "Restoring…",
-  "backup.games": ["{n} game", "{n} games"],
-  "backup.decks": ["{n} deck", "{n} decks"],
-  "backup.added": "Added {games} and {decks}.",
-  "backup.nothing-new": "Everything in it is here already.",
-
-  "refused.backup-foreign": "{file} is not a blitzcam backup.",
-  "refused.backup-damaged": "{file} is damaged.",
-  "refused.backup-too-large": "{file} holds more than a backup can.",
-  "refused.backup-newer": "{file} was made by a newer blitzcam. Upgrade to restore it.",
-  "refused.backup-over-upload": "{file} is over 4 GB. Restore it with the command “blitzcam restore”.",
-  "refused.unchanged": "Nothing was changed.",
+  "csv.team": "Team",
+  "csv.head_start": "Head start",
 };

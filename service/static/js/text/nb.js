@@ -1,11 +1,13 @@
 // The page's words in Norwegian Bokmål.
 
+import backup from "./backup.nb.js";
 import joining from "./joining.nb.js";
 import review from "./review.nb.js";
 import scoreboard from "./scoreboard.nb.js";
 import video from "./video.nb.js";
 
 export default {
+  ...backup,
   ...joining,
   ...review,
   ...scoreboard,
@@ -45,6 +47,7 @@ export default {
   "home.under-way": "Runde {n} er i gang",
   "home.round": "Runde {n}",
   "home.more": "Vis flere spill",
+  "home.correction": "En rettelse venter",
   "home.last-time": "Forrige gang",
   "home.records": "All statistikk",
 
@@ -63,6 +66,7 @@ export default {
   "records.a-round": "{value} per runde",
   "records.wins-of": "vunnet av {n}",
   "records.trend": "Form",
+  "records.none-finished": "ingen ferdige",
   "records.trend-is": "Poeng per runde i de siste {n} spillene: fra {first} til {last}.",
   "records.head-to-head": "Innbyrdes",
   "records.head-to-head-hint": "Spill der {name} endte foran og bak.",
@@ -158,6 +162,12 @@ export default {
   "sheet.follow": "Følg runde {n}",
   "sheet.earlier-win": "Slik tallene står nå, hadde {name} vunnet allerede etter runde {n}.",
   "sheet.end-there": "Avslutt etter runde {n}",
+  "sheet.correction": "En rettelse i runde {n} venter på å bli lagret.",
+  "sheet.see-correction": "Se den",
+  "sheet.other-game": "Et annet spill pågår nå.",
+  "sheet.go-there": "Gå dit",
+  "guest.left-behind": "Nå pågår et annet spill. Tallene dine for runde {n} blir liggende i det forrige.",
+  "lost.instead-points": "{entry} (runden har poengene: {n})",
 
   "help.title": "Regler og fototips",
   "help.scoring": "Tell med et bilde",
@@ -239,6 +249,11 @@ export default {
   "rules.own-piles": "Egne Blitz-bunker",
   "rules.blitz-pile-is": "Blitz-bunke på {n}",
   "rules.team": "Lag",
+  "rules.winner-extra": "Den som vinner en runde, får ett Blitz-kort til",
+  "rules.winner-extra-is": "Ett Blitz-kort til per vunnet runde",
+  "rules.never-negative": "Ingen runder under null",
+  "rules.never-negative-is": "ingen runder under null",
+  "rules.team-twice": "Gi hvert lag sitt eget navn.",
   "rules.teams": "Lag",
   "rules.no-teams": "Ingen",
   "rules.team-name": "Navn på lag {n}",
@@ -283,23 +298,6 @@ export default {
   "csv.blitz_left": "Blitz igjen",
   "csv.points": "Poeng",
   "csv.total": "Sum",
-
-  "backup.title": "Sikkerhetskopi",
-  "backup.hint": "Én fil rommer alle spillene, med bilder, og dine egne kortstokker.",
-  "backup.save": "Last ned en kopi",
-  "backup.restore-hint":
-    "Gjenoppretting legger til spillene og kortstokkene som mangler her, og endrer ikke noe annet.",
-  "backup.restore": "Gjenopprett fra en fil",
-  "backup.restoring": "Gjenoppretter …",
-  "backup.games": "{n} spill",
-  "backup.decks": ["{n} kortstokk", "{n} kortstokker"],
-  "backup.added": "La til {games} og {decks}.",
-  "backup.nothing-new": "Alt i filen er her fra før.",
-
-  "refused.backup-foreign": "{file} er ikke en sikkerhetskopi fra blitzcam.",
-  "refused.backup-damaged": "{file} er skadet.",
-  "refused.backup-too-large": "{file} rommer mer enn en sikkerhetskopi kan.",
-  "refused.backup-newer": "{file} er laget av en nyere blitzcam. Oppgrader for å gjenopprette den.",
-  "refused.backup-over-upload": "{file} er over 4 GB. Gjenopprett den med kommandoen «blitzcam restore».",
-  "refused.unchanged": "Ingenting er endret.",
+  "csv.team": "Lag",
+  "csv.head_start": "Forsprang",
 };

@@ -14,6 +14,7 @@ export default {
   "board.step-sorting": "Sorting",
   "board.step-leftovers": "Counting the Blitz cards",
   "board.scoring": "The round is being scored",
+  "board.no-game": "Start a game on a phone or the laptop.",
   "board.answer": "Answer on a phone or the laptop.",
   "board.full-screen": "Full screen",
   "board.voice": "Announcer",

@@ -14,6 +14,7 @@ export default {
   "board.step-sorting": "Kortene sorteres",
   "board.step-leftovers": "Blitz-kortene telles",
   "board.scoring": "Runden telles opp",
+  "board.no-game": "Start et spill på en telefon eller på datamaskinen.",
   "board.answer": "Svar på en telefon eller datamaskinen.",
   "board.full-screen": "Fullskjerm",
   "board.voice": "Speaker",

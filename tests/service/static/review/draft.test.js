@@ -56,6 +56,22 @@ test("edits that the first release kept on the device are sent", async () => {
   assert.deepEqual([service.draft.review, draft.unsent], [{ ...kept.review, points, seen_left }, false]);
 });
 
+for (const [own, other] of [
+  ["centre", "points"],
+  ["blitz_left", "points"],
+  ["points", "centre"],
+]) {
+  test(`a player's ${own} clashes with ${other} that another device typed`, () => {
+    const base = reviewWith({ centre: { a: 5, b: 5 }, blitz_left: { a: 1, b: 1 } });
+    const [mine, theirs] = [structuredClone(base), structuredClone(base)];
+    for (const player of ["a", "b"]) setNumber(mine, own, player, 7);
+    setNumber(theirs, other, "a", 9);
+    const { review, clashes } = merge(base, mine, theirs);
+    assert.deepEqual([review[own].a, review[own].b, review[other].a], [base[own].a, 7, 9]);
+    assert.deepEqual(clashes, [{ part: own, key: "a", mine: 7, theirs: base[own].a }]);
+  });
+}
+
 test("two devices that answer one question add one card", () => {
   const question = { photo: "p", code: "maybe-missed", place: [5, 5] };
   const base = reviewWith({ photos: { p: { kind: "backs" } }, questions: { q: question } });

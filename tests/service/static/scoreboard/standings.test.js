@@ -4,7 +4,7 @@ import { leader, news, standings } from "../../../../service/static/js/scoreboar
 
 function game(totals, rounds = 1, more = {}) {
   const players = Object.entries(totals).map(([name, total]) => ({ name, total, status: "playing" }));
-  return { players, teams: [], rounds: Array(rounds).fill({ scores: [] }), winner: null, ...more };
+  return { players, teams: [], rounds: Array(rounds).fill({ scores: [] }), winner: null, unsaved: [], ...more };
 }
 
 const told = (before, now, steps = []) =>
@@ -33,6 +33,12 @@ test("a round is told, and then a new leader or the winner", () => {
   assert.deepEqual(told(before, game({ A: 26, B: 19 }, 2)), ["round", "leader"]);
   assert.deepEqual(told(before, game({ A: 76, B: 19 }, 2, { winner: "A" })), ["round", "winner"]);
   assert.deepEqual(told(before, game({ A: 3, B: 0 }, 0)), []);
+});
+
+test("no winner is called until a correction that waits has been saved", () => {
+  const over = (winner, unsaved) => game({ A: 76, B: 19 }, 1, { winner, unsaved, rounds: [{ id: "r", scores: [] }] });
+  assert.deepEqual(told(over(null, []), over("A", ["r"])), []);
+  assert.deepEqual(told(over("A", ["r"]), over("A", [])), ["winner"]);
 });
 
 test("Blitz is called once", () => {
