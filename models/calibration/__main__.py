@@ -13,6 +13,7 @@ from blitzcam.models.calibration.fitting import fit
 from blitzcam.models.calibration.samples import Sample, samples_of
 from blitzcam.vision.inference.calibration import FILE_NAME
 from blitzcam.vision.inference.nets import models_folder
+from blitzcam.vision.inference.runtime import SHIPPED
 
 TRIALS = {
     "round": 50,
@@ -41,13 +42,15 @@ def main() -> int:
     options = parser.parse_args()
     try:
         library = open_library(options.art, options.fonts, held_out=True)
+        file, plot = models_folder() / FILE_NAME, options.out / "reliability-of-the-fit.svg"
+        # The trials are first read with the shipped weights, since the folder's own may be for other features.
+        file.write_bytes((SHIPPED / FILE_NAME).read_bytes())
         samples: list[Sample] = []
         for kind, count in TRIALS.items():
             print(f"Reading {count} trials of {kind}", file=sys.stderr)
             for seed in range(FIRST_SEED, FIRST_SEED + count):
                 samples += samples_of(cached_trial(options.out / "trials", kind, seed, library))
         calibration, predictions = fit(samples)
-        file, plot = models_folder() / FILE_NAME, options.out / "reliability-of-the-fit.svg"
         file.write_text(json.dumps(calibration, indent=2) + "\n", encoding="utf-8")
         write_plot(plot, predictions)
     except (BlitzcamError, OSError) as error:

@@ -1,12 +1,13 @@
-"""Logistic regression, and its form for a choice among several, by Newton's method."""
+"""Logistic regression, and its form for a choice among several, with a sign and a prior for each weight."""
 
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.inference.calibration import Features
-from blitzcam.vision.inference.logits import softmax
 
 _AGAINST = frozenset(
     {"sliver", "corner sigma", "misfit", "claimed", "crowded", "no numeral", "off colour", "ink", "absent"}
@@ -22,10 +23,6 @@ _PRIOR_LOGITS = 2.0
 """What a feature is taken to decide over its range, where the trials hold no case of it."""
 _PRIOR_SIGMA_LOGITS = 3.0
 """Wide enough for a few dozen cases to overrule that."""
-_STEPS = 50
-"""Newton's method needs about ten."""
-_SETTLED = 1e-3
-"""A step smaller than the weights are written to."""
 
 
 def fit_binary(examples: Sequence[tuple[Features, Array | bool]]) -> dict[str, float]:
@@ -52,32 +49,13 @@ def fit_choice(examples: Sequence[tuple[Features, Array, float]]) -> dict[str, f
     spans = np.ptp(x, axis=(0, 1))
     spans[spans == 0] = 1
     prior, precision = signs * _PRIOR_LOGITS / spans, (spans / _PRIOR_SIGMA_LOGITS) ** 2 * np.where(signs, 1, 0.1)
-    w, free = np.zeros(len(names)), np.ones(len(names), bool)
-    while True:
-        w[free] = _newton(x[..., free], barred, chosen, weights, prior[free], precision[free])
-        if not (w * signs < 0).any():
-            return {name: round(weight, 3) for name, weight in zip(names, w.tolist(), strict=True)}
-        worst = np.argmin(w * signs * spans)
-        w[worst], free[worst] = 0, False
 
+    def loss(scaled: Array) -> tuple[float, Array]:
+        w = scaled / spans
+        logs = log_softmax(np.where(barred, -np.inf, x @ w), axis=1)
+        gradient = precision * (w - prior) + np.tensordot((np.exp(logs) - chosen) * weights[:, None], x, 2)
+        return precision @ (w - prior) ** 2 / 2 - weights @ logs[chosen], gradient / spans
 
-def _newton(x: Array, barred: Array, chosen: Array, weights: Array, prior: Array, precision: Array) -> Array:
-    def predicted(w: Array) -> Array:
-        return softmax(np.where(barred, -np.inf, x @ w))
-
-    def loss(w: Array) -> float:
-        return float(precision @ (w - prior) ** 2 / 2 - weights @ np.log(predicted(w)[chosen] + 1e-300))
-
-    w = prior
-    for _ in range(_STEPS):
-        p = predicted(w)
-        centred = x - p[:, None] @ x
-        gradient = precision * (w - prior) - weights @ centred[chosen]
-        scaled = (centred * np.sqrt(p * weights[:, None])[..., None]).reshape(-1, len(w))
-        step, before = np.linalg.solve(scaled.T @ scaled + np.diag(precision), gradient), loss(w)
-        while loss(w - step) > before and np.abs(step).max() > _SETTLED:
-            step /= 2
-        w = w - step
-        if np.abs(step).max() <= _SETTLED:
-            break
-    return w
+    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
+    best = minimize(loss, prior * spans, jac=True, bounds=bounds).x / spans
+    return {name: round(weight, 3) for name, weight in zip(names, best.tolist(), strict=True)}

@@ -4,6 +4,7 @@ import argparse
 import hashlib
 import logging
 import multiprocessing
+import shutil
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -84,10 +85,19 @@ def main() -> int:
                 workers.submit(_train, n, library, options.run, times[n], options.from_shipped) for n in _TASKS
             ]:
                 job.result()
+        _complete(options.run)
     except (BlitzcamError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
     return 0
+
+
+def _complete(run: Path) -> None:
+    """With the shipped files that the run didn't make, so that it can serve as `BLITZCAM_MODELS`."""
+    for name in (*(f"{net}.onnx" for net in _TASKS), "backs.json", "calibration.json"):
+        if not (run / name).exists():
+            shutil.copyfile(SHIPPED / name, run / name)
+            print(f"{run / name} is a copy of the shipped one.")
 
 
 def _one_core() -> None:

@@ -1,5 +1,6 @@
 """A model file that can't be used is named, with the cause and the cure, and scores can still be typed."""
 
+import json
 import shutil
 
 import pytest
@@ -9,6 +10,8 @@ from blitzcam.cli.main import main
 from blitzcam.sample import SAMPLE_FOLDER
 from blitzcam.vision import pipeline
 from blitzcam.vision.detection.detector import load_detector
+from blitzcam.vision.inference.calibration import load_calibration
+from blitzcam.vision.inference.nets import load_model
 from blitzcam.vision.inference.runtime import SHIPPED, Net
 
 WHOLE = (SHIPPED / "finder.onnx").read_bytes()
@@ -51,3 +54,21 @@ def test_the_service_says_so_and_still_keeps_score(connect, photo, monkeypatch, 
     assert (refused.status_code, refused.json()["code"]) == (503, "no-recogniser")
     assert "finder.onnx: the model file is missing" in refused.json()["detail"]
     assert client.post("/api/games", json={"players": [{"name": "A"}, {"name": "B"}]}).status_code == 201
+
+
+@pytest.mark.parametrize(
+    ("name", "load"), [("bare.onnx", lambda: load_model(Net, "bare.onnx")), ("calibration.json", load_calibration)]
+)
+def test_no_shipped_file_stands_in_for_one_that_a_folder_lacks(tmp_path, monkeypatch, name, load):
+    monkeypatch.setenv("BLITZCAM_MODELS", str(tmp_path))
+    with pytest.raises(BlitzcamError, match=f"{name}: the model file is missing"):
+        load()
+
+
+def test_a_missing_weight_is_named(tmp_path, monkeypatch):
+    weights = json.loads((SHIPPED / "calibration.json").read_text())
+    del weights["back"]["misfit"]
+    (tmp_path / "calibration.json").write_text(json.dumps(weights))
+    monkeypatch.setenv("BLITZCAM_MODELS", str(tmp_path))
+    with pytest.raises(BlitzcamError, match="lacks the weight 'misfit' of 'back'"):
+        load_calibration()

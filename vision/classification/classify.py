@@ -135,8 +135,8 @@ def _backs(
         backs, _rows(presence.back_features(backs, matches)), matches.probabilities.tolist(), strict=True
     ):
         decks: dict[str | None, float] = defaultdict(float)
-        for name, probability in zip(names, row, strict=True):
-            decks[name] += probability
+        for column in np.flatnonzero(row):
+            decks[names[column]] += row[column]
         deck, detection = max(decks, key=decks.__getitem__), back.detection
         card = Card(_visible_point(detection, size), as_outline(detection.quad), "back", None, None, deck, 0)
         hypotheses.append(Hypothesis(card, detection, features, decks[deck], dict(decks)))

@@ -1,9 +1,13 @@
 """What each known deck's backs look like to the refiner."""
 
 import json
+import zlib
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
+from zipfile import BadZipFile
 
 import cv2
 import numpy as np
@@ -14,7 +18,10 @@ from blitzcam.vision.detection.refiner import Candidate, Refiner, load_refiner
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP
 from blitzcam.vision.inference.nets import models_folder
 from blitzcam.vision.inference.runtime import ModelError, read_model
+from blitzcam.vision.io.home import data_folder
 
+_CACHE_NAME = "embeddings.npz"
+_FEW_DECKS = 8
 _TAUGHT_INK_SPREAD = 0.06
 """In CIELAB / 100: how far the light that a deck was taught in may have misled."""
 
@@ -43,22 +50,26 @@ class Prototype:
 
 
 def load_gallery() -> tuple[Prototype, ...]:
-    return _stock_prototypes(models_folder()) + tuple(taught_prototype(load_refiner(), deck) for deck in taught_decks())
+    return _stock_prototypes(models_folder()) + _taught_prototypes(load_refiner(), taught_decks())
 
 
 def refiner_for_gallery() -> Refiner:
     """A refiner that makes up for its distrust of a taught deck wherever a crop matches that deck."""
     distrusted = [prototype for prototype in load_gallery() if prototype.distrust]
+    inks_lab, distrusts = np.array([each.ink_lab for each in distrusted]), [each.distrust for each in distrusted]
 
     def prior(embeddings: Array, inks: Array) -> Array:
-        priors = np.zeros(len(embeddings))
-        for prototype in distrusted:
-            drawing = np.interp((embeddings @ prototype.embeddings.T).max(axis=1), _MATCH_COSINES, (0, 1))
-            ink = np.interp(np.linalg.norm(inks - prototype.ink_lab, axis=1), _MATCH_INK_GAPS, (1, 0))
-            priors = np.maximum(priors, prototype.distrust * drawing * ink)
-        return priors
+        drawing = np.interp(best_cosines(embeddings, distrusted), _MATCH_COSINES, (0, 1))
+        ink = np.interp(np.linalg.norm(inks[:, None] - inks_lab, axis=2), _MATCH_INK_GAPS, (1, 0))
+        return np.asarray((drawing * ink * distrusts).max(axis=1))
 
     return load_refiner().with_prior(prior) if distrusted else load_refiner()
+
+
+def best_cosines(embeddings: Array, gallery: Sequence[Prototype]) -> Array:
+    """(embeddings, gallery)"""
+    starts = np.cumsum([0, *(len(each.embeddings) for each in gallery[:-1])])
+    return np.maximum.reduceat(embeddings @ np.concatenate([each.embeddings for each in gallery]).T, starts, axis=1)
 
 
 @cache
@@ -76,9 +87,26 @@ def _stock_prototypes(folder: Path) -> tuple[Prototype, ...]:
         raise ModelError(file, "is truncated or damaged") from error
 
 
-@lru_cache(maxsize=128)
-def taught_prototype(refiner: Refiner, deck: TaughtDeck) -> Prototype:
-    """From its specimens, both whole and partly covered as they will be in a spread."""
+@lru_cache(maxsize=1)
+def _taught_prototypes(refiner: Refiner, decks: tuple[TaughtDeck, ...]) -> tuple[Prototype, ...]:
+    """Embedding a deck takes as long as reading a dozen cards, so the answers for many are kept on disk."""
+    file, net = data_folder() / _CACHE_NAME, zlib.crc32(read_model(models_folder() / "reader.onnx"))
+    keys, kept = [f"{net}-{'-'.join(str(zlib.crc32(png)) for png in deck.pngs)}" for deck in decks], {}
+    with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(file) as stored:
+        kept = dict(stored)
+    rows = {key: kept[key] if key in kept else _embedded(refiner, deck) for key, deck in zip(keys, decks, strict=True)}
+    if rows.keys() != kept.keys() and (kept or len(rows) > _FEW_DECKS):
+        with suppress(OSError):
+            np.savez(file, allow_pickle=False, **rows)
+    spread = np.eye(3) * _TAUGHT_INK_SPREAD**2
+    return tuple(
+        Prototype(deck.name, rows[key][1:], rows[key][0, :3], spread, taught=True, distrust=float(rows[key][0, 3]))
+        for key, deck in zip(keys, decks, strict=True)
+    )
+
+
+def _embedded(refiner: Refiner, deck: TaughtDeck) -> Array:
+    """A row that begins with its ink and distrust, then the embeddings of its specimens, whole and partly covered."""
     crops, candidates = [], []
     for number, specimen in enumerate(deck.specimens):
         upright = cv2.resize(specimen, CARD_CROP_WH, interpolation=cv2.INTER_AREA)
@@ -94,7 +122,7 @@ def taught_prototype(refiner: Refiner, deck: TaughtDeck) -> Prototype:
         0.0,
         _STOCK_BACK_LOGIT - float(np.median([view.class_logits[2] - view.class_logits[:2].max() for view in whole])),
     )
-    return Prototype(deck.name, embeddings, ink, np.eye(3) * _TAUGHT_INK_SPREAD**2, taught=True, distrust=distrust)
+    return np.vstack([np.resize([*ink, distrust], embeddings.shape[1]), embeddings], dtype=np.float32)
 
 
 def _covered(crop: Array, shift: Array) -> Array:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.classification.gallery import Prototype
+from blitzcam.vision.classification.gallery import Prototype, best_cosines
 from blitzcam.vision.detection.refiner import SAME_INK, Detection
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import softmax
@@ -32,6 +32,10 @@ _FULL_SPREAD_BACKS = 30
 """Among this many, every deck in play has several."""
 _UNNAMED_DECK_LOGIT = -5.0
 """The prior against a deck that nobody at the table named: a stray card from the box is rare, but happens."""
+_USUAL_TAUGHT_DECKS = 4
+"""As in the trials that the weights are fitted on."""
+_MOST_TAUGHT_CONTENDERS = 24
+"""Twice the players of a game. It bounds a reading's time."""
 _ROUNDS = 2
 """Of judging in context. A third changes nothing."""
 
@@ -45,18 +49,46 @@ class Matches:
     ink_gaps: Array
     """(backs, gallery), in CIELAB / 100, from each deck's ink in this light."""
     features: dict[str, Features]
-    """By model, each of the shape of `probabilities`."""
+    """By model, each with a column for each contending deck and one for the unknown."""
 
 
 def match_decks(backs: Sequence[Detection], gallery: Sequence[Prototype], on_table: Collection[str] | None) -> Matches:
     """Decks that aren't on the table still compete, so that a stray card isn't given to the nearest player."""
     shape = (len(backs), len(gallery))
+    probabilities, ink_gaps = np.zeros((len(backs), len(gallery) + 1)), np.ones(shape)
     if not backs:
-        return Matches(np.zeros((0, len(gallery) + 1)), np.zeros(shape), np.zeros(shape), {})
+        return Matches(probabilities, np.zeros(shape), ink_gaps, {})
+    cosines = best_cosines(np.array([back.embedding for back in backs]), gallery)
+    named = np.array([on_table is None or each.deck in on_table for each in gallery])
+    taught = np.array([each.taught for each in gallery])
+    inks = np.array([back.ink_lab for back in backs])[:, None] - [each.ink_lab for each in gallery]
+    likeness = np.where(taught, cosines.clip(max=SAME_DESIGN_COSINE) - np.linalg.norm(inks, axis=2), -np.inf)
+    columns = np.flatnonzero(~taught | (named & (on_table is not None)) | _likest(likeness))
+    # A shelf of decks holds one that is like any card, but no more of them are in play for that.
+    rarity = np.log(max(1, taught.sum() / _USUAL_TAUGHT_DECKS)) * taught * (on_table is None or ~named)
+    near = _among(backs, [gallery[i] for i in columns], on_table, cosines[:, columns], rarity[columns])
+    probabilities[:, [*columns, -1]], ink_gaps[:, columns] = near.probabilities, near.ink_gaps
+    return Matches(probabilities, cosines, ink_gaps, near.features)
+
+
+def _likest(likeness: Array) -> Array:
+    """Of the (backs, decks), the decks that come nearest to being some back's best."""
+    behind = (likeness.max(axis=1, keepdims=True).clip(min=-9) - likeness).min(axis=0)
+    return np.isin(np.arange(len(behind)), np.argsort(behind, kind="stable")[:_MOST_TAUGHT_CONTENDERS])
+
+
+def _among(
+    backs: Sequence[Detection],
+    gallery: Sequence[Prototype],
+    on_table: Collection[str] | None,
+    cosines: Array,
+    rarity: Array,
+) -> Matches:
+    """`rarity` is each deck's log odds against being in play, which the backs that speak for it share."""
+    shape = cosines.shape
     embeddings, inks = np.array([back.embedding for back in backs]), np.array([back.ink_lab for back in backs])
     sigmas, clarity = np.array([(back.ink_sigma, back.ink_visibility) for back in backs]).T
     clarity = clarity.clip(0, 1)[:, None]
-    cosines = embedding_cosines(backs, gallery)
     peers = embeddings @ embeddings.T - np.eye(len(backs))
     centres = np.broadcast_to([each.ink_lab for each in gallery], (*shape, 3))
     spreads = np.broadcast_to([each.spread for each in gallery], (*shape, 3, 3))
@@ -68,7 +100,7 @@ def match_decks(backs: Sequence[Detection], gallery: Sequence[Prototype], on_tab
     unknown = {"unknown": np.ones_like(clarity), "unknown, if clear": clarity}
     alone = _columns(shape, design | {"ink": _ink_costs(inks, sigmas, centres, spreads)}, unknown)
     prior = np.append(_UNNAMED_DECK_LOGIT * ~named, 0)
-    probabilities = softmax(fitted_logits("deck alone", alone) + prior)
+    probabilities = softmax(fitted_logits("deck alone", alone) + prior - np.append(rarity, 0))
     for _ in range(_ROUNDS):
         weights = probabilities[:, :-1] * (1 - gaps / _NEAR_COSINE).clip(min=0)
         others = weights.sum(axis=0) - weights
@@ -91,13 +123,9 @@ def match_decks(backs: Sequence[Detection], gallery: Sequence[Prototype], on_tab
         }
         lone = {"unknown, if alone": 1 - np.minimum(strangers / _ENOUGH_BACKS, 1)}
         together = _columns(shape, design | context, unknown | lone)
-        probabilities = softmax(fitted_logits("deck", together) + prior)
+        shared = np.pad(rarity / (1 + others), ((0, 0), (0, 1)))
+        probabilities = softmax(fitted_logits("deck", together) + prior - shared)
     return Matches(_less_shared_doubt(probabilities), cosines, ink_gaps, {"deck alone": alone, "deck": together})
-
-
-def embedding_cosines(backs: Sequence[Detection], gallery: Sequence[Prototype]) -> Array:
-    embeddings = np.array([back.embedding for back in backs])
-    return np.transpose([(embeddings @ prototype.embeddings.T).max(axis=1) for prototype in gallery])
 
 
 def _less_shared_doubt(probabilities: Array) -> Array:

@@ -21,23 +21,23 @@ Calibration = dict[str, dict[str, float]]
 
 def fitted_logits(model: str, features: Features) -> Array:
     weights = load_calibration()[model]
-    return np.asarray(sum(weights.get(name, 0.0) * np.asarray(value, float) for name, value in features.items()))
+    return np.asarray(sum(weights[name] * np.asarray(value, float) for name, value in features.items()))
 
 
 def load_calibration() -> Calibration:
-    """A folder of nets that has no calibration of its own, as none from release 0.1 has, gets the shipped one."""
     return _read(models_folder())
 
 
 @cache
 def _read(folder: Path) -> Calibration:
     file = folder / FILE_NAME
-    shipped = {} if folder == SHIPPED else _read(SHIPPED)
-    if shipped and not file.exists():
-        return dict(shipped)
     content = read_model(file)
     try:
-        models = json.loads(content).items()
-        return shipped | {model: {name: float(w) for name, w in weights.items()} for model, weights in models}
+        own = {model: {name: float(w) for name, w in weights.items()} for model, weights in json.loads(content).items()}
     except (ValueError, TypeError, AttributeError) as error:
         raise ModelError(file, "is truncated or damaged") from error
+    needed = {} if folder == SHIPPED else _read(SHIPPED)
+    if missing := [(name, model) for model in needed for name in needed[model] if name not in own.get(model, ())]:
+        cause = "lacks the weight {!r} of {!r}".format(*missing[0])
+        raise ModelError(file, cause, "Fit it again with python -m blitzcam.models.calibration.")
+    return own

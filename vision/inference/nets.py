@@ -9,9 +9,6 @@ from typing import TypeVar, cast
 from blitzcam.game.errors import BlitzcamError
 from blitzcam.vision.inference.runtime import SHIPPED
 
-_FILES_OF_THE_FIRST_RELEASE = ("finder.onnx", "reader.onnx", "numerals.onnx", "arms.onnx")
-"""A folder of the user's must hold these. It may be older than any other, which then comes from the shipped ones."""
-
 Model = TypeVar("Model")
 
 
@@ -24,10 +21,7 @@ def load_model(kind: Callable[[Path, int], Model], file_name: str) -> Model:
     threads = os.environ.get("BLITZCAM_THREADS") or "0"
     if not threads.isdecimal():
         raise BlitzcamError(f"BLITZCAM_THREADS must be a whole number, not {threads!r}.")
-    file = models_folder() / file_name
-    if file_name not in _FILES_OF_THE_FIRST_RELEASE and not file.exists():
-        file = SHIPPED / file_name
-    return cast("Model", _loaded(kind, file, int(threads)))
+    return cast("Model", _loaded(kind, models_folder() / file_name, int(threads)))
 
 
 @cache

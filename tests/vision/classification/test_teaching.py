@@ -65,7 +65,7 @@ def test_a_deck_that_cannot_be_learned_is_refused_with_the_reason(studio, decks,
 
 def test_a_deck_is_kept_as_pictures_and_taught_again_in_place(studio, home):
     for name, count in (("Rød", 3), ("rød", 2)):
-        blitzcam.teach(name, photo(studio, TO_THE_EDGE, ["Rød"] * count))
+        blitzcam.teach(name, photo(studio, TO_THE_EDGE, ["Rød"] * count), replace=True)
     (file,) = (home / "decks").iterdir()
     assert zipfile.ZipFile(file).namelist() == ["deck.json", "back-0.png", "back-1.png"]
     portrait = cv2.imdecode(np.frombuffer(taught.portrait("Rød"), np.uint8), cv2.IMREAD_COLOR)
