@@ -14,6 +14,7 @@ from blitzcam.vision.inference.calibration import load_calibration
 from blitzcam.vision.io.picture import Picture
 from blitzcam.vision.layout.count_constraint import constrain_count
 from blitzcam.vision.layout.dutch_piles import find_dutch_piles
+from blitzcam.vision.layout.registration import counted_once
 from blitzcam.vision.table import Table
 
 Decks = Sequence[str] | None
@@ -59,8 +60,8 @@ def warm_up() -> None:
 
 
 def _count_backs(spreads: Sequence[Classified], total: int | None, total_chance: float) -> tuple[Table, ...]:
-    count = constrain_count(spreads, total, total_chance)
+    count = constrain_count(counted_once(spreads), total, total_chance)
     if count.chance_exact < SURE_CHANCE:
         finer = [classify(detect_finer(each.found), each.decks) for each in spreads]
-        count = constrain_count(finer, total, total_chance)
+        count = constrain_count(counted_once(finer), total, total_chance)
     return spread_tables(count)

@@ -2,11 +2,12 @@
 
 import argparse
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
 from blitzcam.datasets.art.library import Library, open_library
+from blitzcam.datasets.evaluation.bounds import error_rate
 from blitzcam.datasets.evaluation.cache import cached_trial
 from blitzcam.datasets.evaluation.contact_sheet import write_sheet
 from blitzcam.datasets.evaluation.outcome import Outcome
@@ -44,6 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         library = open_library(options.art, options.fonts, held_out=True)
         predictions: dict[str, list[tuple[float, bool]]] = defaultdict(list)
+        together: Counter[str] = Counter()
         for name in options.sets:
             outcome = _measure(name, options, library)
             sheet = options.out / f"failures-{Path(name).resolve().name}.jpg"
@@ -54,6 +56,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print(f"{name}: {', '.join(f'{what} {count}' for what, count in outcome.counts.items())}", flush=True)
             for title, pairs in outcome.predictions.items():
                 predictions[title] += pairs
+            together.update(outcome.counts)
+        if together["trials"]:
+            silent = error_rate(together["wrong and not flagged"], together["not flagged"])
+            print(f"Wrong, of all those not flagged: {silent}", file=sys.stderr)
         if predictions:
             write_plot(options.out / "reliability.svg", predictions)
     except (BlitzcamError, OSError) as error:

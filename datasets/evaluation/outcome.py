@@ -26,7 +26,8 @@ class Outcome:
 
     def record(self, source: str, *, right: bool, warnings: Iterable[Doubt], expect_flag: bool = False) -> None:
         codes = sorted({warning.code for warning in warnings if warning.needs_review})
-        self.counts.update({"trials": 1, "wrong and not flagged": int(not right and not codes)})
+        self.counts.update({"trials": 1, "not flagged": int(not codes)})
+        self.counts["wrong and not flagged"] += not right and not codes
         if not expect_flag:
             self.counts.update({"exact": int(right), "right but flagged": int(right and bool(codes))})
         if not codes if expect_flag else codes or not right:

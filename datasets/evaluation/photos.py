@@ -1,14 +1,14 @@
 """Measures folders of real photos, card by card."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import blitzcam
 from blitzcam.datasets.evaluation.changes import CHANGES
 from blitzcam.datasets.evaluation.grading import Fault, grade
 from blitzcam.datasets.evaluation.outcome import Outcome
-from blitzcam.datasets.evaluation.trials import no_taught_decks
+from blitzcam.datasets.evaluation.trials import measure_lesson, no_taught_decks
 from blitzcam.datasets.labels import FILE_NAME, Label, read_labels
 from blitzcam.decks import learn
 from blitzcam.vision.arrays import Array
@@ -59,6 +59,8 @@ def read_counts(folder: Path) -> dict[str, dict[str, int]] | None:
 
 def measure_counted(folder: Path, counts: Mapping[str, Mapping[str, int]]) -> Outcome:
     """The first photo has one back of each deck, from left to right as listed. Each is taught from that one card."""
+    if lessons := [name for name in counts if "-teach-" in name]:
+        return _measure_lessons(folder, counts, lessons)
     outcome, (lesson, *names) = Outcome(), counts
     outlines = sorted(blitzcam.find_backs(folder / lesson), key=min)
     if len(outlines) != len(counts[lesson]):
@@ -67,14 +69,29 @@ def measure_counted(folder: Path, counts: Mapping[str, Mapping[str, int]]) -> Ou
         for deck, outline in zip(counts[lesson], outlines, strict=True):
             outcome.counts.update({"decks": 1, "found again": int(learn(deck, folder / lesson, [outline]).found_again)})
         for name in names:
-            table, truth = blitzcam.read(folder / name), {deck: n for deck, n in counts[name].items() if n}
-            found = sum(min(count, table.backs.get(deck, 0)) for deck, count in truth.items())
-            invented = sum(table.backs.values()) - found
-            outcome.counts.update({"backs": sum(truth.values()), "found": found, "invented backs": invented})
-            if table.backs != truth:
-                outcome.notes.append(
-                    f"{name}: {table.backs} for {truth}{'' if table.needs_review else ', NOT FLAGGED'}"
-                )
-                backs = [Fault(card.at, f"read as {card.deck}") for card in table.cards if card.side == "back"]
-                outcome.show(name, folder / name, table, backs)
+            _count(outcome, folder / name, counts[name])
     return outcome
+
+
+def _measure_lessons(folder: Path, counts: Mapping[str, Mapping[str, int]], lessons: Sequence[str]) -> Outcome:
+    """Each `DECK-teach-N` photo is taught from in turn, with no corners given, and its deck's other photos are read."""
+    outcome = Outcome()
+    for lesson in lessons:
+        (deck,) = counts[lesson]
+        with no_taught_decks():
+            measure_lesson(outcome, lesson, deck, folder / lesson)
+            for name in (name for name in counts if deck in counts[name] and name not in lessons):
+                _count(outcome, folder / name, counts[name])
+    return outcome
+
+
+def _count(outcome: Outcome, photo: Path, counts: Mapping[str, int]) -> None:
+    table, truth = blitzcam.read(photo), {deck: n for deck, n in counts.items() if n}
+    found = sum(min(count, table.backs.get(deck, 0)) for deck, count in truth.items())
+    invented = sum(table.backs.values()) - found
+    outcome.counts.update({"backs": sum(truth.values()), "found": found, "invented backs": invented})
+    outcome.counts.update({"wrong and not flagged": int(table.backs != truth and not table.needs_review)})
+    if table.backs != truth:
+        outcome.notes.append(f"{photo.name}: {table.backs} for {truth}{'' if table.needs_review else ', NOT FLAGGED'}")
+        backs = [Fault(card.at, f"read as {card.deck}") for card in table.cards if card.side == "back"]
+        outcome.show(photo.name, photo, table, backs)

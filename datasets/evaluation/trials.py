@@ -27,14 +27,14 @@ _RIGHT_OUTLINE_LENGTHS = 0.1
 
 
 def measure_trials(kind: str, folders: Iterable[Path], *, with_piles: bool) -> Outcome:
-    """Each folder is one trial, of whichever of `piles`, `backs`, `blitz` and `teach-DECK` it has photos."""
+    """Each folder is one trial, of whichever of `piles`, `backs`, `blitz`, `ribbon` and `teach-DECK` it has photos."""
     outcome = Outcome()
     for folder in folders:
         labels, source = read_labels(folder), f"{kind} {folder.name}"
         lessons = teaching_photos(labels)
         with no_taught_decks():
             for deck, name in lessons.items():
-                _teach(outcome, source, deck, folder / name)
+                measure_lesson(outcome, source, deck, folder / name)
             if "backs.jpg" in labels:
                 piles = folder / "piles.jpg" if "piles.jpg" in labels and (with_piles or kind == "covered") else None
                 _score(outcome, source, folder, labels, piles, covered=kind == "covered")
@@ -56,7 +56,7 @@ def no_taught_decks() -> Iterator[None]:
         yield
 
 
-def _teach(outcome: Outcome, source: str, deck: str, photo: Path) -> None:
+def measure_lesson(outcome: Outcome, source: str, deck: str, photo: Path) -> None:
     try:
         accepted, advice = True, learn(deck, photo).advice
     except TeachingError as error:
@@ -79,6 +79,8 @@ def _read(outcome: Outcome, source: str, photo: Path, labels: Sequence[Label]) -
     table = blitzcam.read(photo)
     if any(label.dutch for label in labels):
         right = not grade(table, labels).piles
+    elif labels[0].side == "face":
+        right = Counter((c.colour, c.number) for c in table.cards) == Counter((c.colour, c.number) for c in labels)
     else:
         right = table.backs == Counter(label.deck for label in labels)
     outcome.record(source, right=right, warnings=table.warnings)

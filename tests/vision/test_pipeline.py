@@ -11,6 +11,7 @@ import blitzcam
 from blitzcam.datasets.evaluation.grading import grade
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.layouts import Placed
+from blitzcam.datasets.scenes.light import compress, sharpen
 from blitzcam.datasets.scenes.play import PlayedRound, PlayingCard, play_round
 from blitzcam.game.cards import COLOURS, STOCK_DECKS
 from blitzcam.vision.geometry.quads import card_length, contains, corner_distance, is_convex
@@ -183,6 +184,13 @@ def test_a_spoiled_photo_says_what_to_change(request, scene, code):
 
 def test_glare_is_named(backs):
     assert "glare" in codes(blitzcam.read(glare(backs.picture)))
+
+
+@pytest.mark.parametrize("gain", [0.88, 1])
+def test_a_bright_photo_that_a_messenger_shrank_has_no_glare(backs, gain):
+    slope = np.linspace(0.75, 1.25, SIZE[0])[:, None]
+    small = cv2.resize((backs.picture * slope * gain).clip(0, 255).astype(np.uint8), (1024, 768))
+    assert "glare" not in codes(blitzcam.read(compress(sharpen(small, 1, 0.6), 70)))
 
 
 def test_a_face_among_the_backs_and_a_covered_back_need_review(studio):

@@ -17,7 +17,7 @@ from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.detection.suppression import Kept
-from blitzcam.vision.geometry.quads import as_outline, project
+from blitzcam.vision.geometry.quads import as_outline, contains, project
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import sigmoid, softmax
 from blitzcam.vision.table import Card
@@ -71,6 +71,13 @@ class Classified:
     """From the top of the picture down."""
     ink_presence: Array
     """For each of `found.ink`, the probability that it is a card's."""
+    elsewhere: Sequence[Array] = ()
+    """In this picture's pixels, the outlines of the cards that other photos of the spread count."""
+    repeated: int = 0
+    """How many of those this one showed too."""
+
+    def is_counted_elsewhere(self, point: Array) -> bool:
+        return any(contains(quad, point) for quad in self.elsewhere)
 
     @property
     def cards(self) -> list[Hypothesis]:

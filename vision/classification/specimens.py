@@ -14,6 +14,8 @@ from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, SPECIMEN_WH
 from blitzcam.vision.detection.refiner import Candidate, Detection, ink_gaps, load_refiner
 from blitzcam.vision.detection.scales import detect_at_scale, is_patch_of
+from blitzcam.vision.detection.silhouettes import silhouettes
+from blitzcam.vision.geometry.contours import upright
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import (
     card_length,
@@ -29,6 +31,8 @@ _SEARCHES_PX = ((112, 170, 256, 384, 576), (900, 1280), (2560,))
 """Long sides. With so few cards, each is worth seeing at several sizes; the later sizes only if none was found."""
 _LEAST_SCORE = 0.1
 """Of a detector's peak."""
+_SILHOUETTE_SCORE = 0.5
+"""What a silhouette counts for, as if the detector had found it."""
 _MOST_A_PASS = 8
 """Candidates: more than a deck keeps."""
 _SAME_OUTLINE_LENGTHS = 0.12
@@ -67,11 +71,11 @@ class Search:
 
 def search_backs(pyramid: Pyramid) -> Search:
     refiner = load_refiner().with_prior(lambda embeddings, _: np.full(len(embeddings), _BACK_PRIOR_LOGIT))
+    scanned = [Candidate(quad.mean(axis=0), quad, _SILHOUETTE_SCORE) for quad in silhouettes(pyramid)[:_MOST_A_PASS]]
     cards: list[Detection] = []
     for sides in _SEARCHES_PX:
-        cards += [
-            each for each in refiner.refine(pyramid, _candidates(pyramid, sides), may_swap=False) if each.card_logit > 0
-        ]
+        candidates = _candidates(pyramid, sides) + scanned * (sides == _SEARCHES_PX[0])
+        cards += [each for each in refiner.refine(pyramid, candidates, may_swap=False) if each.card_logit > 0]
         if any(each.card_logit > _PLAIN_LOGIT for each in cards):
             break
     faces = [each for each in cards if each.is_face]
@@ -79,15 +83,20 @@ def search_backs(pyramid: Pyramid) -> Search:
     faces = [face for face, is_face in zip(faces, numbered, strict=True) if is_face]
     backs = [each for each in cards if not any(shared_area(each.quad, face.quad) > _OVERLAP_SHARE for face in faces)]
     whole = _distinct([b for b in backs if b.visibility > _WHOLE_SHARE and b.outside < _OUTSIDE_SHARE])
+    if not whole and not faces:
+        # The nets don't know every design, but the user says that there is a card.
+        whole = [_within(pyramid, each) for each in scanned[:1]]
     lack = "it shows faces, not backs" if faces else "no back is wholly in view" if backs else "no card was found"
     return Search(_by_design([each for each in whole if not faces or each.card_logit > _PLAIN_LOGIT]), lack)
 
 
 def marked_back(pyramid: Pyramid, corners: Outline) -> Detection:
     """The back within four corners that the user gave, in any order. Raises TeachingError if they make no card."""
-    quad = _clockwise(corners, pyramid)
-    ways = [Candidate(quad.mean(axis=0), np.roll(quad, turn, axis=0), 1) for turn in (0, 1)]
-    given = min(ways, key=lambda way: squeeze(way.quad))
+    quad = _given_quad(corners, pyramid)
+    return _within(pyramid, Candidate(quad.mean(axis=0), quad, 1))
+
+
+def _within(pyramid: Pyramid, given: Candidate) -> Detection:
     (seen,) = load_refiner().predict(pyramid, [given])
     agrees = seen.card_logit > 0 and corner_distance(seen.quad, given.quad) < _SNAP_LENGTHS * seen.length
     return seen if agrees else replace(seen, quad=given.quad)
@@ -147,7 +156,7 @@ def _by_design(backs: Sequence[Detection]) -> list[list[Detection]]:
     return [[each for each in main if is_card_sized(each)], *filter(None, others)]
 
 
-def _clockwise(corners: Outline, pyramid: Pyramid) -> Array:
+def _given_quad(corners: Outline, pyramid: Pyramid) -> Array:
     try:
         points = np.array(corners, float).reshape(4, 2)
     except (ValueError, TypeError, OverflowError):
@@ -155,13 +164,9 @@ def _clockwise(corners: Outline, pyramid: Pyramid) -> Array:
     width, height = pyramid.size
     if not (np.abs(points / pyramid.size - 0.5) < 0.5 + _OUTSIDE_SHARE).all():
         raise TeachingError(f"{pyramid.name}: a corner lies outside the photo, which is {width} by {height} pixels.")
-    quad = points[np.argsort(np.arctan2(*(points - points.mean(axis=0)).T[::-1]))]
-    if (
-        not is_convex(quad)
-        or card_length(quad) < _LEAST_CARD_PX
-        or min(squeeze(quad), squeeze(np.roll(quad, 1, axis=0))) > _MOST_SQUEEZE
-    ):
+    quad = upright(points)
+    if not is_convex(quad) or card_length(quad) < _LEAST_CARD_PX or squeeze(quad) > _MOST_SQUEEZE:
         raise TeachingError(
             f"{pyramid.name}: those corners don't make a card. Put one on each corner of a single back."
         )
-    return np.asarray(quad)
+    return quad

@@ -35,6 +35,8 @@ _BURNT_FACE_SHARE = 0.5
 """Of a face's middle, which is a white medallion anyway."""
 _WHITE_PAPER_LEVEL = 227
 """Where most backs' paper is brighter, white is how the photo was exposed, not glare."""
+_VEIL_LEVELS = 50
+"""Of 255: more than inks differ by in their darkest channel."""
 
 
 def picture_doubts(
@@ -91,11 +93,12 @@ def _is_blurred(overview: Array, crops: Sequence[Array], least_sharpness: float)
 
 
 def _burnt(cards: Sequence[Detection], middles: Sequence[Array]) -> tuple[int, ...]:
-    """Cards that are largely pure white, unless that is just how paper looks in this photo."""
+    """Cards that are largely pure white, with print paler than the others', unless paper is that white all over."""
+    if not cards:
+        return ()
     shares = np.array([cv2.inRange(m, np.full(3, _BURNT_LEVEL), np.full(3, 255)).mean() / 255 for m in middles])
-    paper = [
-        np.percentile(m[::3, ::3].min(axis=2), 85) for card, m in zip(cards, middles, strict=True) if not card.is_face
-    ]
-    white_paper = bool(paper) and np.median(paper) > _WHITE_PAPER_LEVEL
-    limits = [_BURNT_FACE_SHARE if card.is_face else np.inf if white_paper else _BURNT_BACK_SHARE for card in cards]
-    return tuple(np.flatnonzero(shares > limits).tolist())
+    ink, paper = np.transpose([np.percentile(m[::2, ::2].min(axis=2), (2, 98)) for m in middles])
+    faces = np.array([card.is_face for card in cards])
+    white_paper = not faces.all() and np.median(paper[~faces]) > _WHITE_PAPER_LEVEL
+    limits = np.where(faces, _BURNT_FACE_SHARE, np.inf if white_paper else _BURNT_BACK_SHARE)
+    return tuple(np.flatnonzero((shares > limits) & (ink > np.median(ink) + _VEIL_LEVELS)).tolist())

@@ -6,6 +6,7 @@ import numpy as np
 
 from blitzcam.game.doubts import Code, Doubt
 from blitzcam.game.piles import DutchPile, too_many_piles
+from blitzcam.game.words import counted
 from blitzcam.vision.classification.classify import Classified, Hypothesis
 from blitzcam.vision.classification.designs import design_groups
 from blitzcam.vision.detection.quality import picture_doubts
@@ -30,6 +31,11 @@ _LEAST_RISK = 0.005
 """A question that changes the result less often than this isn't worth a tap."""
 _OWN_PILE_RISK = 0.25
 """A player's own cards change no score, so one is asked about only if it is this likely to be misread."""
+_MOST_QUESTIONS = 12
+"""More take longer than another photo, or than counting."""
+_TOO_DOUBTFUL = Doubt(
+    Code.MAYBE_MISSED, "Too much is unclear: spread the cards further, and take the photo again from straight above."
+)
 _CERTAIN_LOGIT = 9.0
 """Beyond this, the assumption that the piles' errors are independent is less sure than the result."""
 
@@ -42,6 +48,8 @@ def spread_tables(count: SpreadCount) -> tuple[Table, ...]:
     asked = [[question for question in own if question.risk >= least] for own in questions]
     # A count that doesn't add up has its own warning in the scoresheet.
     unplaced = [TOO_CLOSE] if unsure and count.adds_up and not any(asked) else []
+    if sum(map(len, asked)) > _MOST_QUESTIONS:
+        asked, unplaced = [[] for _ in asked], [_TOO_DOUBTFUL]
     tables = []
     for spread, own in zip(count.spreads, asked, strict=True):
         everyone = range(len(spread.cards))
@@ -70,14 +78,14 @@ def total_features(evidence: Classified, layout: Layout) -> Features:
 
 
 def _pile_questions(evidence: Classified, layout: Layout) -> list[Question]:
-    cards, counted = evidence.cards, {pile.card for pile in layout.piles}
+    cards, read = evidence.cards, {pile.card for pile in layout.piles}
     cut_off = _cut_off(evidence, layout.dutch)
-    unreadable = set(layout.dutch) - counted - {question.card for question in cut_off}
+    unreadable = set(layout.dutch) - read - {question.card for question in cut_off}
     return [
         *cut_off,
         *_beyond_the_edge(evidence),
         *(Question(Code.UNREADABLE_PILE, 1.0, top) for top in sorted(unreadable)),
-        *(q for q in _identity_questions(cards) if q.card in counted and q.code == Code.UNSURE_FACE),
+        *(q for q in _identity_questions(cards) if q.card in read and q.code == Code.UNSURE_FACE),
         *(
             Question(Code.UNSURE_CARD if 2 * (1 - cards[top].presence) > risk else Code.UNSURE_PILE, risk, top)
             for top, risk in zip(layout.tops, layout.risks.tolist(), strict=True)
@@ -104,7 +112,7 @@ def _identity_questions(cards: Sequence[Hypothesis]) -> Iterator[Question]:
 
 def _maybe_missed(each: Hypothesis) -> Question:
     deck = each.card.deck if each.certainty > SURE_CHANCE else None
-    return Question(Code.MAYBE_MISSED, each.presence, place=each.card.at, outline=each.card.corners, deck=deck)
+    return Question(Code.MAYBE_MISSED, each.presence, place=each.card.at, outline=each.card.corners)  # DECK
 
 
 def _at(code: Code, risk: float, candidate: Candidate, size: tuple[int, int]) -> Question:
@@ -128,9 +136,8 @@ def _beyond_the_edge(evidence: Classified) -> list[Question]:
     found, everyone = evidence.found, range(len(evidence.cards))
     if not everyone or _cut_off(evidence, everyone):
         return []
-    outside = [
-        c for c in found.passes[0].candidates(_EDGE_SCORE) if share_outside(c.quad, found.pyramid.size) > _EDGE_SHARE
-    ]
+    unseen = [c for c in found.passes[0].candidates(_EDGE_SCORE) if not evidence.is_counted_elsewhere(c.point)]
+    outside = [c for c in unseen if share_outside(c.quad, found.pyramid.size) > _EDGE_SHARE]
     return [_at(Code.CUT_OFF, _CUT_OFF_RISK, candidate, found.pyramid.size) for candidate in outside]
 
 
@@ -138,12 +145,16 @@ def _table(evidence: Classified, piles: tuple[DutchPile, ...], doubts: Sequence[
     cards, pyramid = evidence.cards, evidence.found.pyramid
     unknown = [question.card or 0 for question in _unknown(cards, range(len(cards)))]
     groups = design_groups([cards[i].detection for i in unknown])
+    faults = picture_doubts(pyramid, [each.detection for each in cards]) if cards or not evidence.repeated else []
+    if evidence.repeated:
+        message = f"Another photo also shows {counted(evidence.repeated, 'card')} of this one. Each is counted once."
+        faults.append(Doubt(Code.SIMILAR_PHOTOS, message, needs_review=False))
     return Table(
         pyramid.name,
         pyramid.size,
         tuple(each.card for each in cards),
         piles,
-        (*picture_doubts(pyramid, [each.detection for each in cards]), *doubts),
-        chance_exact=round(chance, 4) if cards else 0.0,
+        (*faults, *doubts),
+        chance_exact=round(chance, 4) if cards or evidence.repeated else 0.0,
         unknown_decks=tuple(tuple(unknown[i] for i in group) for group in groups if len(group) > 1),
     )

@@ -59,7 +59,7 @@ def may_be_a_retake(first: Mapping[str, int], second: Mapping[str, int]) -> bool
     return backs >= RETAKE_FEWEST_BACKS and gap <= max(RETAKE_GAP_BACKS, RETAKE_GAP_SHARE * backs)
 
 
-def find_overlap(first: Sequence[Card], second: Sequence[Card]) -> Overlap | None:
+def find_overlap(first: Sequence[Card], second: Sequence[Card], least_logit: float = OVERLAP_LOGIT) -> Overlap | None:
     """The cards that two photos both show, from whatever distance and side.
 
     Any two rows of cards line up, and so does the table under them. The evidence is the order of the decks.
@@ -81,7 +81,7 @@ def find_overlap(first: Sequence[Card], second: Sequence[Card]) -> Overlap | Non
         return float(if_same[agrees].sum() + if_not[in_view & ~agrees].sum())
 
     best = max((_grown(ours, theirs, seed) for seed in _seeds(ours, theirs, same)), key=logit)
-    return best if logit(best) > OVERLAP_LOGIT else None
+    return best if logit(best) > least_logit else None
 
 
 def _seeds(ours: Array, theirs: Array, same: Array) -> list[tuple[int, int, int]]:
