@@ -66,7 +66,7 @@ def _masks(sam: Sam2Model, picture: Array) -> Iterator[Array]:
     square = cv2.resize(picture, (_SAM_PX, _SAM_PX))
     pixels = (square[None, ..., ::-1] / 255 - _IMAGENET_MEAN) / _IMAGENET_SPREAD
     points = torch.from_numpy(_white_spots(square))[None, :, None]
-    with torch.no_grad(), torch.autocast("cpu"):
+    with torch.no_grad(), torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
         answer = sam(torch.from_numpy(pixels).float().permute(0, 3, 1, 2), input_points=points)
     for logits in answer.pred_masks.float().flatten(0, 2).numpy():
         yield (cv2.resize(logits, picture.shape[1::-1]) > 0).astype(np.uint8)

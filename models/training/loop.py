@@ -15,7 +15,7 @@ from torch import Tensor, nn
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from blitzcam.models.training.export import export
-from blitzcam.models.training.optimisers import Optimisers
+from blitzcam.models.training.optimisers import HAS_BFLOAT16, Optimisers
 from blitzcam.models.training.scene_cache import CACHE_FOLDER, HELD_OUT_FOLDER, read_scene_cache
 from blitzcam.models.training.task import Task
 
@@ -101,7 +101,7 @@ def stretches(name: str, task: Task, run: Path, minutes: float, start: Path | No
 
 
 def _losses(task: Task, net: Callable[[Tensor], tuple[Tensor, ...]], batch: list[Tensor]) -> dict[str, Tensor]:
-    with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+    with torch.autocast("cpu", enabled=HAS_BFLOAT16):
         outputs = net(batch[0])
     return task.losses(outputs, batch[1:])
 

@@ -18,7 +18,7 @@ from blitzcam.models.training.nets import Numerals
 from blitzcam.models.training.scene_cache import INKED_BIT, Sheet
 from blitzcam.models.training.task import Task, cards_of, cut_marks
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.geometry.crops import CARD_IN_END_CROP, END_CROP_WH, cut
+from blitzcam.vision.geometry.crops import CARD_IN_END_CROP, END_CROP_WH, cut, numeral_point
 from blitzcam.vision.geometry.quads import UNIT_QUAD, card_length, half_turn, homography
 
 _NO_NUMERAL = 2 * TOP_NUMBER
@@ -28,6 +28,10 @@ _MIRRORED_SHARE = 0.3
 """Of the examples: a laptop's camera may mirror its picture."""
 _LIGHT_SHARE = 0.4
 """Of the examples. Printed numerals are lighter than most fonts, and a 5 without its hairline stem looks like a 3."""
+_SLID_SHARE = 0.25
+"""Of the draws: those cut further along the card, as a sweep along a ribbon cuts them."""
+_NEAR_LENGTHS = 0.1
+"""A numeral that is further than this from its place in a crop isn't read."""
 _LONE_FACE_WH = (100, 144)
 """A little finer than an end crop."""
 _USES_OF_AN_EDITION = 150
@@ -59,6 +63,11 @@ class NumeralTask(Task):
             mirrored = rng.random() < _MIRRORED_SHARE
             quad = quad[[1, 0, 3, 2]] if mirrored else quad
             label = card["number"] - 1 + TOP_NUMBER * mirrored
+            if rng.random() < _SLID_SHARE:
+                quad = quad + (quad[3] - quad[0]) * rng.uniform(-0.2, 0.5)
+                if not _numeral_near(sheet.cards, quad):
+                    return _end_crop(rng, sheet.picture, quad), np.array(_NO_NUMERAL, np.int64)
+                continue
             under = (
                 cut_marks(sheet.marks, homography(CARD_IN_END_CROP, quad), END_CROP_WH, 2)[_NUMERAL_CELLS] % INKED_BIT
             )
@@ -69,7 +78,8 @@ class NumeralTask(Task):
                     quad, label = np.roll(quad, 1, axis=0), _NO_NUMERAL
                 break
             # A numeral that belongs to the covering card is the mask's business, so it mustn't be taught as none.
-            if shown < 0.3 and rng.random() < 0.12 and not _numeral_near(sheet, under, quad):
+            covering = sheet.cards[np.setdiff1d(under, [0, index + 1]).astype(int) - 1]
+            if shown < 0.3 and rng.random() < 0.12 and not _numeral_near(covering, quad):
                 label = _NO_NUMERAL
                 break
         return _end_crop(rng, sheet.picture, quad), np.array(label, np.int64)
@@ -99,11 +109,7 @@ def _end_crop(rng: Generator, picture: Array, quad: Array) -> Array:
     return spoil(rng, crop, coarseness)
 
 
-def _numeral_near(sheet: Sheet, under: Array, quad: Array) -> bool:
-    def numeral_at(corners: Array) -> Array:
-        return np.asarray(corners[:2].mean(axis=0) * 0.87 + corners[2:].mean(axis=0) * 0.13)
-
-    covering = sheet.cards[np.unique(under[under > 0]) - 1]
-    ends = [numeral_at(end) for other in covering[covering["face"]]["quad"] for end in (other, half_turn(other))]
-    gaps = [np.linalg.norm(end - numeral_at(quad)) for end in ends]
-    return any(0 < gap < 0.12 * card_length(quad) for gap in np.round(gaps, 2))
+def _numeral_near(cards: Array, quad: Array) -> bool:
+    faces = cards["quad"][cards["face"]]
+    gaps = np.linalg.norm(numeral_point(np.concatenate([faces, half_turn(faces)])) - numeral_point(quad), axis=1)
+    return bool((gaps < _NEAR_LENGTHS * card_length(quad)).any())

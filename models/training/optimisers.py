@@ -1,10 +1,26 @@
 """Muon for a net's hidden weights, and AdamW for the rest."""
 
+from collections.abc import Callable
+from contextlib import nullcontext
+from typing import Any
+
 import torch
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
+
+HAS_BFLOAT16 = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()
 
 _MUON_LR, _ADAM_LR = 2e-3, 3e-3
 _MOST_GRADIENT_NORM = 8
+
+
+class _WithoutBfloat16(TorchFunctionMode):
+    """Torch's Muon multiplies in bfloat16, which takes 17 times as long on a CPU that lacks it."""
+
+    def __torch_function__(
+        self, function: Callable[..., Any], _: object, args: tuple[Any, ...] = (), kwargs: dict[str, Any] | None = None
+    ) -> Any:
+        return args[0].clone() if function is Tensor.bfloat16 else function(*args, **kwargs or {})
 
 
 class Optimisers:
@@ -29,7 +45,9 @@ class Optimisers:
             matrix.grad = None if weight.grad is None else _as_matrix(weight.grad)
         for optimiser, peak in ((self.muon, _MUON_LR), (self.adam, _ADAM_LR)):
             optimiser.param_groups[0]["lr"] = peak * lr_share
-            optimiser.step()
+        with nullcontext() if HAS_BFLOAT16 else _WithoutBfloat16():  # type: ignore[no-untyped-call]
+            self.muon.step()  # type: ignore[no-untyped-call]
+        self.adam.step()
 
 
 def _as_matrix(weight: Tensor) -> Tensor:

@@ -112,7 +112,7 @@ def _identity_questions(cards: Sequence[Hypothesis]) -> Iterator[Question]:
 
 def _maybe_missed(each: Hypothesis) -> Question:
     deck = each.card.deck if each.certainty > SURE_CHANCE else None
-    return Question(Code.MAYBE_MISSED, each.presence, place=each.card.at, outline=each.card.corners)  # DECK
+    return Question(Code.MAYBE_MISSED, each.presence, place=each.card.at, outline=each.card.corners, deck=deck)
 
 
 def _at(code: Code, risk: float, candidate: Candidate, size: tuple[int, int]) -> Question:

@@ -21,6 +21,11 @@ _MARKER_RADIUS_PX = 4.0
 """Narrower than the strip that shows in a tight row."""
 
 
+def numeral_point(quads: Array) -> Array:
+    """The middle of the numeral at the first end of each of (..., 4, 2) quads."""
+    return np.asarray(quads[..., :2, :].mean(axis=-2) * 0.87 + quads[..., 2:, :].mean(axis=-2) * 0.13)
+
+
 def cut(picture: Array, to_picture: Array, size_wh: tuple[int, int], oversample: int = 1) -> Array:
     """Warp a crop out of a picture. `to_picture` maps the crop's pixels to the picture's."""
     shift = (1 / oversample - 1) / 2
