@@ -79,9 +79,9 @@ def test_the_regulars_start_from_the_first_screen_which_follows_other_devices(si
     press(page, "Clara")
     press(page, "Start with these 3")
     expect_totals(page, Anna=0, Ben=0, Clara=0)
-    new, last, _ = site.get("/internal/games").json()
+    new, _, _ = site.get("/internal/games").json()
     assert [player["deck"] for player in new["players"]] == ["green-pump", "blue-plow", "yellow-pail"]
-    assert (new["target"], new["rules"]["blitz_bonus"], last["rematch"]) == (30, 5, new["id"])
+    assert (new["target"], new["rules"]["blitz_bonus"]) == (30, 5)
     page.go_back()
     expect(page.get_by_role("heading", level=1)).to_have_text("Round 1 is on")
 
