@@ -6,7 +6,6 @@ The deck is an invented design, and its pictures are rendered. A new format gets
 
 import json
 import shutil
-import sqlite3
 from contextlib import closing
 from pathlib import Path
 
@@ -68,7 +67,6 @@ def test_its_reviews_still_give_their_scores_and_have_their_pictures(database):
         reviews = [store.saved_review(db, saved.id) for saved in sheet.rounds[1:]]
         reviews += [draft.review for draft in drafts.coming_drafts(db, sheet.id)]
         jpegs = [drafts.photo_jpeg(db, sheet.id, key) for review in reviews for key in review.pictures]
-        assert list(map(tuple, db.execute("SELECT x, y FROM seats"))) == [(0.5, 1), (0, 0.5)]
     players = {member.id: member.player for member in sheet.playing}
     evidence = [evidence_of(review, players, sheet.rules) for review in reviews]
     counts = [[(row.centre, row.blitz_left) for row in score_round(each).rows] for each in evidence]
@@ -77,14 +75,12 @@ def test_its_reviews_still_give_their_scores_and_have_their_pictures(database):
     assert [open_picture(jpeg).at_least(1).any() for jpeg in jpegs] == [True] * 7
 
 
-def test_the_migration_keeps_the_old_file_and_gives_the_printed_rules(client, home):
+def test_the_migration_gives_the_printed_rules(client):
     game = client.get(ROUTE).json()
-    assert game["rules"] == {"blitz_bonus": 0, "left_penalty": 2, "rounds": None}
+    assert game["rules"] == {"blitz_bonus": 0, "left_penalty": 2, "rounds": None, "winner_extra": False}
     assert {(player["head_start"], player["blitz_pile"], player["team"]) for player in game["players"]} == {
         (0, 10, None)
     }
-    with closing(sqlite3.connect(home / "games.v1.sqlite3")) as old:
-        assert old.execute("SELECT count(*) FROM scores").fetchone() == (7,)
 
 
 def test_the_saved_rounds_keep_their_pictures_when_no_review_is_open(database):

@@ -19,7 +19,8 @@ from blitzcam.game.players import MOST_PLAYERS
 from blitzcam.service.storage.saved import Status
 from blitzcam.vision.classification.taught import MOST_DECKS
 
-FORMAT = 1
+FORMAT = 2
+"""Format 1 lacks the fields that have a default. Its release would drop them, and so get other totals."""
 MANIFEST = "blitzcam-backup.json"
 MEMBERS = ("games/*.json", "reviews/*.json", "photos/*.jpg", "decks/*.png")
 
@@ -75,6 +76,7 @@ class GameRow(Row):
     left_penalty: Number
     fixed_rounds: Number | None
     rematch: Id | None
+    winner_extra: Literal[0, 1] = 0
 
 
 class PlayerRow(Row):
@@ -86,6 +88,7 @@ class PlayerRow(Row):
     head_start: Number
     blitz_pile: Number
     team: Text | None
+    never_negative: Literal[0, 1] = 0
 
 
 class RoundRow(Row):
@@ -107,6 +110,7 @@ class ScoreRow(Row):
     typed_points: Number | None
     cards_per_minute: float | None
     longest_run: Number | None
+    blitz_pile: Number | None = None
 
 
 class DraftRow(Row):

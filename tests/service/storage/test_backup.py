@@ -36,8 +36,9 @@ def backup(client, game, play, photo, review_of, tmp_path):
     first = reviewing.save().json()["sheet"]["rounds"][0]
     client.delete(f"/internal/games/{game['id']}/rounds/{first['id']}?revision=1")
     review_of(game).type("centre", Anna=7)
-    players = [{"name": "Ana", "deck": "Måne", "head_start": 4, "team": "N"}, {"name": "Ben", "blitz_pile": 8}]
-    client.post("/internal/games", json={"players": players, "rules": {"rounds": 3}, "after": game["id"]})
+    child = {"name": "Ben", "blitz_pile": 8, "never_negative": True}
+    players = [{"name": "Ana", "deck": "Måne", "head_start": 4, "team": "N"}, child]
+    client.post("/internal/games", json={"players": players, "rules": {"rounds": 3, "winner_extra": True}})
     client.post("/internal/spellings", json={"spelling": "Ana", "into": "Anna"})
     assert main(["backup", str(tmp_path / "spill æ.zip")]) == 0
     return tmp_path / "spill æ.zip"
@@ -50,12 +51,12 @@ def new_home(backup, tmp_path, monkeypatch):
 
 
 def stored(home):
-    """Every row of every table, but for the random stamps."""
+    """Every row of every table, but for the random stamps and for which game is on, which a restore leaves alone."""
     with closing(sqlite3.connect(home / DATABASE_NAME)) as db:
         db.row_factory = sqlite3.Row
         tables = [row[0] for row in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         return {
-            name: sorted(repr(dict(row, stamp=0)) for row in db.execute(f"SELECT * FROM {name}")) for name in tables
+            name: sorted(repr(dict(row, stamp=0, last_played=0)) for row in db.execute(f"SELECT * FROM {name}")) for name in tables
         }
 
 
@@ -84,7 +85,7 @@ def with_json(start, change):
 
 def test_a_backup_gives_back_everything_and_only_once(backup, home, new_home, capsys):
     assert [main(["restore", str(backup)]) for _ in range(2)] == [0, 0]
-    assert all(rows for table, rows in stored(home).items() if table != "seats")
+    assert all(stored(home).values())
     assert stored(new_home) == stored(home)
     assert [(deck.name, (deck.specimens[0] == SPECIMEN).all()) for deck in taught.taught_decks()] == [("Måne", True)]
     assert capsys.readouterr().out.splitlines()[-2:] == [
