@@ -1,5 +1,7 @@
 // Keeps the screen on.
 
+import { listen } from "../events.js";
+
 /**
  * Until `signal` is aborted. The browser lets go whenever the page is hidden, and may refuse, as on a low battery.
  * WebKit refuses until it has once been asked during a tap.
@@ -17,7 +19,7 @@ export function keepAwake(signal) {
     lock = granted;
     if (signal.aborted) release();
   };
-  for (const type of ["visibilitychange", "click"]) document.addEventListener(type, request, { signal });
+  for (const type of ["visibilitychange", "click"]) listen(document, type, request, signal);
   signal.addEventListener("abort", release);
   request();
 }
