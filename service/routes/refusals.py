@@ -53,7 +53,7 @@ def _refusal_for(error: Exception) -> RefusalError:
     if isinstance(error, ModelError):
         return no_recogniser(error)
     if isinstance(error, BlitzcamError):
-        return RefusalError(422, _INPUT_CODES.get(type(error), getattr(error, "code", "against-the-rules")), str(error))
+        return RefusalError(422, _INPUT_CODES.get(type(error), error.code or "against-the-rules"), str(error))
     if isinstance(error, OSError):
         return RefusalError(503, "storage", f"A file that blitzcam needs can't be used. {in_words(error)}")
     if getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):

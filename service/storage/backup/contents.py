@@ -43,7 +43,7 @@ class BackupError(BlitzcamError):
     def about(cls, sentence: str, error: OSError | BlitzcamError) -> Self:
         """`sentence` has `{cause}` where the error's words go."""
         cause = error.strerror if isinstance(error, OSError) and error.strerror else str(error).removesuffix(".")
-        return cls(cause.join(sentence.rsplit("{cause}", 1)), getattr(error, "code", "backup-unusable"))
+        return cls(cause.join(sentence.rsplit("{cause}", 1)), getattr(error, "code", "") or "backup-unusable")
 
 
 def _checked_time(text: str) -> str:

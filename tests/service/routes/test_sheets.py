@@ -82,6 +82,7 @@ def test_a_game_by_house_rules(client, play):
 def test_impossible_rules_and_names_are_refused_with_their_cause(client, player, rules, cause):
     response = client.post("/api/games", json={"players": [{"name": "A"} | player, {"name": "Ben"}], "rules": rules})
     assert (response.status_code, cause in response.json()["detail"]) == (422, True)
+    assert response.json()["code"] in ("against-the-rules", "bad-request")
 
 
 def test_invisible_names_that_were_stored_still_play(client, database, game, sheet, play):

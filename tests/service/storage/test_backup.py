@@ -56,7 +56,8 @@ def stored(home):
         db.row_factory = sqlite3.Row
         tables = [row[0] for row in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
         return {
-            name: sorted(repr(dict(row, stamp=0, last_played=0)) for row in db.execute(f"SELECT * FROM {name}")) for name in tables
+            name: sorted(repr(dict(row, stamp=0, last_played=0)) for row in db.execute(f"SELECT * FROM {name}"))
+            for name in tables
         }
 
 
