@@ -53,8 +53,8 @@ class Row:
     @property
     def score(self) -> PlayerScore:
         """With 0 for a number that isn't known."""
-        name, deck = self.player.name, self.player.deck
-        return PlayerScore(name, deck, self.centre or 0, self.blitz_left or 0, self.rules, self.typed_points)
+        player, counts = self.player, (self.centre or 0, self.blitz_left or 0)
+        return PlayerScore(player.name, player.deck, *counts, self.rules, self.typed_points, player.never_negative)
 
     @property
     def video_score(self) -> VideoScore:

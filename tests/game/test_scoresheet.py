@@ -21,11 +21,12 @@ CASES = json.loads(Path(__file__).with_name("scoresheet_cases.json").read_text(e
 SEEN = {"backs": Count, "plays": Count, "leftovers": Count, "piles": Piles}
 
 
-def evidence(players=None, rules=None, **parts):
+def evidence(players=None, rules=None, never_negative="", **parts):
     for part in SEEN.keys() & parts.keys():
         doubts = tuple(Doubt(Code(code), "") for code in parts[part].get("doubts", ()))
         parts[part] = SEEN[part](**{**parts[part], "doubts": doubts})
-    seated = [Player(name, blitz_pile=cards) for name, cards in (players or {"A": 10, "B": 10}).items()]
+    dealt = players or {"A": 10, "B": 10}
+    seated = [Player(name, blitz_pile=cards, never_negative=name in never_negative) for name, cards in dealt.items()]
     return Evidence(seated, rules=Rules(**rules or {}), **parts)
 
 

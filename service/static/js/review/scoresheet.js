@@ -11,8 +11,9 @@ const ABOUT_A_FORGOTTEN_PLAYER = ["unknown-deck", "unowned-deck"];
  * @typedef {{cards: Record<string, number | null>, unowned: number, doubts: Doubt[]}} Count
  * @typedef {{blitz_bonus: number, left_penalty: number}} Rules
  * @typedef {{id: string, centre: number | null, left: number | null, points: number | null}} Row
+ * @typedef {{id: string, blitz_pile: number, never_negative?: boolean}} Player
  * @typedef {object} Evidence As in game/evidence.py, with ids for names.
- * @property {{id: string, blitz_pile: number}[]} players
+ * @property {Player[]} players
  * @property {Count | null} backs
  * @property {Count | null} plays
  * @property {{total: number, doubts: Doubt[]} | null} piles
@@ -29,7 +30,7 @@ const ABOUT_A_FORGOTTEN_PLAYER = ["unknown-deck", "unowned-deck"];
  * @param {Evidence} evidence
  */
 export function scoreRound(evidence) {
-  const rows = evidence.players.map(({ id }) => rowOf(evidence, id));
+  const rows = evidence.players.map((player) => rowOf(evidence, player));
   const total = centreTotal(evidence, rows);
   const agreed = evidence.piles?.total === total;
   const warnings = [
@@ -47,13 +48,14 @@ export const pointsOf = (rules, centre, left) => centre + (left ? -rules.left_pe
 /** @type {(code: string, rows?: Row[], needs_review?: boolean) => Doubt} */
 const doubt = (code, rows = [], needs_review = true) => ({ code, rows, needs_review });
 
-/** @type {(evidence: Evidence, id: string) => Row} */
-function rowOf(evidence, id) {
-  if (id in evidence.typed_points) return { id, centre: null, left: null, points: evidence.typed_points[id] };
+/** @type {(evidence: Evidence, player: Player) => Row} */
+function rowOf(evidence, { id, never_negative }) {
+  const row = (centre, left, points) => ({ id, centre, left, points: never_negative && points < 0 ? 0 : points });
+  if (id in evidence.typed_points) return row(null, null, evidence.typed_points[id]);
   const number = (typed, seen) => typed[id] ?? (seen && (id in seen.cards ? seen.cards[id] : 0));
   const centre = number(evidence.typed_centre, evidence.backs ?? evidence.plays);
   const left = number(evidence.typed_left, evidence.leftovers);
-  return { id, centre, left, points: centre === null || left === null ? null : pointsOf(evidence.rules, centre, left) };
+  return row(centre, left, centre === null || left === null ? null : pointsOf(evidence.rules, centre, left));
 }
 
 /** @type {(evidence: Evidence, rows: Row[]) => number | null} */
@@ -82,9 +84,9 @@ function standingDoubts(evidence, agreed) {
 }
 
 /** @type {(evidence: Evidence, rows: Row[]) => Doubt[]} */
-function impossibilities({ players, rules, backs }, rows) {
-  const isPossible = ({ centre, left, points }, seat) => {
-    const dealt = players[seat].blitz_pile;
+function impossibilities({ players, rules, backs, typed_points }, rows) {
+  const isPossible = ({ id, centre, left }, seat) => {
+    const [dealt, points] = [players[seat].blitz_pile, typed_points[id] ?? null];
     if (centre !== null || left !== null) return left <= dealt && centre + left <= DECK_SIZE;
     return points === null || (pointsOf(rules, 0, dealt) <= points && points <= pointsOf(rules, DECK_SIZE, 0));
   };

@@ -5,7 +5,7 @@ import { scoreRound } from "../../../../service/static/js/review/scoresheet.js";
 
 const CASES = JSON.parse(readFileSync(new URL("../../../game/scoresheet_cases.json", import.meta.url)));
 
-function evidenceOf({ players = { A: 10, B: 10 }, ...parts }) {
+function evidenceOf({ players = { A: 10, B: 10 }, never_negative = "", ...parts }) {
   const seen = (part) =>
     parts[part] && {
       unowned: 0,
@@ -19,7 +19,11 @@ function evidenceOf({ players = { A: 10, B: 10 }, ...parts }) {
     rules: { blitz_bonus: 0, left_penalty: 2 },
     ...parts,
     ...Object.fromEntries(["backs", "plays", "piles", "leftovers"].map((part) => [part, seen(part) ?? null])),
-    players: Object.entries(players).map(([id, blitz_pile]) => ({ id, blitz_pile })),
+    players: Object.entries(players).map(([id, blitz_pile]) => ({
+      id,
+      blitz_pile,
+      never_negative: never_negative.includes(id),
+    })),
   };
 }
 
