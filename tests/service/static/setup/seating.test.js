@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { faultIn, withUsualDecks } from "../../../../service/static/js/setup/seating.js";
+import { deckOnReturn, faultIn, withUsualDecks } from "../../../../service/static/js/setup/seating.js";
 
 const DECKS = { packs: { original: ["pump", "carriage", "pail", "plow"] }, taught: ["Moon"] };
 const seats = (...names) => names.map((name) => ({ name, status: "playing", team: null }));
@@ -16,6 +16,13 @@ test("whoever has played most keeps a shared deck, and a removed deck is replace
   const decks = (preset) => withUsualDecks(regulars, DECKS, preset).map((seat) => seat.deck);
   assert.deepEqual(decks("dutch-blitz"), ["carriage", "pail", "plow", "pump"]);
   assert.deepEqual(decks("ligretto"), ["Moon", "pail", null, "pump"]);
+});
+
+test("a player who left and comes back gets their deck again, unless it has been taken", () => {
+  const rounds = ["pail", "plow"].map((deck) => ({ scores: [{ name: "Ben", deck }] }));
+  const game = { players: [{ id: "b", name: "Ben", status: "left", deck: null }], rounds };
+  const decks = ["pump", "plow"].map((deck) => deckOnReturn(game, { id: "b", name: "Benny" }, [{ deck }]));
+  assert.deepEqual(decks, ["plow", null]);
 });
 
 for (const [players, stored, fault] of [
