@@ -20,6 +20,9 @@ _RIM_SCALE = 1.35
 """Likewise the part that the cards under it may cover."""
 _CHANGED_SHARE = 0.03
 _QUIET_SHARE = 0.02
+_JUMP_SHARE = 0.012
+"""Of the picture."""
+_MARGIN = np.ones((9, 9), np.uint8)
 
 
 class Cuts:
@@ -50,8 +53,12 @@ def _changed_by_itself(quad: Array, times: tuple[float, ...], moving: tuple[Arra
         return False
     before, during, *after = moving
     card, rim, near = (_mask(quad, scale, during) for scale in (1, _RIM_SCALE, _NEAR_SCALE))
-    quiet = [(before, rim), (during, near & ~rim), *((each, near) for each in after)]
-    return _share(during, card) > _CHANGED_SHARE and all(_share(*pair) < _QUIET_SHARE for pair in quiet)
+    if _share(during, card) < _CHANGED_SHARE or max(_share(before, rim), _share(after[0], card)) > _QUIET_SHARE:
+        return False
+    alone = max(_share(during, near & ~rim), *(_share(each, near) for each in after)) < _QUIET_SHARE
+    # On a crowded table its neighbours change too, and the arms jump to where nothing moved before or after.
+    jumped = (during > cv2.dilate(before | after[0] | after[1], _MARGIN)).mean() > _JUMP_SHARE
+    return bool(alone or jumped)
 
 
 def _mask(quad: Array, scale: float, like: Array) -> Array:
