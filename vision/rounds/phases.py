@@ -257,8 +257,7 @@ class Rounds:
             next_began = len(following.rows) > 1 or any(p.growth.last_logit > 2 * SURE_LOGIT for p in following.likely)
         sorting = self._sorting(centre)
         if current.phase == "leftovers":
-            over = next_began or self._is_cleared(sorting)
-            return self._end(current.cleared_at if next_began else now) if over else []
+            return self._with_the_leftovers(sorting, next_began)
         if not centre.is_played and not sorting.backs:
             self._round = _Round(current.began_at, current.sorted_from, losses=current.losses)  # It was a deal.
             self._alert(LULL_S, warranted=True)
@@ -276,6 +275,21 @@ class Rounds:
         )
         waits = self.mode != "follow" or self._then_leftovers or not total
         return [] if waits or quiet_s < (waiting_s if backs else ABANDONED_S) else self._end(now)
+
+    def _with_the_leftovers(self, dealt: Sorting, next_began: bool) -> list[Observed]:
+        """They may never be dealt, and the next round's play may be out of view."""
+        cleared_at = self._round.cleared_at
+        if max(dealt.backs.values(), default=0) > self._largest_blitz_pile + 1:
+            # It is the next round's sorting.
+            ended = [replace(seen, leftovers=None) for seen in self._end(cleared_at)]
+            self._round.sorted_from = cleared_at
+            return ended
+        over = next_began or self._is_cleared(dealt) or self._now > max(dealt.last, cleared_at) + ABANDONED_S
+        return self._end(cleared_at if next_began else self._now) if over else []
+
+    @property
+    def _largest_blitz_pile(self) -> int:
+        return max((player.blitz_pile for player in self.players), default=BLITZ_PILE_SIZE)
 
     def _sorting(self, centre: Centre) -> Sorting:
         current = self._round
@@ -296,9 +310,8 @@ class Rounds:
             is_sorting = False
         else:
             fewest = FEWEST_UNPLAYED if self._plays_are_seen or (centre.rows and self.mode == "follow") else 1
-            size = max((player.blitz_pile for player in self.players), default=BLITZ_PILE_SIZE)
             is_deal = (
-                sorting.may_be_blitz_piles(size, rows, self._moved_at > sorting.first)
+                sorting.may_be_blitz_piles(self._largest_blitz_pile, rows, self._moved_at > sorting.first)
                 if decks > 1
                 else self.mode == "follow"
             )

@@ -204,3 +204,17 @@ def test_piles_that_are_gathered_onto_one_another_give_the_total(sorted_each, ex
         expected,
         bool(expected),
     )
+
+
+@pytest.mark.parametrize(("pause_s", "next_each"), [(10, 14), (70, 5)])
+def test_the_next_round_s_sorting_is_not_taken_for_leftovers_that_were_never_dealt(pause_s, next_each):
+    table = Table()
+    table.sort(8)
+    table.wait(1)
+    for at in STACKS.values():
+        table.take(at)
+    table.wait(pause_s)
+    table.sort(next_each)
+    first, second = table.rounds("count", then_leftovers=True)
+    assert (first.backs, second.backs) == (EIGHT_EACH, dict.fromkeys(STACKS, next_each))
+    assert [player.blitz_left for player in first.players] == [None] * 3
