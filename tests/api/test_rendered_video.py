@@ -1,4 +1,4 @@
-"""The two commands from end to end, with the real recognisers."""
+"""The three commands from end to end, with the real recognisers."""
 
 import json
 from collections import Counter
@@ -20,3 +20,16 @@ def test_watch_follows_a_rendered_round(tmp_path, run):
     status, out, _ = run("watch", tmp_path / "play.mp4", *seats, "--json")
     plays = Counter((play["colour"], play["number"], play["player"]) for play in json.loads(out)["plays"])
     assert (status, plays) == (0, Counter((p.colour, p.number, p.player) for p in made.labels.rounds[0].plays))
+
+
+def test_follow_scores_a_rendered_round_from_its_first_card_to_its_sorting(tmp_path, run):
+    habits = {"tidy": True, "stalled": False, "stuck": False, "sorters": 1, "dealt": False, "until": "sorted"}
+    made = film("follow", 49, size_wh=(1120, 630), fps=10, players=2, blitz_pile=4, game="dutch-blitz", **habits)
+    write_video(tmp_path / "round.mp4", made)
+    [true], decks = made.labels.rounds, dict(zip(made.labels.seats, made.labels.conditions.decks, strict=True))
+    options = [each for name in decks for each in (f"--player={name}={decks[name]}", f"--blitz-pile={name}=4")]
+    status, out, _ = run("follow", tmp_path / "round.mp4", *options, "--json")
+    scored = json.loads(out)
+    scores = {player["name"]: (player["centre"], player["blitz_left"]) for player in scored["players"]}
+    assert (status, scores) == (0, {name: (true.centre[name], true.blitz_left[name]) for name in decks})
+    assert scored["witnesses"] == ["play", "sorting", "piles"]
