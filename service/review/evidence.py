@@ -29,7 +29,9 @@ def evidence_of(review: Review, players: Mapping[str, Player], rules: Rules) -> 
         if not review.photos_of(kind):
             return None
         unowned = [mark for mark in review.counted_marks(kind).values() if mark.side == "back" and not mark.owner]
-        return Count(by_name(review.tally(kind)), sum(mark.cards for mark in unowned), doubts[kind])
+        # The camera can't tell the cards of a player without a deck, so to find none says nothing.
+        untold = dict.fromkeys(key for key, deck in review.seats.items() if not deck)
+        return Count(by_name({**untold, **review.tally(kind)}), sum(mark.cards for mark in unowned), doubts[kind])
 
     plays = review.counted_plays().values()
     played = Counter(play.player for play in plays if play.player)

@@ -1,17 +1,20 @@
 """From what the recogniser saw to the marks and the smallest questions of a review."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
 from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.game.doubts import Code, Doubt, Point
-from blitzcam.service.review.state import FARTHEST_PX, Kind, Mark, Outline, Question, owners_by_deck
+from blitzcam.service.review.state import FARTHEST_PX, HARD_TO_READ, Kind, Mark, Outline, Question, owners_by_deck
 from blitzcam.vision.table import Card, Table
 
 MOST_STRAY_FACES = 3
 """More faces than this among the backs are the players' own piles, not centre cards that weren't turned."""
+MOST_DOUBTS_A_DECK = 3
+"""Where more of a deck's cards are in doubt, some are usually missed without any, so no answer would find them."""
 
-# Where a card has several doubts, the answer to the first of them settles the rest.
+# Where a pile has several doubts, the answer to the first of them settles the rest.
 _CARD_CODES = (
     Code.UNREADABLE_PILE,
     Code.UNSURE_FACE,
@@ -41,9 +44,11 @@ def mark_table(
     codes = _pile_codes(table, doubts) if kind == "piles" else _back_codes(table, doubts, kind)
     questions = [
         *(Question(photo=photo, code=each.code, message=each.message) for each in doubts if _is_advice(each)),
-        *(Question(photo=photo, code=code, mark=f"{photo}-{i}", risk=_risk(doubts, i)) for i, code in codes.items()),
+        *(Question(photo=photo, code=code, mark=f"{photo}-{i}", risk=_risk(doubts, i, code)) for i, code in codes),
         *(question for doubt in doubts for question in _about_places(photo, doubt, scale_xy)),
     ]
+    if kind == "backs":
+        questions += [Question(photo=photo, code=HARD_TO_READ, deck=deck) for deck in _hard_decks(table, doubts, seats)]
     return marks, by_id(photo, questions)
 
 
@@ -82,15 +87,28 @@ def _designs(table: Table, owners: Mapping[str | None, str]) -> dict[int, int]:
     return {index: design for design, group in enumerate([*table.unknown_decks, *known]) for index in group}
 
 
-def _risk(doubts: list[Doubt], index: int) -> float:
-    risks = (risk for doubt in doubts for card, risk in zip(doubt.cards, doubt.risks, strict=False) if card == index)
+def _hard_decks(table: Table, doubts: list[Doubt], seats: Mapping[str, str | None]) -> list[str | None]:
+    """A doubt about a card of no known deck counts against every deck. None stands for the players without one."""
+    unsure = [doubt for doubt in doubts if doubt.code in (Code.UNSURE_CARD, Code.UNSURE_DECK, Code.MAYBE_MISSED)]
+    decks = Counter(table.cards[index].deck for index in {index for doubt in unsure for index in doubt.cards})
+    decks.update(deck for doubt in unsure for _, deck in zip_longest(doubt.places, doubt.decks))
+    return [
+        deck for deck in dict.fromkeys(seats.values()) if sum(decks[each] for each in {deck, None}) > MOST_DOUBTS_A_DECK
+    ]
+
+
+def _risk(doubts: list[Doubt], index: int, code: str) -> float:
+    risks = (dict(zip(doubt.cards, doubt.risks, strict=False)).get(index, 0) for doubt in doubts if doubt.code == code)
     return max(risks, default=0)
 
 
 def _about_places(photo: str, doubt: Doubt, scale_xy: tuple[float, float]) -> Iterator[Question]:
-    for place, corners, risk in zip_longest(doubt.places, doubt.outlines, doubt.risks[len(doubt.cards) :]):
+    risks = doubt.risks[len(doubt.cards) :]
+    for place, corners, deck, risk in zip_longest(doubt.places, doubt.outlines, doubt.decks, risks):
         at, outline = _scaled(place, scale_xy), _outline(corners, scale_xy)
-        yield Question(photo=photo, code=doubt.code, message=doubt.message, place=at, outline=outline, risk=risk or 0)
+        yield Question(
+            photo=photo, code=doubt.code, message=doubt.message, place=at, outline=outline, deck=deck, risk=risk or 0
+        )
 
 
 def _outline(corners: Sequence[Point] | None, scale_xy: tuple[float, float]) -> Outline | None:
@@ -118,25 +136,21 @@ def _card_codes(doubts: list[Doubt], index: int) -> list[str]:
     return [code for code in _CARD_CODES if code in raised]
 
 
-def _pile_codes(table: Table, doubts: list[Doubt]) -> dict[int, str]:
+def _pile_codes(table: Table, doubts: list[Doubt]) -> Iterator[tuple[int, str]]:
     """Only a card that tops a Dutch Pile, or might, is worth a question; whose it is doesn't matter here."""
     tops = {pile.card for pile in table.piles}
-    asked = {}
     for index in range(len(table.cards)):
         codes = [code for code in _card_codes(doubts, index) if not code.endswith("-deck")]
         if codes and (index in tops or any(code in _PILE_CODES for code in codes)):
-            asked[index] = codes[0]
-    return asked
+            yield index, codes[0]
 
 
-def _back_codes(table: Table, doubts: list[Doubt], kind: Kind) -> dict[int, str]:
+def _back_codes(table: Table, doubts: list[Doubt], kind: Kind) -> Iterator[tuple[int, str]]:
+    """To say whose a back is doesn't say that it has only one mark, so each of its doubts is a question."""
     faces = _faces(table)
-    asked = {}
     for index, card in enumerate(table.cards):
         if card.side == "back":
-            if codes := _card_codes(doubts, index):
-                asked[index] = codes[0]
+            yield from ((index, code) for code in _card_codes(doubts, index))
         # A finished pile's 10 lay face down, so it comes out face up when the pile is turned over.
         elif faces <= MOST_STRAY_FACES or (kind == "backs" and card.number == TOP_NUMBER):
-            asked[index] = "face-up"
-    return asked
+            yield index, "face-up"

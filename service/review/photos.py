@@ -43,6 +43,8 @@ class ReadPhoto:
     table: Table
     stored: StoredPhoto
     source: Source = "photo"
+    earlier_round: int | None = None
+    """The number of a saved round that has the same photo."""
 
 
 def read_photo(data: bytes, name: str, kind: Kind | None, review: Review, earlier: Sequence[bytes]) -> ReadPhoto:
@@ -86,6 +88,8 @@ def with_photo(review: Review, read: ReadPhoto) -> tuple[Review, str]:
     if read.kind == "piles":
         table = replace(table, warnings=count_piles(table.piles, len(review.seats), table.warnings).doubts)
     marks, questions = mark_table(key, read.kind, table, read.stored.size, review.seats)
+    if read.earlier_round:
+        questions[f"{key}-earlier"] = Question(photo=key, code="earlier-round", earlier_round=read.earlier_round)
     return with_marks(changed, key, marks, questions), key
 
 
@@ -130,13 +134,18 @@ def without_photo(review: Review, key: str | None) -> Review:
     return review.changed(photos={other: photo for other, photo in review.photos.items() if other != key})
 
 
+def is_copy(stored: StoredPhoto, earlier: Sequence[bytes]) -> bool:
+    """Whether it is one of those JPEGs, however it has been reduced or saved since."""
+    return bool(earlier) and len(earlier) in earlier_copies([open_picture(jpeg) for jpeg in (*earlier, stored.jpeg)])
+
+
 def _same_photo() -> RefusalError:
     return RefusalError(409, "same-photo", "That photo is already part of this round, so it isn't counted again.")
 
 
 def _for_storing(data: bytes, picture: Picture, earlier: Sequence[bytes]) -> StoredPhoto:
     stored = replace(reduced(picture), digest=sha256(data).hexdigest())
-    if earlier and len(earlier) in earlier_copies([open_picture(jpeg) for jpeg in (*earlier, stored.jpeg)]):
+    if is_copy(stored, earlier):
         raise _same_photo()
     return stored
 

@@ -16,6 +16,8 @@ from blitzcam.game.doubts import Code
 MOST_PHOTOS = 12
 MOST_AREAS = 100
 FARTHEST_PX = 100_000
+HARD_TO_READ = "hard-to-read"
+"""The code of the question whether all of a deck's cards are marked."""
 
 Kind = Literal["piles", "backs", "blitz"]
 ShownKind = Literal[Kind, "watched"]
@@ -77,6 +79,8 @@ class Mark(Part):
     """In the stack that it tops, where they were counted as they were dealt."""
     design: Count | None = None
     """Equal for the backs on one photo that look alike, and are of nobody's deck."""
+    answered: bool = False
+    """Whether `owner` and `ignored` are the players' word, not the camera's."""
 
     @property
     def height(self) -> int:
@@ -130,6 +134,10 @@ class Question(Part):
     place: Point | None = None
     outline: Outline | None = None
     """Of the card that may be at `place`."""
+    deck: Text | None = None
+    """Of that card, if that much is sure; or else the deck that was hard to read."""
+    earlier_round: NonNegativeInt | None = None
+    """The number of a saved round that has the same photo."""
     twin: Id | None = None
     """Another photo that may show the same cards, and is the one to drop if it does."""
     shared: tuple[Id, ...] = ()
@@ -246,9 +254,14 @@ class Review(Part):
         gaps = {key: Code.UNKNOWN_DECK for key, mark in spread.items() if mark.side == "back" and not mark.owner}
         tops = {key: mark for key, mark in self.counted_marks("piles").items() if mark.dutch}
         gaps |= {key: Code.UNREADABLE_PILE for key, top in tops.items() if not top.height}
-        about = {question.mark for question in asked}
+        about = {question.mark for question in asked if question.code != Code.UNSURE_CARD}
         unasked = [(key, code) for key, code in gaps.items() if key not in about]
         asked += [Question(photo=self.marks[key].photo, code=code, mark=key) for key, code in unasked]
+        asked = [question for question in asked if not self._is_counted_by_hand(question)]
+        if self._adds_up(asked):
+            # A missed card would take a false one to make up for it, and those are asked about.
+            backs = self.photos_of("backs")
+            asked = [q for q in asked if not (q.code == Code.MAYBE_MISSED and q.place and q.photo in backs)]
         if not self.photos_of("backs"):
             unknown = {key: play for key, play in self.counted_plays().items() if play.in_question}
             asked += [Question(photo=play.photo, code=Code.UNKNOWN_PLAYER, play=key) for key, play in unknown.items()]
@@ -260,4 +273,32 @@ class Review(Part):
             return question.player in unanswered and not self.photos_of("blitz")
         if question.mark:
             return self.counts(self.marks[question.mark])
+        if question.code == HARD_TO_READ:
+            return self.pile_total is None
         return question.place is None or not self.is_left_out(question.photo, question.place)
+
+    def _adds_up(self, asked: list[Question]) -> bool:
+        """Whether the players' cards are as many as those of piles that nothing in `asked` doubts."""
+        piles, seen = self.photos_of(self.piles_kind), self.tally("backs")
+        total = sum(self.centre.get(player, seen[player]) for player in self.seats)
+        return total == self.pile_total and not any(question.photo in piles for question in asked)
+
+    def _is_counted_by_hand(self, question: Question) -> bool:
+        """Whether typed numbers leave nothing for the answer to change."""
+        kind, mark = self.photos[question.photo].kind, self.marks.get(question.mark or "")
+        if kind not in ("backs", "blitz"):
+            return False
+        numbers = self.centre if kind == "backs" else self.blitz_left
+        typed = {player: cards for player, cards in numbers.items() if player in self.seats}
+        owner = (mark.owner if mark else owners_by_deck(self.seats).get(question.deck)) or ""
+        if question.code == HARD_TO_READ:
+            return all(player in typed for player, deck in self.seats.items() if deck == question.deck)
+        if question.code in (Code.UNSURE_CARD, Code.MAYBE_MISSED):
+            return owner in typed
+        if question.code == Code.UNSURE_DECK:
+            return owner in typed and typed[owner] == self.tally(kind)[owner]
+        if question.code != Code.UNKNOWN_DECK or len(typed) < len(self.seats):
+            return False
+        # Backs that the numbers don't account for may be those of a player who was forgotten.
+        seen = sum(each.cards for each in self.counted_marks(kind).values() if each.side == "back")
+        return sum(typed.values()) >= seen or (kind == "backs" and sum(typed.values()) == self.pile_total)

@@ -18,6 +18,7 @@ from blitzcam.service.review.state import Id, Outline, Point
 from blitzcam.service.routes.dependencies import TheDatabase, TheQueue
 from blitzcam.service.storage import drafts
 from blitzcam.service.storage.database import Database
+from blitzcam.service.storage.earlier import deck_holders
 from blitzcam.vision.classification import taught, teaching
 from blitzcam.vision.io.picture import open_picture
 
@@ -34,6 +35,7 @@ router = APIRouter(prefix="/decks")
 class Decks(BaseModel):
     packs: dict[str, tuple[str, ...]]
     taught: tuple[str, ...]
+    holders: dict[str, str] = Field(description="The last player of each deck, also of those that have been removed.")
 
 
 class Found(BaseModel):
@@ -56,8 +58,10 @@ class Taught(BaseModel):
 
 
 @router.get("")
-def list_decks() -> Decks:
-    return Decks(packs=PACKS, taught=tuple(taught.taught_names()))
+def list_decks(database: TheDatabase) -> Decks:
+    with database.reading() as db:
+        holders = deck_holders(db)
+    return Decks(packs=PACKS, taught=tuple(taught.taught_names()), holders=holders)
 
 
 @router.post("/outlines")
@@ -79,6 +83,7 @@ async def teach_deck(
     database: TheDatabase,
     queue: TheQueue,
     outlines: Annotated[str | None, Form(description="JSON. Without it, the backs are looked for.")] = None,
+    replace: Annotated[bool, Form(description="Whether to take the place of a deck of that name.")] = False,
 ) -> Taught:
     try:
         given = None if outlines is None else [_OUTLINES.validate_json(outlines)]
@@ -88,7 +93,7 @@ async def teach_deck(
     def teach(deck: str) -> teaching.Learned:
         return teaching.teach(deck, [open_picture(photo.file.read(), upload_name(photo))], given)
 
-    return await queue.run(lambda: _learn(database, name, teach))
+    return await queue.run(lambda: _learn(database, name, teach, replace=replace))
 
 
 @router.post("/from-round", status_code=201)
@@ -123,13 +128,22 @@ def _existing(name: str) -> str:
     return name
 
 
-def _learn(database: Database, name: str, teach: Callable[[str], teaching.Learned]) -> Taught:
+def _learn(database: Database, name: str, teach: Callable[[str], teaching.Learned], *, replace: bool = False) -> Taught:
     deck = new_deck_name(name)
-    if name_key(deck) in map(name_key, taught.taught_names()):
-        raise RefusalError(409, "deck-exists", f"A deck is already called {deck}. Remove it, or use another name.")
     try:
-        learned = teach(deck)
+        with taught.adding(deck, replace=replace):
+            if not replace:
+                _refuse_held_name(database, deck)
+            learned = teach(deck)
     except teaching.TwinDeckError as twin:
         return Taught(name=twin.deck, backs=0, found_again=True)
     database.changes.publish("decks")
     return Taught(name=deck, backs=learned.backs, found_again=learned.found_again)
+
+
+def _refuse_held_name(database: Database, deck: str) -> None:
+    """A removed deck's name stays with its players, who would get the new deck with it."""
+    with database.reading() as db:
+        holders = {name_key(held): player for held, player in deck_holders(db).items()}
+    if player := holders.get(name_key(deck)):
+        raise RefusalError(409, "deck-held", f"{player} has played with a deck called {deck}, and would get this one.")

@@ -1,5 +1,6 @@
 """The page's routes for reviewing a round: open it, add photos, correct it, save it."""
 
+from dataclasses import replace
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
@@ -7,14 +8,24 @@ from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel, Field
 
 from blitzcam.service.errors import RefusalError
-from blitzcam.service.review.photos import ReadPhoto, StoredPhoto, read_photo, read_stored, with_photo, without_photo
+from blitzcam.service.review.photos import (
+    ReadPhoto,
+    StoredPhoto,
+    is_copy,
+    read_photo,
+    read_stored,
+    with_photo,
+    without_photo,
+)
 from blitzcam.service.review.reading import upload_name
+from blitzcam.service.review.rereading import with_answers
 from blitzcam.service.review.state import Id, Kind, Review, Text
 from blitzcam.service.routes.dependencies import TheDatabase, TheQueue
 from blitzcam.service.routes.schemas import SheetOut, sheet_out
 from blitzcam.service.storage import drafts, store
 from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.drafts import Draft
+from blitzcam.service.storage.earlier import other_reviews
 
 router = APIRouter(prefix="/games/{game}")
 
@@ -30,6 +41,7 @@ class Correction(BaseModel):
 
 class Rereading(BaseModel):
     kind: Kind
+    keeps_answers: bool = Field(default=False, description="Whether what the players said about its cards holds.")
 
 
 class Seating(BaseModel):
@@ -118,10 +130,11 @@ async def add_photo(
     def read() -> ReadPhoto:
         data = photo.file.read()
         with database.reading() as db:
-            review = drafts.load_draft(db, game, draft_id).review
-            review = without_photo(review, replaces)
+            draft = drafts.load_draft(db, game, draft_id)
+            review = without_photo(draft.review, replaces)
             earlier = [drafts.photo_jpeg(db, game, key) for key in review.photos]
-        return read_photo(data, upload_name(photo), kind, review, earlier)
+        reading = read_photo(data, upload_name(photo), kind, review, earlier)
+        return replace(reading, earlier_round=_round_with(database, draft, reading.stored))
 
     return await run_in_threadpool(_attach, database, game, draft_id, await queue.run(read), replaces)
 
@@ -138,9 +151,13 @@ async def read_photo_again(
         if photo_id not in review.photos:
             raise RefusalError(404, "no-photo", "That photo is no longer part of this round.")
         stored = StoredPhoto(review.photos[photo_id].digest, jpeg, review.photos[photo_id].size)
-        return read_stored(stored, rereading.kind, without_photo(review, photo_id))
+        asked = (each.earlier_round for each in review.questions.values() if each.photo == photo_id)
+        reading = read_stored(stored, rereading.kind, without_photo(review, photo_id))
+        return replace(reading, earlier_round=next(filter(None, asked), None))
 
-    return await run_in_threadpool(_attach, database, game, draft_id, await queue.run(read), photo_id)
+    reading = await queue.run(read)
+    keeps = rereading.keeps_answers
+    return await run_in_threadpool(_attach, database, game, draft_id, reading, photo_id, keeps_answers=keeps)
 
 
 @router.get("/photos/{photo_id}.jpg", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})
@@ -150,10 +167,31 @@ def get_photo(game: str, photo_id: str, database: TheDatabase) -> Response:
     return Response(jpeg, media_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400, immutable"})
 
 
-def _attach(database: Database, game: str, draft_id: str, read: ReadPhoto, instead_of: str | None) -> Draft:
+def _round_with(database: Database, draft: Draft, stored: StoredPhoto) -> int | None:
+    """The number of another round that has the same file. The latest is also searched for a copy of it."""
+    with database.reading() as db:
+        reviews = other_reviews(db, draft)
+        latest = max(reviews, default=0)
+        kept = reviews[latest].photos.keys() & drafts.photo_ids(db, draft.game) if reviews else ()
+        jpegs = [drafts.photo_jpeg(db, draft.game, key) for key in kept]
+    rounds = {photo.digest: number for number, review in reviews.items() for photo in review.photos.values()}
+    return rounds.get(stored.digest) or (latest if is_copy(stored, jpegs) else None)
+
+
+def _attach(
+    database: Database,
+    game: str,
+    draft_id: str,
+    read: ReadPhoto,
+    instead_of: str | None,
+    *,
+    keeps_answers: bool = False,
+) -> Draft:
     """The draft is loaded anew, because the players go on tapping while a photo is read."""
     with database.writing() as db:
         draft = drafts.load_draft(db, game, draft_id)
         review, photo_id = with_photo(without_photo(draft.review, instead_of), read)
+        if keeps_answers and instead_of:
+            review = with_answers(review, photo_id, draft.review, instead_of)
         drafts.add_photo(db, game, photo_id, read.stored.jpeg)
         return drafts.change_draft(db, draft, review)

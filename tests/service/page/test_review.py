@@ -1,6 +1,7 @@
 """A round's review with dictated readings, so that each question and mistake can be staged."""
 
 import base64
+from dataclasses import replace
 
 import pytest
 
@@ -60,11 +61,13 @@ def test_each_doubt_is_one_tap_the_riskiest_first_and_the_pile_check_follows(sit
     press(page, "Save")
     expect(page.locator(".keypad")).to_be_hidden()
     answer(page, "Check the photo of the backs", "The marks are right")
-    expect(page.locator(".close-up polygon.ring")).to_have_attribute("points", "10,12 90,12 90,128 10,128")
     for part in (".scores", ".question"):
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
-    answer(page, "Is this a card?", "No, remove it")
-    answer(page, "Was a card missed here?", "Ben")
+    for choice in ("Not a card", "Ben"):
+        expect(page.locator(".question h2")).to_have_text("One mark on each card here?")
+        page.locator(".question .close-up").click()
+        page.get_by_role("dialog").get_by_role("button", name=choice, exact=True).click()
+        answer(page, "One mark on each card here?", "The marks are right")
     answer(page, "Whose card is this?", "Don't count it")
     expect(page.locator(".check")).to_contain_text("nobody's deck were left out")
     press(page, "Undo")
@@ -122,6 +125,43 @@ def test_cards_are_marked_by_hand_removed_and_left_out_by_tap_or_key(site, page,
     assert saved_counts(site, page.url) == [[(8, 0), (5, 1)]]
 
 
+def test_on_a_phone_each_tap_means_the_card_under_it_however_close_or_quick(page, photo, upload):
+    jpeg = photo({ANNA: 6, BEN: 1})
+    blocks, table = photo.readings[-1]
+    row = [
+        replace(card, at=(100 + 36 * place, 70)) for place, card in zip((0, 1, 2, 4, 5, 6, 7), table.cards, strict=True)
+    ]
+    photo.readings[-1] = blocks, replace(table, cards=tuple(row))
+    upload(page, jpeg)
+    expect_centre(page, 6, 1)
+    key(page, 0)
+    key(page, 1)
+    tap_photo(page, 100 + 36 * 3, 70)
+    expect(page.get_by_role("dialog", name="Add a card")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    press(page, "Mark")
+    page.locator(".picture").evaluate("picture => picture.scrollIntoView({ block: 'center' })")
+    box, touch = page.locator(".picture").bounding_box(), page.context.new_cdp_session(page)
+    start = page.evaluate("Date.now()") / 1000 + 1
+    for tap in range(6):
+        at = {"x": box["x"] + (100 + 36 * tap) * box["width"] / 1000, "y": box["y"] + box["height"] / 2}
+        time = start + tap / 3
+        touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [at], "timestamp": time})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": [], "timestamp": time + 0.02})
+    expect_centre(page, 12, 1)
+
+
+def test_past_three_questions_counting_is_offered_and_ends_them(page, photo, upload, tap_left):
+    upload(page, photo({ANNA: 30, BEN: 4}, warnings=[Doubt("unsure-card", "", (0, 5, 9, 22, 27))]))
+    press(page, "Count Anna's cards instead")
+    page.get_by_role("dialog").get_by_role("spinbutton").fill("33")
+    page.keyboard.press("Enter")
+    expect(page.locator(".question")).to_be_hidden()
+    tap_left(page, Anna=9, Ben=0)
+    expect(page.locator(".check")).to_have_text("That makes 42 cards for Anna, but a deck has 40.")
+
+
 def test_a_photo_is_pasted_dropped_taken_or_retaken_and_counts_once(open_phone, game_url, photo, monkeypatch):
     def give(event, jpeg):
         script = """([type, data]) => {
@@ -159,7 +199,11 @@ def test_a_photo_is_pasted_dropped_taken_or_retaken_and_counts_once(open_phone, 
 
 
 def test_a_photo_that_would_replace_another_is_asked_about_or_undone(page, photo, upload, tap_left):
-    upload(page, photo(piles=[("red", 9), ("blue", 3)]))
+    upload(page, photo(piles=[("red", 9), ("blue", 3)], warnings=[Doubt("blurred", "")]))
+    expect(page.get_by_role("button", name="Retake")).to_be_visible()
+    expect(page.get_by_text("Now turn the piles over")).to_be_hidden()
+    answer(page, "Check the photo of the piles", "The marks are right")
+    expect(page.get_by_text("Now turn the piles over")).to_be_visible()
     page.locator(".pile-card.face-red").click()
     page.get_by_role("dialog").get_by_role("button", name="8", exact=True).click()
     tap_left(page, Ben=4)
@@ -183,11 +227,19 @@ def test_a_photo_that_would_replace_another_is_asked_about_or_undone(page, photo
 
 
 def test_decks_and_players_are_put_right_before_and_after_saving(site, game_url, page, photo, upload, tap_left):
+    def swap():
+        for name in ("Players and decks", "Deck of Ben: Red plow", "Green pump Anna", "That's right"):
+            press(page, name)
+        expect_centre(page, 6, 5)
+
     upload(page, photo({ANNA: 5, "red-plow": 6}))
     press(page, "Check the decks")
     press(page, "Deck of Ben: Blue plow")
     press(page, "Red plow")
     press(page, "That's right")
+    expect_centre(page, 5, 6)
+    swap()
+    press(page, "Undo")
     expect_centre(page, 5, 6)
     upload(page, photo({"orange-hat": 30}))
     answer(page, "Whose card is this?", "Remove the photo")
@@ -196,11 +248,7 @@ def test_decks_and_players_are_put_right_before_and_after_saving(site, game_url,
     press(page, "Save")
 
     press(page, "See or change round 1", "link")
-    press(page, "Players and decks")
-    press(page, "Deck of Ben: Red plow")
-    press(page, "Green pump Anna")
-    press(page, "That's right")
-    expect_centre(page, 6, 5)
+    swap()
     press(page, "Save")
     expect(page.locator(".standings")).to_be_visible()
     (saved,) = saved_rounds(site, game_url)

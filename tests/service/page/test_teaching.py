@@ -1,5 +1,6 @@
 """Teaching a deck in the page, with what is found and learned dictated."""
 
+import threading
 from dataclasses import replace
 
 import numpy as np
@@ -32,7 +33,8 @@ def test_outlines_are_shown_or_drawn_and_the_deck_is_checked(site, open_phone, p
     press(page, "Learn from card 1", "checkbox")
     assert given == []
     press(page, "Learn it")
-    expect(page.get_by_role("dialog")).to_contain_text("couldn't find it again")
+    expect(page.get_by_role("dialog")).to_contain_text("didn't find it again")
+    expect(page.locator("dialog .primary")).to_have_text("Use Deck 1")
     assert given == [OUTLINES[1:]]
 
     press(page, "Another photo")
@@ -55,6 +57,42 @@ def test_outlines_are_shown_or_drawn_and_the_deck_is_checked(site, open_phone, p
     assert np.abs(np.subtract(given[1], [[(422, 281), (566, 281), (666, 519), (434, 469)]])).max() <= 3
 
 
+def test_a_deck_is_replaced_or_removed_only_after_a_warning(site, open_phone, photo, upload, monkeypatch):
+    given, started, may_end = [], threading.Event(), threading.Event()
+
+    def teach(name, *_):
+        given.append(name)
+        started.set()
+        may_end.wait(60)
+        return learn(name)
+
+    monkeypatch.setattr(teaching, "find_backs", lambda picture: OUTLINES)
+    monkeypatch.setattr(teaching, "teach", teach)
+    learn("Deck 1")
+    site.post("/api/games", json={"players": [{"name": "Anna", "deck": "Deck 1"}, {"name": "Ben"}]})
+    page = open_phone(f"{site.base_url}/#/decks")
+    press(page, "Teach a deck")
+    upload(page, photo())
+    expect(page.get_by_role("button", name="Learn it")).to_be_focused()
+    page.get_by_label("Name of the deck").fill("Deck 1")
+    for choice in ("Use another name", "Replace it"):
+        expect(page.get_by_role("button", name="Learn it")).to_be_enabled()
+        assert given == []
+        page.get_by_label("Name of the deck").press("Enter")
+        expect(page.get_by_role("dialog").last).to_contain_text("would be lost for good")
+        press(page, choice)
+    assert started.wait(60)
+    expect(page.get_by_role("button", name="Another photo")).to_be_disabled()
+    may_end.set()
+
+    press(page, "Remove Deck 1")
+    expect(page.get_by_role("dialog")).to_contain_text("Anna plays with this deck")
+    press(page, "Remove")
+    expect(page.locator(".taught li")).to_have_count(0)
+    press(page, "Teach a deck")
+    expect(page.get_by_label("Name of the deck")).to_have_value("Deck 2")
+
+
 def test_whose_are_these_teaches_the_deck_or_finds_it_known(site, open_phone, photo, upload, monkeypatch):
     def teach(name, picture, backs):
         if len(backs) == 3:
@@ -68,6 +106,9 @@ def test_whose_are_these_teaches_the_deck_or_finds_it_known(site, open_phone, ph
         groups = [range(4), range(4, 7), range(7, 9)]
         return [replace(table, unknown_decks=tuple(tuple(group) for group in groups if not table.cards[group[0]].deck))]
 
+    def decks():
+        return [player["deck"] for player in site.get(f"/api/games/{game}").json()["players"]]
+
     monkeypatch.setattr(teaching, "teach_from_round", teach)
     monkeypatch.setattr(pipeline, "read_backs", read_backs)
     monkeypatch.setattr(pipeline, "read_either", lambda picture, decks, *_: ("backs", *read_backs([picture], decks)))
@@ -75,10 +116,17 @@ def test_whose_are_these_teaches_the_deck_or_finds_it_known(site, open_phone, ph
     game = site.post("/api/games", json={"players": players}).json()["id"]
     page = open_phone(f"{site.base_url}/#/game/{game}/round")
     upload(page, photo({"Deck 1": 4, "red-plow": 3, "stars": 2}))
+    page.locator(".question").get_by_role("button", name="Ben").click()
+    expect(page.get_by_label("Centre cards: Ben")).to_have_value("4")
+    press(page, "Undo")
+    expect(page.locator(".question:not([inert])")).to_contain_text("4 backs like this one")
+    expect(page.get_by_label("Centre cards: Ben")).to_have_value("0")
+    assert (decks(), taught.taught_names()) == ([None, "blue-plow", None], ())
+
     for name, cards in (("Anna", 4), ("Ben", 3), ("Cy", 2)):
         expect(page.locator(".question")).to_contain_text(f"{cards} backs like this one")
         page.locator(".question").get_by_role("button", name=name).click()
         expect(page.get_by_label(f"Centre cards: {name}")).to_have_value(str(cards))
     expect(page.locator("#notices")).to_contain_text("their deck wasn't learned")
-    decks = [player["deck"] for player in site.get(f"/api/games/{game}").json()["players"]]
-    assert decks == ["Deck 1", "red-plow", None]
+    assert decks() == ["Deck 1", "red-plow", None]
+    expect(page.get_by_label("Centre cards: Anna")).to_have_value("4")

@@ -107,7 +107,9 @@ def test_a_photo_outlasts_lost_wifi_a_reload_and_an_empty_upload(site, game_url,
     page.goto(f"{site.base_url}/#/")
     page.wait_for_function("() => window.tries === 2")
     page.goto(f"{game_url}/round")
-    page.locator(".question").get_by_role("button", name="Ben").click()
+    page.locator(".question .close-up").click()
+    page.get_by_role("dialog").get_by_role("button", name="Ben").click()
+    press(page, "The marks are right")
 
     held = []
     page.route("**/save", lambda route: held.append(route))

@@ -66,6 +66,49 @@ def test_the_same_photo_counts_once_even_when_saved_again_smaller(reviewing, pho
     assert [reviewing.upload(again).json()["code"] for again in (jpeg, smaller.getvalue())] == ["same-photo"] * 2
 
 
+@pytest.mark.parametrize(("rounds", "smaller"), [(1, True), (2, False)])
+def test_an_earlier_rounds_photo_is_asked_about(client, review_of, game, photo, rounds, smaller):
+    jpegs, again = [photo({ANNA: 7, BEN: 5}) for _ in range(rounds)], io.BytesIO()
+    for jpeg in jpegs:
+        earlier = review_of(game)
+        earlier.upload(jpeg)
+        earlier.type("blitz_left", Anna=0, Ben=1)
+        assert earlier.save().json()["sheet"]
+    Image.open(io.BytesIO(jpegs[0])).resize((800, 600)).save(again, "PNG")
+    reviewing = review_of(game)
+    reviewing.upload(again.getvalue() if smaller else jpegs[0])
+    reviewing.type("blitz_left", Anna=0, Ben=1)
+    assert reviewing.save().json()["doubts"] == ["earlier-round"]
+    (key,) = reviewing.review["photos"]
+    read_again = client.post(f"{reviewing.path}/photos/{key}", json={"kind": "backs"}).json()["review"]
+    assert [each["earlier_round"] for each in read_again["questions"].values()] == [1]
+
+
+def test_a_blitz_photo_says_nothing_of_a_player_without_a_deck(client, review_of, photo):
+    game = client.post("/api/games", json={"players": [{"name": "Anna"}, {"name": "Ben", "deck": BEN}]}).json()
+    reviewing = review_of(game)
+    reviewing.type("centre", Anna=5, Ben=6)
+    reviewing.upload(photo({BEN: 3}), kind="blitz")
+    assert "Anna's Blitz cards left" in reviewing.save().json()["detail"]
+
+
+def test_answers_outlast_the_second_reading_that_a_new_deck_calls_for(client, reviewing, photo):
+    reviewing.upload(photo({ANNA: 2, "stars": 2}))
+    (key,), ben = reviewing.review["photos"], reviewing.ids["Ben"]
+    marks, answered = reviewing.review["marks"], {"answered": True, "owner": ben}
+    reviewing.correct(
+        marks={
+            f"{key}-0": {**marks[f"{key}-0"], "answered": True, "ignored": True},
+            f"{key}-2": {**marks[f"{key}-2"], **answered},
+            "added": {"photo": key, "at": [500, 600], "side": "back", **answered},
+        }
+    )
+    again = client.post(f"{reviewing.path}/photos/{key}", json={"kind": "backs", "keeps_answers": True}).json()
+    anna = reviewing.ids["Anna"]
+    kept = [(mark["owner"], mark["ignored"]) for mark in again["review"]["marks"].values()]
+    assert kept == [(anna, True), (anna, False), (ben, False), (None, False), (ben, False)]
+
+
 def test_a_second_try_at_one_spread_is_asked_about(reviewing, photo):
     reviewing.upload(photo({ANNA: 7, BEN: 5}))
     reviewing.upload(photo({ANNA: 7, BEN: 6}))
@@ -120,7 +163,7 @@ def test_more_backs_that_look_like_leftovers_are_asked_about_unless_the_piles_ne
     assert asked(reviewing) == questions
 
 
-def test_doubts_about_backs_become_one_question_a_card(reviewing, photo):
+def test_each_doubt_about_a_back_becomes_a_question(reviewing, photo):
     warnings = [
         Doubt("blurred", "Blurred."),
         Doubt("unsure-card", "", (1, 2)),
@@ -134,6 +177,7 @@ def test_doubts_about_backs_become_one_question_a_card(reviewing, photo):
         ("face-up", 0, None),
         ("unsure-card", 1, None),
         ("unsure-deck", 2, None),
+        ("unsure-card", 2, None),
         ("maybe-missed", None, [1000, 200]),
     ]
 

@@ -44,6 +44,22 @@ def test_a_deck_is_taught_played_with_and_removed(client, photo, learned):
     assert kept.json()["players"][0]["deck"] == name
 
 
+def test_a_name_in_use_is_taken_only_when_that_is_asked_for(client, photo, learned):
+    teach(client, photo(), "Mine")
+    assert (teach(client, photo(), "MINE").status_code, len(learned)) == (409, 1)
+    assert (teach(client, photo(), "MINE", replace=True).status_code, len(learned)) == (201, 2)
+    assert client.get("/internal/decks").json()["taught"] == ["MINE"]
+
+
+def test_a_removed_decks_name_is_not_handed_to_a_new_deck_unasked(client, photo, learned):
+    teach(client, photo(), "Mine")
+    client.post("/api/games", json={"players": [{"name": "A", "deck": "Mine"}, {"name": "B"}]})
+    client.delete("/internal/decks", params={"name": "Mine"})
+    assert client.get("/internal/decks").json()["holders"] == {"Mine": "A"}
+    assert teach(client, photo(), "mine").json()["code"] == "deck-held"
+    assert teach(client, photo(), "Mine", replace=True).status_code == 201
+
+
 def test_outlines_are_found_and_taught_in_the_pixels_of_the_photo_that_is_shown(client, photo, learned, monkeypatch):
     monkeypatch.setattr(teaching, "find_backs", lambda picture: [[*OUTLINE[:3], picture.size]])
     found = client.post("/internal/decks/outlines", files={"photo": ("a.jpg", photo(size=(3000, 2250)))}).json()

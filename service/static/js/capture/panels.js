@@ -21,11 +21,12 @@ export function progressPanel(round) {
     const photos = round.waiting.length;
     const trouble = (photos && uploads.trouble) || round.draft.trouble;
     const [stray] = strays(round.address);
-    draw([photos, trouble?.code, stray?.id], () => {
+    draw([photos, trouble?.code, stray?.id, round.working], () => {
       const cancel = photos > 0 && small(t("round.give-up"), () => round.waiting.forEach(drop));
       const kept = trouble && h("span", errorText(trouble), " ", t("round.kept"));
       if (kept) return h("p.banner.bad", icon("warning"), kept, cancel);
-      if (photos) return h("p.banner.busy", h("span.spinner"), t("round.reading", { n: photos }));
+      const busy = round.working ?? (photos > 0 && t("round.reading", { n: photos }));
+      if (busy) return h("p.banner.busy", h("span.spinner"), busy);
       // Only the players know which round a stray photo shows.
       return (
         stray &&
@@ -47,12 +48,9 @@ export function cameraPanel(round) {
   const element = h("section.camera");
   const draw = whenChanged(element);
   const send = (files) => round.send(files);
-  const sendBlitz = (files) => round.send(files.slice(0, 1), "blitz");
   const sample = once(() => postSample(round.address));
   const button = (look, label, onclick) => h("button.button", { onclick }, icon(look), label);
   const video = (way, look) => h("a.button", { href: videoLink(round.game, way) }, icon(look), t(`way.${way}-title`));
-  const blitz = (look, label, source) =>
-    h("button.round", { "aria-label": label, onclick: () => source(sendBlitz) }, icon(look));
   const update = () => {
     const { review } = round.draft;
     const [guided, unchecked, hasBacks] = [
@@ -72,14 +70,32 @@ export function cameraPanel(round) {
         button("camera", t(hasBacks ? "photo.another" : "photo.take"), () => takePhoto(send)),
       ),
       !round.draft.round && !hasBacks && h("div.pair", video("live", "video"), video("count", "cards")),
-      h(
-        "div.blitz-photo",
-        h("p.hint", t("scores.photo-hint")),
-        blitz("image", t("scores.choose-photo"), chooseFiles),
-        blitz("camera", t("scores.take-photo"), takePhoto),
-      ),
       offersSample && h("button.link", { onclick: sample }, t("round.sample")),
     ]);
+  };
+  return { element, update };
+}
+
+/** It comes first under the scores while the Blitz cards are all that they lack. @param {import("../review/round.js").OpenRound} round */
+export function blitzPhotoPanel(round) {
+  const send = (files) => round.send(files.slice(0, 1), "blitz");
+  const button = (look, label, name, source) =>
+    h("button.button", { "aria-label": t(name), onclick: () => source(send) }, icon(look), t(label));
+  const element = h(
+    "section.panel.blitz-photo",
+    h("h2", t("scores.photo-title")),
+    h("p.hint", t("scores.photo-hint")),
+    h(
+      "div.pair",
+      button("image", "photo.choose", "scores.choose-photo", chooseFiles),
+      button("camera", "photo.take", "scores.take-photo", takePhoto),
+    ),
+  );
+  const update = () => {
+    const { rows, questions } = round.sheet;
+    element.hidden = awaitsBacks(round.draft.review);
+    const isDue = rows.every(({ centre }) => centre !== null) && rows.some(({ left }) => left === null);
+    element.classList.toggle("due", isDue && !questions.length && !round.working);
   };
   return { element, update };
 }

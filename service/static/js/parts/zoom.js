@@ -12,6 +12,12 @@ export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1]
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 
+/** From the screen's pixels to those of an SVG picture. @param {SVGGraphicsElement} element @param {number[]} point */
+export function pointIn(element, [x, y]) {
+  const point = new DOMPoint(x, y).matrixTransform(element.getScreenCTM()?.inverse());
+  return [point.x, point.y];
+}
+
 export class Zoom {
   level = 1;
   #pointers = new Map();
@@ -72,9 +78,8 @@ export class Zoom {
     this.onScale(this.scale);
   }
 
-  pointAt([x, y]) {
-    const point = new DOMPoint(x, y).matrixTransform(this.element.getScreenCTM().inverse());
-    return [point.x, point.y];
+  pointAt(point) {
+    return pointIn(this.element, point);
   }
 
   #tap(point) {

@@ -5,6 +5,7 @@ import { h, redraw, whenChanged } from "../dom.js";
 import { choices } from "../parts/controls.js";
 import { confirmed, openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
+import { notify } from "../parts/notices.js";
 import { t } from "../words.js";
 import { answer } from "./answers.js";
 import { countedMarks, heightOf, isStill, photosOf, showsPiles } from "./counts.js";
@@ -93,5 +94,6 @@ async function photoMenu(round, photoId) {
   const displaces = choice !== "backs" && photosOf(draft.review, choice).some(({ id }) => id !== photoId);
   if (displaces && !(await confirmed(t("album.replace-ask"), [t(`album.replaces-${choice}`)], t("album.replace"))))
     return;
-  await readAgain(draft, photoId, choice);
+  await round.work(t("round.reading", { n: 1 }), () => readAgain(draft, photoId, choice));
+  notify(t("album.read-again"));
 }

@@ -5,22 +5,38 @@ import { COLOURS } from "../game.js";
 import { choices } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { t } from "../words.js";
+import { shownBy } from "./aiming.js";
 import { answer, numberButtons, ownerButtons, stackCounter } from "./answers.js";
-import { heightOf, showsPiles, showsStacks } from "./counts.js";
+import { heightOf, showsPiles } from "./counts.js";
 import { giveTo, ignore, notPile, removeCard, setPile, setStack } from "./edits.js";
-import { closeUp } from "./overlay.js";
+import { closeUp, tappable } from "./overlay.js";
 
-export async function editCard(draft, spot, players) {
-  const mark = draft.review.marks[spot.mark];
-  const photo = draft.review.photos[spot.photo];
-  const [shows, question, controls] =
-    (showsPiles(photo.kind) && ["piles", "ask.height", pileChoices]) ||
-    (showsStacks(photo) ? ["stacks", "card.stack", stackChoices] : ["backs", "ask.whose", ownerChoices]);
-  const change = await openDialog(t(mark ? question : `card.add-${shows}`), (close) => {
-    const apply = (edit, ...values) => close((review) => edit(review, spot, ...values));
-    return [closeUp(draft, spot, players), controls(mark, apply, players)];
+/** @type {Record<string, [string, Function]>} The question and the controls, by what the photo shows. */
+const DIALOGS = {
+  piles: ["ask.height", pileChoices],
+  stacks: ["card.stack", stackChoices],
+  backs: ["ask.whose", ownerChoices],
+};
+
+/**
+ * On a small screen the tap may have been meant for the next card, so a tap on the close-up moves on to that.
+ * @param {any} draft @param {any} spot @param {any[]} players @param {(review: any) => void} [first] Part of the edit.
+ */
+export async function editCard(draft, spot, players, first) {
+  const [mark, shows] = [draft.review.marks[spot.mark], shownBy(draft.review.photos[spot.photo])];
+  const [question, controls] = DIALOGS[shows];
+  const { change, instead } =
+    (await openDialog(t(mark ? question : `card.add-${shows}`), (close) => [
+      tappable(closeUp(draft, spot, players), draft, spot.photo, (instead) => close({ instead })),
+      h("p.hint", t("card.aim")),
+      controls(mark, (edit, ...values) => close({ change: (review) => edit(review, spot, ...values) }), players),
+    ])) ?? {};
+  if (instead) return editCard(draft, instead, players, first);
+  if (!change) return;
+  draft.edit((review) => {
+    first?.(review);
+    change(review);
   });
-  if (change) draft.edit(change);
 }
 
 export function stackChoices(mark, apply, players) {

@@ -57,20 +57,28 @@ export function pileTotal(review) {
   return pilesOf(review).reduce((sum, top) => sum + heightOf(top), 0);
 }
 
-/** Whether there are piles, and nothing yet to say whose their cards are. */
+export const isAboutPhoto = (question) => !(question.mark || question.place || question.play || question.player);
+
+/** Whether it is time to turn the piles over: nothing says whose their cards are, or that their photo is to be retaken. */
 export function awaitsBacks(review) {
   const hasOwners =
     photosOf(review, "backs").length ||
     goesByArms(review) ||
     Object.keys({ ...review.centre, ...review.points }).length;
-  return pileTotal(review) !== null && !hasOwners;
+  return pileTotal(review) !== null && !hasOwners && !Object.values(review.questions).some(isAboutPhoto);
 }
+
+/** The part of a review whose typed numbers win over a kind of photo. */
+export const TYPED_OVER = { backs: "centre", blitz: "blitz_left" };
+
+export const cardsIn = (marks) => marks.reduce((cards, mark) => cards + mark.cards, 0);
 
 export const playInQuestion = (play) => !play.answered && !(play.player && play.sure);
 
 /** Those asked about what still counts, and one for each other card that lacks an owner or a height. */
 export function unanswered(review) {
-  const matters = ({ player, mark, photo, place }) => {
+  const matters = ({ player, mark, photo, place, code }) => {
+    if (code === "hard-to-read") return pileTotal(review) === null;
     if (!player) return mark ? counts(review, review.marks[mark]) : !place || !areaAt(review, photo, place);
     const typed = player in review.blitz_left || player in review.points;
     return player in review.seats && !typed && !photosOf(review, "blitz").length;
@@ -83,9 +91,39 @@ export function unanswered(review) {
     ...countedMarks(review, "piles")
       .filter((top) => top.dutch && !heightOf(top))
       .map(gap("unreadable-pile")),
-  ].filter((question) => !asked.some((other) => other.mark === question.mark));
+  ].filter((question) => !asked.some((other) => other.mark === question.mark && other.code !== "unsure-card"));
   const plays = (goesByArms(review) ? countedPlays(review) : [])
     .filter(playInQuestion)
     .map(({ id, photo }) => ({ id, photo, code: "unknown-player", play: id }));
-  return [...asked, ...gaps, ...plays];
+  const open = [...asked, ...gaps].filter((question) => !isCountedByHand(review, question));
+  // Where it adds up, a missed card would take a false one to make up for it, and those are asked about.
+  const isMissedBack = ({ code, place, photo }) =>
+    code === "maybe-missed" && place && review.photos[photo].kind === "backs";
+  return [...(addsUp(review, open) ? open.filter((question) => !isMissedBack(question)) : open), ...plays];
+}
+
+/** Whether the players' cards are as many as those of piles that nothing in `asked` doubts. */
+function addsUp(review, asked) {
+  const [backs, piles] = [countedMarks(review, "backs"), pilesKind(review)];
+  const cardsOf = (id) => review.centre[id] ?? cardsIn(backs.filter(({ owner }) => owner === id));
+  const total = Object.keys(review.seats).reduce((sum, id) => sum + cardsOf(id), 0);
+  return total === pileTotal(review) && !asked.some(({ photo }) => review.photos[photo].kind === piles);
+}
+
+/** Whether typed numbers leave nothing for the answer to change. */
+function isCountedByHand(review, { photo, mark, deck, code }) {
+  const { kind } = review.photos[photo];
+  const [players, typed] = [Object.keys(review.seats), review[TYPED_OVER[kind]] ?? {}];
+  if (code === "hard-to-read") return players.every((id) => review.seats[id] !== deck || id in typed);
+  if (!players.some((id) => id in typed)) return false;
+  const owner = mark ? review.marks[mark].owner : players.find((id) => deck && review.seats[id] === deck);
+  if (["unsure-card", "maybe-missed"].includes(code)) return owner in typed;
+  const marks = countedMarks(review, kind);
+  if (code === "unsure-deck") return typed[owner] === cardsIn(marks.filter((each) => each.owner === owner));
+  if (code !== "unknown-deck" || !players.every((id) => id in typed)) return false;
+  // Backs that the numbers don't account for may be those of a player who was forgotten.
+  const total = players.reduce((sum, id) => sum + typed[id], 0);
+  return (
+    total >= cardsIn(marks.filter(({ side }) => side === "back")) || (kind === "backs" && total === pileTotal(review))
+  );
 }

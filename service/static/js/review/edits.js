@@ -39,12 +39,24 @@ function setCard(review, spot, side, changes) {
       };
   // Two devices that answer the same question must add one card between them, so it is named after the question.
   const id = spot.mark ?? (spot.id ? `${spot.id}-card` : newId());
-  if (mark) review.marks[id] = { ...mark, ignored: false, ...changes };
+  if (mark) review.marks[id] = { ...mark, ignored: false, answered: true, ...changes };
   return id;
 }
 
 export function giveTo(review, spot, owner) {
   setCard(review, spot, "back", { owner });
+}
+
+/** Leaves open whether the card has another mark too. */
+export function sayWhose(review, question, owner) {
+  delete review.questions[question.id];
+  if (review.marks[question.mark]) Object.assign(review.marks[question.mark], { owner, answered: true });
+}
+
+/** Ties a question to its card's place, so that it outlasts a correction of that card and can be followed by others. */
+export function keepAsking(review, { id }) {
+  const [question, mark] = [review.questions[id], review.marks[review.questions[id]?.mark]];
+  if (mark) review.questions[id] = { ...question, mark: null, place: mark.at };
 }
 
 export function setStack(review, spot, owner, cards) {

@@ -1,7 +1,8 @@
 // From a review to its scoresheet and its open questions. The twin of service/review/evidence.py.
 
 import { PRINTED_PLAYER, PRINTED_RULES } from "../game.js";
-import { countedMarks, countedPlays, photosOf, pileTotal, playInQuestion, unanswered } from "./counts.js";
+import { cardsIn, countedMarks, countedPlays, photosOf, pileTotal, playInQuestion, unanswered } from "./counts.js";
+import { inOrder } from "./grouping.js";
 import { scoreRound } from "./scoresheet.js";
 
 /** @typedef {ReturnType<typeof scoreReview>} Sheet */
@@ -20,8 +21,6 @@ export function scoreReview(review, game) {
   return { rows, seen, total, warnings, flagged, evidence, questions: inOrder(review, questions) };
 }
 
-export const openQuestions = (review) => scoreReview(review).questions;
-
 /** @returns {import("./scoresheet.js").Evidence} */
 function evidenceOf(review, game) {
   /** @type {Record<string, any[]>} */
@@ -36,9 +35,12 @@ function evidenceOf(review, game) {
   const typed = (numbers) => Object.fromEntries(Object.entries(numbers).filter(([id]) => id in review.seats));
   const onPhotos = (kind) => {
     const marks = countedMarks(review, kind);
-    const sum = (chosen) => marks.filter(chosen).reduce((cards, mark) => cards + mark.cards, 0);
-    const cards = byId((id) => sum((mark) => mark.owner === id));
-    const unowned = sum((mark) => mark.side === "back" && !mark.owner);
+    const cards = byId((id) => {
+      const own = marks.filter((mark) => mark.owner === id);
+      // The camera can't tell the cards of a player without a deck, so to find none says nothing.
+      return own.length || review.seats[id] ? cardsIn(own) : null;
+    });
+    const unowned = cardsIn(marks.filter((mark) => mark.side === "back" && !mark.owner));
     return photosOf(review, kind).length ? { cards, unowned, doubts: doubts[kind] } : null;
   };
   const [plays, total] = [countedPlays(review), pileTotal(review)];
@@ -60,30 +62,4 @@ function evidenceOf(review, game) {
     typed_points: typed(review.points),
     rules: game?.rules ?? PRINTED_RULES,
   };
-}
-
-export const isAboutPhoto = (question) => !(question.mark || question.place || question.play || question.player);
-
-/**
- * First come those that can make others needless: which of two photos to keep, a whole photo's faults, and whose an
- * unknown deck is. Then the riskiest. Those that one answer settles are joined, and the first has them all as `group`.
- */
-function inOrder(review, questions) {
-  const groupOf = (question) => {
-    const mark = review.marks[question.mark];
-    if (mark && !mark.owner && mark.design != null) return `design ${question.photo} ${mark.design}`;
-    const isAdvice = isAboutPhoto(question) && !question.twin && question.code !== "maybe-blitz";
-    return isAdvice ? `advice ${question.photo}` : question.id;
-  };
-  const groups = new Map();
-  for (const question of questions) groups.set(groupOf(question), [...(groups.get(groupOf(question)) ?? []), question]);
-  // Backs that are nobody's look like few cards each, so whose they are is settled before what they are.
-  const rank = (question) => {
-    if (question.twin) return 0;
-    if (question.code === "maybe-blitz") return 4;
-    return isAboutPhoto(question) ? 1 : question.group.length > 1 ? 2 : 3;
-  };
-  return [...groups.values()]
-    .map((group) => ({ ...group[0], group }))
-    .sort((a, b) => rank(a) - rank(b) || b.group.length - a.group.length || (b.risk ?? 0) - (a.risk ?? 0));
 }

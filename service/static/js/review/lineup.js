@@ -1,31 +1,39 @@
 // Puts right who played a round and with which deck, and has the backs read again where that changes them.
 
-import { call, get } from "../api.js";
+import { call, get, Refusal } from "../api.js";
 import { h, redraw } from "../dom.js";
 import { deckName, deckPicture, giveDeck, pickDeck } from "../parts/decks.js";
 import { openDialog } from "../parts/dialogs.js";
 import { notify } from "../parts/notices.js";
-import { freeDeckName } from "../parts/teaching.js";
+import { forgetDeck, freeDeckName } from "../parts/teaching.js";
 import { t } from "../words.js";
 import { answer } from "./answers.js";
 import { countedMarks, isStill, photosOf } from "./counts.js";
-import { giveTo } from "./edits.js";
+import { sayWhose } from "./edits.js";
+import { same } from "./merge.js";
+import { inOneStep } from "./undo.js";
 
 /** @typedef {import("./round.js").OpenRound} OpenRound */
 /** @typedef {{id: string, name: string, deck: string | null, plays: boolean}} Seat */
 
+const LEARNING_PATIENCE_MS = 180_000; // Photos may be waiting to be read before it.
+
 /** @param {import("./draft.js").Draft} draft */
-export async function readAgain(draft, photoId, kind) {
-  notify(t("round.reading", { n: 1 }));
+export async function readAgain(draft, photoId, kind, keeps_answers = false) {
   await draft.sync();
-  await draft.addPhoto(() => call("POST", `${draft.path}/photos/${photoId}`, { kind }), photoId);
-  notify(t("album.read-again"));
+  await draft.addPhoto(() => call("POST", `${draft.path}/photos/${photoId}`, { kind, keeps_answers }), photoId);
 }
 
 /** @param {OpenRound} round */
 export async function checkPlayers(round) {
+  const { draft } = round;
   const seats = seatsOf(round);
-  if (await lineupDialog(seats, round.game.preset === "ligretto")) await reseat(round, seats);
+  if (!(await lineupDialog(seats, round.game.preset === "ligretto"))) return;
+  await round.work(t("lineup.busy"), () =>
+    inOneStep(draft, async (onUndo) => {
+      if (await reseat(round, seats, onUndo)) await readBacksAgain(draft);
+    }),
+  );
 }
 
 /**
@@ -37,22 +45,50 @@ export async function claimBacks(round, playerId, group) {
   const [seats, photo] = [seatsOf(round), draft.review.photos[group[0].photo]];
   const seat = seats.find(({ id }) => id === playerId);
   const own = countedMarks(draft.review, photo.kind).filter((mark) => mark.owner === playerId);
+  const give = () =>
+    draft.edit((review) => {
+      for (const question of group) sayWhose(review, question, playerId);
+    });
   // A few of their cards may have been taken for the deck that they were set up with.
-  if (seat && isStill(photo) && own.length < group.length / 2) {
-    notify(t("teach.busy"));
-    const marks = group.map((question) => question.mark);
-    const body = { name: await freeDeckName(), game: draft.game, draft: draft.id, marks };
-    const learned = await call("POST", "/internal/decks/from-round", body).catch(() => null);
-    if (learned?.found_again && !seats.some(({ deck }) => deck === learned.name)) {
-      seat.deck = learned.name;
-      await reseat(round, seats);
-      return notify(t("lineup.learned", { name: seat.name, deck: deckName(learned.name) }));
-    }
-    notify(t("lineup.not-learned"));
+  if (!seat || !isStill(photo) || own.length >= group.length / 2) return give();
+  await round.work(t("teach.busy"), () =>
+    inOneStep(draft, async (onUndo) => {
+      const deck = await learnDeck(draft, group, onUndo);
+      if (!deck || seats.some((other) => other.deck === deck)) {
+        if (deck !== seat.deck || !deck) notify(t("lineup.not-learned"));
+        return give();
+      }
+      seat.deck = deck;
+      // After the change of deck, which takes the old deck's cards from them.
+      await reseat(round, seats, onUndo).finally(give);
+      await readBacksAgain(draft);
+      notify(t("lineup.learned", { name: seat.name, deck: deckName(deck) }));
+    }),
+  );
+}
+
+/** Resolves to the deck of those backs, be it new or known already, or to null if they teach nothing. */
+async function learnDeck(draft, group, onUndo) {
+  try {
+    const body = {
+      name: await freeDeckName(),
+      game: draft.game,
+      draft: draft.id,
+      marks: group.map(({ mark }) => mark),
+    };
+    const { name, backs } = await call("POST", "/internal/decks/from-round", body, LEARNING_PATIENCE_MS);
+    if (backs) onUndo(() => forgetDeck(name).catch((error) => error.code === "no-deck" || Promise.reject(error)));
+    return name;
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    return null;
   }
-  draft.edit((review) => {
-    for (const spot of group) giveTo(review, spot, playerId);
-  });
+}
+
+/** Only the decks of the round were looked for. */
+async function readBacksAgain(draft) {
+  const spreads = photosOf(draft.review).filter((photo) => isStill(photo) && photo.kind !== "piles");
+  for (const photo of spreads) await readAgain(draft, photo.id, photo.kind, true);
 }
 
 /** @type {(round: OpenRound) => Seat[]} */
@@ -64,13 +100,25 @@ function seatsOf({ game, draft }) {
 }
 
 /**
- * A saved round has players of its own, while the next one has the game's. Either way the cards go with their decks.
- * @param {OpenRound} round @param {Seat[]} seats
+ * Resolves to whether that brought a new deck into the round.
+ * @param {OpenRound} round @param {Seat[]} seats @param {import("./undo.js").OnUndo} onUndo
  */
-async function reseat({ draft }, seats) {
-  const [before, playing] = [Object.values(draft.review.seats), seats.filter((seat) => seat.plays)];
+async function reseat(round, seats, onUndo) {
+  const before = seatsOf(round);
+  if (same(before, seats)) return false;
+  await putSeats(round.draft, seats);
+  onUndo(() => putSeats(round.draft, before));
+  return seats.some(({ deck, plays }) => plays && deck && !before.some((old) => old.plays && old.deck === deck));
+}
+
+/**
+ * A saved round has players of its own, while the next one has the game's. Either way the cards go with their decks.
+ * @param {import("./draft.js").Draft} draft @param {Seat[]} seats
+ */
+async function putSeats(draft, seats) {
   await draft.sync();
   if (draft.round) {
+    const playing = seats.filter((seat) => seat.plays);
     await call("PUT", `${draft.path}/seats`, { seats: Object.fromEntries(playing.map(({ id, deck }) => [id, deck])) });
   } else {
     const was = await get(`/internal/games/${draft.game}`);
@@ -81,10 +129,6 @@ async function reseat({ draft }, seats) {
     await call("PUT", `/internal/games/${draft.game}/setup`, { was, now: { ...was, players } });
   }
   await draft.sync();
-  // Only the decks of the round were looked for.
-  if (playing.every(({ deck }) => !deck || before.includes(deck))) return;
-  const spreads = photosOf(draft.review).filter((photo) => isStill(photo) && photo.kind !== "piles");
-  for (const photo of spreads) await readAgain(draft, photo.id, photo.kind);
 }
 
 /**

@@ -2,11 +2,14 @@
 
 import { newId, svg } from "../dom.js";
 import { inkOf } from "../parts/badges.js";
+import { pointIn } from "../parts/zoom.js";
+import { spotNear, usualReach } from "./aiming.js";
 import { areasOn, counts, heightOf, marksOn, showsPiles, showsStacks } from "./counts.js";
-import { openQuestions } from "./evidence.js";
-import { coverers } from "./quads.js";
+import { LIT_CARDS } from "./grouping.js";
+import { cardLength, coverers } from "./quads.js";
 
 const CLOSE_UP_CARDS = 1.4; // The least that it shows each way.
+const MARGIN_CARDS = 0.75; // Round the marks that are to be checked.
 const RING_CARDS = 0.1; // Of a card's length: less than the step from one mark to the next in a tight row.
 
 export const photoAddress = (draft, photoId) => `/internal/games/${draft.game}/photos/${photoId}.jpg`;
@@ -16,23 +19,12 @@ export function photoImage(draft, photoId) {
   return svg("image", { href: photoAddress(draft, photoId), width, height });
 }
 
-/** The usual length of a card on this photo, in its pixels. */
-export function cardLength(review, photoId) {
-  const lengths = marksOn(review, photoId)
-    .filter((mark) => mark.corners)
-    .map(({ corners: [, a, b] }) => Math.hypot(a[0] - b[0], a[1] - b[1]))
-    .sort((a, b) => a - b);
-  return lengths[lengths.length >> 1] || Math.max(...review.photos[photoId].size) / 12;
-}
-
 /**
  * The pins are drawn 10 across from the middle, and the CSS variable `--pin` scales them.
- * @param {any} review @param {string} photoId @param {any[]} players @param {string | null} hidden
+ * @param {any} review @param {string} photoId @param {any[]} players
+ * @param {any[]} questions The doubts to point out. @param {string | null} hidden A mark that isn't drawn.
  */
-export function overlay(review, photoId, players, hidden = null) {
-  const questions = openQuestions(review)
-    .flatMap(({ group }) => group)
-    .filter((question) => question.photo === photoId);
+export function overlay(review, photoId, players, questions = [], hidden = null) {
   const doubted = new Set(questions.map((question) => question.mark));
   const [isPiles, isStacks] = [showsPiles(review.photos[photoId].kind), showsStacks(review.photos[photoId])];
   const marks = marksOn(review, photoId).filter((mark) => mark.id !== hidden);
@@ -51,9 +43,7 @@ export function overlay(review, photoId, players, hidden = null) {
       if (counts(review, mark) && !isPiles && owner) return pin(mark.at, `.owned${ring}`, owner.label, inkOf(owner));
       return ring ? pin(mark.at, ".asked", "?") : pin(mark.at, ".uncounted", "");
     }),
-    questions
-      .filter((question) => question.place && question.id !== hidden)
-      .map((question) => pin(question.place, ".asked", "?")),
+    questions.filter((question) => question.place).map((question) => pin(question.place, ".asked", "?")),
   ];
 }
 
@@ -92,8 +82,44 @@ export function closeUp(draft, spot, players) {
     card.corners
       ? spotlight(card.corners, coverers(card, marksOn(review, spot.photo)), review.photos[spot.photo].size)
       : ["halo", "ring"].map((kind) => svg(`circle.${kind}`, { cx: x, cy: y, r: length * RING_CARDS })),
-    overlay(review, spot.photo, players, spot.mark ?? spot.id),
+    overlay(review, spot.photo, players, [], spot.mark),
   );
+}
+
+/** The marks to be checked: those round `points`, with the rest of the photo dimmed, or else all of them. */
+export function marksToCheck(draft, photoId, players, points) {
+  const { review } = draft;
+  const [[width, height], length, id] = [review.photos[photoId].size, cardLength(review, photoId), newId()];
+  const framed = points ?? marksOn(review, photoId).map(({ at }) => at);
+  const [[left, right], [top, bottom]] = [0, 1].map((axis) => {
+    const values = framed.length ? framed.map((point) => point[axis]) : [0, [width, height][axis]];
+    return [Math.min(...values) - MARGIN_CARDS * length, Math.max(...values) + MARGIN_CARDS * length];
+  });
+  const viewBox = [left, top, right - left, bottom - top].join(" ");
+  const pinScale = Math.max(right - left, 2 * (bottom - top)) / (points ? 300 : 380);
+  const lights = points?.map(([cx, cy]) => svg("circle", { cx, cy, r: LIT_CARDS * length }));
+  return svg(
+    points ? "svg.close-up" : "svg.close-up.whole",
+    { viewBox, "--pin": points ? Math.min(pinScale, length / 70) : pinScale, "aria-hidden": true },
+    photoImage(draft, photoId),
+    points && [
+      svg("mask", { id }, svg("rect", { width, height, fill: "#fff" }), lights),
+      svg("rect.dimmed", { width, height, mask: `url(#${id})` }),
+    ],
+    overlay(review, photoId, players),
+  );
+}
+
+/** Has a tap on a close-up give `onSpot` the mark or the place that it means. */
+export function tappable(picture, draft, photoId, onSpot) {
+  picture.classList.add("tappable");
+  picture.addEventListener("click", ({ clientX, clientY }) => {
+    const point = pointIn(picture, [clientX, clientY]).map(Math.round);
+    const size = draft.review.photos[photoId]?.size;
+    if (!size || point.some((value, axis) => value < 0 || value >= size[axis])) return;
+    onSpot(spotNear(draft.review, photoId, point, usualReach(draft.review, photoId, 1 / picture.getScreenCTM().a)));
+  });
+  return picture;
 }
 
 /** Dims all but the part of a card that no other covers. Its whole outline would take in its neighbour's mark. */

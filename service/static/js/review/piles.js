@@ -1,10 +1,14 @@
 // The Dutch Piles as they were read, and the check of their total against the players' cards.
 
 import { h, whenChanged } from "../dom.js";
+import { DECK_SIZE } from "../game.js";
 import { icon } from "../parts/icons.js";
-import { t } from "../words.js";
+import { number, t } from "../words.js";
 import { describeCard, editCard } from "./card.js";
+import { limitsOf } from "./cells.js";
+import { countButton } from "./counting.js";
 import { counts, goesByArms, heightOf, marksOn, photosOf, pilesOf, pileTotal } from "./counts.js";
+import { recountFor } from "./recount.js";
 
 /** @param {import("./round.js").OpenRound} round */
 export function pilesPanel(round) {
@@ -42,16 +46,33 @@ export function totalCheck(round) {
 
   function update() {
     const [{ review }, { total, evidence }] = [round.draft, round.sheet];
-    const fault = totalFault(round);
+    const fault = impossibility(round) ?? totalFault(round);
+    const recount = !round.sheet.questions.length && recountFor(review, round.sheet);
     // Watching gives both the piles and their owners, so that the two agree proves nothing.
     const proven = total !== null && evidence.piles && !(goesByArms(review) && !photosOf(review, "piles").length);
-    draw([fault, proven && total], () => {
-      if (fault) return h("p.banner.bad", icon("warning"), fault);
+    draw([fault, proven && total, recount, round.players], () => {
+      if (fault)
+        return h("p.banner.bad", icon("warning"), h("span", fault), recount && countButton(round, recount, ".small"));
       return proven && h("p.banner.good", icon("check"), t("check.match", { total }));
     });
   }
 
   return { element, update };
+}
+
+/** Why a player's numbers can't be right, or null. @param {import("./round.js").OpenRound} round */
+function impossibility({ players, sheet: { warnings, evidence } }) {
+  const row = warnings.find(({ code }) => code === "impossible-score")?.rows?.[0];
+  if (!row) return null;
+  const { id: player, centre, left } = row;
+  const name = players.find(({ id }) => id === player)?.name;
+  const [, dealt] = limitsOf(evidence, { player, part: "blitz_left" });
+  if (centre === null && left === null) {
+    const [least, most] = limitsOf(evidence, { player, part: "points" }).map(number);
+    return t("check.points", { name, least, most });
+  }
+  if ((left ?? 0) > dealt) return t("check.blitz-pile", { name, n: dealt });
+  return t("check.deck", { name, n: (centre ?? 0) + (left ?? 0), most: DECK_SIZE });
 }
 
 /**

@@ -1,7 +1,20 @@
-// Which cards lie on which, from their outlines alone.
+// How the cards of a photo lie, from their marks alone.
+
+import { marksOn } from "./counts.js";
+
+/** @type {(a: number[], b: number[]) => number} */
+export const distance = ([ax, ay], [bx, by]) => Math.hypot(ax - bx, ay - by);
+
+const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
+
+/** The first of those with the least `cost`. */
+export function least(items, cost) {
+  const costs = items.map(cost);
+  return items[costs.indexOf(Math.min(...costs))];
+}
 
 /** @param {number[][]} corners Of a convex shape, in either direction. @param {number[]} point */
-function encloses(corners, [x, y]) {
+export function encloses(corners, [x, y]) {
   const sides = corners.map(([ax, ay], index) => {
     const [bx, by] = corners[(index + 1) % corners.length];
     return Math.sign((bx - ax) * (y - ay) - (by - ay) * (x - ax));
@@ -14,4 +27,26 @@ export function coverers(card, marks) {
   return marks.filter(
     (other) => other.corners && encloses(card.corners, other.at) && !encloses(other.corners, card.at),
   );
+}
+
+/** The usual length of a card on this photo, in its pixels. */
+export function cardLength(review, photoId) {
+  const lengths = marksOn(review, photoId).flatMap(({ corners }) =>
+    corners ? [distance(corners[1], corners[2])] : [],
+  );
+  return median(lengths) || Math.max(...review.photos[photoId].size) / 12;
+}
+
+/** The usual distance from a mark to the nearest other. */
+export function usualStep(marks) {
+  const step = (mark) => Math.min(...marks.filter((other) => other !== mark).map(({ at }) => distance(at, mark.at)));
+  return median(marks.map(step)) ?? Infinity;
+}
+
+/** How far a card is from lying whole and alone, in card lengths. Only then is its mark at its middle. */
+export function hiddenness(card, marks) {
+  if (!card.corners) return Infinity;
+  const middle = [0, 1].map((axis) => card.corners.reduce((sum, corner) => sum + corner[axis], 0) / 4);
+  const others = marks.filter((other) => other !== card && encloses(card.corners, other.at));
+  return others.length + distance(card.at, middle) / distance(card.corners[1], card.corners[2]);
 }

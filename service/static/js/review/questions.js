@@ -7,15 +7,17 @@ import { icon } from "../parts/icons.js";
 import { announce } from "../parts/notices.js";
 import { cardName } from "../video/filmed.js";
 import { clipOf } from "../video/replay.js";
-import { explained, t } from "../words.js";
+import { explained, listed, t } from "../words.js";
 import { answer, numberButtons, ownerButtons, stackCounter } from "./answers.js";
-import { stackChoices } from "./card.js";
+import { editCard, stackChoices } from "./card.js";
 import { valueIn } from "./cells.js";
-import { heightOf, isStill, photosOf, showsPiles, showsStacks } from "./counts.js";
+import { countButton } from "./counting.js";
+import { heightOf, isAboutPhoto, isStill, marksOn, photosOf, pilesOf, pileTotal } from "./counts.js";
 import * as edits from "./edits.js";
-import { isAboutPhoto } from "./evidence.js";
+import { clearest, pointOf } from "./grouping.js";
 import { checkPlayers, claimBacks } from "./lineup.js";
-import { closeUp, photoAddress } from "./overlay.js";
+import { closeUp, marksToCheck, photoAddress, tappable } from "./overlay.js";
+import { recountFor } from "./recount.js";
 
 const MANY_UNKNOWN_CARDS = 4; // From here on, the photo or a player's deck is more likely wrong than each card.
 
@@ -32,6 +34,23 @@ const MANY_UNKNOWN_CARDS = 4; // From here on, the photo or a player's deck is m
  */
 /** @typedef {(asking: Asking) => any[]} Wording Gives `[title, hint, ...controls]`. */
 
+/** @type {Record<import("./grouping.js").Topic, Wording>} */
+const WORDINGS = {
+  "earlier-round": aboutEarlierRound,
+  repeat: aboutRepeat,
+  photo: aboutPhoto,
+  piles: aboutPiles,
+  design: aboutDesign,
+  spot: aboutSpot,
+  card: aboutCard,
+  pile: aboutPile,
+  stack: aboutStack,
+  play: aboutPlay,
+  leftovers: aboutLeftovers,
+  role: aboutRole,
+  "hard-to-read": aboutHardDecks,
+};
+
 /** @param {import("./round.js").OpenRound} round @param {(photoId: string) => void} markByHand */
 export function questionPanel(round, markByHand) {
   const { draft } = round;
@@ -44,11 +63,13 @@ export function questionPanel(round, markByHand) {
   }
 
   function update() {
-    const { questions } = round.sheet;
+    element.inert = Boolean(round.working);
+    if (round.working) return;
+    const [{ review }, { questions }] = [draft, round.sheet];
     const [question] = questions;
     element.hidden = !question;
-    const [photo, mark] = [draft.review.photos[question?.photo], draft.review.marks[question?.mark]];
-    draw([question, questions.length, mark, round.players], () => {
+    const facts = [questions, question && marksOn(review, question.photo), review.areas, review.centre, round.players];
+    draw(facts, () => {
       if (!question) return [];
       const apply = (edit, ...values) => {
         draft.edit((review) => {
@@ -56,14 +77,17 @@ export function questionPanel(round, markByHand) {
         });
         moveOn();
       };
+      const [photo, mark] = [review.photos[question.photo], review.marks[question.mark]];
       const asking = { round, question, photo, mark, apply, moveOn, markByHand };
-      const [title, hint, ...controls] = wordingFor(asking)(asking);
+      const [title, hint, ...controls] = WORDINGS[question.topic](asking);
+      const recount = recountFor(review, round.sheet);
       announce(title);
       return [
         h("header", h("h2", title), questions.length > 1 && h("small", t("ask.first-of", { n: questions.length }))),
         hint && h("p", hint),
-        (question.mark || question.place) && closeUp(draft, question, round.players),
+        pictureFor(asking),
         controls,
+        recount && countButton(round, recount, question.topic === "hard-to-read" ? ".primary" : "", moveOn),
       ];
     });
   }
@@ -71,68 +95,90 @@ export function questionPanel(round, markByHand) {
   return { element, update };
 }
 
-/** @type {(asking: Asking) => Wording} */
-function wordingFor({ question, photo, mark }) {
-  if (question.player) return aboutLeftovers;
-  if (question.play) return aboutPlay;
-  if (question.twin) return aboutRepeat;
-  if (isAboutPhoto(question)) return question.code === "maybe-blitz" ? aboutRole : aboutPhoto;
-  if (showsPiles(photo.kind)) return aboutPile;
-  if (showsStacks(photo) && mark) return aboutStack;
-  return mark ? aboutCard : aboutPlace;
+/** @param {Asking} asking */
+function pictureFor({ round: { draft, players }, question }) {
+  const { topic, group, photo } = question;
+  if (topic === "design") return closeUp(draft, clearest(draft.review, group), players);
+  if (!["spot", "piles"].includes(topic)) return (question.mark || question.place) && closeUp(draft, question, players);
+  const points = topic === "spot" ? group.map((doubt) => pointOf(draft.review, doubt)) : null;
+  const keepAsking = (review) => {
+    for (const doubt of group) edits.keepAsking(review, doubt);
+  };
+  const correct = (spot) => editCard(draft, spot, players, keepAsking);
+  return tappable(marksToCheck(draft, photo, players, points), draft, photo, correct);
 }
 
 const pair = (...buttons) => h("div.pair", buttons);
 
-/** @type {Wording} */
-function aboutPlace({ round, apply }) {
-  const owners = ownerButtons(round.players, null, (owner) => apply(edits.giveTo, owner));
-  return [t("ask.missed"), t("ask.missed-hint"), owners, answer(t("ask.no-card"), () => apply(edits.dismiss))];
+/**
+ * An outline may take in half of two cards, so this asks about the cards that lie there, not about the outline.
+ * @type {Wording}
+ */
+function aboutSpot({ apply }) {
+  return [t("ask.spot"), t("ask.spot-hint"), answer(t("ask.checked"), () => apply(edits.dismiss), ".primary")];
 }
 
 /** @type {Wording} */
-function aboutCard({ round, question, mark, apply, moveOn }) {
-  const owner = round.players.find((player) => player.id === mark.owner);
-  const [ignore, remove] = [() => apply(edits.ignore), () => apply(edits.removeCard)];
-  if (question.code === "unsure-card" && owner) {
-    const yes = answer(t("ask.yes-owner", { name: owner.name }), () => apply(edits.dismiss), ".primary");
-    return [t("ask.card"), t("ask.card-hint"), pair(answer(t("ask.no-remove"), remove), yes)];
-  }
-  const { group } = question;
+function aboutHardDecks({ round, question, apply }) {
+  const players = round.players.filter((player) => question.group.some(({ deck }) => deck === player.deck));
+  const hint = t("ask.hard-hint", { names: listed(players.map(({ name }) => name)) });
+  return [t("ask.hard"), hint, answer(t("ask.checked-all"), () => apply(edits.dismiss))];
+}
+
+/** @type {Wording} */
+function aboutEarlierRound({ question, apply }) {
+  return [
+    t("ask.earlier"),
+    t("ask.earlier-hint", { n: question.earlier_round }),
+    pair(
+      answer(t("ask.earlier-use"), () => apply(edits.dismiss)),
+      answer(t("photo.remove"), () => apply(edits.removePhoto), ".primary"),
+    ),
+  ];
+}
+
+/** @param {Asking} asking */
+function waysOut({ round, mark, apply }) {
   const unknown = round.sheet.flagged.filter((doubt) => doubt.code === "unknown-deck").length;
-  const wayOut =
+  return (
     !mark.owner &&
     unknown >= MANY_UNKNOWN_CARDS &&
     h(
       "div.quiet-actions",
       h("button.link", { onclick: once(() => checkPlayers(round)) }, t("ask.check-decks")),
       h("button.link", { onclick: () => apply(edits.removePhoto) }, t("photo.remove")),
-    );
-  if (group.length > 1) {
-    const owners = h("fieldset", ownerButtons(round.players, null, claim));
-    /** Learning takes a few seconds. */
-    async function claim(playerId) {
-      owners.disabled = true;
-      await claimBacks(round, playerId, group).finally(() => owners.removeAttribute("disabled"));
-      moveOn();
-    }
-    return [
-      t("ask.whose-these"),
-      t("ask.whose-these-hint", { n: group.length }),
-      owners,
-      pair(
-        answer(t("ask.ignore-these"), ignore),
-        answer(t("ask.one-by-one"), () => apply(edits.askAlone)),
-      ),
-      wayOut,
-    ];
-  }
+    )
+  );
+}
+
+/** @type {Wording} */
+function aboutDesign(asking) {
+  const { round, question, apply, moveOn } = asking;
+  return [
+    t("ask.whose-these"),
+    t("ask.whose-these-hint", { n: question.group.length }),
+    ownerButtons(round.players, null, (player) => claimBacks(round, player, question.group).then(moveOn)),
+    pair(
+      answer(t("ask.ignore-these"), () => apply(edits.ignore)),
+      answer(t("ask.one-by-one"), () => apply(edits.askAlone)),
+    ),
+    waysOut(asking),
+  ];
+}
+
+/** @type {Wording} */
+function aboutCard(asking) {
+  const { round, question, mark, apply } = asking;
+  const links = waysOut(asking);
   return [
     t("ask.whose"),
-    (wayOut && t("ask.many-unknown")) || (question.code === "face-up" && t("ask.face-up")),
-    ownerButtons(round.players, mark.owner, (chosen) => apply(edits.giveTo, chosen)),
-    pair(answer(t("card.ignore"), ignore), answer(t("card.remove"), remove)),
-    wayOut,
+    (links && t("ask.many-unknown")) || (question.code === "face-up" && t("ask.face-up")),
+    ownerButtons(round.players, mark.owner, (chosen) => apply(edits.sayWhose, chosen)),
+    pair(
+      answer(t("card.ignore"), () => apply(edits.ignore)),
+      answer(t("card.remove"), () => apply(edits.removeCard)),
+    ),
+    links,
   ];
 }
 
@@ -175,23 +221,43 @@ function aboutLeftovers({ round, question, apply }) {
   return [t("ask.left", { name: player?.name }), null, numberButtons(seen, set, 0, player?.blitz_pile)];
 }
 
-/** @type {Wording} */
+/** The answer that stands out is the one that leaves the reading as it is. @type {Wording} */
 function aboutPile({ question, mark, apply }) {
   const heights = numberButtons(mark?.dutch ? heightOf(mark) : null, (height) => apply(edits.setPile, height));
-  const otherwise = (label, edit) => answer(t(label), () => apply(edit));
-  if (!mark) return [t("ask.missed-pile"), t("ask.missed-pile-hint"), heights, otherwise("ask.no-pile", edits.dismiss)];
+  const no = (label, edit) => answer(t(label), () => apply(edit), mark?.dutch ? "" : ".primary");
+  if (!mark) return [t("ask.missed-pile"), t("ask.missed-pile-hint"), heights, no("ask.no-pile", edits.dismiss)];
   if (question.code === "misplay") return [t("ask.misplay"), t("ask.misplay-hint"), heights];
   if (["unsure-pile", "unsure-card"].includes(question.code) && heightOf(mark)) {
-    const no = otherwise("ask.no", question.code === "unsure-card" ? edits.removeCard : edits.notPile);
-    const yes = answer(
-      t("ask.yes-height", { n: heightOf(mark) }),
-      () => apply(edits.setPile, heightOf(mark)),
-      ".primary",
-    );
-    return [t("ask.pile"), t("ask.pile-hint"), pair(no, yes)];
+    const n = heightOf(mark);
+    const yes = answer(t("ask.yes-height", { n }), () => apply(edits.setPile, n), mark.dutch ? ".primary" : "");
+    const removes = question.code === "unsure-card";
+    return [t("ask.pile"), t("ask.pile-hint"), pair(no("ask.no", removes ? edits.removeCard : edits.notPile), yes)];
   }
-  return [t("ask.height"), null, heights, otherwise("ask.not-pile", edits.notPile)];
+  return [t("ask.height"), null, heights, no("ask.not-pile", edits.notPile)];
 }
+
+/** @type {Wording} */
+function aboutPiles(asking) {
+  const { round, question, apply } = asking;
+  const [{ review }, advice] = [round.draft, adviceIn(question)];
+  const found = `${t("piles.piles", { n: pilesOf(review).length })}, ${t("piles.cards", { n: pileTotal(review) })}`;
+  const yes = answer(t("ask.yes-piles", { found }), () => apply(edits.dismiss), ".primary");
+  return [t("ask.piles"), `${t("viewer.hint-piles")} ${advice}`, advice ? pair(retakeButton(asking), yes) : yes];
+}
+
+function adviceIn({ group }) {
+  return [...new Set(group.filter(isAboutPhoto).map((doubt) => explained("advice", doubt)))].join(" ");
+}
+
+/** @param {Asking} asking */
+function retakeButton({ round, question, photo }, look = "") {
+  // The service only guessed what a photo without cards shows.
+  const kind = isEmpty(question) && photo.kind === "backs" ? null : photo.kind;
+  const retake = () => takePhoto((files) => round.send(files, kind, question.photo));
+  return answer([icon("camera"), t("photo.retake")], retake, look);
+}
+
+const isEmpty = ({ group }) => group.some(({ code }) => code === "no-cards");
 
 /** @type {Wording} */
 function aboutRepeat({ round: { draft }, question, photo, apply }) {
@@ -228,27 +294,24 @@ function aboutRole({ round, apply }) {
 }
 
 /** @type {Wording} */
-function aboutPhoto({ round, question, photo, apply, markByHand }) {
-  const advice = [...new Set(question.group.map((each) => explained("advice", each)))].join(" ");
+function aboutPhoto(asking) {
+  const { question, photo, apply, markByHand } = asking;
+  const advice = adviceIn(question);
   const [dismiss, remove] = [() => apply(edits.dismiss), () => apply(edits.removePhoto)];
   if (!isStill(photo)) {
     const controls = pair(answer(t("ask.drop-video"), remove), answer(t("ask.checked-video"), dismiss, ".primary"));
     return [t(`ask.check-${photo.source}`), advice, controls];
   }
-  const isEmpty = question.group.some(({ code }) => code === "no-cards");
   const byHand = () => {
     dismiss();
     markByHand(question.photo);
   };
-  // The service only guessed what a photo without cards shows.
-  const retake = () =>
-    takePhoto((files) => round.send(files, isEmpty && photo.kind === "backs" ? null : photo.kind, question.photo));
   return [
-    t(isEmpty ? "ask.no-cards" : `ask.check-${photo.kind}`),
+    t(isEmpty(question) ? "ask.no-cards" : `ask.check-${photo.kind}`),
     advice,
     pair(
-      isEmpty ? answer(t("ask.by-hand"), byHand) : answer(t("ask.checked"), dismiss),
-      answer([icon("camera"), t("photo.retake")], retake, ".primary"),
+      isEmpty(question) ? answer(t("ask.by-hand"), byHand) : answer(t("ask.checked"), dismiss),
+      retakeButton(asking, ".primary"),
     ),
     h("div.quiet-actions", h("button.link", { onclick: remove }, t("photo.remove"))),
   ];

@@ -10,6 +10,9 @@ import { drafts, uploads } from "./pending.js";
 
 /** Fires `change`. */
 export class OpenRound extends EventTarget {
+  /** @type {string | null} What the service is doing to the round for this device, in words. */
+  working = null;
+
   /** @param {AbortSignal} signal @param {string} gameId @param {string | null} roundId Null for the next round. */
   static async open(signal, gameId, roundId) {
     const path = `/internal/games/${gameId}`;
@@ -65,6 +68,23 @@ export class OpenRound extends EventTarget {
     if (!this.saved && offerRecording(this.game, files)) return;
     scrollTo(0, 0);
     post(this.address, files, kind, replaces);
+  }
+
+  /**
+   * For a `job` of several requests, between which the review is in no state to be answered or undone.
+   * @template Result
+   * @param {string} words @param {() => Promise<Result>} job
+   */
+  async work(words, job) {
+    if (this.working) return;
+    this.working = words;
+    this.#changed();
+    try {
+      return await job();
+    } finally {
+      this.working = null;
+      this.#changed();
+    }
   }
 
   #changed() {

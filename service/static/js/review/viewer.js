@@ -5,22 +5,22 @@ import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { Zoom } from "../parts/zoom.js";
 import { t } from "../words.js";
+import { shownBy, spotNear, usualReach } from "./aiming.js";
 import { ownerButtons } from "./answers.js";
 import { describeCard, editCard } from "./card.js";
-import { areaAt, areasOn, counts, marksOn, showsPiles, showsStacks } from "./counts.js";
+import { areaAt, areasOn, counts, marksOn } from "./counts.js";
 import { giveTo, leaveOut, removeCard } from "./edits.js";
-import { cardLength, overlay, photoImage } from "./overlay.js";
+import { overlay, photoImage } from "./overlay.js";
+import { cardLength } from "./quads.js";
 
 const PIN_RADIUS_PX = { least: 6.5, leastStack: 10, most: 15 };
 const PIN_RADIUS_CARDS = 0.17;
-const REACH_PX = 14;
-const REACH_CARDS = { piles: 0.5, stacks: 0.6, backs: 0.25 };
 
 /** @param {import("./round.js").OpenRound} round @param {string} photoId @param {...Element} tools */
 export function photoViewer(round, photoId, ...tools) {
   const { draft } = round;
   const { size, kind } = draft.review.photos[photoId];
-  const shows = (showsPiles(kind) && "piles") || (showsStacks(draft.review.photos[photoId]) ? "stacks" : "backs");
+  const shows = shownBy(draft.review.photos[photoId]);
   const length = cardLength(draft.review, photoId);
   /** @type {number[][] | null} Null, or the corners tapped so far of an area to leave out. */
   let corners = null;
@@ -67,16 +67,22 @@ export function photoViewer(round, photoId, ...tools) {
   );
   markFor(null);
 
-  function onScale(scale) {
+  /** In the photo's pixels. */
+  function pinRadius(scale) {
     const share = shows === "backs" ? PIN_RADIUS_CARDS : 1.5 * PIN_RADIUS_CARDS;
     const least = shows === "stacks" ? PIN_RADIUS_PX.leastStack : PIN_RADIUS_PX.least;
-    const radius = Math.min(Math.max(length * share, least * scale), PIN_RADIUS_PX.most * scale);
-    picture.style.setProperty("--pin", String(radius / 10));
+    return Math.min(Math.max(length * share, least * scale), PIN_RADIUS_PX.most * scale);
+  }
+
+  function onScale(scale) {
+    picture.style.setProperty("--pin", String(pinRadius(scale) / 10));
   }
 
   function markFor(player) {
     marking = player;
     markButton.setAttribute("aria-pressed", String(Boolean(marking)));
+    // Each tap puts a mark under the finger, and the next card is less than a fingertip away.
+    picture.toggleAttribute("data-repeats", Boolean(marking));
     owners.hidden = !marking;
     redraw(owners, marking && ownerButtons(round.players, marking, markFor, "marking"));
     setCorners(null);
@@ -104,11 +110,11 @@ export function photoViewer(round, photoId, ...tools) {
     } else if (area) {
       await restore(area);
     } else if (marking) {
-      const spot = spotNear(point);
+      const spot = spotAt(point, pinRadius(zoom.scale));
       const isTheirs = draft.review.marks[spot.mark]?.owner === marking;
       draft.edit((review) => (isTheirs ? removeCard(review, spot) : giveTo(review, spot, marking)));
     } else {
-      await editCard(draft, spotNear(point), round.players);
+      await editCard(draft, spotAt(point, usualReach(draft.review, photoId, zoom.scale)), round.players);
     }
   }
 
@@ -117,15 +123,18 @@ export function photoViewer(round, photoId, ...tools) {
       draft.edit((review) => delete review.areas[area.id]);
   }
 
-  function spotNear([x, y]) {
-    const places = round.sheet.questions.filter((question) => question.photo === photoId && question.place);
-    const spots = [
-      ...marksOn(draft.review, photoId).map((mark) => [mark.at, { photo: photoId, mark: mark.id }]),
-      ...places.map((question) => [question.place, question]),
-    ].map(([at, spot]) => ({ spot, distance: Math.hypot(at[0] - x, at[1] - y) }));
-    const [nearest] = spots.sort((a, b) => a.distance - b.distance);
-    const reach = Math.max(length * REACH_CARDS[shows], REACH_PX * zoom.scale);
-    return nearest?.distance <= reach ? nearest.spot : { photo: photoId, place: [x, y] };
+  function doubts() {
+    return round.sheet.questions.flatMap(({ group }) => group).filter((doubt) => doubt.photo === photoId);
+  }
+
+  function spotAt(point, reach) {
+    return spotNear(
+      draft.review,
+      photoId,
+      point,
+      reach,
+      doubts().filter((doubt) => doubt.place),
+    );
   }
 
   function listEntries() {
@@ -146,7 +155,7 @@ export function photoViewer(round, photoId, ...tools) {
   function update() {
     const { review } = draft;
     const facts = [review.marks, review.areas, round.sheet.questions, round.players];
-    drawMarks(facts, () => overlay(review, photoId, round.players));
+    drawMarks(facts, () => overlay(review, photoId, round.players, doubts()));
     drawList([facts, listing.open], () => listing.open && listEntries());
   }
 

@@ -17,10 +17,10 @@ export async function decksScreen(signal) {
   const teach = h("button.button.primary", { onclick: once(teachDeck) }, icon("camera"), t("teach.title"));
 
   async function forget(name) {
-    if (
-      !(await confirmed(t("decks.remove-ask", { name }), [t("decks.remove-hint")], t("decks.remove"), { danger: true }))
-    )
-      return;
+    const { holders } = await get("/internal/decks");
+    const held = Object.hasOwn(holders, name) ? [t("decks.remove-held", { player: holders[name] })] : [];
+    const lines = [...held, t("decks.remove-hint")];
+    if (!(await confirmed(t("decks.remove-ask", { name }), lines, t("decks.remove"), { danger: true }))) return;
     await forgetDeck(name);
     teach.focus();
   }
@@ -36,7 +36,7 @@ export async function decksScreen(signal) {
           h("span.name", name),
           h(
             "button.round",
-            { "aria-label": t("decks.remove-one", { name }), onclick: () => forget(name) },
+            { "aria-label": t("decks.remove-one", { name }), onclick: once(() => forget(name)) },
             icon("trash"),
           ),
         ),

@@ -1,7 +1,7 @@
 // One round: its photos arrive, it is reviewed, and it is saved. The scores come first, then the question, then the rest.
 
 import { drop } from "../capture/outbox.js";
-import { cameraPanel, progressPanel } from "../capture/panels.js";
+import { blitzPhotoPanel, cameraPanel, progressPanel } from "../capture/panels.js";
 import { acceptDropAndPaste } from "../capture/sources.js";
 import { h } from "../dom.js";
 import { gameLink, moveOn } from "../navigation.js";
@@ -12,11 +12,13 @@ import { notify } from "../parts/notices.js";
 import { agreementPanel } from "../review/agreement.js";
 import { albumPanel } from "../review/album.js";
 import { checkPlayers } from "../review/lineup.js";
+import { uploads } from "../review/pending.js";
 import { pilesPanel, totalCheck } from "../review/piles.js";
 import { questionPanel } from "../review/questions.js";
 import { OpenRound } from "../review/round.js";
 import { saveBar } from "../review/saving.js";
 import { scoresPanel } from "../review/scores.js";
+import { undoLast } from "../review/undo.js";
 import { removeRound } from "../sheet/removed.js";
 import { wayBack } from "../video/actions.js";
 import { filmPanel } from "../video/replay.js";
@@ -42,8 +44,9 @@ export async function roundScreen(signal, gameId, roundId) {
     moveOn(wayBack(round.game));
   }
 
-  function takeBack() {
-    const run = draft.undo();
+  async function takeBack() {
+    const undoing = () => undoLast(draft);
+    const run = await (draft.history.at(-1)?.revert ? round.work(t("round.undoing"), undoing) : undoing());
     // By now the cards may be gone, so one tap too many must not cost their photo.
     if (run) notify(t("round.photo-undone"), { action: { label: t("round.put-back"), run } });
   }
@@ -59,12 +62,32 @@ export async function roundScreen(signal, gameId, roundId) {
     piles: pilesPanel(round),
     agreement: agreementPanel(round),
     camera: cameraPanel(round),
+    blitzPhoto: blitzPhotoPanel(round),
     bar: saveBar(round, scores.moveTo),
   };
+  const seen = h(
+    "div.column.seen",
+    [panels.film, album, panels.piles, panels.agreement, panels.camera, panels.blitzPhoto].map(
+      (panel) => panel.element,
+    ),
+    h(
+      "div.quiet-actions",
+      h("button.link", { onclick: once(() => checkPlayers(round)) }, t("lineup.open")),
+      h("button.link", { onclick: end(discarding) }, t(discarding)),
+      saved &&
+        h(
+          "button.link.warn",
+          { onclick: end("round.delete", () => removeRound(round.game, round.saved ?? saved)) },
+          t("round.delete"),
+        ),
+    ),
+  );
 
   function update() {
     title.textContent = t("round.title", { n: round.number });
-    undo.disabled = !draft.canUndo;
+    // What is under way is the last thing done, and can't be taken back before it is over.
+    undo.disabled = !draft.canUndo || Boolean(round.working) || (round.waiting.length > 0 && !uploads.trouble);
+    seen.inert = panels.bar.element.inert = Boolean(round.working);
     for (const panel of [check, album, scores, ...Object.values(panels)]) panel.update(round.players);
   }
 
@@ -77,26 +100,7 @@ export async function roundScreen(signal, gameId, roundId) {
     "div.round-screen",
     titleBar(title, gameLink(round.game), t("nav.sheet"), undo),
     panels.progress.element,
-    h(
-      "div.columns",
-      scores.element,
-      panels.questions.element,
-      h(
-        "div.column.seen",
-        [panels.film, album, panels.piles, panels.agreement, panels.camera].map((panel) => panel.element),
-        h(
-          "div.quiet-actions",
-          h("button.link", { onclick: once(() => checkPlayers(round)) }, t("lineup.open")),
-          h("button.link", { onclick: end(discarding) }, t(discarding)),
-          saved &&
-            h(
-              "button.link.warn",
-              { onclick: end("round.delete", () => removeRound(round.game, round.saved ?? saved)) },
-              t("round.delete"),
-            ),
-        ),
-      ),
-    ),
+    h("div.columns", scores.element, panels.questions.element, seen),
     panels.bar.element,
   );
 }

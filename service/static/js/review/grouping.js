@@ -1,0 +1,90 @@
+// Joins the doubts that one answer settles into one question, and puts the questions in order.
+
+import { isAboutPhoto, isStill, showsPiles, showsStacks } from "./counts.js";
+import { cardLength, distance, hiddenness, least } from "./quads.js";
+
+export const FEW_QUESTIONS = 3; // Past this, to check all the piles at a glance or to count by hand is quicker.
+const SPOT_CARDS = 0.9; // Of a card's length: how far from its riskiest doubt a spot reaches.
+export const LIT_CARDS = 0.55; // Likewise: how far round each of its doubts the cards are to be checked.
+
+/**
+ * What a question is about. First come those that can make others needless: which photos to keep, a whole photo's
+ * faults, and whose an unknown deck is. Within a rank, the riskiest is first.
+ */
+const RANKS = {
+  "earlier-round": 0,
+  repeat: 0,
+  photo: 1,
+  piles: 1,
+  design: 2,
+  spot: 3,
+  card: 3,
+  pile: 3,
+  stack: 3,
+  play: 3,
+  leftovers: 3,
+  role: 4,
+  "hard-to-read": 5,
+};
+
+/** @typedef {keyof typeof RANKS} Topic */
+
+/** Where on its photo a doubt about a card or a place is. */
+export const pointOf = (review, doubt) => review.marks[doubt.mark]?.at ?? doubt.place;
+
+/** Of doubts about like backs, the one whose card shows whole and is surest to be one card. */
+export function clearest(review, group) {
+  const marks = Object.values(review.marks).filter(({ photo }) => photo === group[0].photo);
+  const doubted = Object.values(review.questions).filter(({ code }) => code === "unsure-card");
+  const risk = (mark) => doubted.find((doubt) => doubt.mark === mark)?.risk ?? 0;
+  return least(group, ({ mark }) => hiddenness(review.marks[mark], marks) + risk(mark));
+}
+
+/**
+ * Each question is its first doubt, with all of them as `group`.
+ * @param {any} review @param {any[]} doubts @returns {any[]}
+ */
+export function inOrder(review, doubts) {
+  let left = doubts
+    .map((doubt) => ({ ...doubt, topic: topicOf(review, doubt, doubts), risk: doubt.risk ?? 0 }))
+    .sort((a, b) => Number(b.topic === "spot") - Number(a.topic === "spot") || b.risk - a.risk);
+  const questions = [];
+  while (left.length) {
+    const group = left.filter((doubt) => doubt === left[0] || joins(review, left[0], doubt));
+    const topic = left[0].topic === "design" && group.length === 1 ? "card" : left[0].topic;
+    questions.push({ ...left[0], topic, group, risk: group.reduce((sum, { risk }) => sum + risk, 0) });
+    left = left.filter((doubt) => !group.includes(doubt));
+  }
+  const weight = ({ topic, group, risk }) => (topic === "design" ? group.length : risk);
+  return questions.sort((a, b) => RANKS[a.topic] - RANKS[b.topic] || weight(b) - weight(a));
+}
+
+/** @type {(review: any, doubt: any, doubts: any[]) => Topic} */
+function topicOf(review, doubt, doubts) {
+  const [photo, mark] = [review.photos[doubt.photo], review.marks[doubt.mark]];
+  if (doubt.player) return "leftovers";
+  if (doubt.play) return "play";
+  if (doubt.twin) return "repeat";
+  if (doubt.earlier_round) return "earlier-round";
+  if (doubt.code === "maybe-blitz") return "role";
+  if (doubt.code === "hard-to-read") return "hard-to-read";
+  if (showsPiles(photo.kind) && isStill(photo) && doubt.code !== "unreadable-pile") {
+    const aboutPiles = doubts.filter((other) => other.photo === doubt.photo && !isAboutPhoto(other));
+    if (aboutPiles.length > FEW_QUESTIONS) return "piles";
+  }
+  if (isAboutPhoto(doubt)) return "photo";
+  if (showsPiles(photo.kind)) return "pile";
+  if (showsStacks(photo) && mark) return "stack";
+  if (!mark || doubt.code === "unsure-card") return "spot";
+  return !mark.owner && mark.design != null ? "design" : "card";
+}
+
+function joins(review, first, other) {
+  if (first.photo !== other.photo) return false;
+  if (first.topic === "spot" && (other.topic === "spot" || (other.topic === "card" && other.code === "unsure-deck"))) {
+    return distance(pointOf(review, first), pointOf(review, other)) < SPOT_CARDS * cardLength(review, first.photo);
+  }
+  if (first.topic !== other.topic) return false;
+  if (first.topic === "design") return review.marks[first.mark].design === review.marks[other.mark].design;
+  return ["photo", "piles", "hard-to-read"].includes(first.topic);
+}
