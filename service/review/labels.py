@@ -89,8 +89,8 @@ def _trusted_photos(review: Review) -> list[str]:
 
 
 def _labels(review: Review, photo: str) -> list[Label]:
-    doubted = {question.mark for question in review.open_questions()}
     marks = review.marks_on(photo)
+    doubted = {question.mark for question in review.open_questions()} | set(filter(review.is_repeat, marks))
     return [_label(review, mark, _was_checked(review, mark) and key not in doubted) for key, mark in marks.items()]
 
 

@@ -10,7 +10,7 @@ from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.doubts import Code
 from blitzcam.service.review.state import Mark, Point, Question, Review
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.layout.repeats import find_overlap, may_be_a_retake
+from blitzcam.vision.layout.repeats import Overlap, find_overlap, may_be_a_retake
 from blitzcam.vision.table import UNKNOWN_DECK, Card
 
 _CALLS_FOR_A_RETAKE = (Code.CUT_OFF, Code.BLURRED, Code.GLARE, Code.TOO_DARK, Code.GREYSCALE, Code.SMALL_CARDS)
@@ -29,10 +29,30 @@ def reasons_not_to_add(review: Review, key: str) -> dict[str, Question]:
     return {f"{key}-sum{index}": question for index, question in enumerate(reasons)}
 
 
+def is_about_adding(question: Question, key: str, twin: str) -> bool:
+    """Whether it is settled once the two photos are known to show one spread."""
+    return question.code in ("same-cards", "maybe-blitz") and {question.photo, question.twin} <= {key, twin, None}
+
+
+def is_advised_retake(review: Review, key: str, twin: str, overlap: Overlap) -> bool:
+    """Whether `key` shows all of a photo that was found wanting, whose marks are better dropped than kept."""
+    to_new, size = np.linalg.pinv(overlap.homography), review.photos[key].size
+    return _calls_for_a_retake(review, twin) and _all_within(review.marks_on(twin).values(), to_new, size)
+
+
+def outlined(review: Review, photo: str) -> dict[str, Mark]:
+    return {at: mark for at, mark in review.marks_on(photo).items() if mark.corners}
+
+
+def as_cards(marks: Mapping[str, Mark]) -> list[Card]:
+    """With their owners for decks."""
+    return [Card(m.at, m.corners or (), m.side, m.colour, m.number, m.owner, confidence=1.0) for m in marks.values()]
+
+
 def _overlap(review: Review, key: str, twin: str) -> Question | None:
     """By where the cards lie. Of a photo and a part of it, the whole is the one to keep, whichever came first."""
-    new, old = ({at: mark for at, mark in review.marks_on(photo).items() if mark.corners} for photo in (key, twin))
-    overlap = find_overlap([_card(mark) for mark in new.values()], [_card(mark) for mark in old.values()])
+    new, old = outlined(review, key), outlined(review, twin)
+    overlap = find_overlap(as_cards(new), as_cards(old))
     if overlap is None:
         return None
     if _all_within(old.values(), np.linalg.pinv(overlap.homography), review.photos[key].size):
@@ -52,15 +72,15 @@ def _repeat(review: Review, key: str, twin: str) -> Question | None:
     """By what else suggests it, since the cards may have been moved between the two."""
     # A fixed camera has the whole centre in view, so its cards are likely to be on any other picture too.
     filmed = {review.photos[key].source, review.photos[twin].source} != {"photo"}
-    advised = any(asked.photo == twin and asked.code in _CALLS_FOR_A_RETAKE for asked in review.open_questions())
+    advised = _calls_for_a_retake(review, twin)
     # Cards that were left out of the first shot may or may not have been cleared away before the second.
     marks, backs = review.marks_on(twin).values(), _by_deck(review, review.marks_on(key).values())
     alike = any(may_be_a_retake(_by_deck(review, each), backs) for each in (marks, filter(review.counts, marks)))
     return Question(photo=key, code="same-cards", twin=twin) if filmed or advised or alike else None
 
 
-def _card(mark: Mark) -> Card:
-    return Card(mark.at, mark.corners or (), mark.side, mark.colour, mark.number, mark.owner, confidence=1.0)
+def _calls_for_a_retake(review: Review, photo: str) -> bool:
+    return any(asked.photo == photo and asked.code in _CALLS_FOR_A_RETAKE for asked in review.open_questions())
 
 
 def _by_deck(review: Review, marks: Iterable[Mark]) -> Counter[str]:

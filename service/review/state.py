@@ -59,6 +59,8 @@ class Photo(Part):
     """The codes of that round's warnings which ask nothing, but kept it from being saved unseen."""
     ranges: dict[Id, dict[Literal["centre", "blitz_left"], tuple[Count, Count]]] = {}
     """By player: the least and the most that each of its unsure numbers may be."""
+    repeats: dict[Id, tuple[Id, ...]] = {}
+    """Of the cards that it shares with earlier photos: for a mark or a question, the marks that count in its place."""
 
 
 class Mark(Part):
@@ -205,7 +207,12 @@ class Review(Part):
 
     def counted_marks(self, kind: ShownKind) -> dict[str, Mark]:
         photos = self.photos_of(kind)
-        return {key: mark for key, mark in self.marks.items() if mark.photo in photos and self.counts(mark)}
+        marks = {key: mark for key, mark in self.marks.items() if mark.photo in photos and self.counts(mark)}
+        return {key: mark for key, mark in marks.items() if not self.is_repeat(key)}
+
+    def is_repeat(self, key: str) -> bool:
+        """Whether that mark or question is of a card which another photo's mark stands for."""
+        return any(mark in self.marks for photo in self.photos.values() for mark in photo.repeats.get(key, ()))
 
     def tally(self, kind: Kind) -> Counter[str]:
         """Each player's cards on the photos of one kind."""
@@ -249,7 +256,7 @@ class Review(Part):
 
     def open_questions(self) -> list[Question]:
         """Those asked about what still counts, and one for each other card that lacks an owner or a height."""
-        asked = [question for question in self.questions.values() if self._still_matters(question)]
+        asked = [q for key, q in self.questions.items() if self._still_matters(q) and not self.is_repeat(q.mark or key)]
         spread = {**self.counted_marks("backs"), **self.counted_marks("blitz")}
         gaps = {key: Code.UNKNOWN_DECK for key, mark in spread.items() if mark.side == "back" and not mark.owner}
         tops = {key: mark for key, mark in self.counted_marks("piles").items() if mark.dutch}

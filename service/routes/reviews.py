@@ -1,6 +1,7 @@
 """The page's routes for reviewing a round: open it, add photos, correct it, save it."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
@@ -18,6 +19,7 @@ from blitzcam.service.review.photos import (
     without_photo,
 )
 from blitzcam.service.review.reading import upload_name
+from blitzcam.service.review.registration import counted_once
 from blitzcam.service.review.rereading import with_answers
 from blitzcam.service.review.state import Id, Kind, Review, Text
 from blitzcam.service.routes.dependencies import TheDatabase, TheQueue
@@ -194,4 +196,5 @@ def _attach(
         if keeps_answers and instead_of:
             review = with_answers(review, photo_id, draft.review, instead_of)
         drafts.add_photo(db, game, photo_id, read.stored.jpeg)
+        review = counted_once(review, photo_id, partial(drafts.photo_jpeg, db, game))
         return drafts.change_draft(db, draft, review)

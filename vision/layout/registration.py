@@ -11,8 +11,10 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.classify import Classified
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP
+from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import project
 from blitzcam.vision.layout.repeats import Overlap, find_overlap
+from blitzcam.vision.table import Card
 
 _PLAUSIBLE_LOGIT = 4.0
 """By the order of the decks: four cards of four decks. The pixels then decide."""
@@ -26,8 +28,8 @@ def counted_once(spreads: Sequence[Classified]) -> list[Classified]:
     once = list(spreads)
     for one, other in combinations(range(len(once)), 2):
         first, second = once[one], once[other]
-        overlap = find_overlap(*([each.card for each in spread.cards] for spread in (first, second)), _PLAUSIBLE_LOGIT)
-        if overlap and _looks_the_same(first, second, overlap):
+        ours, theirs = ([each.card for each in spread.cards] for spread in (first, second))
+        if overlap := register(ours, first.found.pyramid, theirs, second.found.pyramid):
             pairs = [(first.cards[i].detection, second.cards[j].detection) for i, j in overlap.pairs]
             worse = {id(max(pair[::-1], key=lambda each: (each.outside, -round(each.firmness)))) for pair in pairs}
             paired = {id(each) for pair in pairs for each in pair}
@@ -36,15 +38,20 @@ def counted_once(spreads: Sequence[Classified]) -> list[Classified]:
     return once
 
 
-def _looks_the_same(first: Classified, second: Classified, overlap: Overlap) -> bool:
-    quads = [first.cards[index].detection.quad for index, _ in overlap.pairs]
-    return bool(np.median([_correlation(first, second, overlap, quad) for quad in quads]) > _SAME_CORRELATION)
+def register(ours: Sequence[Card], first: Pyramid, theirs: Sequence[Card], second: Pyramid) -> Overlap | None:
+    """The cards that two photos both show, if their pixels bear that out."""
+    overlap = find_overlap(ours, theirs, _PLAUSIBLE_LOGIT)
+    if overlap is None:
+        return None
+    quads = [np.array(ours[index].corners, np.float32) for index, _ in overlap.pairs]
+    correlation = np.median([_correlation(first, second, overlap, quad) for quad in quads])
+    return overlap if correlation > _SAME_CORRELATION else None
 
 
-def _correlation(first: Classified, second: Classified, overlap: Overlap, quad: Array) -> float:
+def _correlation(first: Pyramid, second: Pyramid, overlap: Overlap, quad: Array) -> float:
     """Between the two photos round one card, once what is left of the outlines' error is taken out."""
     views = ((first, quad), (second, project(overlap.homography, quad)))
-    ours, theirs = (_detail(each.found.pyramid.straightened(at, CARD_IN_CROP, CARD_CROP_WH)) for each, at in views)
+    ours, theirs = (_detail(each.straightened(at, CARD_IN_CROP, CARD_CROP_WH)) for each, at in views)
     try:
         return cv2.findTransformECC(ours, theirs, np.eye(2, 3, dtype=np.float32), cv2.MOTION_AFFINE, _ECC_STOP)[0]
     except cv2.error:

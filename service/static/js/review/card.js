@@ -7,7 +7,7 @@ import { openDialog } from "../parts/dialogs.js";
 import { t } from "../words.js";
 import { shownBy } from "./aiming.js";
 import { answer, numberButtons, ownerButtons, stackCounter } from "./answers.js";
-import { heightOf, showsPiles } from "./counts.js";
+import { heightOf, showsPiles, whereCounted } from "./counts.js";
 import { giveTo, ignore, notPile, removeCard, setPile, setStack } from "./edits.js";
 import { closeUp, tappable } from "./overlay.js";
 
@@ -20,9 +20,10 @@ const DIALOGS = {
 
 /**
  * On a small screen the tap may have been meant for the next card, so a tap on the close-up moves on to that.
- * @param {any} draft @param {any} spot @param {any[]} players @param {(review: any) => void} [first] Part of the edit.
+ * @param {any} draft @param {any} tapped @param {any[]} players @param {(review: any) => void} [first] Part of the edit.
  */
-export async function editCard(draft, spot, players, first) {
+export async function editCard(draft, tapped, players, first) {
+  const spot = whereCounted(draft.review, tapped);
   const [mark, shows] = [draft.review.marks[spot.mark], shownBy(draft.review.photos[spot.photo])];
   const [question, controls] = DIALOGS[shows];
   const { change, instead } =

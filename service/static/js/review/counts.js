@@ -23,11 +23,26 @@ export function areaAt(review, photoId, [x, y]) {
 
 export const counts = (review, mark) => !mark.ignored && !areaAt(review, mark.photo, mark.at);
 
+/** The ids of the marks that stand for the card of this mark or question, on other photos that show it better. */
+export const originalsOf = (review, id) =>
+  Object.values(review.photos)
+    .flatMap(({ repeats }) => repeats?.[id] ?? [])
+    .filter((mark) => mark in review.marks);
+
+const isRepeat = (review, id) => originalsOf(review, id).length > 0;
+
+/** The spot itself, or its card on the photo that counts it. */
+export function whereCounted(review, spot) {
+  const [mark] = originalsOf(review, spot.mark);
+  return mark ? whereCounted(review, { photo: review.marks[mark].photo, mark }) : spot;
+}
+
 /** A back on a pile is its 10, turned over. */
 export const heightOf = (mark) => (mark.side === "back" ? TOP_NUMBER : (mark.number ?? 0));
 
 export function countedMarks(review, kind) {
-  return withIds(review.marks).filter((mark) => review.photos[mark.photo].kind === kind && counts(review, mark));
+  const marks = withIds(review.marks).filter((mark) => review.photos[mark.photo].kind === kind);
+  return marks.filter((mark) => counts(review, mark) && !isRepeat(review, mark.id));
 }
 
 export const showsPiles = (kind) => kind === "piles" || kind === "watched";
@@ -77,7 +92,8 @@ export const playInQuestion = (play) => !play.answered && !(play.player && play.
 
 /** Those asked about what still counts, and one for each other card that lacks an owner or a height. */
 export function unanswered(review) {
-  const matters = ({ player, mark, photo, place, code }) => {
+  const matters = ({ id, player, mark, photo, place, code }) => {
+    if (isRepeat(review, mark ?? id)) return false;
     if (code === "hard-to-read") return pileTotal(review) === null;
     if (!player) return mark ? counts(review, review.marks[mark]) : !place || !areaAt(review, photo, place);
     const typed = player in review.blitz_left || player in review.points;

@@ -3,7 +3,7 @@
 
 import { newId } from "../dom.js";
 import { TOP_NUMBER } from "../game.js";
-import { photosOf } from "./counts.js";
+import { originalsOf, photosOf } from "./counts.js";
 
 /** A `value` of null goes back to what the camera saw. Points and counts are two ways to say one thing. */
 export function setNumber(review, part, player, value) {
@@ -94,7 +94,8 @@ export function notPile(review, spot) {
 
 export function removeCard(review, spot) {
   dismiss(review, spot);
-  delete review.marks[spot.mark];
+  const repeats = Object.keys(review.marks).filter((id) => originalsOf(review, id).includes(spot.mark));
+  for (const id of [spot.mark, ...repeats]) delete review.marks[id];
 }
 
 export function removePhoto(review, spot) {

@@ -4,7 +4,7 @@ import { newId, svg } from "../dom.js";
 import { inkOf } from "../parts/badges.js";
 import { pointIn } from "../parts/zoom.js";
 import { spotNear, usualReach } from "./aiming.js";
-import { areasOn, counts, heightOf, marksOn, showsPiles, showsStacks } from "./counts.js";
+import { areasOn, counts, heightOf, marksOn, showsPiles, showsStacks, whereCounted } from "./counts.js";
 import { LIT_CARDS } from "./grouping.js";
 import { cardLength, coverers } from "./quads.js";
 
@@ -36,6 +36,8 @@ export function overlay(review, photoId, players, questions = [], hidden = null)
       .filter((mark) => (isPiles ? mark.dutch : isStacks) && mark.corners && counts(review, mark))
       .map((mark) => svg("polygon.outline", { points: mark.corners.join(" ") })),
     marks.map((mark) => {
+      const counted = whereCounted(review, { mark: mark.id }).mark;
+      if (counted !== mark.id) return repeatPin(review, mark.at, review.marks[counted], players);
       const owner = players.find((player) => player.id === mark.owner);
       const ring = doubted.has(mark.id) ? ".doubted" : "";
       if (counts(review, mark) && isPiles && mark.dutch) return pin(mark.at, `.pile${ring}`, heightOf(mark) || "?");
@@ -45,6 +47,11 @@ export function overlay(review, photoId, players, questions = [], hidden = null)
     }),
     questions.filter((question) => question.place).map((question) => pin(question.place, ".asked", "?")),
   ];
+}
+
+function repeatPin(review, at, original, players) {
+  const owner = counts(review, original) && players.find((player) => player.id === original.owner);
+  return owner ? pin(at, ".owned.repeat", owner.label, inkOf(owner)) : pin(at, ".uncounted", "");
 }
 
 function stackPin(mark, owner, ring) {

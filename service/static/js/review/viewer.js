@@ -8,7 +8,7 @@ import { t } from "../words.js";
 import { shownBy, spotNear, usualReach } from "./aiming.js";
 import { ownerButtons } from "./answers.js";
 import { describeCard, editCard } from "./card.js";
-import { areaAt, areasOn, counts, marksOn } from "./counts.js";
+import { areaAt, areasOn, counts, marksOn, originalsOf, whereCounted } from "./counts.js";
 import { giveTo, leaveOut, removeCard } from "./edits.js";
 import { overlay, photoImage } from "./overlay.js";
 import { cardLength } from "./quads.js";
@@ -44,6 +44,7 @@ export function photoViewer(round, photoId, ...tools) {
   picture.append(zoom.sight);
 
   const hint = h("p.hint", { "aria-live": "polite" });
+  const repeats = h("p.hint", t("viewer.repeats"));
   const areaButton = h(
     "button.button.small",
     { onclick: () => setCorners(corners ? null : []) },
@@ -63,6 +64,7 @@ export function photoViewer(round, photoId, ...tools) {
     picture,
     h("div.tools", zoom.buttons(), markButton, areaButton, tools),
     hint,
+    repeats,
     listing,
   );
   markFor(null);
@@ -110,7 +112,7 @@ export function photoViewer(round, photoId, ...tools) {
     } else if (area) {
       await restore(area);
     } else if (marking) {
-      const spot = spotAt(point, pinRadius(zoom.scale));
+      const spot = whereCounted(draft.review, spotAt(point, pinRadius(zoom.scale)));
       const isTheirs = draft.review.marks[spot.mark]?.owner === marking;
       draft.edit((review) => (isTheirs ? removeCard(review, spot) : giveTo(review, spot, marking)));
     } else {
@@ -137,6 +139,10 @@ export function photoViewer(round, photoId, ...tools) {
     );
   }
 
+  function isRepeat({ id }) {
+    return originalsOf(draft.review, id).length > 0;
+  }
+
   function listEntries() {
     const entry = (key, label, onclick) => h("button.button.small", { "data-key": key, onclick }, label);
     return [
@@ -145,7 +151,7 @@ export function photoViewer(round, photoId, ...tools) {
       ),
       marksOn(draft.review, photoId).map((mark, index) => {
         const card = describeCard(mark, kind, round.players);
-        const label = `${index + 1}. ${counts(draft.review, mark) ? card : t("card.uncounted", { card })}`;
+        const label = `${index + 1}. ${counts(draft.review, mark) && !isRepeat(mark) ? card : t("card.uncounted", { card })}`;
         return entry(mark.id, label, () => editCard(draft, { photo: photoId, mark: mark.id }, round.players));
       }),
       areasOn(draft.review, photoId).map((area) => entry(area.id, t("viewer.area"), () => restore(area))),
@@ -154,6 +160,7 @@ export function photoViewer(round, photoId, ...tools) {
 
   function update() {
     const { review } = draft;
+    repeats.hidden = !marksOn(review, photoId).some(isRepeat);
     const facts = [review.marks, review.areas, round.sheet.questions, round.players];
     drawMarks(facts, () => overlay(review, photoId, round.players, doubts()));
     drawList([facts, listing.open], () => listing.open && listEntries());

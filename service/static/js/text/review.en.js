@@ -120,6 +120,7 @@ export default {
   "viewer.restore": "Count this area again?",
   "viewer.restore-yes": "Count it",
   "viewer.hint-stacks": "Tap a stack to change its count or owner, or a missed one to add it.",
+  "viewer.repeats": "The faded marks are counted on another photo.",
   "viewer.mark": "Mark",
   "viewer.hint-marking": "Pick a player, then tap each of their cards. Tap a mark again to take it off.",
 

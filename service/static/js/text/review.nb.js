@@ -119,6 +119,7 @@ export default {
   "viewer.restore": "Telle med dette området igjen?",
   "viewer.restore-yes": "Tell det med",
   "viewer.hint-stacks": "Trykk på en stabel for å endre antall eller eier, eller på en umerket for å legge den til.",
+  "viewer.repeats": "De bleke merkene telles på et annet bilde.",
   "viewer.mark": "Merk",
   "viewer.hint-marking": "Velg en spiller, og trykk på hvert av kortene. Trykk på et merke igjen for å fjerne det.",
 

@@ -10,7 +10,12 @@ const asked = (code, more) => ({ photo: "p", code, ...more });
 const photos = { p: { kind: "backs", order: 1, size: [1000, 750] }, q: { kind: "backs", order: 2 } };
 
 test("questions that can settle others come first, then the riskiest, and like backs are one question", () => {
-  const marks = { m: back("a"), n: back("b", { at: [500, 0] }), u: back(null, { design: 0 }), v: back(null, { design: 0 }) };
+  const marks = {
+    m: back("a"),
+    n: back("b", { at: [500, 0] }),
+    u: back(null, { design: 0 }),
+    v: back(null, { design: 0 }),
+  };
   const questions = {
     role: asked("maybe-blitz"),
     low: asked("unsure-card", { mark: "m", risk: 0.1 }),

@@ -2,8 +2,10 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { spotNear } from "../../../../service/static/js/review/aiming.js";
+import { removeCard, removePhoto } from "../../../../service/static/js/review/edits.js";
 import { scoreReview } from "../../../../service/static/js/review/evidence.js";
 import { clearest } from "../../../../service/static/js/review/grouping.js";
+import { tidied } from "../../../../service/static/js/review/merge.js";
 import { recountFor } from "../../../../service/static/js/review/recount.js";
 import { reviewWith } from "./reviews.js";
 
@@ -98,4 +100,28 @@ test("a Blitz photo says nothing of a player without a deck", () => {
     rows.map(({ left }) => left),
     [0, null],
   );
+});
+
+test("a card on two photos is counted, asked about and removed once, and stays with either photo", () => {
+  const photos = { p: photo("backs"), s: { ...photo("backs"), repeats: { m: ["n"], q1: ["n"] } } };
+  const doubts = [
+    { code: "unsure-card", mark: "m" },
+    { code: "maybe-missed", place: [900, 5] },
+  ];
+  const both = () => spread({ m: back("a", 0), n: { ...back("a", 0), photo: "s" } }, doubts, { photos: { ...photos } });
+  const outcome = (edit) => {
+    const review = both();
+    edit(review);
+    const { rows, questions } = scoreReview(tidied(review));
+    return [rows[0].centre, questions.length];
+  };
+  assert.deepEqual(
+    outcome(() => {}),
+    [1, 0],
+  );
+  assert.deepEqual(
+    outcome((review) => removePhoto(review, { photo: "s" })),
+    [1, 2],
+  );
+  assert.equal(outcome((review) => removeCard(review, { mark: "n" }))[0], 0);
 });
