@@ -77,6 +77,10 @@ def test_each_doubt_is_one_tap_the_riskiest_first_and_the_pile_check_follows(sit
     expect(page.locator(".action-bar")).to_contain_text("Tap the Blitz cards left for everyone")
     upload(page, photo({BEN: 4}), "Upload a photo of the Blitz cards")
     expect(page.locator(".action-bar")).to_contain_text("Ready to save")
+    for part in (".piles", ".camera", ".blitz-photo"):
+        expect(page.locator(part)).to_be_hidden()
+    press(page, "Check further")
+    expect(page.get_by_role("button", name="Add a photo")).to_be_visible()
     press(page, "Save")
     expect(page.locator(".standings")).to_be_visible()
     assert saved_counts(site, page.url) == [[(5, 0), (3, 4)]]
@@ -253,6 +257,21 @@ def test_decks_and_players_are_put_right_before_and_after_saving(site, game_url,
     expect(page.locator(".standings")).to_be_visible()
     (saved,) = saved_rounds(site, game_url)
     assert [(score["deck"], score["points"]) for score in saved["scores"]] == [("red-plow", 6), (ANNA, 3)]
+
+
+def test_swapped_decks_are_noticed_by_the_typed_numbers(site, game_url, page, photo, upload, tap_left):
+    upload(page, photo({ANNA: 9, BEN: 5}))
+    expect_centre(page, 9, 5)
+    upload(page, photo({BEN: 4}), "Upload a photo of the Blitz cards")
+    expect(page.get_by_label("Blitz cards left: Ben")).to_have_value("4")
+    tap_left(page, Anna=4, Ben=0)
+    press(page, "Save")
+    expect(page.get_by_role("dialog")).to_contain_text("Have Anna and Ben swapped decks?")
+    press(page, "Yes")
+    expect_centre(page, 5, 9)
+    press(page, "Save")
+    expect(page.locator(".standings")).to_be_visible()
+    assert saved_counts(site, game_url) == [[(5, 4), (9, 0)]]
 
 
 def test_eight_players_fit_a_phone_and_each_number_is_one_tap(site, open_phone, tap_twice):

@@ -37,6 +37,31 @@ export async function checkPlayers(round) {
 }
 
 /**
+ * Resolves to the answer, or to undefined if there was none. After a yes, each has the other's deck.
+ * @param {OpenRound} round @param {string[]} pair The ids of two players.
+ */
+export async function askIfSwapped(round, pair) {
+  const seats = seatsOf(round);
+  const [one, other] = seats.filter(({ id }) => pair.includes(id));
+  const holding = (name, deck) => h("p.holding", deckPicture(deck), h("span.name", `${name}: ${deckName(deck)}`));
+  const swapped = await openDialog(t("swap.title", { one: one.name, other: other.name }), (close) => [
+    h("p", t("swap.hint")),
+    holding(one.name, other.deck),
+    holding(other.name, one.deck),
+    h(
+      "div.pair",
+      answer(t("ask.no"), () => close(false)),
+      answer(t("swap.yes"), () => close(true)),
+    ),
+  ]);
+  if (swapped) {
+    giveDeck(seats, one, other.deck);
+    await round.work(t("lineup.busy"), () => inOneStep(round.draft, (onUndo) => reseat(round, seats, onUndo)));
+  }
+  return swapped;
+}
+
+/**
  * The answer to "Whose are these?". If they are the player's whole deck, it is learned for the rest of the game.
  * @param {OpenRound} round @param {string} playerId @param {any[]} group The questions about the cards.
  */

@@ -10,6 +10,9 @@ import { countButton } from "./counting.js";
 import { counts, goesByArms, heightOf, marksOn, photosOf, pilesOf, pileTotal } from "./counts.js";
 import { recountFor } from "./recount.js";
 
+/** With nothing in doubt. The line under the scores then says all there is to say. @param {import("./evidence.js").Sheet} sheet */
+export const matchesPiles = ({ evidence, total, flagged }) => evidence.piles?.total === total && !flagged.length;
+
 /** @param {import("./round.js").OpenRound} round */
 export function pilesPanel(round) {
   const { draft } = round;
@@ -28,7 +31,7 @@ export function pilesPanel(round) {
 
   function update() {
     const [piles, total] = [pilesOf(draft.review), pileTotal(draft.review)];
-    element.hidden = total === null && !photosOf(draft.review, "backs").length;
+    element.hidden = total === null ? !photosOf(draft.review, "backs").length : matchesPiles(round.sheet);
     draw([piles, total], () => {
       if (total === null) return h("p.hint", t("check.none"));
       const title = h("h2", t("piles.piles", { n: piles.length }), ", ", t("piles.cards", { n: total }));

@@ -8,7 +8,9 @@ import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
 import { has, listed, t } from "../words.js";
 import { awaitsBacks } from "./counts.js";
+import { askIfSwapped } from "./lineup.js";
 import { totalFault } from "./piles.js";
+import { swappedPair } from "./swaps.js";
 
 const MOST_NAMES = 3; // More don't fit beside the button.
 const SLOW_SAVE_MS = 2000; // A save takes a tenth of this, so by now the network is the cause.
@@ -25,11 +27,18 @@ export function saveBar(round, pointAt) {
   const drawLabel = whenChanged(label);
   /** @type {"save.saving" | "save.slow" | null} */
   let saving = null;
+  let deniedSwap = false;
 
   const save = once(async () => {
     const [seen, missing, { flagged }] = [round.draft.review, obstacle(round), round.sheet];
     if (round.waiting.length) return notify(t("save.wait"));
     if (missing) return round.sheet.questions.length ? showQuestion() : pointAt(missing.cell);
+    const pair = !deniedSwap && swappedPair(seen, round.sheet);
+    if (pair) {
+      deniedSwap = (await askIfSwapped(round, pair)) === false;
+      // A swap changes the numbers that weren't typed, so they are to be seen first.
+      if (!deniedSwap) return;
+    }
     const lines = doubtTexts(round);
     if (lines.length && !(await confirmed(t("save.sure"), lines, t("save.anyway"), { no: t("save.look") }))) {
       return showQuestion();

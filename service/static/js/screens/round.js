@@ -13,7 +13,7 @@ import { agreementPanel } from "../review/agreement.js";
 import { albumPanel } from "../review/album.js";
 import { checkPlayers } from "../review/lineup.js";
 import { uploads } from "../review/pending.js";
-import { pilesPanel, totalCheck } from "../review/piles.js";
+import { matchesPiles, pilesPanel, totalCheck } from "../review/piles.js";
 import { questionPanel } from "../review/questions.js";
 import { OpenRound } from "../review/round.js";
 import { saveBar } from "../review/saving.js";
@@ -65,6 +65,12 @@ export async function roundScreen(signal, gameId, roundId) {
     blitzPhoto: blitzPhotoPanel(round),
     bar: saveBar(round, scores.moveTo),
   };
+  let checksFurther = false;
+  const checkFurther = () => {
+    checksFurther = true;
+    update();
+    panels.camera.element.querySelector("button")?.focus();
+  };
   const seen = h(
     "div.column.seen",
     [panels.film, album, panels.piles, panels.agreement, panels.camera, panels.blitzPhoto].map(
@@ -72,6 +78,7 @@ export async function roundScreen(signal, gameId, roundId) {
     ),
     h(
       "div.quiet-actions",
+      h("button.link.further", { onclick: checkFurther }, t("round.further")),
       h("button.link", { onclick: once(() => checkPlayers(round)) }, t("lineup.open")),
       h("button.link", { onclick: end(discarding) }, t(discarding)),
       saved &&
@@ -87,6 +94,8 @@ export async function roundScreen(signal, gameId, roundId) {
     title.textContent = t("round.title", { n: round.number });
     // What is under way is the last thing done, and can't be taken back before it is over.
     undo.disabled = !draft.canUndo || Boolean(round.working) || (round.waiting.length > 0 && !uploads.trouble);
+    const isComplete = matchesPiles(round.sheet) && round.sheet.rows.every(({ points }) => points !== null);
+    seen.classList.toggle("complete", isComplete && !checksFurther);
     seen.inert = panels.bar.element.inert = Boolean(round.working);
     for (const panel of [check, album, scores, ...Object.values(panels)]) panel.update(round.players);
   }

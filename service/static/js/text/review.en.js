@@ -56,6 +56,7 @@ export default {
   "round.replaced-piles": "This photo of the piles replaces the earlier one. Undo brings that back.",
   "round.replaced-blitz": "This photo of the Blitz cards replaces the earlier one. Undo brings that back.",
   "round.photo-undone": "The photo is taken out of the round.",
+  "round.further": "Check further",
   "round.undoing": "Undoing…",
   "round.saved": "Round {n} is saved.",
   "round.discard": "Discard this round",
@@ -308,6 +309,10 @@ export default {
   "lineup.deck": "Deck of {name}: {deck}",
   "lineup.learned": "{name} now plays with {deck}.",
   "lineup.not-learned": "The cards are counted, but their deck wasn't learned. Teach it under Decks.",
+
+  "swap.title": "Have {one} and {other} swapped decks?",
+  "swap.hint": "The typed numbers fit the photo if they played with these:",
+  "swap.yes": "Yes",
 
   "keypad.label": "Number keys",
   "keypad.centre": "Cards in the centre",

@@ -56,6 +56,7 @@ export default {
   "round.replaced-piles": "Dette bildet av bunkene erstatter det forrige. Angre henter det tilbake.",
   "round.replaced-blitz": "Dette bildet av Blitz-kortene erstatter det forrige. Angre henter det tilbake.",
   "round.photo-undone": "Bildet er tatt ut av runden.",
+  "round.further": "Sjekk mer",
   "round.undoing": "Angrer …",
   "round.saved": "Runde {n} er lagret.",
   "round.discard": "Forkast runden",
@@ -310,6 +311,10 @@ export default {
   "lineup.deck": "Kortstokken til {name}: {deck}",
   "lineup.learned": "{name} spiller nå med {deck}.",
   "lineup.not-learned": "Kortene er talt, men kortstokken ble ikke lært. Lær den inn under Kortstokker.",
+
+  "swap.title": "Har {one} og {other} byttet kortstokk?",
+  "swap.hint": "Tallene som er tastet, stemmer med bildet hvis de spilte med disse:",
+  "swap.yes": "Ja",
 
   "keypad.label": "Talltaster",
   "keypad.centre": "Kort i midten",

@@ -7,6 +7,7 @@ import { scoreReview } from "../../../../service/static/js/review/evidence.js";
 import { clearest } from "../../../../service/static/js/review/grouping.js";
 import { tidied } from "../../../../service/static/js/review/merge.js";
 import { recountFor } from "../../../../service/static/js/review/recount.js";
+import { swappedPair } from "../../../../service/static/js/review/swaps.js";
 import { reviewWith } from "./reviews.js";
 
 const CASES = JSON.parse(readFileSync(new URL("../../review/question_cases.json", import.meta.url), "utf8"));
@@ -124,4 +125,16 @@ test("a card on two photos is counted, asked about and removed once, and stays w
     [1, 2],
   );
   assert.equal(outcome((review) => removeCard(review, { mark: "n" }))[0], 0);
+});
+
+test("two players who typed each other's counts may have swapped decks", () => {
+  const marks = byId(
+    "m",
+    [..."aaab"].map((owner) => back(owner, 0)),
+  );
+  const pairs = [{ a: 1, b: 3 }, { a: 3, b: 1 }, { a: 1, b: 4 }, { a: 1 }].map((centre) => {
+    const review = spread(marks, [], { centre });
+    return swappedPair(review, scoreReview(review));
+  });
+  assert.deepEqual(pairs, [["a", "b"], null, null, null]);
 });
