@@ -20,8 +20,21 @@ SHORTEST_FRAME_SIDE_PX = 48
 class UnusableError(Exception):
     """Why a photo or a video can't be used, for the caller that knows its name to report."""
 
+    code = ""
+    """As `BlitzcamError.code`."""
+
+
+class PhotoAsVideoError(UnusableError):
+    code = "photo-as-video"
+
+
+class SoundAsVideoError(UnusableError):
+    code = "sound-as-video"
+
 
 class TooSmallError(UnusableError):
+    code = "film-too-small"
+
     def __init__(self, evidence: str) -> None:
         super().__init__(f"the film is too small: {evidence}. Use the original, or film at 1080p or from closer by")
 
@@ -31,7 +44,9 @@ def reported_as(error_type: type[BlitzcamError], name: str) -> Iterator[None]:
     try:
         yield
     except UnusableError as cause:
-        raise error_type(f"{printable(name)}: {cause}.") from cause.__cause__
+        error = error_type(f"{printable(name)}: {cause}.")
+        error.code = cause.code
+        raise error from cause.__cause__
 
 
 def check_file_size(byte_count: int) -> None:

@@ -20,7 +20,13 @@ from blitzcam.vision.io.colour import FROM_HDR, convert_in_place
 from blitzcam.vision.io.feed import Feed
 from blitzcam.vision.io.files import JPEG_END, JPEG_START, PICTURE_FORMATS, VIDEO, damaged, kind_of, refusing_unreadable
 from blitzcam.vision.io.frames import Frame, Timeline, reduced_size
-from blitzcam.vision.io.limits import LARGEST_FRAME_PIXELS, UnusableError, check_frame_size
+from blitzcam.vision.io.limits import (
+    LARGEST_FRAME_PIXELS,
+    PhotoAsVideoError,
+    SoundAsVideoError,
+    UnusableError,
+    check_frame_size,
+)
 from blitzcam.vision.io.pixels import turn_upright
 
 HEAD_BYTES = 4096
@@ -62,7 +68,7 @@ def video_kind(file: IO[bytes]) -> str | None:
     if not head:
         raise UnusableError("the file is empty")
     if kind in PICTURE_FORMATS and joins + 1 < FEWEST_MJPEG_FRAMES:
-        raise UnusableError(f"this is a {kind} photo, not a video. Photos go to `read` and `score`")
+        raise PhotoAsVideoError(f"this is a {kind} photo, not a video. Photos go to `read` and `score`")
     if kind not in (VIDEO, "JPEG") and (kind or _TEXT.fullmatch(head)):
         raise UnusableError(f"this is {kind or 'text'}, not a video")
     return kind
@@ -107,7 +113,7 @@ def opened(source: object, refusal: UnusableError, **options: Any) -> Iterator[I
         # An album's cover is a video stream of one picture.
         covers = [each.disposition & Disposition.attached_pic for each in container.streams.video]
         if container.streams.audio and all(covers):
-            raise UnusableError("this is sound with no picture, not a video")
+            raise SoundAsVideoError("this is sound with no picture, not a video")
         if not container.streams.video or container.streams.video[0].codec_context is None:
             raise refusal
         yield container
