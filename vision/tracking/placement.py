@@ -12,7 +12,13 @@ from blitzcam.vision.io.frames import Frame
 
 MOST_TILT_DEGREES = 65
 """From straight down."""
+LOW_VIEW = "low-view"
+"""The code of advice that is no fault: this place suits the sorting, but not the play."""
 
+_MOST_PLAY_TILT_DEGREES = 45
+"""Beyond it, hands hide too much of the play."""
+_SORTING_SIDE_PX = 1280
+"""The long side of the frames that a sorting is counted in."""
 _LEAST_CARD_PX = 55
 """As the length of a card of the same area. Numerals can't be read on smaller ones."""
 _MOST_CARD_SHARE = 0.3
@@ -33,6 +39,7 @@ _ADVICE = {
     Code.STEEP_VIEW: "The camera looks too much from the side. Raise it, or move the cards closer to it.",
     Code.FLICKER: "The light flickers. Turn a dimmer fully up, or use another lamp.",
     Code.LOW_FRAME_RATE: "The camera gives too few pictures a second. Add light, and close other programs.",
+    LOW_VIEW: "From this low, film the sorting. To follow the play, the camera must look from above.",
 }
 
 
@@ -42,13 +49,19 @@ def placement_doubts(frames: Sequence[Frame]) -> tuple[Doubt, ...]:
     faults = {warning.code: True for warning in table.warnings}
     if quads := [np.array(card.corners, float) for card in table.cards]:
         lengths, tilt = card_length(np.array(quads)), np.arccos(1 / np.median([squeeze(quad) for quad in quads]))
-        faults[Code.SMALL_CARDS] = np.percentile(lengths, 20) < _LEAST_CARD_PX
+        faults[LOW_VIEW] = _MOST_PLAY_TILT_DEGREES < np.degrees(tilt) <= MOST_TILT_DEGREES
+        scale = min(1, _SORTING_SIDE_PX / max(table.size)) if faults[LOW_VIEW] else 1
+        faults[Code.SMALL_CARDS] = scale * np.percentile(lengths, 20) < _LEAST_CARD_PX
+        # One would say to move closer, and the other to move back.
+        faults[Code.CUT_OFF] = Code.CUT_OFF in faults and not faults[Code.SMALL_CARDS]
         faults[Code.LARGE_CARDS] = np.median(lengths) > _MOST_CARD_SHARE * min(table.size)
         faults[Code.STEEP_VIEW] = np.degrees(tilt) > MOST_TILT_DEGREES
     if len(frames) > 1:
         faults[Code.FLICKER] = _flicker(frames) > _MOST_FLICKER
         faults[Code.LOW_FRAME_RATE] = len(frames) - 1 < _LEAST_FRAMES_A_SECOND * (frames[-1].time - frames[0].time)
-    return tuple(Doubt(code, advice) for code, advice in _ADVICE.items() if faults.get(code))
+    return tuple(
+        Doubt(code, advice, needs_review=code != LOW_VIEW) for code, advice in _ADVICE.items() if faults.get(code)
+    )
 
 
 def _flicker(frames: Sequence[Frame]) -> float:

@@ -1,5 +1,12 @@
+from types import SimpleNamespace
+
+import numpy as np
 import pytest
 
+from blitzcam import Doubt
+from blitzcam.vision import pipeline
+from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD
+from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.tracking.placement import placement_doubts
 
 
@@ -10,3 +17,23 @@ def test_each_fault_of_a_set_up_is_named_alone(desk, fault):
     frames = list(desk.film(1, [] if fault == "no-cards" else cards, change))
     doubts = placement_doubts(frames[:: 4 if fault == "low-frame-rate" else 1])
     assert [doubt.code for doubt in doubts] == [fault] * bool(fault)
+
+
+@pytest.mark.parametrize(
+    ("card_px", "degrees", "warnings", "expected"),
+    [
+        (70, 30, [], []),
+        (50, 30, ["cut-off"], ["small-cards"]),
+        (70, 30, ["cut-off"], ["cut-off"]),
+        (160, 56, [], ["low-view"]),
+        (100, 56, [], ["small-cards", "low-view"]),
+        (200, 70, [], ["steep-view"]),
+    ],
+)
+def test_a_place_is_judged_for_the_way_that_it_suits(monkeypatch, card_px, degrees, warnings, expected):
+    corners = UNIT_QUAD * (card_px / CARD_ASPECT, card_px * np.cos(np.radians(degrees))) + 500
+    doubts = [Doubt(code, "") for code in warnings]
+    table = SimpleNamespace(size=(1920, 1080), cards=[SimpleNamespace(corners=corners)], warnings=doubts)
+    monkeypatch.setattr(pipeline, "read_table", lambda picture: table)
+    advice = placement_doubts([Frame(np.zeros((1080, 1920, 3), np.uint8), 0)])
+    assert {doubt.code: doubt.needs_review for doubt in advice} == {code: code != "low-view" for code in expected}
