@@ -1,13 +1,18 @@
-"""Each followed round goes into a draft, in the order of play, and from there onto the sheet if nothing is in doubt."""
+"""Each followed round goes into a draft, in the order of play, and from there onto the sheet if its verdict is sure."""
 
+import logging
+import sqlite3
+from collections import Counter
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from sqlite3 import Connection
 
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.errors import RulesError
 from blitzcam.service.camera.film import Film
-from blitzcam.service.camera.marking import marked
+from blitzcam.service.camera.marking import MarkedRound, counts_alone, marked
 from blitzcam.service.camera.playback import EndedRound
 from blitzcam.service.camera.scenes import Card, Moment, Waiting
 from blitzcam.service.errors import RefusalError
@@ -17,10 +22,13 @@ from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.drafts import Draft
 from blitzcam.service.storage.saved import SavedGame
 
+log = logging.getLogger(__name__)
+
 MOST_WAITING_ROUNDS = 30
 """Far more than an evening has. Past it, nobody is looking."""
 
 _SAME_ROUND = Doubt("same-round", "This round may have been scored already, while it was being filmed.")
+_SAME_COUNTS = Doubt("same-counts", "This game has a round with just these counts already. It may be the same one.")
 _OTHER_PLAYERS = Doubt("other-players", "The players or their decks were changed during this round. Check each score.")
 
 
@@ -40,16 +48,18 @@ class Delivery:
             return store.receipt(db, self._game, self._key(number)) is not None
 
     def take(self, ended: EndedRound) -> None:
-        """A round that comes again, from a journal that is read back, changes nothing."""
+        """A round that comes again, from a journal that is read back, changes nothing. Only the disk can refuse one."""
+        try:
+            self._take(ended, self._write)
+        except (sqlite3.OperationalError, OSError):
+            raise
+        except Exception:
+            log.exception("A round could not be made into a review, and is set aside with its counts.")
+            self._take(ended, self._write_its_counts)
+
+    def set_aside(self, centre: Mapping[str, int], left: Mapping[str, int]) -> None:
         with self._database.writing() as db:
-            draft_id = store.receipt(db, self._game, self._key(ended.number))
-            if draft_id is None:
-                draft = self._write(db, ended)
-                draft_id = draft.id if draft else ""
-                store.add_receipt(db, self._game, self._key(ended.number), draft_id)
-                if draft and ended.may_be_saved:
-                    self._sure[draft.id] = draft.revision
-        self._drafts[ended.number] = draft_id
+            self._write_counts(db, centre, left, None)
 
     def save_sure_rounds(self) -> SavedGame:
         """A draft that a player has touched is theirs to save."""
@@ -73,7 +83,18 @@ class Delivery:
                 drafts.close_draft(db, draft)
 
     def _key(self, number: int) -> str:
-        return f"film:{self._film.id}:{number}"
+        return round_key(self._film.id, number)
+
+    def _take(self, ended: EndedRound, write: Callable[[Connection, EndedRound], Draft | None]) -> None:
+        with self._database.writing() as db:
+            draft_id = store.receipt(db, self._game, self._key(ended.number))
+            if draft_id is None:
+                draft = write(db, ended)
+                draft_id = draft.id if draft else ""
+                store.add_receipt(db, self._game, self._key(ended.number), draft_id)
+                if (recording := ended.setting.recording) and not has_given_rounds(db, self._game, recording):
+                    store.add_receipt(db, self._game, f"recording:{recording}", self._film.id)
+        self._drafts[ended.number] = draft_id
 
     def _save_first(self) -> bool:
         saved = None
@@ -95,16 +116,50 @@ class Delivery:
         if last and _only_confirms(ended, last):
             return None
         draft = _place_for(ended, coming) or drafts.new_draft(db, game)
+        others = [other for other in coming if other.id != draft.id]
         seats = {member.id: member.deck for member in ended.setting.members}
         doubts = [_OTHER_PLAYERS] if seats != draft.review.seats else []
-        if _may_be_scored(db, ended, game, [other for other in coming if other.id != draft.id], draft):
+        if _may_be_scored(db, ended, game, others, draft):
             doubts.append(_SAME_ROUND)
-        result = marked(draft.review.changed(seats=seats), ended, self._film, doubts)
+        if not ended.setting.is_live and _has_a_twin(ended, game, others):
+            doubts.append(_SAME_COUNTS)
+        pile_total = draft.review.sure_pile_total if draft.review.photos_of("piles") else None
+        ended = replace(ended, followed=ended.checked(pile_total))
+        draft = self._store(db, draft, marked(draft.review.changed(seats=seats), ended, self._film, doubts))
+        if ended.may_be_saved and not ended.followed.needs_review:
+            self._sure[draft.id] = draft.revision
+        return draft
+
+    def _write_its_counts(self, db: Connection, ended: EndedRound) -> Draft:
+        followed = ended.followed
+        seen_left = {score.name: score.blitz_left for score in followed.players if score.blitz_left is not None}
+        centre = {score.name: score.centre for score in followed.players}
+        return self._write_counts(db, centre, seen_left | ended.typed_left, (followed.began_at, followed.ended_at))
+
+    def _write_counts(
+        self, db: Connection, centre: Mapping[str, int], left: Mapping[str, int], span_s: tuple[float, float] | None
+    ) -> Draft:
+        last = drafts.coming_drafts(db, self._game)[-1:]
+        unused = next((draft for draft in last if not (draft.review.photos or _has_centre(draft.review))), None)
+        draft = unused or drafts.new_draft(db, store.load_game(db, self._game))
+        return self._store(db, draft, counts_alone(draft.review, centre, left, self._film, span_s))
+
+    def _store(self, db: Connection, draft: Draft, result: MarkedRound) -> Draft:
         for key, jpeg in result.jpegs.items():
             drafts.add_photo(db, self._game, key, jpeg)
         drafts.change_draft(db, draft, result.review)
-        drafts.reseat(db, game)
+        drafts.reseat(db, store.load_game(db, self._game))
         return drafts.load_draft(db, self._game, draft.id)
+
+
+def round_key(film: str, number: int) -> str:
+    """Of the receipt that names the round's draft."""
+    return f"film:{film}:{number}"
+
+
+def has_given_rounds(db: Connection, game: str, recording: str) -> bool:
+    """`recording` is a file's fingerprint."""
+    return store.receipt(db, game, f"recording:{recording}") is not None
 
 
 def waiting_round(db: Connection, game: str) -> Waiting | None:
@@ -177,6 +232,18 @@ def _may_be_scored(db: Connection, ended: EndedRound, game: SavedGame, others: l
     # The time of saving is kept in whole seconds.
     saved_by = datetime.fromisoformat(game.rounds[-1].saved_at).timestamp() + 1
     return saved_by > ended.setting.started + _first_card(ended)
+
+
+def _has_a_twin(ended: EndedRound, game: SavedGame, others: list[Draft]) -> bool:
+    """A phone may encode a film anew each time that it is picked, so the file isn't always the same."""
+    saved = [Counter({player: score.centre for player, score in each.scores.items()}) for each in game.rounds]
+    reviews = [draft.review for draft in others]
+    waiting = [
+        review.tally("backs") or Counter(play.player for play in review.counted_plays().values() if play.player)
+        for review in reviews
+    ]
+    centre = Counter({score.name: score.centre for score in ended.followed.players})
+    return centre.total() > 0 and centre in (*saved, *waiting)
 
 
 def _first_card(ended: EndedRound) -> float:

@@ -1,24 +1,30 @@
 """Follow, Watch and Count: gives frames to the video driver, and its rounds to the game."""
 
+import logging
+from collections.abc import Callable, Iterable
 from math import inf
 
-import numpy as np
-
 from blitzcam.game.doubts import Code
+from blitzcam.game.errors import SourceError
+from blitzcam.game.rounds import PlayerScore
 from blitzcam.game.rules import PRINTED_RULES
 from blitzcam.service.camera.delivery import Delivery
-from blitzcam.service.camera.film import Film
-from blitzcam.service.camera.journal import SQUARE_MM, Entry, Journal, NewTracker, Plane, Seen, Setting
-from blitzcam.service.camera.playback import Playback
+from blitzcam.service.camera.film import Film, Jpeg
+from blitzcam.service.camera.journal import Entry, Journal, NewTracker, Restarted, Seen, Setting
+from blitzcam.service.camera.late_taps import add_late_tap
+from blitzcam.service.camera.playback import RESTARTED, Playback
+from blitzcam.service.camera.retracing import is_all_filmed, retraced, retraced_from
 from blitzcam.service.camera.scenes import Action, Alert, Moment, Scene, SeatQuestion, Spot, Way
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage.database import Database
 from blitzcam.video.results import FollowedRound
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.table import UNKNOWN_DECK
-from blitzcam.vision.tracking.events import Gap, PlaneFitted
+from blitzcam.vision.tracking.events import Gap
 
-_SHOWN_AT_ONCE = (Code.MISPLAY, Code.CAMERA_MOVED, Code.VIDEO_GAP)
+log = logging.getLogger(__name__)
+
+_SHOWN_AT_ONCE = (Code.MISPLAY, Code.CAMERA_MOVED, Code.VIDEO_GAP, Code.VIDEO_BEGAN_LATE, RESTARTED)
 
 
 class Following:
@@ -29,13 +35,14 @@ class Following:
 
     def __init__(self, database: Database, game: str, film: Film, first: Setting | None = None) -> None:
         """Without `first`, it goes on from the journal in the film's folder."""
-        self._film = film
+        self._database, self._game, self._film = database, game, film
         self._journal = Journal(film.folder)
         if first:
             self._journal.append(first)
         self._playback = Playback(self._journal.entries())
         self._delivery = Delivery(database, game, film)
         self._rules = PRINTED_RULES
+        self._shown: Scene | None = None
 
     @property
     def setting(self) -> Setting:
@@ -54,6 +61,12 @@ class Following:
     def rounds(self) -> int:
         return self._playback.rounds
 
+    @property
+    def film_needed_from(self) -> float:
+        """For a restart, and for the rounds that aren't in a review yet. A recording has its file."""
+        starts = [retraced_from(self._playback), *(ended.followed.began_at for ended in self._playback.ended)]
+        return min(starts) if self.setting.is_live else inf
+
     def assign(self, device: str | None, way: Way | None = None) -> None:
         self._change(device=device, mode=way or self.setting.mode)
 
@@ -61,21 +74,30 @@ class Following:
         """The next frames are of another camera, or of this one placed anew, so the seats may lie elsewhere."""
         self._record(Action(action="unseat"))
         if self._playback.follower.tracker:
-            self.forget_tracker()
+            self._forget_tracker()
 
-    def forget_tracker(self) -> None:
-        self._record(NewTracker(after=self.time))
+    def recover(self, frames_of: Callable[[Iterable[Jpeg]], Iterable[Frame]], filmed_until: float) -> None:
+        """After a restart. `frames_of` decodes the film, and may raise to give up: nothing has been changed then."""
+        entries, since, until = self._journal.entries(), retraced_from(self._playback), self.time
+        if is_all_filmed(entries, since, (frame.time for frame in self._film.frames(since, until))):
+            entries, playback = retraced(entries, since, frames_of(self._film.frames(since, until)))
+            self._journal.rewrite(entries)
+            self._playback = playback
+        else:
+            self._forget_tracker()
+        self._record(Restarted(at=filmed_until))
 
     def see(self, frame: Frame) -> None:
-        playback = self._playback
-        follower, before = playback.follower, (playback.follower.phase, playback.rounds)
-        seen = Seen(frame.time, list(follower.track(frame)))
-        if follower.tracker and any(isinstance(event, PlaneFitted) for event in seen.events):
-            self._record(Plane(corners=(np.array(follower.tracker.to_picture(SQUARE_MM)) / frame.size).tolist()))
-        playback.apply(seen)
-        # Time alone can end a phase.
-        if seen.events or before != (follower.phase, playback.rounds):
-            self._journal.append(seen)
+        for entry in self._playback.see(frame):
+            self._journal.append(entry)
+
+    def check_size(self, source: str) -> None:
+        """Raises SourceError, and forgets the round, if the cards are too small to read."""
+        try:
+            self._playback.follower.check_size(source)
+        except SourceError:
+            self._record(Action(action="again"))
+            raise
 
     def note_gap(self, seconds: float, since: float | None = None) -> None:
         """After the last frame, by default. The tracker would learn of that one only from a frame after it."""
@@ -85,9 +107,14 @@ class Following:
     def act(self, action: Action) -> None:
         if action.action == "play-on":
             self._play_on(action.draft)
-        elif action.player and action.player not in {score.name for score in self._so_far.players}:
+        elif action.action == "left" and self._is_delivered(action.round):
+            with self._database.writing() as db:
+                add_late_tap(db, self._game, self._film.id, action)
+        elif action.player and action.player not in {score.name for score in self._playback.so_far.players}:
             raise RefusalError(409, "changed-elsewhere", "That player isn't in this round.")
-        elif action.action in ("seat", "unseat") or action.round in (None, self.rounds):
+        elif action.action in ("end", "stop") and action.round in (None, self.rounds):
+            self._end(action)
+        elif action.action in ("left", "seat", "unseat") or action.round in (None, self.rounds):
             self._record(action)
 
     def settle(self, is_closing: bool = False) -> None:
@@ -113,17 +140,19 @@ class Following:
         self._journal.path.unlink()
 
     def scene(self) -> Scene:
-        playback, followed = self._playback, self._so_far
+        playback, followed = self._playback, self._playback.so_far
         step = playback.follower.phase
         counts = {score.name: score.centre for score in followed.players}
         seen_left = {score.name: score.blitz_left for score in followed.players if score.blitz_left is not None}
-        left = seen_left | playback.typed_left
+        presumed = playback.presumed_caller(followed)
+        left = seen_left | playback.typed_left | ({presumed: 0} if presumed else {})
         unowned = followed.backs.get(UNKNOWN_DECK, 0) if followed.backs else sum(not p.player for p in followed.plays)
         is_count = self.setting.mode == "count"
         is_after_play = self.under_way and (is_count or step not in ("deal", "play"))
-        return Scene(
+        self._shown = Scene(
             way=self.setting.mode,
             step=step,
+            film=self._film.id,
             round=self.rounds,
             under_way=self.under_way,
             spots=self._spots(followed),
@@ -134,17 +163,35 @@ class Following:
             total=followed.pile_total,
             left=left,
             unseen=[player for player in counts if is_after_play and (is_count or player not in seen_left)],
-            points={player: self._rules.points(counts[player], left[player]) for player in counts if player in left},
-            caller=next((player for player in left if left[player] == 0), None),
+            points={player: self._points(player, counts[player], left[player]) for player in counts if player in left},
+            caller=next((player for player in left if left[player] == 0 and player != presumed), None),
             seat=self._seat_question(),
             seated=bool(playback.seats),
             saved=self._delivery.last_saved,
             resumable=self._delivery.draft_of(playback.rounds) if playback.last_end else None,
         )
+        return self._shown
 
-    @property
-    def _so_far(self) -> FollowedRound:
-        return self._playback.follower.so_far()
+    def _points(self, player: str, centre: int, left: int) -> int:
+        never_negative = any(member.never_negative for member in self.setting.members if member.id == player)
+        return PlayerScore(player, None, centre, left, self._rules, never_negative=never_negative).points
+
+    def _is_delivered(self, rounds_before: int | None) -> bool:
+        return rounds_before not in (None, self.rounds) and not self._playback.ended_after(rounds_before)
+
+    def _forget_tracker(self) -> None:
+        self._record(NewTracker(after=self.time))
+        self._playback.follower.resume()
+
+    def _end(self, action: Action) -> None:
+        try:
+            self._record(action)
+        except Exception:
+            log.exception("A round could not be ended, and is set aside with its last counts.")
+            self.settle(is_closing=True)
+            if self._shown and self._shown.under_way and self._shown.round == self.rounds:
+                self._delivery.set_aside(self._shown.counts, self._shown.left)
+            self._record(Action(action="again"))
 
     def _change(self, **parts: object) -> None:
         if (setting := self.setting.model_copy(update=parts)) != self.setting:
@@ -153,6 +200,8 @@ class Following:
     def _record(self, entry: Entry) -> None:
         # In this order, an entry that raises is never read back.
         self._playback.apply(entry)
+        # A note takes its time from the frame before it.
+        self._journal.append(Seen(self.time, []))
         self._journal.append(entry)
 
     def _play_on(self, draft: str | None) -> None:
@@ -184,7 +233,7 @@ class Following:
         rounds = [(ended.followed, ended.plane) for ended in playback.ended]
         # Nobody can answer in mid-play, and the sorting may tell. Only Watch looks at none.
         if self.setting.mode == "watch" and self.under_way:
-            rounds.append((self._so_far, playback.plane))
+            rounds.append((playback.so_far, playback.plane))
         for followed, plane in rounds:
             if (asked := playback.seat_question(followed)) and asked.degrees is not None:
                 time = min(inf if asked.time is None else asked.time, followed.ended_at)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from math import isclose
 
 import cv2
 import numpy as np
@@ -41,6 +42,10 @@ def decoded(frames: Iterable[Jpeg]) -> Iterator[Frame]:
 
 def encoded(frame: Frame) -> Jpeg:
     return Jpeg(frame.time, cv2.imencode(".jpg", frame.bgr, [cv2.IMWRITE_JPEG_QUALITY, JPEG_QUALITY])[1].tobytes())
+
+
+def has_shape(frame: Frame, size_wh: tuple[int, int]) -> bool:
+    return isclose(frame.size[0] / frame.size[1], size_wh[0] / size_wh[1], rel_tol=0.01)
 
 
 def _checked(jpeg: bytes) -> bytes:

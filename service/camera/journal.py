@@ -1,5 +1,6 @@
 """All that a camera has seen and been told, a line each, so that its round outlasts `kill -9`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,8 +8,10 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, TypeAdapter
 
+from blitzcam.service.camera import disk
 from blitzcam.service.camera.scenes import Action, Mode, Shares
 from blitzcam.service.storage.saved import Member
+from blitzcam.service.storage.writing import write_whole
 from blitzcam.video import journal
 from blitzcam.vision.tracking.events import Event, Millimetres
 
@@ -30,6 +33,8 @@ class Setting(BaseModel):
     started: float
     """The Unix time at which the film's own time was 0."""
     is_live: bool
+    recording: str | None = None
+    """The fingerprint of its file."""
 
 
 class Plane(BaseModel):
@@ -49,6 +54,12 @@ class NewTracker(BaseModel):
     after: float
 
 
+class Restarted(BaseModel):
+    """The service was, which is then the cause of a gap in the video from this time."""
+
+    at: float
+
+
 class TakenBack(BaseModel):
     """The players are still playing, so the journal is to be read without one of its ends."""
 
@@ -56,7 +67,7 @@ class TakenBack(BaseModel):
     """Counts the actions `end` and `stop`, from 1."""
 
 
-Note = Setting | Plane | NewTracker | TakenBack | Action
+Note = Setting | Plane | NewTracker | Restarted | TakenBack | Action
 Entry = Seen | Note
 
 _NOTE = "#"
@@ -70,25 +81,42 @@ class Journal:
         self.path.touch()
         # A crash may have torn the last line.
         self._written_bytes = self.path.read_bytes().rfind(b"\n") + 1
-        self._unwritten = b""
+        self._unwritten = bytearray()
 
     def entries(self) -> list[Entry]:
-        lines = (self.path.read_bytes()[: self._written_bytes] + self._unwritten).decode().split("\n")[:-1]
         return [
             _NOTES.validate_json(line[1:]) if line.startswith(_NOTE) else Seen(*journal.from_line(line))
-            for line in lines
+            for line in self._content().decode().split("\n")[:-1]
         ]
 
     def append(self, entry: Entry) -> None:
-        line = journal.to_line(*entry) if isinstance(entry, Seen) else _NOTE + entry.model_dump_json()
-        self._unwritten += line.rstrip("\n").encode() + b"\n"
+        self._unwritten += _line(entry)
+
+    def rewrite(self, entries: Iterable[Entry]) -> None:
+        """A crash leaves the old entries or the new."""
+        content = b"".join(map(_line, entries))
+        write_whole(self.path, content)
+        self._written_bytes, self._unwritten = len(content), bytearray()
 
     def flush(self) -> None:
-        """What a full disk refuses is held for the next try."""
+        """Where the disk has no room, all of it is held in memory: its beginning alone would revive an ended round."""
         if not self._unwritten:
+            return
+        if not disk.has_room(self.path.parent, len(self._unwritten)):
+            if self._written_bytes:
+                self._written_bytes, self._unwritten = 0, bytearray(self._content())
+                self.path.write_bytes(b"")
             return
         with self.path.open("r+b") as file:
             file.truncate(self._written_bytes)
             file.seek(self._written_bytes)
             file.write(self._unwritten)
-        self._written_bytes, self._unwritten = self._written_bytes + len(self._unwritten), b""
+        self._written_bytes, self._unwritten = self._written_bytes + len(self._unwritten), bytearray()
+
+    def _content(self) -> bytes:
+        return self.path.read_bytes()[: self._written_bytes] + self._unwritten
+
+
+def _line(entry: Entry) -> bytes:
+    line = journal.to_line(*entry) if isinstance(entry, Seen) else _NOTE + entry.model_dump_json()
+    return line.encode() + b"\n"

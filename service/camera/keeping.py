@@ -25,6 +25,8 @@ _TICK_S = Fraction(1, 1000)
 def keep_round(home: Path, film: Film, game: SavedGame, saved: SavedRound, review: Review) -> Path:
     """Returns the film's path. Keeping a round again, as after a correction, replaces it."""
     spans = [photo.span_s for photo in review.photos.values() if photo.film == film.id and photo.span_s]
+    if not spans:
+        raise film_gone()
     start, end = min(span[0] for span in spans), max(span[1] for span in spans)
     frames = film.frames(start - MARGIN_S, end + MARGIN_S)
     first = next(frames, None)
@@ -61,5 +63,5 @@ def _truth(game: SavedGame, saved: SavedRound, review: Review) -> dict[str, obje
         "decks": {member.name: score.deck for member, score in players if score.deck},
         "centre": {member.name: score.centre for member, score in players},
         "left": {member.name: score.blitz_left for member, score in players},
-        "blitz_piles": {member.name: member.blitz_pile for member, _ in players},
+        "blitz_piles": {member.name: saved.blitz_piles[member.id] or member.blitz_pile for member, _ in players},
     }

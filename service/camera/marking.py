@@ -13,7 +13,9 @@ from blitzcam.service.camera.frames import decoded
 from blitzcam.service.camera.playback import EndedRound
 from blitzcam.service.review.marking import by_id
 from blitzcam.service.review.photos import stored_frame, with_marks, with_picture
-from blitzcam.service.review.state import Mark, PlayedCard, Question, Review, ShownKind
+from blitzcam.service.review.state import Mark, Photo, PlayedCard, Question, Review, ShownKind
+from blitzcam.video.results import Range
+from blitzcam.vision.arrays import Array
 from blitzcam.vision.table import UNKNOWN_DECK
 from blitzcam.vision.tracking.events import Millimetres
 
@@ -31,6 +33,8 @@ _FOUND_BY_THE_REVIEW = {
     Code.NO_BLITZ,
     Code.SEVERAL_BLITZES,
 }
+_ONLY_NOTED = {Code.ONE_WITNESS}
+"""These ask nothing: the look before the tap on Save settles them."""
 _ASKED_AS: dict[str, str] = {
     Code.UNKNOWN_PLAYER: "owner",
     Code.UNSURE_PLAYER: "owner",
@@ -57,7 +61,9 @@ class MarkedRound:
 def marked(review: Review, ended: EndedRound, film: Film, doubts: list[Doubt]) -> MarkedRound:
     """`review` with the round added. `doubts` are the service's own."""
     followed, result = ended.followed, MarkedRound(review)
-    piles = _add_picture(result, "watched", ended, film, followed.piles_at) if followed.piles else None
+    # A round with neither still needs a picture to ask about.
+    shows_piles = followed.piles or not followed.backs
+    piles = _add_picture(result, "watched", ended, film, followed.piles_at) if shows_piles else None
     stacks = _add_picture(result, "backs", ended, film, followed.stacks_at) if followed.backs else None
     if piles:
         result.add(marks=_pile_marks(piles, ended, result.review), plays=_plays(piles, ended))
@@ -68,29 +74,71 @@ def marked(review: Review, ended: EndedRound, film: Film, doubts: list[Doubt]) -
         blitz_left=dict(ended.typed_left),
     )
     photo = stacks or piles or ""
-    asked = list(_small_questions(ended, piles, stacks))
-    kinds = {kind for kind, _ in asked}
+    asked = list(_small_questions(ended, result.review, piles, stacks))
+    kinds = {kind for kind, _ in asked} - {kind for kind, question in asked if question is None}
     # The review asks by itself about a stack of nobody's, and about plays unless the backs overrule them.
     if f"{stacks}-nobody" in result.review.marks:
         kinds.add("stack")
     if not stacks and any(play.in_question for play in result.review.plays.values()):
         kinds.add("owner")
-    questions = [question for _, question in asked] + [
+    questions = [question for _, question in asked if question] + [
         Question(photo=photo, code=doubt.code, message=doubt.message)
         for doubt in (*doubts, *followed.warnings)
-        if doubt.needs_review and doubt.code not in _FOUND_BY_THE_REVIEW and _ASKED_AS.get(doubt.code) not in kinds
+        if doubt.needs_review
+        and doubt.code not in _FOUND_BY_THE_REVIEW | _ONLY_NOTED
+        and _ASKED_AS.get(doubt.code) not in kinds
     ]
-    result.add(questions=by_id(photo, questions))
+    notes = tuple(doubt.code for doubt in followed.warnings if doubt.code in _ONLY_NOTED)
+    noted = Photo.model_validate({**dict(result.review.photos[photo]), "notes": notes, "ranges": _ranges(ended)})
+    result.add(questions=by_id(photo, questions), photos={photo: noted})
     return result
+
+
+def counts_alone(
+    review: Review, centre: Mapping[str, int], left: Mapping[str, int], film: Film, span_s: tuple[float, float] | None
+) -> MarkedRound:
+    """For a round that `marked` can't show: a stack for each player on a blank picture, and a question."""
+    result = MarkedRound(review)
+    photo = _add_pixels(result, "backs", _NO_PICTURE, film, span_s)
+    height, width = _NO_PICTURE.shape[:2]
+    stacks = {
+        f"{photo}-{player}": Mark(
+            photo=photo, at=(width * place // (len(centre) + 1), height // 2), side="back", owner=player, cards=cards
+        )
+        for place, (player, cards) in enumerate(centre.items(), 1)
+        if player in review.seats
+    }
+    question = Question(photo=photo, code="set-aside", message="Only this round's counts could be kept. Check them.")
+    seen_left = {player: cards for player, cards in left.items() if player in review.seats}
+    result.add(marks=stacks, questions=by_id(photo, [question]), seen_left=seen_left)
+    return result
+
+
+def _ranges(ended: EndedRound) -> dict[str, dict[str, Range]]:
+    """Of the numbers that may be other than they are given."""
+    parts = {
+        name: {"centre": each.centre, "blitz_left": each.blitz_left} for name, each in ended.followed.ranges.items()
+    }
+    return {
+        name: {part: span for part, span in spans.items() if span and span[0] < span[1]}
+        for name, spans in parts.items()
+    }
 
 
 def _add_picture(result: MarkedRound, kind: ShownKind, ended: EndedRound, film: Film, time: float | None) -> str:
     followed = ended.followed
     time = followed.ended_at if time is None else time
     latest_first = reversed(list(film.frames(time - LOOK_BACK_S, time)))
-    stored = stored_frame(next((frame.bgr for frame in decoded(latest_first)), _NO_PICTURE))
+    bgr = next((frame.bgr for frame in decoded(latest_first)), _NO_PICTURE)
+    return _add_pixels(result, kind, bgr, film, (followed.began_at, followed.ended_at))
+
+
+def _add_pixels(
+    result: MarkedRound, kind: ShownKind, bgr: Array, film: Film, span_s: tuple[float, float] | None
+) -> str:
+    stored = stored_frame(bgr)
     result.review, key = with_picture(result.review, kind, stored, "watch" if kind == "watched" else "count")
-    place_in_film = {"film": film.id, "span_s": (followed.began_at, followed.ended_at)}
+    place_in_film = {"film": film.id, "span_s": span_s}
     result.add(photos={key: result.review.photos[key].model_copy(update=place_in_film)})
     result.jpegs[key] = stored.jpeg
     return key
@@ -156,11 +204,22 @@ def _stack_marks(photo: str, ended: EndedRound, review: Review) -> dict[str, Mar
     }
 
 
-def _small_questions(ended: EndedRound, piles: str | None, stacks: str | None) -> Iterator[tuple[str, Question]]:
+def _small_questions(
+    ended: EndedRound, review: Review, piles: str | None, stacks: str | None
+) -> Iterator[tuple[str, Question | None]]:
+    """By kind. None is for one with nothing to point at, whose warning is then asked about as a whole."""
     for asked in ended.followed.questions:
-        if asked.kind == "centre" and stacks:
-            yield asked.kind, Question(photo=stacks, code=Code.UNSURE_DEAL, mark=f"{stacks}-{asked.players[0]}")
-        elif asked.kind == "pile" and piles:
-            yield asked.kind, Question(photo=piles, code=Code.UNSURE_PILE, mark=f"{piles}-{asked.pile}")
+        question = None
+        if asked.kind == "centre":
+            if stacks and (mark := f"{stacks}-{asked.players[0] if asked.players else 'nobody'}") in review.marks:
+                question = Question(photo=stacks, code=Code.UNSURE_DEAL, mark=mark)
+        elif asked.kind == "pile":
+            if piles and (mark := f"{piles}-{asked.pile}") in review.marks:
+                question = Question(photo=piles, code=Code.UNSURE_PILE, mark=mark)
+            elif piles and asked.at:
+                question = Question(photo=piles, code=Code.UNSURE_PILE, place=_pixel(piles, ended, review, asked.at, 0))
         elif asked.kind == "leftovers" and asked.counts:
-            yield asked.kind, Question(photo=stacks or piles or "", code=Code.UNSURE_BLITZ, player=asked.players[0])
+            question = Question(photo=stacks or piles or "", code=Code.UNSURE_BLITZ, player=asked.players[0])
+        else:
+            continue
+        yield asked.kind, question

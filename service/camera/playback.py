@@ -1,18 +1,29 @@
 """The video driver as a journal's entries leave it. An entry acts alike whether it is new or read back."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from math import inf
+
+import numpy as np
 
 from blitzcam.decks import known_decks
-from blitzcam.service.camera.journal import Entry, NewTracker, Plane, Seen, Setting, TakenBack
+from blitzcam.game.doubts import Code, Doubt
+from blitzcam.service.camera.journal import SQUARE_MM, Entry, NewTracker, Plane, Restarted, Seen, Setting, TakenBack
 from blitzcam.service.camera.scenes import Action
 from blitzcam.video.following import Follower
 from blitzcam.video.results import FollowedRound, Question
 from blitzcam.video.setup import Setup
+from blitzcam.vision.io.frames import Frame
+from blitzcam.vision.tracking.events import CameraLost, Gap, PlaneFitted
 
 SAME_SEAT_DEGREES = 20
 """A row's direction is estimated anew as cards come. Six players sit 60 degrees apart."""
+UNNOTICED_ROUND_S = 10.0
+"""A round may have gone on for this long before it is seen to have begun."""
+RESTARTED = "restarted"
+"""The code of a warning about a gap that a restart of the service made."""
 
+_RESTART_MESSAGE = "blitzcam was restarted during this round, so cards may have been missed. Check the counts."
 _NO_PLANE = Plane(corners=((0.5, 0.5), (0.55, 0.5), (0.55, 0.6), (0.5, 0.6)))
 """Until the tracker has seen a card."""
 
@@ -27,12 +38,23 @@ class EndedRound:
     plane: Plane
     typed_left: dict[str, int]
     may_be_saved: bool
-    """False if the camera was stopped in it, or it is of a recording."""
+    """False if the camera was stopped in it, it is of a recording, or a presumed 0 was never shown."""
+    lost_to_restart: bool
+
+    def checked(self, pile_total: int | None) -> FollowedRound:
+        """Against the players' taps, and a photo's total. Its Blitz cards left are still those that the camera saw."""
+        followed = self.followed
+        if self.typed_left or pile_total is not None:
+            seen_left = {score.name: score.blitz_left for score in followed.players}
+            followed = self.follower.rescore(followed, self.typed_left, pile_total)
+            players = tuple(replace(score, blitz_left=seen_left.get(score.name)) for score in followed.players)
+            followed = replace(followed, players=players)
+        return with_cause(followed, self.lost_to_restart)
 
 
 class Playback:
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        """The first entry is a `Setting`."""
+    def __init__(self, entries: Sequence[Entry], later: Sequence[Entry] = ()) -> None:
+        """The first entry is a `Setting`. `later` ones aren't applied yet, but may take back an end."""
         if not (entries and isinstance(entries[0], Setting)):
             raise ValueError("The journal has lost its beginning.")
         self.setting = entries[0]
@@ -42,18 +64,58 @@ class Playback:
         """Those that haven't been taken from here yet."""
         self.typed_left: dict[str, int] = {}
         self.last_end: TakenBack | None = None
-        """The entry that would take back the last round's end, if a tap made it."""
+        """The entry that would take back the last round's end, if a tap made it while a camera was filming."""
         self.rounds = self._ends = 0
+        self.fresh_at = 0.0
+        """When the last round ended, or the tracker began."""
+        self.dealt_at = 0.0
+        """The last time at which the round had not begun."""
+        self._restarted_at = self._restart_gap_at = -inf
         self._unnamed_seats: list[float] = []
-        self._taken_back = {entry.end for entry in entries if isinstance(entry, TakenBack)}
+        self._taken_back = {entry.end for entry in (*entries, *later) if isinstance(entry, TakenBack)}
         self._start_anew()
         for entry in entries:
             self.apply(entry)
 
     @property
+    def so_far(self) -> FollowedRound:
+        """Until a card is played, the faces that lay there from the start may be the players' own, and don't count."""
+        followed = with_cause(self.follower.so_far(), self._lost_to_restart)
+        if followed.phase != "deal" or any(play.player for play in followed.plays):
+            return followed
+        spots = tuple(spot for spot in followed.spots if spot.kind != "dutch")
+        return replace(followed, plays=(), piles=(), pile_total=None, spots=spots)
+
+    @property
     def under_way(self) -> bool:
-        followed = self.follower.so_far()
+        followed = self.so_far
         return bool(followed.plays or any(followed.backs.values()))
+
+    @property
+    def _lost_to_restart(self) -> bool:
+        return self._restart_gap_at > self.dealt_at - UNNOTICED_ROUND_S
+
+    def presumed_caller(self, followed: FollowedRound) -> str | None:
+        """Once the players have said that all others have cards left, the last is taken to have called "Blitz!"."""
+        left = {score.name: self.typed_left.get(score.name, score.blitz_left) for score in followed.players}
+        untold = [player for player, cards in left.items() if cards is None]
+        return untold[0] if self.typed_left and len(untold) == 1 and 0 not in left.values() else None
+
+    def ended_after(self, rounds: int | None) -> EndedRound | None:
+        """The round that followed so many others, if it is still here."""
+        return next((ended for ended in self.ended if ended.number - 1 == rounds), None)
+
+    def see(self, frame: Frame) -> list[Entry]:
+        """Follows it, and returns the entries that will do the same when they are read back."""
+        follower, before = self.follower, (self.follower.phase, self.rounds)
+        seen = Seen(frame.time, list(follower.track(frame)))
+        entries: list[Entry] = []
+        if follower.tracker and any(isinstance(event, PlaneFitted) for event in seen.events):
+            entries.append(Plane(corners=(np.array(follower.tracker.to_picture(SQUARE_MM)) / frame.size).tolist()))
+        for entry in (*entries, seen):
+            self.apply(entry)
+        # Time alone can end a phase.
+        return [*entries, seen] if seen.events or before != (follower.phase, self.rounds) else []
 
     def seat_question(self, followed: FollowedRound) -> Question | None:
         for question in followed.questions:
@@ -66,19 +128,34 @@ class Playback:
     def apply(self, entry: Entry) -> None:
         match entry:
             case Seen():
-                self.time = entry.time
-                self._note_ends(self.follower.read(entry.events, entry.time))
+                self._read(entry)
             case Setting():
                 self.setting = entry
                 self._follow_as_set()
             case Plane():
                 self.plane = entry
             case NewTracker():
-                self.follower.resume()
+                self.fresh_at = self.time
+            case Restarted():
+                self._restarted_at = entry.at
             case Action():
                 self._obey(entry)
-        if self.follower.phase == "leftovers" and len(self.typed_left) == len(self._followed_as.members):
-            self._note_ends(self.follower.finish())
+        if self.follower.phase == "leftovers" and self.typed_left:
+            self._end_if_all_is_told(is_tap=isinstance(entry, Action) and entry.action == "left")
+
+    def _read(self, seen: Seen) -> None:
+        self.time = seen.time
+        if self.follower.phase == "deal":
+            self.dealt_at = seen.time
+        if any(isinstance(event, Gap | CameraLost) and event.since <= self._restarted_at for event in seen.events):
+            self._restart_gap_at = seen.time
+        self._note_ends(self.follower.read(seen.events, seen.time))
+
+    def _end_if_all_is_told(self, is_tap: bool) -> None:
+        """Then no Blitz card is going to be sorted, and whatever is sorted next is another round's."""
+        is_presumed = self.presumed_caller(self.follower.so_far()) is not None
+        if is_presumed or len(self.typed_left) == len(self._followed_as.members):
+            self._note_ends(self.follower.finish(), may_be_saved=not (is_presumed and is_tap))
 
     def _obey(self, told: Action) -> None:
         match told.action:
@@ -89,7 +166,8 @@ class Playback:
             case "again":
                 self._start_anew()
             case "left" if told.player:
-                self.typed_left[told.player] = told.cards
+                ended = self.ended_after(told.round)
+                (ended.typed_left if ended else self.typed_left)[told.player] = told.cards
             case "seat" if told.player:
                 self._seat(told.player, told.degrees)
             case "seat":
@@ -99,12 +177,12 @@ class Playback:
                 self.follower.unseat()
 
     def _end_by_hand(self, may_be_saved: bool) -> None:
-        self._ends += 1
-        if self._ends in self._taken_back:
+        if self._ends + 1 in self._taken_back:
             self.rounds += 1
         elif rounds := self.follower.finish():
             self._note_ends(rounds, may_be_saved)
-            self.last_end = TakenBack(end=self._ends)
+            self.last_end = TakenBack(end=self._ends + 1) if self.setting.is_live else None
+        self._ends += 1
 
     def _seat(self, player: str, degrees: float) -> None:
         self.seats[player] = degrees
@@ -117,9 +195,12 @@ class Playback:
     def _note_ends(self, rounds: Sequence[FollowedRound], may_be_saved: bool = True) -> None:
         for followed in rounds:
             self.rounds += 1
+            if caller := self.presumed_caller(followed):
+                self.typed_left[caller] = 0
             facts = (self.follower, self._followed_as, self.plane, self.typed_left)
-            self.ended.append(EndedRound(self.rounds, followed, *facts, may_be_saved and self.setting.is_live))
-            self.typed_left, self.last_end = {}, None
+            verdicts = (may_be_saved and self.setting.is_live, self._lost_to_restart)
+            self.ended.append(EndedRound(self.rounds, followed, *facts, *verdicts))
+            self._begin_a_round()
         if rounds:
             self._follow_as_set()
 
@@ -136,7 +217,19 @@ class Playback:
 
     def _start_anew(self) -> None:
         self.follower, self._followed_as = Follower(_setup(self.setting, self.seats)), self.setting
-        self.typed_left, self.last_end = {}, None
+        self._begin_a_round()
+
+    def _begin_a_round(self) -> None:
+        self.typed_left, self.last_end, self._restart_gap_at, self.fresh_at = {}, None, -inf, self.time
+
+
+def with_cause(followed: FollowedRound, lost_to_restart: bool) -> FollowedRound:
+    """The driver takes a restart for a camera that has moved, or for a video that has skipped."""
+    gaps = [doubt for doubt in followed.warnings if doubt.code in (Code.CAMERA_MOVED, Code.VIDEO_GAP)]
+    if not (lost_to_restart and gaps):
+        return followed
+    named = Doubt(RESTARTED, _RESTART_MESSAGE, needs_review=any(gap.needs_review for gap in gaps))
+    return replace(followed, warnings=(*(doubt for doubt in followed.warnings if doubt not in gaps), named))
 
 
 def _setup(setting: Setting, seats: dict[str, float]) -> Setup:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from math import dist
+from math import dist, inf
 from sqlite3 import Connection
 
 from blitzcam.game.doubts import Point
@@ -37,6 +37,7 @@ class Reading:
     """Only the table as it is now matters."""
     under_way = False
     """A reading is in the round from the moment that it is taken."""
+    film_needed_from = inf
 
     def __init__(self, database: Database, game: str, film: Film) -> None:
         self._database, self._film = database, film

@@ -4,6 +4,7 @@ from collections.abc import Generator, Iterator
 from contextlib import closing, suppress
 from math import inf
 from threading import Event
+from time import monotonic
 
 from blitzcam.game.errors import BlitzcamError
 from blitzcam.service.camera.film import Film
@@ -22,7 +23,11 @@ FILMED_EVERY_S = 0.06
 class RecordingSession(Session):
     """The recording lies in the film's folder until it has been followed to its end."""
 
-    def __init__(self, database: Database, game: str, film: Film, following: Following, name: str) -> None:
+    def __init__(
+        self, database: Database, game: str, film: Film, following: Following, name: str, upload: str = ""
+    ) -> None:
+        """`upload` is the id under which the file came."""
+        self.upload = upload
         self._progress = RecordingProgress()
         super().__init__(database, game, film, following, following.setting.started)
         self._following, self._name, self._path = following, name, film.folder / RECORDING_NAME
@@ -43,12 +48,17 @@ class RecordingSession(Session):
     def cancel(self) -> None:
         self._cancelled.set()
 
+    def close(self) -> None:
+        super().close()
+        self._path.unlink(missing_ok=True)
+
     def leave(self) -> None:
         super().leave()
         self._frames.close()
 
     def _next_frame(self) -> None:
         """One frame a job, so that the players' answers get their turn."""
+        self.used_at = monotonic()
         if next(self._frames, None) and not self._is_leaving:
             self.run(self._next_frame, is_urgent=False)
 
@@ -58,7 +68,7 @@ class RecordingSession(Session):
             yield from self._follow_feed(open_source(self._path))
         except BlitzcamError as error:
             self._following.note_gap(BLIND_AFTER_S)
-            trouble = {"code": "bad-video", "message": str(error).replace(str(self._path), self._name)}
+            trouble = {"code": error.code or "bad-video", "message": str(error).replace(str(self._path), self._name)}
         self._following.act(Action(action="again" if self._cancelled.is_set() else "end"))
         self._path.unlink(missing_ok=True)
         self._progress = RecordingProgress(share=1, done=True, trouble=trouble)
@@ -73,6 +83,7 @@ class RecordingSession(Session):
                     with suppress(OSError):
                         self.film.add([encoded(frame)])
                 self._see(frame)
+                self._following.check_size(feed.name)
                 # The decoder runs ahead, so later damage is left for the round that it falls in.
                 while feed.damage and feed.damage[0] < frame.time:
                     since = feed.damage.pop(0)

@@ -55,6 +55,7 @@ class RecordingProgress(BaseModel):
 class Scene(BaseModel):
     way: Way
     step: Step
+    film: str | None = None
     round: int = Field(default=0, description="How many rounds this camera has ended.")
     device: str | None = Field(default=None, description="The one whose camera it is.")
     filming: bool = Field(default=False, description="Whether frames are coming.")
@@ -66,7 +67,9 @@ class Scene(BaseModel):
     cards: int = Field(default=0, description="In the centre, those of no known player included.")
     sorted_cards: int = 0
     total: int | None = Field(default=None, description="What the piles call for.")
-    left: dict[str, int] = Field(default={}, description="Blitz cards left, where they were seen or tapped in.")
+    left: dict[str, int] = Field(
+        default={}, description="Blitz cards left, where they were seen, tapped in or presumed."
+    )
     unseen: list[str] = Field(default=[], description="After the play, those who can tap in their Blitz cards left.")
     points: dict[str, int] = {}
     caller: str | None = Field(default=None, description="Whose Blitz Pile ran out.")
@@ -97,8 +100,10 @@ class Action(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     action: Literal["next", "end", "stop", "again", "left", "seat", "unseat", "play-on", "take"]
-    round: int | None = Field(default=None, description="The scene's. If that round has ended, nothing is done.")
+    film: Id | None = Field(default=None, description="The scene's.")
+    round: int | None = Field(default=None, description="The scene's. If that round has ended, only `left` is done.")
     player: Id | None = None
     cards: Count = 0
+    was: Count | None = Field(default=None, description="The Blitz cards left that `cards` replaces.")
     degrees: Annotated[float, Field(ge=-360, le=360)] = 0
     draft: Id | None = None

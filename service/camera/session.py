@@ -3,10 +3,10 @@
 import logging
 import sqlite3
 import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
-from math import inf, isclose
+from math import inf
 from time import monotonic
 from time import time as wall_time
 
@@ -17,7 +17,7 @@ from blitzcam.game.errors import BlitzcamError
 from blitzcam.service.camera.delivery import check_room_for_rounds
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.following import Following
-from blitzcam.service.camera.frames import decoded
+from blitzcam.service.camera.frames import decoded, has_shape
 from blitzcam.service.camera.reading import Reading
 from blitzcam.service.camera.scenes import Action, Alert, Scene, Way
 from blitzcam.service.errors import RefusalError
@@ -51,13 +51,15 @@ class Session:
         self._claim, self._was_claimed, self._clock_offset = "", False, 0.0
         self._fed_at = self._shown_at = -inf
         self._followed_until = self._filmed_until = 0.0
+        self._last_device: str | None = None
         self._size: Point | None = None
-        self._is_turned = self._is_leaving = False
+        self._is_turned = self._is_leaving = self._is_recovered = self._was_stopped = False
         self._trouble: Exception | None = None
         """Why nothing can be written just now."""
         self._failure: Exception | None = None
         """Why the recogniser gave up."""
         self._scene = self._published = recogniser.scene()
+        self.film_needed_from = recogniser.film_needed_from
 
     @property
     def is_filming(self) -> bool:
@@ -69,27 +71,41 @@ class Session:
         scene = self.scene()
         return scene.under_way or scene.seat is not None or scene.behind_s > 0
 
+    def is_idle(self, idle_s: float) -> bool:
+        """A camera that no page has come back to after a restart is kept only for its round."""
+        is_left_over = self._is_recovered and not (self._was_claimed or self.is_busy)
+        return is_left_over or (monotonic() - self.used_at >= idle_s and not self.scene().behind_s)
+
     def scene(self) -> Scene:
-        behind_s = int(self._filmed_until - self._followed_until)
+        behind_s = max(int(self._filmed_until - self._followed_until), 0)
         alerts = self._scene.alerts + [Alert(code="camera-turned")] * self._is_turned
         news = {"device": self.device, "filming": self.is_filming, "behind_s": behind_s, "alerts": alerts}
         return self._scene.model_copy(update=news)
 
-    def recover(self, device: str | None, followed_until: float) -> None:
-        """After a restart: follow the frames that were on disk, but not yet in the journal."""
+    def recover(self, following: Following) -> None:
+        """After a restart: take up its round, and follow the frames that were on disk but not yet in the journal."""
         last = self.film.last_frame()
-        self.device, self._followed_until = device, followed_until
-        self._filmed_until = until = max(followed_until, last.time if last else 0)
-        self.run(lambda: self._follow(until))
+        self.device = self._last_device = following.setting.device
+        self._followed_until = following.time
+        self._filmed_until = until = max(following.time, last.time if last else 0)
+
+        def recover() -> None:
+            following.recover(self._followed_again, until)
+            self._followed_until = following.time
+            self._follow(until)
+            self._show()
+            self._is_recovered = True
+
+        self.run(recover)
 
     def claim(self, device: str, way: Way, clock: float) -> str:
         """Only the page that has the answer may send frames. `clock` is the time now, on its frames' clock."""
         with self._feeding:
-            is_other, self.device = device != self.device, device
+            self.device = device
             self._claim, self._was_claimed = new_id(), True
             self._clock_offset = max(wall_time() - self._started, self._filmed_until + LEAST_GAP_S) - clock
             self.used_at = monotonic()
-            self.run(lambda: self._begin(device, way, is_other))
+            self.run(lambda: self._begin(device, way))
             return self._claim
 
     def add_frames(self, claim: str, frames: Sequence[Jpeg]) -> None:
@@ -122,7 +138,7 @@ class Session:
         with self._feeding:
             self.act(Action(action="stop"))
             self.device, self._claim, self._was_claimed = None, "", True
-            return self.run(lambda: self.recogniser.assign(None))
+            return self.run(self._let_go)
 
     def tick(self) -> None:
         """For what changes with no frame: another device saves a round, the disk has room again, the frames stop."""
@@ -165,11 +181,18 @@ class Session:
         if claim != self._claim:
             raise RefusalError(409, "camera-taken", "Another page is now the camera of this game.")
 
-    def _begin(self, device: str, way: Way, is_other: bool) -> None:
+    def _begin(self, device: str, way: Way) -> None:
+        """A camera that was stopped may have been placed anew, unless its round was taken up again."""
+        is_same = device == self._last_device and (self.recogniser.under_way or not self._was_stopped)
+        self._last_device, self._was_stopped = device, False
         self.recogniser.assign(device, way)
-        if is_other or self._failure:
+        if not is_same or self._failure:
             self._size, self._is_turned, self._failure = None, False, None
             self.recogniser.restart()
+
+    def _let_go(self) -> None:
+        self._was_stopped = True
+        self.recogniser.assign(None)
 
     def _follow(self, until: float) -> None:
         after = max(self._followed_until, self._filmed_until - self.recogniser.longest_backlog_s)
@@ -183,11 +206,18 @@ class Session:
         finally:
             self._followed_until = max(self._followed_until, until)
 
+    def _followed_again(self, frames: Iterable[Jpeg]) -> Iterator[Frame]:
+        for frame in decoded(frames):
+            if self._is_leaving:
+                raise CancelledError
+            self._followed_until, self._size = frame.time, self._size or frame.size
+            yield frame
+
     def _note_failure(self, job: Future[None]) -> None:
         """Nobody waits for most jobs, so the next frames are refused with the cause."""
         self._jobs.discard(job)
         error = None if job.cancelled() else job.exception()
-        if isinstance(error, RefusalError | sqlite3.Error | OSError | None) or self._failure:
+        if isinstance(error, RefusalError | sqlite3.Error | OSError | CancelledError | None) or self._failure:
             return
         log.error("A camera's frames could not be followed.", exc_info=error)
         failed = RefusalError(500, "camera-failed", "The camera's count failed. The computer's window says why.")
@@ -199,8 +229,8 @@ class Session:
         if self._size not in (None, frame.size) and not self.recogniser.under_way:
             self._size = None
             self.recogniser.restart()
-        width, height = self._size = self._size or frame.size
-        self._is_turned = not isclose(frame.size[0] / frame.size[1], width / height, rel_tol=0.01)
+        self._size = self._size or frame.size
+        self._is_turned = not has_shape(frame, self._size)
         if frame.size == self._size:
             self.recogniser.see(frame)
         elif not self._is_turned:
@@ -216,6 +246,7 @@ class Session:
         except (RefusalError, sqlite3.Error, OSError) as error:
             self._trouble = error
         self._scene, self._shown_at = self.recogniser.scene(), monotonic()
+        self.film_needed_from = self.recogniser.film_needed_from
         self._publish()
 
     def _publish(self) -> None:

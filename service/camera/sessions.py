@@ -1,20 +1,22 @@
-"""The cameras at work, at most one for each game, and how long they and their films last."""
+"""The cameras at work, at most one for each game, and how long they last."""
 
 import asyncio
 import logging
-import shutil
+import sqlite3
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from datetime import timedelta
+from math import inf
 from time import monotonic
 from time import time as wall_time
 
-from blitzcam.service.camera.delivery import check_room_for_rounds
+from blitzcam.service.camera import uploads
+from blitzcam.service.camera.delivery import check_room_for_rounds, has_given_rounds
 from blitzcam.service.camera.film import Film
+from blitzcam.service.camera.films import KEPT_AFTER_THE_GAME, Films
 from blitzcam.service.camera.following import Following
-from blitzcam.service.camera.journal import JOURNAL_NAME, Journal, Setting
+from blitzcam.service.camera.journal import Journal, Setting
 from blitzcam.service.camera.reading import Reading
 from blitzcam.service.camera.recording import RECORDING_NAME, RecordingSession
 from blitzcam.service.camera.scenes import Mode, Way
@@ -22,43 +24,37 @@ from blitzcam.service.camera.session import Session
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.network.limits import Limits
 from blitzcam.service.storage import store
-from blitzcam.service.storage.database import Database, new_id
+from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.saved import SavedGame
 
 log = logging.getLogger(__name__)
 
-FILMS_NAME = "films"
-UPLOAD_NAME = "upload.partial"
 TICK_S = 0.25
 """The longest that a change which no frame brings takes to show."""
 SWEPT_EVERY_S = 5.0
-KEPT_AFTER_THE_GAME = timedelta(minutes=10)
-"""Time enough to replay the last round, or keep it."""
-KEPT_UNFINISHED = timedelta(days=1)
-"""For the film of a game that is never played to its end."""
 
 
 class Sessions:
     """Any thread may use it."""
 
     def __init__(self, database: Database, limits: Limits) -> None:
-        """Takes up whatever was being filmed when the service last ended."""
-        self._database, self._limits = database, limits
-        self._films = database.path.parent / FILMS_NAME
+        """Takes up whatever was being filmed when the service last ended, and deletes the film that it left."""
+        self._database, self._limits, self._films = database, limits, Films(database)
         self._by_game: dict[str, Session] = {}
-        self._changing = threading.RLock()
-        for upload in self._films.glob(f"*/*/{UPLOAD_NAME}"):
-            shutil.rmtree(upload.parent, ignore_errors=True)
-        self.sweep(timedelta(0))
-        for journal in self._films.glob(f"*/*/{JOURNAL_NAME}"):
+        self._changing, self._opened_at = threading.RLock(), wall_time()
+        for game in self._films.games():
             with _logged("A round that was being filmed could not be taken up again."):
-                self._recover(Film(journal.parent))
+                if (film := self._films.with_a_journal(game)) and not self._films.is_over(game, timedelta(0)):
+                    self._recover(game, film)
+        self._delete_films(timedelta(0), inf)
 
     def get(self, game: str) -> Session | None:
         return self._by_game.get(game)
 
     def film(self, game: str, film: str) -> Film:
-        return Film(self._films / game / film)
+        """A camera's own may hold frames in memory."""
+        session = self.get(game)
+        return session.film if session and session.film.id == film else self._films.get(game, film)
 
     def claim(self, game: str, device: str, way: Way, clock: float, take: bool) -> str:
         """Only with `take` does it stop another device, or end a round."""
@@ -69,7 +65,7 @@ class Sessions:
             # Follow, Watch and Count go on with each other's rounds.
             if not (session and way != "live" and _is_following(session)):
                 self._make_place(game)
-                film, started = self._new_film(game), wall_time()
+                film, started = self._films.new(game), wall_time()
                 if way == "live":
                     recogniser: Reading | Following = Reading(self._database, game, film)
                 else:
@@ -78,19 +74,41 @@ class Sessions:
                 session = self._by_game[game] = Session(self._database, game, film, recogniser, started)
             return session.claim(device, way, clock)
 
-    def new_upload(self, game: str) -> Path:
-        """Where to write a recording, in a folder of its own."""
-        self._check_free(game)
-        return self._new_film(game).folder / UPLOAD_NAME
-
-    def follow_recording(self, game: str, upload: Path, mode: Mode, name: str) -> None:
+    def add_piece(self, game: str, upload: str, size: int, offset: int, piece: bytes) -> int:
+        """Of a recording. Returns how many of its bytes are here."""
+        if size > self._limits.recording_bytes:
+            detail = f"The video is too large: the limit is {self._limits.recording_bytes / 1024**3:.4g} GB."
+            raise RefusalError(413, "recording-too-large", detail)
         with self._changing:
+            self._check_free(game)
+            return uploads.add_piece(self._films.upload(game, upload), size, offset, piece)
+
+    def drop_upload(self, game: str, upload: str) -> None:
+        with self._changing:
+            self._films.upload(game, upload).unlink(missing_ok=True)
+
+    def follow_recording(self, game: str, upload: str, size: int, mode: Mode, name: str, again: bool) -> None:
+        """Only with `again` if the game has had rounds from that file. Asking twice changes nothing."""
+        with self._changing:
+            path, session = self._films.upload(game, upload), self.get(game)
+            if not path.exists() and isinstance(session, RecordingSession) and session.upload == upload:
+                return
             members = self._check_free(game).playing
+            if not path.exists() or path.stat().st_size != size:
+                raise RefusalError(409, "upload-unfinished", "Not all of the video has arrived.")
+            fingerprint = uploads.fingerprint(path)
+            with self._database.reading() as db:
+                if not again and has_given_rounds(db, game, fingerprint):
+                    raise RefusalError(409, "same-recording", "That video has been scored in this game already.")
             self._make_place(game)
-            film = Film(upload.rename(upload.with_name(RECORDING_NAME)).parent)
-            first = Setting(mode=mode, members=members, device=None, started=wall_time(), is_live=False)
+            film = self._films.new(game)
+            path.rename(film.folder / RECORDING_NAME)
+            first = Setting(
+                mode=mode, members=members, device=None, started=wall_time(), is_live=False, recording=fingerprint
+            )
             following = Following(self._database, game, film, first)
-            self._by_game[game] = RecordingSession(self._database, game, film, following, name)
+            self._by_game[game] = RecordingSession(self._database, game, film, following, name, upload)
+            self._database.changes.publish("camera")
 
     async def expire(self) -> None:
         """Runs until it is cancelled."""
@@ -107,35 +125,40 @@ class Sessions:
         """End the sessions that nobody uses, and delete the films of games that have been over for `kept_for`."""
         with self._changing:
             for game, session in list(self._by_game.items()):
-                if monotonic() - session.used_at >= self._limits.camera_idle_s and not session.scene().behind_s:
+                if session.is_idle(self._limits.camera_idle_s):
                     with _logged("What a camera has seen could not be stored."):
                         self._close(game)
-            for folder in self._films.glob("*"):
-                with _logged("A game's film could not be deleted."):
-                    if self._is_over(folder.name, kept_for):
-                        if ended := self._by_game.pop(folder.name, None):
-                            ended.leave()
-                        shutil.rmtree(folder)
-                    elif folder.name not in self._by_game and _is_forgotten(folder):
-                        shutil.rmtree(folder)
+            self._delete_films(kept_for, self._opened_at)
 
     async def close_all(self) -> None:
-        """A round that is under way isn't ended, so it goes on after a restart."""
+        """A round that is under way isn't ended, so it goes on after a restart. Only an unsaved round's film stays."""
 
         def close_all() -> None:
             with self._changing:
                 for game, session in list(self._by_game.items()):
                     with _logged("What a camera has seen could not be stored."):
                         if session.is_busy:
-                            self._by_game.pop(game).leave()
+                            session.leave()
                         else:
                             self._close(game)
-                self.sweep(timedelta(0))
+                self._delete_films(timedelta(0), inf)
+                self._by_game.clear()
 
         await asyncio.to_thread(close_all)
 
-    def _recover(self, film: Film) -> None:
-        game = film.folder.parent.name
+    def _delete_films(self, kept_for: timedelta, written_before: float) -> None:
+        for game in self._films.games():
+            with _logged("A game's film could not be deleted."):
+                session = self.get(game)
+                if not self._films.is_over(game, kept_for):
+                    followed = {session.film.id: session.film_needed_from} if session else {}
+                    self._films.trim(game, written_before, followed)
+                    continue
+                if session:
+                    self._by_game.pop(game).leave()
+                self._films.delete(game)
+
+    def _recover(self, game: str, film: Film) -> None:
         if (film.folder / RECORDING_NAME).exists():
             # Following it again from its start loses nothing, and gives the game no round twice.
             first = Journal(film.folder).entries()[0]
@@ -146,9 +169,8 @@ class Sessions:
             self._by_game[game] = RecordingSession(self._database, game, film, following, "the video")
             return
         following = Following(self._database, game, film)
-        following.forget_tracker()
         session = self._by_game[game] = Session(self._database, game, film, following, following.setting.started)
-        session.recover(following.setting.device, following.time)
+        session.recover(following)
 
     def _game_to_film(self, game: str) -> SavedGame:
         with self._database.reading() as db:
@@ -171,30 +193,18 @@ class Sessions:
             detail = f"{len(self._by_game)} other games are using a camera. Stop one of them first."
             raise RefusalError(429, "too-many-cameras", detail)
 
-    def _new_film(self, game: str) -> Film:
-        film = self.film(game, new_id())
-        film.folder.mkdir(parents=True)
-        return film
-
     def _close(self, game: str) -> None:
+        """Only the disk's refusal keeps it open. Any other fault would never pass, and so would block the game."""
         if session := self.get(game):
-            session.close()
+            try:
+                session.close()
+            except (sqlite3.OperationalError, OSError):
+                raise
+            except Exception:
+                log.exception("What a camera has seen could not be stored.")
+                session.leave()
             del self._by_game[game]
             self._database.changes.publish("camera")
-
-    def _is_over(self, game: str, kept_for: timedelta) -> bool:
-        try:
-            with self._database.reading() as db:
-                saved = store.load_game(db, game)
-        except RefusalError as refusal:
-            return refusal.code == "no-game"
-        ended_at = datetime.fromisoformat(saved.rounds[-1].saved_at if saved.rounds else saved.started_at)
-        return saved.game.winner is not None and datetime.now(UTC) - ended_at >= kept_for
-
-
-def _is_forgotten(folder: Path) -> bool:
-    changed_at = max(path.stat().st_mtime for path in (folder, *folder.iterdir()))
-    return wall_time() - changed_at >= KEPT_UNFINISHED.total_seconds() and not any(folder.glob(f"*/{JOURNAL_NAME}"))
 
 
 def _is_following(session: Session) -> bool:

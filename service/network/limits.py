@@ -25,9 +25,10 @@ class Limits:
     """The largest photo, and room for the form around it."""
     json_bytes: int = 2 * MEGABYTE
     frames_bytes: int = 8 * MEGABYTE
+    """For a camera's frames, or a piece of a recording."""
     backup_bytes: int = 4096 * MEGABYTE
     recording_bytes: int = 8192 * MEGABYTE
-    """Like a backup, it is streamed to the disk."""
+    """For all its pieces together."""
     queued_photos: int = 24
     cameras: int = 4
     camera_idle_s: float = 15 * 60
@@ -65,8 +66,7 @@ class Limiter:
 
     def _most_bytes(self, path: str) -> int:
         routes = {
-            r"/internal/video/.+/frames": self._limits.frames_bytes,
-            r"/internal/video/[^/]+/recording": self._limits.recording_bytes,
+            r"/internal/video/.+/(frames|recording)": self._limits.frames_bytes,
             r"/internal/backup": self._limits.backup_bytes,
         }
         return next((most for route, most in routes.items() if re.fullmatch(route, path)), self._limits.json_bytes)

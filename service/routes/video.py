@@ -1,9 +1,7 @@
 """The page's routes for a game's camera: its place, its frames, what it sees, a recording, and the films."""
 
 import asyncio
-import shutil
 from concurrent.futures import Future
-from contextlib import ExitStack
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
@@ -17,25 +15,28 @@ from blitzcam.service.camera.delivery import waiting_round
 from blitzcam.service.camera.film import Jpeg
 from blitzcam.service.camera.frames import MOST_FRAMES_AT_ONCE, decoded, split_frames
 from blitzcam.service.camera.keeping import keep_round
+from blitzcam.service.camera.late_taps import add_late_tap
 from blitzcam.service.camera.recording import RecordingSession
 from blitzcam.service.camera.scenes import Action, Mode, Scene, Waiting, Way
 from blitzcam.service.camera.session import unclaimed
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.state import Id
 from blitzcam.service.routes.dependencies import TheDatabase, TheQueue, TheSessions
-from blitzcam.service.routes.transfers import receive_file
 from blitzcam.service.storage import store
 from blitzcam.vision.tracking import placement
 
 ANSWERED_WITHIN_S = 5.0
 """A tap that is still behind the frames before it by then is acknowledged, and takes its turn later."""
+FILE_NAME = r"^[0-9a-f]{1,60}$"
+"""Of an id that names a file or a folder."""
 
 router = APIRouter()
 
 Seconds = Annotated[float, Field(ge=0, le=1e10)]
 Share = Annotated[float, Query(ge=0, le=1)]
-Folder = Annotated[str, Path(pattern=r"^[0-9a-f]{1,60}$")]
-"""An id that names a folder."""
+Bytes = Annotated[int, Field(ge=0, le=2**53)]
+Folder = Annotated[str, Path(pattern=FILE_NAME)]
+Upload = Annotated[str, Field(pattern=FILE_NAME, description="Chosen by the page, and the same for the same file.")]
 
 _JPEG: dict[int | str, dict[str, object]] = {200: {"content": {"image/jpeg": {}}}}
 
@@ -45,6 +46,14 @@ class Claiming(BaseModel):
     way: Way
     clock: Seconds = Field(description="The time now, on the clock that its frames' times are by.")
     take: bool = Field(default=False, description="Even if that stops another device, or ends a round.")
+
+
+class SentRecording(BaseModel):
+    upload: Upload
+    size: Bytes
+    way: Mode
+    name: str = Field(max_length=300)
+    again: bool = Field(default=False, description="Even if the game has had rounds from this file.")
 
 
 class Filmed(BaseModel):
@@ -59,6 +68,7 @@ class Keeping(BaseModel):
 class Advice(BaseModel):
     code: str
     message: str
+    is_fault: bool
 
 
 class Agreement(BaseModel):
@@ -81,14 +91,14 @@ TheFrames = Annotated[list[Jpeg], Depends(_frames)]
 
 @router.post("/placement")
 async def check_placement(frames: TheFrames, queue: TheQueue) -> list[Advice]:
-    """From about a second of frames. An empty list means that the camera is well placed."""
+    """From about a second of frames. A list with no fault means that the camera is well placed."""
 
     def check() -> list[Advice]:
         pictures = list(decoded(frames))
         if not pictures:
             raise RefusalError(422, "bad-frame", "No frame can be decoded.")
         doubts = placement.placement_doubts([frame for frame in pictures if frame.size == pictures[-1].size])
-        return [Advice(code=doubt.code, message=doubt.message) for doubt in doubts]
+        return [Advice(code=doubt.code, message=doubt.message, is_fault=doubt.needs_review) for doubt in doubts]
 
     return await queue.run(check)
 
@@ -133,11 +143,21 @@ def add_frames(game: str, claim: str, frames: TheFrames, sessions: TheSessions) 
     session.add_frames(claim, frames)
 
 
-@router.post("/video/{game}/actions", status_code=204)
-async def act(game: str, action: Action, sessions: TheSessions) -> None:
-    if not (session := sessions.get(game)):
+@router.post("/video/{game}/actions")
+async def act(game: str, action: Action, database: TheDatabase, sessions: TheSessions) -> bool:
+    """False if it still waits for its turn. Blitz cards left reach their round even after it has ended."""
+
+    def add_late(film: str) -> None:
+        with database.writing() as db:
+            add_late_tap(db, game, film, action)
+
+    session = sessions.get(game)
+    if session and action.film in (None, session.film.id):
+        return await _done_or_queued(session.act(action))
+    if not (action.action == "left" and action.film):
         raise RefusalError(409, "camera-stopped", "No camera is filming this game.")
-    await _done_or_queued(session.act(action))
+    await run_in_threadpool(add_late, action.film)
+    return True
 
 
 @router.get("/video/{game}/picture.jpg", response_class=Response, responses=_JPEG)
@@ -148,17 +168,23 @@ def get_picture(game: str, sessions: TheSessions) -> Response:
     return Response(session.newest.data, media_type="image/jpeg", headers={"Cache-Control": "no-store"})
 
 
+@router.patch("/video/{game}/recording")
+async def add_piece(
+    game: Folder, upload: Upload, size: Bytes, offset: Bytes, request: Request, sessions: TheSessions
+) -> int:
+    """The body is a piece of a video file, and may be empty. The answer is the offset of the next one."""
+    return await run_in_threadpool(sessions.add_piece, game, upload, size, offset, await request.body())
+
+
 @router.post("/video/{game}/recording", status_code=202)
-async def add_recording(
-    game: str, way: Mode, name: Annotated[str, Query(max_length=300)], request: Request, sessions: TheSessions
-) -> None:
-    """The body is a video file. The scene tells how far it has been followed."""
-    path = await run_in_threadpool(sessions.new_upload, game)
-    with ExitStack() as on_failure:
-        on_failure.callback(shutil.rmtree, path.parent, ignore_errors=True)
-        await receive_file(request, path)
-        await run_in_threadpool(sessions.follow_recording, game, path, way, printable(name))
-        on_failure.pop_all()
+def follow_recording(game: Folder, sent: SentRecording, sessions: TheSessions) -> None:
+    """Once all its pieces are here. The scene tells how far it has been followed."""
+    sessions.follow_recording(game, sent.upload, sent.size, sent.way, printable(sent.name), sent.again)
+
+
+@router.delete("/video/{game}/recording", status_code=204)
+def drop_upload(game: Folder, upload: Upload, sessions: TheSessions) -> None:
+    sessions.drop_upload(game, upload)
 
 
 @router.get("/video/{game}/films/{film}/clip.jpg", response_class=Response, responses=_JPEG)
@@ -182,7 +208,8 @@ def keep(game: str, keeping: Keeping, database: TheDatabase, sessions: TheSessio
     return str(keep_round(database.path.parent, sessions.film(game, film), saved_game, saved, review))
 
 
-async def _done_or_queued(job: Future[None]) -> None:
+async def _done_or_queued(job: Future[None]) -> bool:
     await asyncio.wait([waiting := asyncio.wrap_future(job)], timeout=ANSWERED_WITHIN_S)
     if waiting.done():
         waiting.result()
+    return waiting.done()

@@ -1,3 +1,3 @@
-from .scripted import camera, ids, recording, script, sheet
+from .scripted import camera, ids, recording, script, sheet, upload
 
-__all__ = ["camera", "ids", "recording", "script", "sheet"]
+__all__ = ["camera", "ids", "recording", "script", "sheet", "upload"]

@@ -3,6 +3,7 @@
 import time
 from collections import Counter
 from dataclasses import replace
+from secrets import token_hex
 from types import SimpleNamespace
 
 import av
@@ -11,12 +12,15 @@ import numpy as np
 import pytest
 
 from blitzcam import Doubt
+from blitzcam.game.errors import SourceError
 from blitzcam.game.rounds import VideoScore
 from blitzcam.service.camera import playback, session
+from blitzcam.service.camera.films import Films
 from blitzcam.video.results import FollowedRound, Play, Question, Spot, WatchedPile
 from blitzcam.vision.io.frames import Frame
+from blitzcam.vision.io.limits import TooSmallError, reported_as
 from blitzcam.vision.tracking import placement, still
-from blitzcam.vision.tracking.events import Covered, Gap, PlaneFitted
+from blitzcam.vision.tracking.events import CameraLost, Covered, Gap, PlaneFitted
 
 SEATS = "ABCDEFGH"
 PATIENCE_S = 60
@@ -43,6 +47,9 @@ class Script:
         self.photos, self.frames, self.advice = photos, [], ()
         self.tables, self.unseen, self.followers, self.readers = [], [], [], []
         self.view = still.LiveView()
+        self.checks, self.is_too_small = [], False
+        self.shown_in = {}
+        """The table that each frame showed, for when it is followed again."""
 
     def shows(self, phase, *, ends=False, backs=(), left=(), warnings=(), questions=(), **piles):
         """The next frame shows this. A pile is given by its colour, with a seat's letter for each card played to it.
@@ -79,19 +86,27 @@ class ScriptedFollower:
     def __init__(self, script, setup):
         self.script, self.setup, self.mode, self.seats = script, setup, setup.mode, dict(setup.seats)
         self.tracker, self.table, self.phase, self.gaps, self.time, self.began_at = None, None, "deal", (), 0, 0
+        self.is_resumed = False
         script.followers.append(self)
 
     def track(self, frame):
         self.script.frames.append(frame)
         events = [] if self.tracker else [PlaneFitted(frame.time, (), {})]
+        if self.is_resumed and self.table:
+            events.append(CameraLost(frame.time, self.time))
+        self.is_resumed = False
         self.tracker = SimpleNamespace(to_picture=lambda points: np.array(points) + np.array(frame.size) / 2)
-        return events + ([Covered(frame.time, self.script.unseen.pop(0))] if self.script.unseen else [])
+        if frame.time not in self.script.shown_in:
+            self.script.shown_in[frame.time] = [self.script.unseen.pop(0)] if self.script.unseen else []
+        return events + [Covered(frame.time, table) for table in self.script.shown_in[frame.time]]
 
     def read(self, events, time):
         self.time = time
         for event in events:
             if isinstance(event, Gap):
                 self.gaps = (Doubt("video-gap", "The video had a gap."),)
+            elif isinstance(event, CameraLost):
+                self.gaps = (Doubt("camera-moved", "The camera has moved."),)
             elif isinstance(event, Covered):
                 self.began_at = self.began_at if self.table else time
                 self.table = self.script.tables[event.place]
@@ -107,7 +122,7 @@ class ScriptedFollower:
         return ended
 
     def resume(self):
-        self.tracker = None
+        self.tracker, self.is_resumed = None, True
 
     def seat(self, name, degrees):
         self.seats[name] = degrees
@@ -115,8 +130,14 @@ class ScriptedFollower:
     def unseat(self):
         self.seats = {}
 
-    def rescore(self, followed):
-        return self._round(followed.chance_exact)
+    def rescore(self, followed, left=None, pile_total=None):
+        self.script.checks.append((left, pile_total))
+        return self._round(followed.chance_exact) if left is None else followed
+
+    def check_size(self, source):
+        if self.table and self.script.is_too_small:
+            with reported_as(SourceError, source):
+                raise TooSmallError("its cards are 30 pixels long")
 
     def so_far(self):
         return self._round(self.script.tables.index(self.table) if self.table else None)
@@ -198,12 +219,27 @@ class Camera:
         return self.client.post(f"{self.path}/actions", json={"action": action, **details})
 
 
+def crash(camera):
+    """As `kill -9` leaves it: nothing is wound up, and the last line and frame are torn."""
+    lost = camera.session()
+    camera.client.app.state.sessions._by_game.clear()
+    lost.leave()
+    for path in lost.film.folder.iterdir():
+        with path.open("ab") as file:
+            file.write(b'#{"torn and never finished')
+
+
+def shut_down(client):
+    client.portal.call(client.app.state.sessions.close_all)
+
+
 @pytest.fixture
 def script(monkeypatch, photo):
     scripted = Script(photo)
     # On a loaded machine the frames may pause for any length of time.
     monkeypatch.setattr(session, "BLIND_AFTER_S", 1000.0)
     monkeypatch.setattr(playback, "Follower", lambda setup: ScriptedFollower(scripted, setup))
+    monkeypatch.setattr(Films, "new", lambda *given, new=Films.new: scripted.shown_in.clear() or new(*given))
     monkeypatch.setattr(still, "LiveReader", scripted.reader)
     monkeypatch.setattr(placement, "placement_doubts", lambda frames: scripted.advice)
     return scripted
@@ -224,6 +260,33 @@ def recording(tmp_path_factory):
 @pytest.fixture
 def camera(client, game, script):
     return lambda way, **options: Camera(client, game, way, **options)
+
+
+@pytest.fixture
+def upload(client, game):
+    """Gives the answer to the first request that is refused, or else to the last."""
+
+    def uploaded(content, to=client, piece_bytes=50_000, again=False):
+        path, named = f"/internal/video/{game['id']}/recording", {"upload": token_hex(4), "size": len(content)}
+        for offset in range(0, len(content) + 1, piece_bytes):
+            answer = to.patch(path, params=named | {"offset": offset}, content=content[offset : offset + piece_bytes])
+            if answer.is_error:
+                return answer
+        return to.post(path, json=named | {"way": "follow", "name": "søndag.mp4", "again": again})
+
+    return uploaded
+
+
+def followed(client, game):
+    """A recording's progress, once it is done."""
+
+    def progress():
+        now = client.get(f"/internal/video/{game['id']}").json()["scene"]["recording"]
+        return now["done"] and now
+
+    wait_for(progress)
+    client.app.state.sessions.get(game["id"]).run(lambda: None).result()
+    return progress()
 
 
 @pytest.fixture

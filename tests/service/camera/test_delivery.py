@@ -3,10 +3,10 @@
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.service.camera import session
+from blitzcam.service.camera import delivery, session
 from blitzcam.video.results import Question
 
-from .scripted import WHO_SITS_LEFT, asked, jpeg, kinds, refusal
+from .scripted import WHO_SITS_LEFT, Camera, ScriptedFollower, asked, jpeg, kinds, refusal, shut_down
 
 SURE = {"red": "ABA", "left": (0, 4)}
 SURE_SCORES = [(2, 0), (1, 4)]
@@ -103,7 +103,7 @@ def test_a_seat_is_asked_for_again_when_another_camera_takes_over(ids, camera, s
     assert camera("watch", device="laptop", take=True).send()["seat"]["degrees"] == 90
 
 
-def test_a_count_is_saved_when_the_last_leftovers_are_tapped_in(ids, camera, script, sheet):
+def test_a_count_ends_when_the_last_leftovers_are_tapped_in(ids, camera, script, sheet):
     count = camera("count")
     script.shows("sorting", backs=(7, 5))
     count.send()
@@ -111,7 +111,7 @@ def test_a_count_is_saved_when_the_last_leftovers_are_tapped_in(ids, camera, scr
         count.act("next", round=0)
     assert (count.scene["step"], sheet()) == ("leftovers", ([], 0))
     assert refusal(count.act("left", player="nobody", cards=1)) == (409, "changed-elsewhere")
-    for player, cards in (ids[0], 5), (ids[0], 0), (ids[1], 3):
+    for player, cards in (ids[0], 0), (ids[1], 3):
         count.act("left", round=0, player=player, cards=cards)
     assert sheet() == ([[(7, 0), (5, 3)]], 0)
 
@@ -124,6 +124,89 @@ def test_a_count_is_saved_when_the_last_leftovers_are_tapped_in(ids, camera, scr
     script.shows("leftovers", backs=(8, 2))
     count.send()
     assert sheet()[0][1] == [(8, 4), (2, 0)]
+
+
+@pytest.mark.parametrize("was_shown", [True, False])
+def test_the_last_players_zero_ends_a_count_before_the_next_sorting(
+    game, ids, camera, script, sheet, review_of, was_shown
+):
+    count = camera("count")
+    script.shows("sorting" if was_shown else "leftovers", backs=(7, 5))
+    count.send()
+    count.act("left", round=0, player=ids[1], cards=3)
+    if was_shown:
+        assert count.scene["left"] == {ids[0]: 0, ids[1]: 3}
+        script.shows("leftovers", backs=(7, 5))
+        count.send()
+    else:
+        assert sheet() == ([], 1)
+        review_of(game).save()
+    script.shows("sorting", backs=(19, 2))
+    scene = count.send()
+    assert (sheet(), scene["round"], scene["left"]) == (([[(7, 0), (5, 3)]], 0), 1, {})
+
+
+@pytest.mark.parametrize("is_camera_gone", [False, True])
+def test_a_tap_that_comes_late_corrects_its_own_round(client, game, ids, camera, script, sheet, is_camera_gone):
+    count = camera("count")
+    script.shows("sorting", backs=(7, 5))
+    seen = {"film": count.send()["film"], "round": 0, "player": ids[1]}
+    count.act("left", cards=3, **seen)
+    script.shows("leftovers", backs=(7, 5))
+    count.send()
+    if is_camera_gone:
+        shut_down(client)
+    for _ in range(2):
+        assert count.act("left", cards=7, was=3, **seen).json() is True
+        assert sheet() == ([[(7, 0), (5, 7)]], 0)
+
+    count.act("left", cards=9, was=3, **seen)
+    now = client.get(f"/internal/games/{game['id']}").json()
+    assert (sheet()[0], now["unsaved"]) == ([[(7, 0), (5, 7)]], [now["rounds"][0]["id"]])
+    assert refusal(count.act("left", cards=1, **seen | {"round": 5})) == (409, "round-gone")
+
+
+@pytest.mark.parametrize("questions", [[], [WHO_SITS_LEFT]], ids=["in its review", "held for a seat"])
+def test_a_tap_that_comes_late_reaches_a_round_that_waits(game, ids, camera, script, review_of, questions):
+    follow = camera("follow")
+    script.ends(red="A?A", left=(0, None), questions=questions)
+    follow.send()
+    follow.act("left", round=0, player=ids[1], cards=7)
+    follow.act("seat", degrees=90)
+    assert (review_of(game).review["blitz_left"], follow.scene["left"]) == ({ids[1]: 7}, {})
+
+
+def test_only_what_the_drivers_verdict_passes_is_saved_with_no_tap(game, camera, script, sheet, review_of):
+    script.ends(backs=(7, 5), left=(0, 3), warnings=[Doubt("one-witness", "")])
+    camera("count").send()
+    reviewing = review_of(game)
+    (photo,) = reviewing.review["photos"].values()
+    assert (sheet(), asked(reviewing), photo["notes"]) == (([], 1), [], ["one-witness"])
+    reviewing.save()
+    assert sheet() == ([[(7, 0), (5, 3)]], 0)
+
+
+@pytest.mark.parametrize("broken", [(delivery, "marked"), (ScriptedFollower, "finish")], ids=["marking", "ending"])
+def test_a_round_that_fails_is_set_aside_with_its_counts(game, camera, script, sheet, review_of, monkeypatch, broken):
+    follow = camera("follow")
+    script.shows("blitz", **SURE)
+    follow.send()
+    with monkeypatch.context() as patch:
+        patch.setattr(*broken, lambda *given: 1 / 0)
+        assert follow.act("end").is_success
+    script.ends(blue="BB", left=(5, 0))
+    follow.send()
+    reviewing = review_of(game)
+    assert (asked(reviewing), follow.filmed["question"]["rounds"]) == (["set-aside"], 2)
+    reviewing.save("set-aside")
+    assert (follow.scene["cards"], sheet()) == (0, ([SURE_SCORES, [(0, 5), (2, 0)]], 0))
+
+
+def test_a_question_with_nothing_to_point_at_is_still_asked(game, camera, script, review_of):
+    questions = [Question("centre"), Question("centre", ("B",))]
+    script.ends(backs=(2, 1), left=(0, 4), warnings=[Doubt("unsure-deal", "")], questions=questions)
+    camera("count").send()
+    assert [bool(question["mark"]) for question in review_of(game).review["questions"].values()] == [True, False]
 
 
 def test_ending_a_count_keeps_the_blitz_cards_that_were_counted(game, camera, script, review_of, ids):
@@ -139,6 +222,7 @@ def test_a_photo_of_the_piles_checks_a_count(game, camera, script, sheet, review
     script.ends(backs=(4, 4), left=(0, 3))
     camera("count").send()
     assert (kinds(review_of(game)), review_of(game).save().json()["doubts"]) == (["backs", "piles"], ["count-mismatch"])
+    assert script.checks == [({}, 9)]
 
 
 @pytest.mark.parametrize("stops", [False, True])
@@ -200,3 +284,10 @@ def test_decks_that_are_swapped_in_mid_round_take_their_cards_along(client, game
     reviewing = review_of(game)
     assert {mark["owner"]: mark["cards"] for mark in reviewing.review["marks"].values()} == {ids[0]: 5, ids[1]: 7}
     assert (asked(reviewing), script.followers[-1].setup.players[ids[0]]) == (["other-players"], ben["deck"])
+
+
+def test_the_live_points_follow_a_players_own_rule(client, script):
+    players = [{"name": "Anna"}, {"name": "Ben", "never_negative": True}, {"name": "Cy"}]
+    game = client.post("/api/games", json={"players": players}).json()
+    script.shows("blitz", red="ABA", left=(0, 4, 2))
+    assert list(Camera(client, game, "follow").send()["points"].values()) == [2, 0, -4]

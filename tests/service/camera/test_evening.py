@@ -1,40 +1,140 @@
-"""The real driver behind the service, on a simulated tracker's events."""
+"""The real driver behind the service, on a tracker's events: simulated ones, and those of a rendered film."""
 
+import lzma
+import random
+from datetime import timedelta
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 from blitzcam.datasets.video.simulation import evening, noisy_events
 from blitzcam.datasets.video.simulation.readings import Noise
 from blitzcam.service.camera import session
 from blitzcam.video.following import Follower
+from blitzcam.video.journal import from_line
+from blitzcam.vision.tracking.events import Gap
 
-from .scripted import Camera, jpeg
+from .scripted import Camera, asked, crash, jpeg, shut_down
 
 STEP_S = 0.5
+FILMED = Path(__file__).parents[2] / "vision" / "rounds" / "round-1011.events.xz"
+FILMED_SCORES = {"yellow-carriage": (6, 7), "red-plow": (9, 0), "blue-pump": (5, 9), "green-pail": (3, 7)}
+FILMED_PLAYERS = [{"name": deck, "deck": deck} for deck in FILMED_SCORES]
 
 
-def test_three_rounds_are_saved_with_no_tap(client, monkeypatch):
-    script = evening(1, players=3, rounds=3, tidy=True, stalled=False, stuck=False)
-    coming = noisy_events(script, noise=Noise.none())
+@pytest.fixture
+def tracker_sees(monkeypatch):
+    """Each frame then gives the events since its tracker's last. A new tracker misses all that came before it."""
 
-    def track(follower, frame):
-        follower.tracker = SimpleNamespace(to_picture=np.array, finish=list)
-        events = []
-        while coming and coming[0][0] <= frame.time:
-            events += coming.pop(0)[1]
-        return events
+    def sees(events):
+        def track(follower, frame):
+            since = follower.tracker.time if follower.tracker else frame.time - 2 * STEP_S
+            follower.tracker = SimpleNamespace(to_picture=np.array, finish=list, time=frame.time)
+            gap = [Gap(frame.time, since)] * (frame.time > since + 3 * STEP_S)
+            return gap + [event for time, some in events if since < time <= frame.time for event in some]
 
-    monkeypatch.setattr(Follower, "track", track)
+        monkeypatch.setattr(Follower, "track", track)
+
     monkeypatch.setattr(session, "BLIND_AFTER_S", 1000.0)
+    # The film's time is then that of its frames alone, however slow the machine is.
+    monkeypatch.setattr(session, "wall_time", lambda: 0)
+    return sees
+
+
+@pytest.fixture
+def filmed_game(client, tracker_sees):
+    tracker_sees([from_line(line) for line in lzma.decompress(FILMED.read_bytes()).decode().splitlines()])
+    return client.post("/api/games", json={"players": FILMED_PLAYERS}).json()
+
+
+def film(camera, seconds):
+    times = camera.time + np.arange(STEP_S, seconds + STEP_S, STEP_S)
+    for batch in np.array_split(times, len(times) // 39 + 1):
+        camera.post(*[jpeg(160, 120)] * len(batch), times=batch.tolist()).raise_for_status()
+    camera.time = times[-1]
+    return camera.scene
+
+
+def scores(client, game):
+    rounds = client.get(f"/api/games/{game['id']}").json()["rounds"]
+    return [[(score["centre"], score["blitz_left"]) for score in each["scores"]] for each in rounds]
+
+
+def test_a_round_is_saved_with_no_tap_only_if_its_blitz_cards_were_tapped_in(client, tracker_sees, review_of):
+    script = evening(1, players=3, rounds=3, tidy=True, stalled=False, stuck=False)
+    tracker_sees(noisy_events(script, noise=Noise.none()))
+    truth = [list(zip(true.centre, true.blitz_left, strict=True)) for true in script.rounds]
     players = [{"name": seat.name, "deck": seat.deck} for seat in script.seats]
     game = client.post("/api/games", json={"players": players, "target": 999}).json()
     camera = Camera(client, game, "follow")
-    times = camera.time + np.arange(STEP_S, script.seconds + 15, STEP_S)
-    for batch in np.array_split(times, len(times) // 39 + 1):
-        camera.send(*[jpeg(160, 120)] * len(batch), times=batch.tolist())
+    for player, (_, cards) in zip(game["players"], truth[0], strict=True):
+        camera.act("left", player=player["id"], cards=cards)
+    film(camera, script.seconds + 15)
+    assert (scores(client, game), camera.filmed["question"]["rounds"]) == (truth[:1], 2)
+    for _ in truth[1:]:
+        reviewing = review_of(game)
+        reviewing.save(*asked(reviewing))
+    assert scores(client, game) == truth
 
-    rounds = client.get(f"/api/games/{game['id']}").json()["rounds"]
-    assert [[(score["centre"], score["blitz_left"]) for score in each["scores"]] for each in rounds] == [
-        list(zip(true.centre, true.blitz_left, strict=True)) for true in script.rounds
-    ]
+
+def test_a_table_that_is_only_dealt_shows_no_cards(client, filmed_game):
+    camera = Camera(client, filmed_game, "follow")
+    for _ in range(4):
+        scene = film(camera, STEP_S)
+        piles = [spot for spot in scene["spots"] if spot["dutch"]]
+        assert (scene["cards"], scene["total"], scene["under_way"], piles) == (0, None, False, [])
+    assert film(camera, 6)["cards"] == 4
+
+
+def test_a_restart_that_loses_no_frame_changes_nothing(client, connect, filmed_game, review_of):
+    def outcome(game, scene):
+        reviewing = review_of(game)
+        reviewing.save(*asked(reviewing))
+        return scene["alerts"], asked(reviewing), scores(client, game)
+
+    calm_game = client.post("/api/games", json={"players": FILMED_PLAYERS}).json()
+    calm = outcome(calm_game, film(Camera(client, calm_game, "follow"), 81))
+    film(Camera(client, filmed_game, "follow"), 12)
+    shut_down(client)
+    film(camera := Camera(connect(), filmed_game, "follow"), 8)
+    crash(camera)
+    assert outcome(filmed_game, film(Camera(connect(), filmed_game, "follow"), 61)) == calm
+    assert calm[2] == [list(FILMED_SCORES.values())]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_round_that_is_ended_at_any_moment_arrives_once(client, connect, filmed_game, review_of, caplog, seed):
+    rng, camera = random.Random(seed), Camera(client, filmed_game, "follow")
+    film(camera, rng.uniform(6, 30))
+    for mishap in rng.sample(["reload", "cut", "kill", "restart"], rng.randint(0, 3)):
+        if mishap == "cut":
+            camera.time += rng.uniform(2, 6)
+        elif mishap == "reload":
+            camera = Camera(camera.client, filmed_game, "follow")
+        else:
+            crash(camera) if mishap == "kill" else shut_down(camera.client)
+            camera = Camera(connect(), filmed_game, "follow")
+        if rng.random() < 0.6:
+            film(camera, rng.uniform(0.5, 8))
+
+    ending = ["tap", "stop", "read", "walk away"][seed % 4]
+    for _ in range(2):
+        if ending == "tap":
+            assert camera.act("end", round=0).is_success
+        elif ending == "stop":
+            assert camera.client.delete(camera.path).is_success
+        elif ending == "read":
+            assert Camera(camera.client, filmed_game, "live", take=True).answer.is_success
+        elif camera.scene:
+            camera.session().used_at = -1e9
+            camera.client.app.state.sessions.sweep(timedelta(0))
+    if camera.scene:
+        crash(camera)
+
+    filmed = Camera(connect(), filmed_game, "follow").filmed
+    waiting = filmed["question"]["rounds"] if filmed["question"] else 0
+    assert (len(scores(client, filmed_game)) + waiting, filmed["scene"]["under_way"]) == (1, False)
+    assert review_of(filmed_game).review["plays"]
+    assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []

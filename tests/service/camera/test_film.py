@@ -1,20 +1,18 @@
-"""The film on disk, and what is made of it: clips, a kept round, and an uploaded recording's rounds."""
+"""The film on disk, and what is made of it: clips, and a kept round."""
 
 import json
 import os
-import threading
 from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 
-from blitzcam.service.camera import film as films
+from blitzcam.service.camera import disk
 from blitzcam.service.camera.film import Film, Jpeg
-from blitzcam.service.network.limits import Limits
 from blitzcam.vision.io.sources import open_source
 
-from .scripted import ScriptedFollower, asked, jpeg, refusal, wait_for
+from .scripted import jpeg, refusal
 
 SURE = {"red": "ABA", "left": (0, 4)}
 
@@ -23,25 +21,6 @@ SURE = {"red": "ABA", "left": (0, 4)}
 def film(tmp_path):
     (tmp_path / "game" / "film").mkdir(parents=True)
     return Film(tmp_path / "game" / "film")
-
-
-@pytest.fixture
-def upload(client, game, script):
-    def uploaded(content, to=client):
-        path = f"/internal/video/{game['id']}"
-        return to.post(f"{path}/recording", params={"way": "follow", "name": "søndag.mp4"}, content=content)
-
-    return uploaded
-
-
-def followed(client, game):
-    def progress():
-        now = client.get(f"/internal/video/{game['id']}").json()["scene"]["recording"]
-        return now["done"] and now
-
-    wait_for(progress)
-    client.app.state.sessions.get(game["id"]).run(lambda: None).result()
-    return progress()
 
 
 def test_any_stretch_is_read_back_whole(film):
@@ -53,7 +32,7 @@ def test_any_stretch_is_read_back_whole(film):
 
 
 def test_the_oldest_film_makes_room_but_not_what_may_be_unread(film, monkeypatch):
-    monkeypatch.setattr(films, "MOST_FILM_BYTES", 2500)
+    monkeypatch.setattr(disk, "MOST_FILM_BYTES", 2500)
     for second in range(0, 25, 5):
         film.add([Jpeg(second, bytes(1000))])
     assert len(list(film.frames())) == 5
@@ -96,58 +75,3 @@ def test_a_kept_round_has_its_film_and_the_corrected_scores(client, home, game, 
     for path in home.glob("films/*/*/*.frames"):
         path.unlink()
     assert refusal(client.post(f"{follow.path}/kept", json={"round": saved})) == (404, "no-film")
-
-
-def test_a_recordings_rounds_wait_in_the_review(client, home, game, script, upload, recording, sheet, review_of):
-    script.ends(**SURE)
-    script.shows("blitz", blue="BB", left=(5, 0))
-    assert upload(recording).status_code == 202
-    assert followed(client, game) == {"share": 1, "rounds": 2, "done": True, "trouble": None}
-    assert (len(script.frames), sheet(), list(home.glob("films/*/*/recording"))) == (30, ([], 2), [])
-    for _ in range(2):
-        review_of(game).save()
-    assert sheet() == ([[(2, 0), (1, 4)], [(0, 5), (2, 0)]], 0)
-
-
-def test_a_truncated_recording_is_named_and_its_round_asked_about(client, game, script, upload, recording, review_of):
-    script.shows("blitz", **SURE)
-    upload(recording[: len(recording) // 2])
-    assert followed(client, game)["trouble"]["message"].startswith("søndag.mp4: the video file is truncated")
-    assert asked(review_of(game)) == ["video-gap"]
-
-
-def test_a_file_that_is_no_video_is_refused_by_its_cause(client, home, game, upload):
-    for content, cause in (b"", "empty"), (b"%PDF-1.7", "PDF"), (jpeg(), "photo"):
-        upload(content)
-        assert cause in followed(client, game)["trouble"]["message"]
-    assert list(home.glob("films/*/*/recording")) == []
-
-
-def test_a_recording_over_the_limit_leaves_nothing(connect, home, upload, recording):
-    response = upload(iter([recording] * 2), to=connect(limits=Limits(recording_bytes=len(recording))))
-    assert (refusal(response), list(home.glob("films/*/*"))) == ((413, "too-large"), [])
-
-
-def test_a_recording_can_be_cancelled_and_keeps_cameras_out(
-    client, game, camera, script, upload, recording, sheet, monkeypatch
-):
-    released, track = threading.Event(), ScriptedFollower.track
-    monkeypatch.setattr(ScriptedFollower, "track", lambda *given: released.wait(60) and track(*given))
-    script.shows("play", red="AB")
-    upload(recording)
-    assert refusal(camera("follow", take=True).answer) == refusal(upload(recording)) == (409, "camera-in-use")
-    client.delete(f"/internal/video/{game['id']}")
-    released.set()
-    assert (followed(client, game)["rounds"], len(script.frames) <= 1, sheet()) == (0, True, ([], 0))
-
-
-def test_a_recording_is_followed_again_after_a_crash(client, connect, game, script, upload, recording, sheet):
-    script.ends(**SURE)
-    upload(recording)
-    followed(client, game)
-    lost = client.app.state.sessions._by_game.pop(game["id"])
-    lost.leave()
-    (lost.film.folder / "recording").write_bytes(recording)
-    script.ends(**SURE)
-    script.ends(blue="BB", left=(5, 0))
-    assert (followed(connect(), game)["rounds"], sheet()) == (2, ([], 2))

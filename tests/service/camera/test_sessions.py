@@ -1,10 +1,8 @@
 """Who has a game's camera, what becomes of its frames, and what outlasts a crash."""
 
-import os
 import shutil
 import sqlite3
 import threading
-import time
 from datetime import timedelta
 
 import numpy as np
@@ -16,7 +14,7 @@ from blitzcam.service.camera.following import Following
 from blitzcam.service.network.limits import Limits
 from blitzcam.service.storage import drafts
 
-from .scripted import Camera, ScriptedFollower, asked, jpeg, refusal, wait_for
+from .scripted import Camera, ScriptedFollower, asked, crash, jpeg, refusal, shut_down, wait_for
 
 
 @pytest.fixture
@@ -26,16 +24,6 @@ def slow(monkeypatch):
     monkeypatch.setattr(ScriptedFollower, "track", lambda *given: released.wait(60) and track(*given))
     yield released
     released.set()
-
-
-def crash(camera):
-    """As `kill -9` leaves it: nothing is wound up, and the last line and frame are torn."""
-    lost = camera.session()
-    camera.client.app.state.sessions._by_game.clear()
-    lost.leave()
-    for path in lost.film.folder.iterdir():
-        with path.open("ab") as file:
-            file.write(b'#{"torn and never finished')
 
 
 def test_a_bad_frame_is_refused_and_the_count_goes_on(camera, script):
@@ -64,7 +52,7 @@ def test_a_slow_computer_loses_no_frame_and_a_tap_waits_its_turn(client, camera,
     script.shows("blitz", red="ABA", left=(0, 4))
     for _ in range(4):
         assert follow.post(*[jpeg()] * 25).status_code == 204
-    assert follow.act("end").status_code == 204
+    assert follow.act("end").json() is False
     assert client.get(follow.path).json()["scene"]["behind_s"] >= 3
     slow.set()
     assert follow.scene["behind_s"] == 0
@@ -151,7 +139,7 @@ def test_a_crash_loses_no_card_and_doubles_no_round(connect, game, ids, camera, 
     crash(follow)
     restarted = connect()
     scene = restarted.get(follow.path).json()["scene"]
-    assert (list(scene["counts"].values()), scene["left"], scene["filming"]) == ([1, 3], {ids[0]: 6}, False)
+    assert (list(scene["counts"].values()), scene["left"][ids[0]], scene["filming"]) == ([1, 3], 6, False)
     follow.client = restarted
     assert refusal(follow.post()) == (409, "camera-unclaimed")
     script.ends(blue="BBBA", left=(None, 0))
@@ -173,11 +161,46 @@ def test_frames_that_were_waiting_at_a_crash_are_followed_after_it(connect, home
     assert wait_for(lambda: len(script.frames) == 5)
 
 
+def test_a_later_round_is_followed_again_with_its_taps(connect, game, ids, camera, script, sheet):
+    follow = camera("follow")
+    script.ends(red="ABA", left=(0, 4))
+    follow.send(*[jpeg()] * 3)
+    script.shows("play", blue="BA")
+    follow.send()
+    follow.act("end")
+    follow.act("play-on", draft=follow.scene["resumable"])
+    follow.act("left", player=ids[0], cards=6)
+    script.shows("blitz", blue="BAB")
+    follow.send()
+    for _ in range(2):
+        crash(follow)
+        script.frames.clear()
+        follow = Camera(connect(), game, "follow")
+        scene = follow.scene
+        assert (len(script.frames), scene["cards"], scene["left"][ids[0]], scene["alerts"]) == (4, 3, 6, [])
+    follow.act("end", round=follow.send()["round"])
+    assert sheet() == ([[(2, 0), (1, 4)], [(1, 6), (2, 0)]], 0)
+
+
+def test_a_restart_that_loses_frames_is_named_as_the_cause(connect, home, game, camera, script, review_of):
+    follow = camera("follow")
+    script.shows("play", red="AB")
+    follow.send()
+    crash(follow)
+    for path in home.glob("films/*/*/*.frames"):
+        path.unlink()
+    follow = Camera(connect(), game, "follow")
+    assert [alert["code"] for alert in follow.send()["alerts"]] == ["restarted"]
+    script.ends(red="ABA", left=(0, 4))
+    follow.send()
+    assert asked(review_of(game)) == ["restarted"]
+
+
 def test_a_shutdown_leaves_a_round_under_way(connect, client, game, camera, script, sheet):
     watch = camera("watch")
     script.shows("play", red="ABA")
     watch.send()
-    client.portal.call(client.app.state.sessions.close_all)
+    shut_down(client)
     assert (sheet(), Camera(connect(), game, "watch").send()["cards"]) == (([], 0), 3)
 
 
@@ -228,42 +251,13 @@ def test_a_recogniser_that_fails_says_so_and_can_be_tried_again(camera, script, 
     assert camera("follow").send()["cards"] == 1
 
 
-def test_a_camera_stops_with_its_game_and_the_film_goes(client, home, game, camera, script):
-    follow, sessions = camera("follow"), client.app.state.sessions
-    for _ in range(2):
-        script.ends(backs=(39, 2), left=(0, 4))
-        follow.send()
-    assert refusal(follow.post()) == (409, "game-over")
-    sessions.sweep(timedelta(minutes=10))
-    assert list(home.glob("films/*/*/*.frames"))
-    sessions.sweep(timedelta(0))
-    assert (list(home.glob("films/*")), follow.scene) == ([], None)
-
-
-def test_the_film_of_an_unfinished_game_goes_after_a_day(client, home, camera):
-    follow = camera("follow")
-    follow.send()
-    follow.session().used_at = -1e9
-    client.app.state.sessions.sweep(timedelta(0))
-    assert list(home.glob("films/*/*/*.frames"))
-    for path in home.glob("films/**"):
-        os.utime(path, (time.time() - 25 * 3600,) * 2)
-    client.app.state.sessions.sweep(timedelta(0))
-    assert list(home.glob("films/*")) == []
-
-
-def test_a_deleted_game_takes_its_film_along(client, home, game, camera):
-    camera("follow").send()
-    client.delete(f"/internal/games/{game['id']}")
-    client.app.state.sessions.sweep(timedelta(minutes=10))
-    assert list(home.glob("films/*")) == []
-
-
 def test_placement_gives_the_advice(client, camera, script):
     script.advice = (Doubt("glare", "Move the lamp."),)
     camera("live")
     frames = {"params": {"time": [1, 2], "length": [len(jpeg())] * 2}, "content": jpeg() * 2}
-    assert client.post("/internal/placement", **frames).json() == [{"code": "glare", "message": "Move the lamp."}]
+    assert client.post("/internal/placement", **frames).json() == [
+        {"code": "glare", "message": "Move the lamp.", "is_fault": True}
+    ]
 
 
 def test_a_session_that_has_just_ended_does_not_stop_the_others_clock(camera, monkeypatch):

@@ -15,7 +15,7 @@ LIMITS = Limits(json_bytes=10, frames_bytes=20, upload_bytes=30, backup_bytes=40
         ("/api/read", 30),
         ("/internal/decks/outlines", 30),
         ("/internal/backup", 40),
-        ("/internal/video/game/recording", 50),
+        ("/internal/video/game/recording", 20),
     ],
 )
 def test_each_kind_of_upload_has_its_own_limit(path, most_bytes):

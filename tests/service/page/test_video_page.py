@@ -10,7 +10,7 @@ import pytest
 from blitzcam import Doubt
 from blitzcam.datasets.evaluation.service.running import running_service
 from blitzcam.game.cards import PACKS
-from tests.service.camera.scripted import WHO_SITS_LEFT, recording, script, wait_for
+from tests.service.camera.scripted import WHO_SITS_LEFT, jpeg, recording, script, wait_for
 
 __all__ = ["recording", "script"]
 
@@ -172,8 +172,11 @@ def test_four_players_are_counted_in_five_taps(site, open_phone, script, are_sta
     anna, *others = [page.get_by_role("radiogroup", name=f"Blitz cards left: {name}") for name in NAMES]
     for keys, cards in zip(others, "351", strict=True):
         keys.get_by_label(cards, exact=True).tap()
-    expect(anna.get_by_label("0", exact=True)).to_be_checked()
-    (anna.get_by_label("0", exact=True) if are_stacks_cleared else page.get_by_role("button", name="Done")).tap()
+    if are_stacks_cleared:
+        expect(page.locator(".score-row input.blitz_left").first).to_have_value("0")
+    else:
+        expect(anna.get_by_label("0", exact=True)).to_be_checked()
+    press(page, "Save" if are_stacks_cleared else "Done")
     expect_heading(page, "Round 2")
     assert (saved(site, game), page.evaluate("taps")) == ([[(17, 0), (9, 3), (12, 5), (6, 1)]], 5)
 
@@ -273,18 +276,26 @@ def test_set_up_advises_and_read_goes_on_until_the_total_is_found(url, open_phon
 
 
 def test_a_recording_is_uploaded_and_its_round_reviewed(url, open_phone, script, recording):
-    page = open_phone(url)
-    script.ends(backs=(7, 5))
+    """The device's own camera is on at first, with nothing counted."""
+    page = open_phone(f"{url}/video/count")
+    wait_for(lambda: script.frames)
+    page.goto(url)
     for button, content, words in [
         ("Upload", b"%PDF-1.7", "kveld.mp4: this is a PDF"),
+        ("Choose a video", jpeg(), "That is a photo, not a video."),
         ("Choose a video", recording, "1 round was found"),
+        ("Choose a video", recording, "has been scored in this game already"),
     ]:
+        if words == "1 round was found":
+            script.ends(backs=(7, 5))
         with page.expect_file_chooser() as chooser:
             press(page, button)
         chooser.value.set_files({"name": "kveld.mp4", "mimeType": "video/mp4", "buffer": content})
         expect(page.locator(".recording")).to_contain_text(words)
+    press(page, "Cancel")
     press(page, "Review the round", "link")
     expect(page.get_by_label("Centre cards: Ben")).to_have_value("5")
+    expect(page.get_by_role("button", name="We are still playing")).to_have_count(0)
 
 
 def test_a_camera_that_cannot_be_had_is_explained_in_norwegian(site, game, url, open_phone):

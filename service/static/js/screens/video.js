@@ -7,17 +7,18 @@ import { once, titleBar } from "../parts/controls.js";
 import { confirmed } from "../parts/dialogs.js";
 import { offerSecurePage } from "../parts/joining.js";
 import { announce } from "../parts/notices.js";
-import { act, stopFilming } from "../video/actions.js";
+import { stopFilming } from "../video/actions.js";
 import { hasLiveCamera } from "../video/camera.js";
 import { capture, thisDevice } from "../video/capture.js";
 import { filmedGame, roundNumber } from "../video/filmed.js";
-import { leftoverKeys } from "../video/leftovers.js";
+import { leftoverKeys, tappedLeft } from "../video/leftovers.js";
 import { lastWay, rememberWay, WAYS } from "../video/memory.js";
-import { recordingPanel, upload } from "../video/recording.js";
+import { recordingPanel } from "../video/recording.js";
 import { placementCheck, setupView } from "../video/setup.js";
 import { stage } from "../video/stage.js";
 import { stepView } from "../video/steps.js";
 import { alertBanner, alertCodes } from "../video/tallies.js";
+import { upload } from "../video/upload.js";
 import { t } from "../words.js";
 
 const TABS = ["setup", ...WAYS, "recording"];
@@ -38,7 +39,7 @@ export async function videoScreen(signal, gameId, asked) {
   const [drawWords, drawBody, drawAlerts, drawLinks, drawButton] = [words, body, alerts, links, button].map(
     whenChanged,
   );
-  const keys = leftoverKeys((player, cards) => act(filmed, "left", { player, cards }));
+  const keys = leftoverKeys((player, cards) => tappedLeft.add(gameId, filmed.scene, player, cards));
   const running = h("section.panel.running", words, body, keys.element, alerts);
   const actionBar = h("div.action-bar", button);
   const [picture, recording] = [stage(signal, gameId), way === "recording" && recordingPanel(gameId)];
@@ -150,7 +151,7 @@ export async function videoScreen(signal, gameId, asked) {
     if (isFirst) begin(false);
     update();
   });
-  for (const source of [capture, upload]) source.addEventListener("change", update, { signal });
+  for (const source of [capture, upload, tappedLeft]) source.addEventListener("change", update, { signal });
   const speak = () => {
     if (summary && summary !== spoken) announce(summary);
     spoken = summary;

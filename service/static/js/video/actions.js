@@ -6,19 +6,21 @@ import { confirmed } from "../parts/dialogs.js";
 import { t } from "../words.js";
 import { capture } from "./capture.js";
 import { videoPath } from "./filmed.js";
+import { tappedLeft } from "./leftovers.js";
 
 /**
  * The round on the screen goes with it, so that a tap for one that has ended meanwhile does nothing.
  * @param {import("./filmed.js").Filmed} filmed
  */
 export async function act({ game, scene }, action, details = {}) {
+  await tappedLeft.send();
   if (capture.gameId === game.id) await capture.flush();
-  await call("POST", `${videoPath(game.id)}/actions`, { action, round: scene.round, ...details });
+  await call("POST", `${videoPath(game.id)}/actions`, { action, film: scene.film, round: scene.round, ...details });
 }
 
 /**
  * Asks first if that ends a round. Resolves to whether the camera was stopped.
- * @param {import("./filmed.js").Filmed} filmed
+ * @param {{game: {id: string}, scene: any}} filmed
  */
 export async function stopFilming({ game, scene }) {
   const ask = () => confirmed(t("video.stop-ask"), [t("video.stop-hint")], t("video.stop"), { no: t("video.go-on") });

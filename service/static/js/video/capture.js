@@ -7,11 +7,12 @@ import { Backlog, packed } from "./backlog.js";
 import { Camera } from "./camera.js";
 import { videoPath } from "./filmed.js";
 import { Frames } from "./frames.js";
+import { tappedLeft } from "./leftovers.js";
 import { clock } from "./pictures.js";
 
-/** The whole table needs the pixels, and sorting needs the frames. */
+/** The whole table needs the pixels, and sorting needs the frames. A place is judged by the most pixels. */
 const FORMATS = {
-  setup: { rate: 30, side: 1280 },
+  setup: { rate: 15, side: 1920 },
   follow: { rate: 15, side: 1920 },
   watch: { rate: 15, side: 1920 },
   count: { rate: 30, side: 1280 },
@@ -136,6 +137,8 @@ class Capture extends EventTarget {
       const frames = backlog.batch();
       const [query, body] = packed(frames);
       try {
+        // The frames that waited may end a round, which must have its numbers by then.
+        if (this.trouble) await tappedLeft.send();
         claim ??= await call("PUT", path, { device: thisDevice, way, take, clock: clock() });
         take = false;
         await call("POST", `${path}/frames?claim=${claim}&${query}`, body);

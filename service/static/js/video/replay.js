@@ -8,9 +8,11 @@ import { badge } from "../parts/badges.js";
 import { once } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
-import { t } from "../words.js";
+import { ownerButtons } from "../review/answers.js";
+import { explained, t } from "../words.js";
 import { clipPlayer } from "./clip.js";
 import { cardName, videoPath } from "./filmed.js";
+import { givePlay } from "./giving.js";
 
 /** The slow-motion clip of a play, or null if its round has no film. */
 export function clipOf(gameId, review, play) {
@@ -23,7 +25,8 @@ export function clipOf(gameId, review, play) {
 export function filmPanel(signal, draft) {
   const [playOn, list, keeping] = [h("div.stack"), h("div.stack"), h("div.stack", { role: "status" })];
   const element = h("section.panel.film", playOn, list, keeping);
-  const [drawPlayOn, drawList, drawKeeping] = [playOn, list, keeping].map(whenChanged);
+  const notes = h("div.film-notes");
+  const [drawPlayOn, drawList, drawKeeping, drawNotes] = [playOn, list, keeping, notes].map(whenChanged);
 
   async function learnWhetherResumable() {
     const { scene } = await get(videoPath(draft.game));
@@ -59,8 +62,12 @@ export function filmPanel(signal, draft) {
   function update(players) {
     const { review } = draft;
     element.hidden = !Object.values(review.photos).some((photo) => photo.film);
+    const lines = draft.round ? [] : noteLines(review, players);
+    notes.hidden = lines.length === 0;
+    drawNotes(lines, () => h("p.banner", icon("help"), h("span", lines.join(" "))));
     if (element.hidden) return;
-    const plays = Object.values(review.plays)
+    const plays = Object.entries(review.plays)
+      .map(([id, play]) => ({ ...play, id }))
       .filter((play) => typeof play.time === "number")
       .sort((a, b) => a.time - b.time);
     drawList([plays, players], () => plays.length > 0 && replay(draft, plays, players));
@@ -68,7 +75,21 @@ export function filmPanel(signal, draft) {
   }
 
   if (!draft.round) keepFresh(signal, learnWhetherResumable).catch(() => {});
-  return { element, update };
+  return { element, notes, update };
+}
+
+/** Why the round waits though it asks nothing, and where the numbers that nobody has typed may lie. */
+function noteLines(review, players) {
+  const last = Object.values(review.photos)
+    .filter((photo) => photo.film)
+    .sort((a, b) => a.order - b.order)
+    .at(-1);
+  const ranges = players.flatMap(({ id, name }) =>
+    Object.entries(last?.ranges?.[id] ?? {})
+      .filter(([part]) => !(id in review[part] || id in review.points))
+      .map(([part, [least, most]]) => t(`range.${part}`, { name, least, most })),
+  );
+  return [...(last?.notes ?? []).map((code) => explained("advice", { code })), ...ranges];
 }
 
 function replay(draft, plays, players) {
@@ -104,9 +125,16 @@ function replay(draft, plays, players) {
   ];
 }
 
-/** Any card of the pile can be picked. */
+/** Any card of the pile can be picked, and given to another player. */
 function whoWasFirst(draft, pile, first, players) {
-  const [clip, cards] = [h("div.stack"), h("div.played-cards")];
+  const [clip, cards, owners] = [h("div.stack"), h("div.played-cards"), h("div.stack")];
+  const showOwner = ({ id }) => {
+    const give = (player) => {
+      draft.edit((review) => givePlay(review, id, player));
+      showOwner({ id });
+    };
+    redraw(owners, h("p", t("replay.counts-for")), ownerButtons(players, draft.review.plays[id]?.player, give, "give"));
+  };
   const show = (play) => {
     const card = (each) =>
       h(
@@ -119,15 +147,12 @@ function whoWasFirst(draft, pile, first, players) {
         },
         each.number,
       );
-    redraw(
-      clip,
-      clipOf(draft.game, draft.review, play),
-      h("p.played-by", t("replay.counts-for"), playedBy(play, players)),
-    );
+    redraw(clip, clipOf(draft.game, draft.review, play));
+    showOwner(play);
     redraw(cards, pile.map(card));
   };
   show(first);
-  return openDialog(t("replay.first"), () => [clip, cards]);
+  return openDialog(t("replay.first"), () => [clip, cards, owners]);
 }
 
 function playedBy(play, players) {

@@ -24,7 +24,7 @@ const PLACES = {
 
 /** Checks again and again until `signal` is aborted, and calls `onChange` when there is news. */
 export function placementCheck(signal, onChange) {
-  /** @type {string[] | null} */
+  /** @type {{code: string, text: string, isFault: boolean}[] | null} */
   let advice = null;
 
   async function check() {
@@ -34,12 +34,15 @@ export function placementCheck(signal, onChange) {
     if (!isEnough || clock() - (frames.at(-1)?.time ?? 0) > STALE_S) return null;
     const [query, body] = packed(capture.recent.batch());
     const doubts = await call("POST", `/internal/placement?${query}`, body);
-    return doubts.map((doubt) => explained("placing", doubt));
+    return doubts.map((doubt) => ({ code: doubt.code, text: explained("placing", doubt), isFault: doubt.is_fault }));
   }
 
   (async () => {
     for (await pause(CHECK_GAP_MS); !signal.aborted; await pause(CHECK_GAP_MS)) {
-      advice = await check().catch((error) => (error instanceof Refusal ? [errorText(error)] : Promise.reject(error)));
+      advice = await check().catch((error) => {
+        if (!(error instanceof Refusal)) throw error;
+        return [{ code: error.code, text: errorText(error), isFault: true }];
+      });
       onChange();
     }
   })();
@@ -51,19 +54,21 @@ export function placementCheck(signal, onChange) {
 /** @returns {import("./steps.js").View} */
 export function setupView(game, advice) {
   const begin = (way) => ({ key: `way.${way}-title`, run: () => moveOn(videoLink(game, way)) });
+  const isLow = advice?.some(({ code }) => code === "low-view");
+  const lines = advice?.length === 0 ? [{ text: t("placing.good"), isFault: false }] : advice;
+  const isGood = lines?.every(({ isFault }) => !isFault);
   const verdict = () => {
-    if (!advice) return !capture.camera.fault && h("p.banner", h("span.spinner"), t("placing.looking"));
-    if (!advice.length) return h("p.banner.good", icon("check"), t("placing.good"));
-    return advice.map((line) => h("p.banner", icon("warning"), line));
+    if (!lines) return !capture.camera.fault && h("p.banner", h("span.spinner"), t("placing.looking"));
+    return lines.map(({ text }) => h(isGood ? "p.banner.good" : "p.banner", icon(isGood ? "check" : "warning"), text));
   };
   return {
     title: t("placing.title"),
     hint: t("placing.hint"),
-    summary: advice && (advice.join(" ") || t("placing.good")),
+    summary: lines?.map(({ text }) => text).join(" "),
     facts: [advice, capture.camera.fault],
     body: () => [h("div.stack.verdict", verdict()), h("div.places", Object.keys(PLACES).map(drawing))],
-    links: [begin("count")],
-    button: { ...begin("follow"), look: ".primary" },
+    links: [begin(isLow ? "follow" : "count")],
+    button: { ...begin(isLow ? "count" : "follow"), look: ".primary" },
   };
 }
 

@@ -9,7 +9,6 @@ import { icon } from "../parts/icons.js";
 import { t } from "../words.js";
 import { act } from "./actions.js";
 import { clipPlayer } from "./clip.js";
-import { presumedCaller } from "./leftovers.js";
 import { playerCounts, progress } from "./tallies.js";
 
 /**
@@ -64,13 +63,8 @@ function following(filmed, players) {
 
 /** There is always one, and each step's has its own key, so that a double tap can't end two steps. */
 function endButton(filmed) {
-  const { way, step, under_way, behind_s, unseen } = filmed.scene;
-  const confirm = async (action) => {
-    const player = presumedCaller(filmed.scene);
-    if (unseen.includes(player)) await act(filmed, "left", { player, cards: 0 });
-    await act(filmed, action);
-  };
-  const run = (action) => (under_way || behind_s > 0) && (() => confirm(action));
+  const { way, step, under_way, behind_s } = filmed.scene;
+  const run = (action) => (under_way || behind_s > 0) && (() => act(filmed, action));
   if (step === "leftovers") return { key: "video.end-round", run: run("end"), look: ".primary" };
   if (way === "count") return { key: "count.done", run: run("next"), look: ".primary" };
   if (step === "deal" || step === "play") return { key: "video.blitz", run: run("end"), look: ".gold" };

@@ -12,6 +12,7 @@ import { errorText, t } from "../words.js";
 import { stopFilming } from "./actions.js";
 import { capture } from "./capture.js";
 import { filmedGame, questionText } from "./filmed.js";
+import { tappedLeft } from "./leftovers.js";
 import { troubleText } from "./stage.js";
 
 const gameShown = () => location.hash.match(/^#\/game\/(\w+)/)?.[1];
@@ -105,6 +106,7 @@ export function watchStrip() {
   });
   addEventListener("hashchange", arrive);
   capture.resume();
+  tappedLeft.sendUntilDone();
   arrive();
   return element;
 }

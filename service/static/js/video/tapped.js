@@ -1,0 +1,106 @@
+// Blitz cards left that were tapped in on this device. Each is kept, through reloads too, until the service has it.
+
+import { Refusal } from "../api.js";
+import { oneAtATime } from "../turns.js";
+
+const STORAGE_KEY = "tapped-left";
+/** The scene takes up to this long to show a number that the service has. */
+const ECHO_MS = 1500;
+
+/**
+ * @typedef {object} Tap
+ * @property {string} game
+ * @property {string} name The player's, for saying that the tap was lost.
+ * @property {{film: string, round: number, player: string, cards: number, was: number | null}} told
+ */
+/**
+ * @typedef {object} Device
+ * @property {(tap: Tap) => Promise<boolean>} post Resolves to false if the tap only waits for its turn in the service.
+ * @property {() => Promise<unknown>} pause
+ * @property {(key: string) => string | null} recall
+ * @property {(key: string, value: string | null) => void} remember
+ * @property {(tap: Tap) => void} lose
+ */
+
+const isOf = ({ told }, { film, round }) => told.film === film && told.round === round;
+
+/** Emits `change`. */
+export class TappedLeft extends EventTarget {
+  /** Whether the last try to send failed. */
+  isStuck = false;
+  /** @type {Tap[]} */
+  #unsent;
+  /** @type {(Tap & {sentAt: number})[]} */
+  #sent = [];
+  #device;
+  #inTurn = oneAtATime();
+  #isTrying = false;
+
+  /** @param {Device} device */
+  constructor(device) {
+    super();
+    this.#device = device;
+    this.#unsent = JSON.parse(device.recall(STORAGE_KEY) ?? "[]");
+  }
+
+  /** The numbers of the scene's round that it may not show yet, by player. */
+  of(scene) {
+    this.#sent = this.#sent.filter(({ sentAt }) => sentAt > Date.now() - ECHO_MS);
+    const taps = [...this.#sent, ...this.#unsent].filter((tap) => isOf(tap, scene));
+    return Object.fromEntries(taps.map(({ told }) => [told.player, told.cards]));
+  }
+
+  add(game, scene, player, cards) {
+    const older = this.#unsent.find((tap) => isOf(tap, scene) && tap.told.player === player.id);
+    const was = older ? older.told.was : (this.of(scene)[player.id] ?? scene.left[player.id] ?? null);
+    const told = { film: scene.film, round: scene.round, player: player.id, cards, was };
+    this.#keep([...this.#unsent.filter((tap) => tap !== older), { game, name: player.name, told }]);
+    return this.sendUntilDone();
+  }
+
+  async sendUntilDone() {
+    if (this.#isTrying) return;
+    this.#isTrying = true;
+    try {
+      while (this.#unsent.length) await this.send().catch((error) => this.#waitOut(error));
+    } finally {
+      this.#isTrying = false;
+    }
+  }
+
+  /** One try for each. Whatever is told to the camera after this comes after them. Throws a transient Refusal. */
+  send() {
+    return this.#inTurn(async () => {
+      for (const tap of this.#unsent) await this.#sendOne(tap);
+    });
+  }
+
+  /** @param {Tap} tap */
+  async #sendOne(tap) {
+    try {
+      const isDone = await this.#device.post(tap);
+      this.isStuck = false;
+      if (!isDone) return;
+      this.#sent.push({ ...tap, sentAt: Date.now() });
+    } catch (error) {
+      if (!(error instanceof Refusal) || error.transient) throw error;
+      this.#device.lose(tap);
+    }
+    this.#keep(this.#unsent.filter((other) => other !== tap));
+  }
+
+  async #waitOut(error) {
+    if (!(error instanceof Refusal)) throw error;
+    this.isStuck = true;
+    this.dispatchEvent(new Event("change"));
+    await this.#device.pause();
+  }
+
+  /** @param {Tap[]} unsent */
+  #keep(unsent) {
+    this.#unsent = unsent;
+    this.isStuck &&= unsent.length > 0;
+    this.#device.remember(STORAGE_KEY, unsent.length ? JSON.stringify(unsent) : null);
+    this.dispatchEvent(new Event("change"));
+  }
+}
