@@ -51,13 +51,13 @@ class Script:
         self.shown_in = {}
         """The table that each frame showed, for when it is followed again."""
 
-    def shows(self, phase, *, ends=False, backs=(), left=(), warnings=(), questions=(), **piles):
+    def shows(self, phase, *, ends=False, backs=(), left=(), warnings=(), questions=(), ranges=(), **piles):
         """The next frame shows this. A pile is given by its colour, with a seat's letter for each card played to it.
 
-        A small letter is an unsure play, and `?` an unknown one. `backs` and `left` are in the order of the seats.
+        A small letter is an unsure play, and `?` an unknown one. `backs`, `left` and `ranges` go by seat.
         """
         facts = {"backs": backs, "left": left, "warnings": warnings, "questions": questions, "piles": piles}
-        self.tables.append(SimpleNamespace(phase=phase, ends=ends, **facts))
+        self.tables.append(SimpleNamespace(phase=phase, ends=ends, ranges=ranges, **facts))
         self.unseen.append(len(self.tables) - 1)
 
     def ends(self, **facts):
@@ -144,7 +144,7 @@ class ScriptedFollower:
 
     def _round(self, number):
         """Once a seat is told, the unknown plays are its player's. `chance_exact` holds the table's number."""
-        nothing = SimpleNamespace(backs=(), left=(), warnings=(), questions=(), piles={})
+        nothing = SimpleNamespace(backs=(), left=(), warnings=(), questions=(), ranges=(), piles={})
         table = nothing if number is None else self.script.tables[number]
         names, decks = list(self.setup.players), list(self.setup.players.values())
         owners = dict(zip(SEATS, names, strict=False)) | {"?": next(iter(self.seats), None)}
@@ -175,6 +175,7 @@ class ScriptedFollower:
             ended_at=self.time,
             chance_exact=number,
             seats=self.seats,
+            ranges=dict(zip(names, table.ranges, strict=False)),
             questions=tuple(each for each in questions if each.kind != "seat" or not self.seats),
             spots=tuple(
                 Spot("dutch", (80 * i - 80, 0), i, len(seats), i) for i, seats in enumerate(table.piles.values())

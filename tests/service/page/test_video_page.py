@@ -10,6 +10,7 @@ import pytest
 from blitzcam import Doubt
 from blitzcam.datasets.evaluation.service.running import running_service
 from blitzcam.game.cards import PACKS
+from blitzcam.video.results import Ranges
 from tests.service.camera.scripted import WHO_SITS_LEFT, jpeg, recording, script, wait_for
 
 __all__ = ["recording", "script"]
@@ -157,6 +158,21 @@ def test_a_doubtful_round_asks_on_every_device_while_the_next_is_followed(site, 
     press(phone, "Close")
     press(phone, "Keep this round")
     expect(phone.locator(".film code")).to_contain_text(".mov")
+
+
+def test_an_unconfirmed_round_shows_its_ranges_and_a_replay_gives_a_card_away(site, game, url, open_phone, script):
+    page = open_phone(f"{url}/video/follow")
+    ranges = Ranges((1, 2), (0, 0), (1, 2)), Ranges((1, 1), (3, 5), (-9, -5))
+    script.ends(red="ABA", backs=(2, 1), left=(0, 4), warnings=[Doubt("one-witness", "")], ranges=ranges)
+    notes = page.locator(".film-notes")
+    expect(notes).to_contain_text("save. Anna may have 1 to 2 cards in the centre. Ben may have 3 to 5 Blitz cards")
+    press(page, "The pile that ended with the red 3")
+    page.get_by_role("dialog").get_by_role("button", name="Ben").click()
+    press(page, "Close")
+    expect(notes).not_to_contain_text("Anna")
+    press(page, "Save")
+    expect_heading(page, "Round 2")
+    assert saved(site, game) == [[(1, 0), (2, 4)]]
 
 
 @pytest.mark.parametrize("are_stacks_cleared", [True, False])

@@ -54,11 +54,12 @@ export async function roundScreen(signal, gameId, roundId) {
   const title = h("span");
   const undo = h("button.button.small", { onclick: takeBack }, icon("undo"), t("undo"));
   const [check, album] = [totalCheck(round), albumPanel(round)];
-  const scores = scoresPanel(round, null, check.element);
+  const film = filmPanel(signal, draft);
+  const scores = scoresPanel(round, null, check.element, film.notes);
   const panels = {
     progress: progressPanel(round),
     questions: questionPanel(round, album.markByHand),
-    film: filmPanel(signal, draft),
+    film,
     piles: pilesPanel(round),
     agreement: agreementPanel(round),
     camera: cameraPanel(round),

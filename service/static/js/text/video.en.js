@@ -163,7 +163,7 @@ export default {
   "alert.restarted": "blitzcam was restarted, so a card may have been missed.",
   "range.centre": "{name} may have {least} to {most} cards in the centre.",
   "range.blitz_left": "{name} may have {least} to {most} Blitz cards left.",
-  "advice.one-witness": "Only one count was made, and nothing checks it. Look over the numbers before you save.",
+  "advice.one-witness": "Some numbers were counted only once. Look over them before you save.",
   "advice.witnesses-differ": "The play and the sorting gave different counts. Count the stacks by hand.",
   "advice.video-began-late":
     "The camera started after the first cards were laid, so they may be missing. Check the counts.",

@@ -165,7 +165,7 @@ export default {
   "alert.restarted": "blitzcam ble startet på nytt, så et kort kan være oversett.",
   "range.centre": "{name} kan ha fra {least} til {most} kort i midten.",
   "range.blitz_left": "{name} kan ha fra {least} til {most} Blitz-kort igjen.",
-  "advice.one-witness": "Det ble bare talt én gang, og ingenting bekrefter det. Se over tallene før du lagrer.",
+  "advice.one-witness": "Noen tall er bare talt én gang. Se over dem før du lagrer.",
   "advice.witnesses-differ": "Spillet og sorteringen ga ulike tall. Tell stablene for hånd.",
   "advice.video-began-late": "Kameraet startet etter at de første kortene var lagt, så de kan mangle. Sjekk tallene.",
   "advice.video-cut-short": "Filmen slutter før runden er ferdig. Sjekk tallene.",
