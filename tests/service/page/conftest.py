@@ -14,6 +14,7 @@ from blitzcam.service.network.limits import Limits
 from blitzcam.service.routes import changes
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+DECKS = {"Anna": "green-pump", "Ben": "blue-plow", "Clara": "yellow-pail"}
 PATIENCE_MS = 60_000
 CHROMIUMS = ("chromium-headless-shell", "chromium", "chromium-browser")
 """The first takes half the CPU time of the others."""
@@ -85,6 +86,23 @@ def site(database, photo, monkeypatch):
 def game_url(site):
     players = [{"name": "Anna", "deck": "green-pump"}, {"name": "Ben", "deck": "blue-plow"}]
     return f"{site.base_url}/#/game/{site.post('/api/games', json={'players': players}).json()['id']}"
+
+
+@pytest.fixture
+def played(site):
+    """Makes a game of these rounds, each `{name: (centre, blitz_left)}`, or adds them to one. Gives its address."""
+
+    def play(*rounds, to=None, **options):
+        players = [{"name": name, "deck": DECKS.get(name)} for name in rounds[0]]
+        game = (
+            to.rpartition("/")[2] if to else site.post("/api/games", json={"players": players, **options}).json()["id"]
+        )
+        for counts in rounds:
+            scores = [{"name": name, "centre": centre, "blitz_left": left} for name, (centre, left) in counts.items()]
+            site.post(f"/api/games/{game}/rounds", json={"scores": scores}).raise_for_status()
+        return f"{site.base_url}/#/game/{game}"
+
+    return play
 
 
 @pytest.fixture
