@@ -50,9 +50,8 @@ function evidenceOf(review, game) {
     doubts: doubts.plays,
   };
   const seenLeft = { cards: byId((id) => review.seen_left[id] ?? null), unowned: 0, doubts: doubts.blitz };
-  const dealt = (id) => game?.players.find((player) => player.id === id)?.blitz_pile ?? PRINTED_PLAYER.blitz_pile;
   return {
-    players: ids.map((id) => ({ id, blitz_pile: dealt(id) })),
+    players: ids.map((id) => ({ id, ...PRINTED_PLAYER, ...game?.players.find((player) => player.id === id) })),
     backs: onPhotos("backs"),
     plays: photosOf(review, "watched").length ? played : null,
     piles: total === null ? null : { total, doubts: doubts.piles },

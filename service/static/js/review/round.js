@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { addressOf, post, restored, waiting } from "../capture/outbox.js";
 import { keepFresh } from "../changes.js";
+import { asDealt } from "../game.js";
 import { withBadges } from "../parts/badges.js";
 import { offerRecording } from "../video/recording.js";
 import { scoreReview } from "./evidence.js";
@@ -49,7 +50,7 @@ export class OpenRound extends EventTarget {
   /** Those who play it, with their badges and the decks that they play it with. */
   get players() {
     const { seats } = this.draft.review;
-    return withBadges(this.game.players)
+    return withBadges(asDealt(this.game, this.draft.round).players)
       .filter((player) => player.id in seats)
       .map((player) => ({ ...player, deck: seats[player.id] }));
   }
@@ -94,6 +95,6 @@ export class OpenRound extends EventTarget {
 
   #scored() {
     this.draft.names = Object.fromEntries(this.game.players.map(({ id, name }) => [id, name]));
-    return scoreReview(this.draft.review, this.game);
+    return scoreReview(this.draft.review, asDealt(this.game, this.draft.round));
   }
 }
