@@ -29,6 +29,12 @@ const RANKS = {
 
 /** @typedef {keyof typeof RANKS} Topic */
 
+/** Cards are often missed only because their deck isn't known yet, so that advice waits until it has been learned. */
+function rankOf({ topic, group }) {
+  const isTooUnclear = topic === "photo" && group.every(({ code }) => code === "maybe-missed");
+  return isTooUnclear ? (RANKS.design + RANKS.spot) / 2 : RANKS[/** @type {Topic} */ (topic)];
+}
+
 /** Where on its photo a doubt about a card or a place is. */
 export const pointOf = (review, doubt) => review.marks[doubt.mark]?.at ?? doubt.place;
 
@@ -56,7 +62,7 @@ export function inOrder(review, doubts) {
     left = left.filter((doubt) => !group.includes(doubt));
   }
   const weight = ({ topic, group, risk }) => (topic === "design" ? group.length : risk);
-  return questions.sort((a, b) => RANKS[a.topic] - RANKS[b.topic] || weight(b) - weight(a));
+  return questions.sort((a, b) => rankOf(a) - rankOf(b) || weight(b) - weight(a));
 }
 
 /** @type {(review: any, doubt: any, doubts: any[]) => Topic} */

@@ -233,7 +233,7 @@ export default {
   "advice.blurred": "It is blurred. Tap the cards to focus, and hold still.",
   "advice.glare": "Glare hides some cards. Turn off the flash, or step aside from the lamp.",
   "advice.small-cards": "The cards are very small. Move closer, or take several photos.",
-  "advice.cut-off": "Its edge cuts off a card, and there may be more outside. Step back a little.",
+  "advice.cut-off": "The photo's edge cuts off a card, and there may be more outside. Step back a little.",
   "advice.too-many-piles": "There are more piles than these players can start. Some may be their own cards.",
   "advice.face-among-backs": "Face-up cards count for nobody. Tap any that came from the centre.",
   "advice.other": "{detail}",

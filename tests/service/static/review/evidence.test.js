@@ -31,6 +31,15 @@ test("questions that can settle others come first, then the riskiest, and like b
   );
 });
 
+test("unknown decks are learned before a photo is called too unclear", () => {
+  const marks = { u: back(null, { design: 0 }), v: back(null, { design: 0 }) };
+  const { questions } = scoreReview(reviewWith({ photos, marks, questions: { unclear: asked("maybe-missed") } }));
+  assert.deepEqual(
+    questions.map(({ topic }) => topic),
+    ["design", "photo"],
+  );
+});
+
 test("an unsure pile isn't asked about once the backs give its total", () => {
   const top = { photo: "s", at: [0, 0], side: "face", number: 2, dutch: true };
   const parts = {
