@@ -12,7 +12,7 @@ from blitzcam.vision.classification import taught, teaching
 
 expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
 
-DECKS = {"Anna": "green-pump", "Ben": "blue-plow", "Clara": "yellow-pail"}
+MINUS = "\N{MINUS SIGN}"
 WIN = {"Anna": (40, 0), "Ben": (5, 1)}
 
 
@@ -22,24 +22,7 @@ def press(page, name, role="button"):
 
 def expect_totals(page, **totals):
     expect(page.locator(".standings .name")).to_have_text(list(totals))
-    expect(page.locator(".standings .total")).to_have_text([str(total) for total in totals.values()])
-
-
-@pytest.fixture
-def played(site):
-    """Makes a game of these rounds, each `{name: (centre, blitz_left)}`, or adds them to one. Gives its address."""
-
-    def play(*rounds, to=None, **options):
-        players = [{"name": name, "deck": DECKS.get(name)} for name in rounds[0]]
-        game = (
-            to.rpartition("/")[2] if to else site.post("/api/games", json={"players": players, **options}).json()["id"]
-        )
-        for counts in rounds:
-            scores = [{"name": name, "centre": centre, "blitz_left": left} for name, (centre, left) in counts.items()]
-            site.post(f"/api/games/{game}/rounds", json={"scores": scores}).raise_for_status()
-        return f"{site.base_url}/#/game/{game}"
-
-    return play
+    expect(page.locator(".standings .total")).to_have_text([f"{n}".replace("-", MINUS) for n in totals.values()])
 
 
 def test_the_taps_from_the_first_screen_to_a_first_saved_round(site, open_phone, tap_twice):
@@ -77,10 +60,16 @@ def test_the_regulars_start_from_the_first_screen_which_follows_other_devices(si
     expect(page.locator(".regular[aria-pressed=true]")).to_have_text(["Anna", "Ben"])
     expect(page.locator(".leader-row", has_text="Anna").locator(".wins")).to_have_text("2won of 2")
     press(page, "Clara")
+    # Another phone's change leaves the picks alone.
+    older = site.get("/internal/games").json()[1]
+    now = older | {"players": [older["players"][0], older["players"][1] | {"blitz_pile": 5}]}
+    site.put(f"/internal/games/{older['id']}/setup", json={"was": older, "now": now})
+    expect(page.locator(".hero-rules")).to_contain_text("Own Blitz Pile sizes")
     press(page, "Start with these 3")
     expect_totals(page, Anna=0, Ben=0, Clara=0)
     new, _, _ = site.get("/internal/games").json()
-    assert [player["deck"] for player in new["players"]] == ["green-pump", "blue-plow", "yellow-pail"]
+    seats = [(player["deck"], player["blitz_pile"]) for player in new["players"]]
+    assert seats == [("green-pump", 10), ("blue-plow", 10), ("yellow-pail", 5)]
     assert (new["target"], new["rules"]["blitz_bonus"]) == (30, 5)
     page.go_back()
     expect(page.get_by_role("heading", level=1)).to_have_text("Round 1 is on")
@@ -116,6 +105,52 @@ def test_house_rules_teams_and_a_handicap_are_set_up_and_played(site, played, op
     played(*[{"Anna": (9, 11), "Ben": (1, 1), "Cy": (30, 0)}] * 2, to=page.url)
     expect(page.get_by_role("heading", name="<b>Old wins!")).to_be_visible()
     expect_totals(page, **{"<b>Old": 46, "South": 14})
+
+
+def test_rules_stay_with_their_player_and_team_names_can_be_swapped(site, played, open_phone):
+    played({"Clara": (9, 0), "David": (1, 1)}, target=5)
+    child = {"name": "Ida", "head_start": 10, "blitz_pile": 5, "never_negative": True}
+    game = site.post("/api/games", json={"players": [{"name": "Anna"}, child], "target": 5}).json()
+    played({"Anna": (9, 0), "Ida": (1, 1)}, to=game["id"])
+    page = open_phone(str(site.base_url))
+    press(page, "New names or rules", "link")
+    for name in "Ida", "Clara", "Ida":
+        press(page, name)
+    page.get_by_text("House rules").click()
+    page.get_by_role("spinbutton", name="Head start: Anna").fill("3")
+    page.keyboard.press("Enter")
+    press(page, "2", "radio")
+    for number, name in (1, "South"), (2, "North"):
+        page.get_by_label(f"Name of team {number}").clear()
+        page.keyboard.type(name)
+    page.get_by_label("A round's winner is dealt one more Blitz card").check()
+    press(page, "Start the game")
+    expect_totals(page, South=3, North=0)
+    new, _, _ = site.get("/internal/games").json()
+    assert [[player[rule] for rule in (*child, "team")] for player in new["players"]] == [
+        ["Anna", 3, 10, False, "South"],
+        ["Clara", 0, 10, False, "North"],
+        ["Ida", 0, 5, True, "South"],
+    ]
+    assert new["rules"]["winner_extra"]
+
+
+def test_a_round_is_typed_and_corrected_by_the_rules_that_it_was_dealt(site, played, open_phone):
+    url = played({"Anna": (9, 0), "Ben": (1, 8)}, rules={"winner_extra": True})
+    (game,) = site.get("/internal/games").json()
+    players = [game["players"][0], game["players"][1] | {"blitz_pile": 5, "never_negative": True}]
+    site.put(f"/internal/games/{game['id']}/setup", json={"was": game, "now": game | {"players": players}})
+    page = open_phone(f"{url}/round/{game['rounds'][0]['id']}")
+    page.get_by_label("Centre cards: Ben").fill("2")
+    expect(page.get_by_label("Points: Ben")).to_have_value("0")
+    page.get_by_label("Centre cards: Ben").fill("20")
+    press(page, "Save")
+    expect_totals(page, Anna=9, Ben=4)
+    press(page, "Type", "link")
+    for number in 1, 11, 7, 0:
+        press(page.locator(".keys"), str(number))
+    press(page, "Save")
+    expect_totals(page, Ben=11, Anna=-12)
 
 
 def test_a_ligretto_game_with_a_taught_deck_and_changing_players(site, open_phone, photo, upload, monkeypatch):
@@ -269,6 +304,6 @@ def test_every_screen_speaks_norwegian_fits_360_pixels_and_names_its_controls(si
     expect(page.get_by_role("button", name="Forrige kolonner")).to_be_visible()
     sheet = site.get(page.get_by_role("link", name="Last ned som CSV").get_attribute("href")).content
     assert list(csv.reader(io.StringIO(sheet.decode("utf-8-sig")), delimiter=";"))[:2] == [
-        ["Runde", "Spiller", "Kortstokk", "I midten", "Blitz igjen", "Poeng", "Sum"],
-        ["1", "Anna", "Grønn pumpe", "0", "0", "0", "0"],
+        ["Runde", "Spiller", "Kortstokk", "I midten", "Blitz igjen", "Poeng", "Sum", "Lag", "Forsprang"],
+        ["1", "Anna", "Grønn pumpe", "0", "0", "0", "0", "", "0"],
     ]
