@@ -52,7 +52,7 @@ def filmed_game(client, tracker_sees):
 def film(camera, seconds):
     times = camera.time + np.arange(STEP_S, seconds + STEP_S, STEP_S)
     for batch in np.array_split(times, len(times) // 39 + 1):
-        camera.post(*[jpeg(160, 120)] * len(batch), times=batch.tolist()).raise_for_status()
+        camera.send(*[jpeg(160, 120)] * len(batch), times=batch.tolist())
     camera.time = times[-1]
     return camera.scene
 

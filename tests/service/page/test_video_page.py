@@ -261,8 +261,10 @@ def test_no_stray_tap_or_second_device_ends_a_round(site, game, url, open_phone,
     expect_heading(other, "Cards in the centre")
     expect_heading(other, "Round 1")
     script.ends(red="ABABA", left=(0, 2))
-    expect_heading(other, "Round 2")
-    assert saved(site, game) == [[(3, 0), (2, 2)]]
+    # Cards may have been missed as the cameras changed, so the round asks.
+    expect(other.locator(".question")).to_contain_text("camera")
+    expect(other.get_by_label("Centre cards: Anna")).to_have_value("3")
+    assert saved(site, game) == []
 
 
 def test_set_up_advises_and_read_goes_on_until_the_total_is_found(url, open_phone, script):
