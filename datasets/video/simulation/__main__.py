@@ -4,7 +4,8 @@ import argparse
 import gc
 import sys
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from blitzcam.datasets.video.simulation import evening, noisy_events, sorting
 from blitzcam.datasets.video.simulation.examples import Truth, filmed, simulated
 from blitzcam.datasets.video.simulation.fitting import fit_models, fit_slips
 from blitzcam.datasets.video.simulation.grading import Frames, follow_events, grade_all, setup_for
+from blitzcam.datasets.video.simulation.oracles import ORACLES
 from blitzcam.datasets.video.simulation.script import Script
 from blitzcam.video.following import Follower
 from blitzcam.vision.rounds.fitted import fitted
@@ -68,17 +70,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m blitzcam.datasets.video.simulation", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
     measure = commands.add_parser("measure", help="grade the rounds of one set")
-    measure.add_argument("set", choices=SETS)
-    measure.add_argument("--first-seed", type=int, default=FIRST_UNSEEN_SEED)
-    measure.add_argument("--count", type=int, default=200)
+    oracles = commands.add_parser("oracles", help="show how many rounds each kind of true event wins back")
+    for command in (measure, oracles):
+        command.add_argument("set", choices=SETS)
+        command.add_argument("--first-seed", type=int, default=FIRST_UNSEEN_SEED)
+        command.add_argument("--count", type=int, default=200)
     fit = commands.add_parser("fit", help="write models/rounds.json")
     fit.add_argument("--films", type=Path, help="a folder of labelled films, to fit on the tracker's own events too")
     fit.add_argument("--count", type=int, default=100, help="about how many rounds of each simulated set")
     fit.add_argument("--only", nargs="+", choices=fitted(), default=fitted(), help="leave the other models as they are")
     commands.add_parser("endure", help="show the memory in use over an hour of rounds")
     options = parser.parse_args()
-    if options.command == "measure":
-        _measure(options.set, range(options.first_seed, options.first_seed + options.count))
+    if options.command in ("measure", "oracles"):
+        run = _measure if options.command == "measure" else _compare_oracles
+        run(options.set, range(options.first_seed, options.first_seed + options.count))
     elif options.command == "endure":
         _endure()
     else:
@@ -109,6 +114,29 @@ def _measure(name: str, seeds: range) -> None:
             print(f"{mark:28}{marks[mark]:7} of {marks[of]:<7}{marks[mark] / marks[of]:8.2%}")
     for mark in ("sure", "sure centres"):
         print(f"wrong among the {mark}: {error_rate(marks[f'wrong and {mark}'], marks[mark])}")
+
+
+def _compare_oracles(name: str, seeds: range) -> None:
+    """The rounds that are wrong are read again, with the same faults but for those that an oracle corrects."""
+    mode = SETS[name][0]
+
+    def is_exact(script: Script, seed: int, true: Collection[str]) -> bool:
+        setup = setup_for(script, mode)
+        setup = replace(setup, seats=setup_for(script, "watch").seats) if "seats" in true else setup
+        marks = grade_all(script, follow_events(setup, noisy_events(script, seed, oracles=true)))
+        return marks["exact"] == marks["rounds"]
+
+    # A sorting has no plays whose owner an arm or a seat could tell.
+    kinds = [kind for kind in (*ORACLES, "seats") if mode != "count" or kind not in ("arms", "seats")]
+    rows = {kind.capitalize(): [kind] for kind in kinds} | {"All of these": kinds}
+    wrong, won = 0, Counter[str]()
+    for seed in seeds:
+        if not is_exact(script := SETS[name][1](seed), seed, ()):
+            wrong += 1
+            won.update(title for title, true in rows.items() if is_exact(script, seed, true))
+            print(f"up to seed {seed}: {wrong} wrong, {dict(won)}", file=sys.stderr)
+    print(f"| Made true | Won back, of the {wrong} wrong in {len(seeds)} |\n| --- | --- |")
+    print(*(f"| {title} | {won[title]} |" for title in rows), sep="\n")
 
 
 def _endure() -> None:

@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import count, groupby, pairwise
 from random import Random
@@ -11,8 +11,9 @@ from random import Random
 import numpy as np
 
 from blitzcam.datasets.scenes.play import PlayingCard
+from blitzcam.datasets.video.simulation.oracles import ORACLES
 from blitzcam.datasets.video.simulation.readings import Noise, belief_in, change_of, heading_of, landing_of, under_of
-from blitzcam.datasets.video.simulation.script import Millimetres, Move, Pose, Script
+from blitzcam.datasets.video.simulation.script import Lying, Millimetres, Move, Pose, Script
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.vision.tracking.events import (
     Belief,
@@ -35,19 +36,10 @@ HAND_OVER_S = 0.13
 Span = tuple[float, float]
 
 
-@dataclass(frozen=True, eq=False)
-class _Lying:
-    """A pile between two moves."""
-
-    since: float
-    cards: tuple[tuple[PlayingCard, Pose], ...]
-    move: Move | None
-
-
 @dataclass
 class _Pile:
     pose: Pose
-    states: list[_Lying] = field(default_factory=list)
+    states: list[Lying] = field(default_factory=list)
     hidden: list[Span] = field(default_factory=list)
     passed_over: list[float] = field(default_factory=list)
     """When an arm over it left a card elsewhere, or only hovered."""
@@ -55,13 +47,20 @@ class _Pile:
     """When a hand shifted its top card."""
 
 
-def noisy_events(script: Script, seed: int = 0, noise: Noise | None = None) -> list[tuple[float, list[Event]]]:
-    """Each frame's time and events, leaving out the frames that have none, but for one in each half second."""
+def noisy_events(
+    script: Script, seed: int = 0, noise: Noise | None = None, oracles: Collection[str] = ()
+) -> list[tuple[float, list[Event]]]:
+    """Each frame's time and events, leaving out the frames that have none, but for one in each half second.
+
+    `oracles` names the kinds of event, of those in `ORACLES`, that are true.
+    """
     rng = Random(f"noise {seed}")
     tracker = _Tracker(script, rng, noise or Noise.drawn(rng))
     reported = [
         (event.time + (rng.uniform(0.1, 0.4) if isinstance(event, Landed | Lifted) else 0), event) for event in tracker
     ]
+    for oracle in (oracle for name, oracle in ORACLES.items() if name in oracles):
+        reported = list(oracle(sorted(reported, key=lambda report: report[0]), tracker.piles, script))
     frames = sorted(((math.ceil(time * FRAMES_PER_S), event) for time, event in reported), key=lambda pair: pair[0])
     events = {frame: [event for _, event in group] for frame, group in groupby(frames, key=lambda pair: pair[0])}
     ticks = range(0, math.ceil(script.seconds * FRAMES_PER_S), FRAMES_PER_S // 2)
@@ -71,6 +70,8 @@ def noisy_events(script: Script, seed: int = 0, noise: Noise | None = None) -> l
 class _Tracker:
     def __init__(self, script: Script, rng: Random, noise: Noise) -> None:
         self._script, self._rng, self._noise, self._places = script, rng, noise, count()
+        self.piles: dict[int, list[Lying]] = {}
+        """By place."""
         self._decks = [seat.deck for seat in script.seats]
         self._neat = {move.end for move in script.moves if move.kind == "sort" and rng.random() < noise.missed_change}
         starts = [rng.uniform(0, script.seconds) for _ in script.rounds if rng.random() < noise.gap]
@@ -164,6 +165,7 @@ class _Tracker:
             founded = place is None and not (shown and shown.cards)
             if place is None:
                 place, changed = next(self._places), 1.0
+                self.piles[place] = pile.states
             at = rng.gauss(pose.at[0], wander_mm), rng.gauss(pose.at[1], wander_mm)
             if pose.face_up and changed < 1 and time > start + 0.06 and rng.random() < noise.glimpse:
                 wrong = belief_in(rng, replace(noise, misread=1.0), (top, pose), self._decks)
@@ -194,7 +196,7 @@ class _Tracker:
             if end < self._script.seconds:
                 yield Covered(end, place)
 
-    def _landings(self, place: int, states: list[_Lying], passes: list[float]) -> Iterator[Landed | Lifted]:
+    def _landings(self, place: int, states: list[Lying], passes: list[float]) -> Iterator[Landed | Lifted]:
         rng, noise = self._rng, self._noise
 
         def report(kind: type[Landed | Lifted], time: float, *, real: bool) -> Iterator[Landed | Lifted]:
@@ -261,7 +263,7 @@ def _piles(script: Script) -> list[_Pile]:
     for card, pose in script.at_first:
         lying[pose.pile].append((card, pose))
     for number, cards in lying.items():
-        piles[number] = _Pile(cards[0][1], [_Lying(0.0, tuple(cards), None)])
+        piles[number] = _Pile(cards[0][1], [Lying(0.0, tuple(cards), None)])
     steps = [(move.start, False, move) for move in script.moves] + [(move.end, True, move) for move in script.moves]
     for time, lands, move in sorted(steps, key=lambda step: step[0]):
         number = move.poses[0].pile if lands else where[move.cards[0]]
@@ -272,7 +274,7 @@ def _piles(script: Script) -> list[_Pile]:
             lying[number] += zip(move.cards, move.poses, strict=True)
             where.update(dict.fromkeys(move.cards, number))
         if lands or not in_place:
-            pile.states.append(_Lying(time, tuple(lying[number]), move))
+            pile.states.append(Lying(time, tuple(lying[number]), move))
         pile.hidden.append((time - HAND_OVER_S, (move.end if in_place else time) + HAND_OVER_S))
     return list(piles.values())
 

@@ -65,6 +65,15 @@ class Move:
     """The hand lets go early, and the card slides the rest of the way."""
 
 
+@dataclass(frozen=True, eq=False)
+class Lying:
+    """A pile between two moves."""
+
+    since: float
+    cards: tuple[tuple[PlayingCard, Pose], ...]
+    move: Move | None
+
+
 @dataclass(frozen=True)
 class Seat:
     name: str
