@@ -57,7 +57,8 @@ def _changed_by_itself(quad: Array, times: tuple[float, ...], moving: tuple[Arra
         return False
     alone = max(_share(during, near & ~rim), *(_share(each, near) for each in after)) < _QUIET_SHARE
     # On a crowded table its neighbours change too, and the arms jump to where nothing moved before or after.
-    jumped = (during > cv2.dilate(before | after[0] | after[1], _MARGIN)).mean() > _JUMP_SHARE
+    otherwise = np.asarray(before | after[0] | after[1], np.uint8)
+    jumped = (during > cv2.dilate(otherwise, _MARGIN)).mean() > _JUMP_SHARE
     return bool(alone or jumped)
 
 
