@@ -1,6 +1,7 @@
-"""Plays a labelled film to the page as Chromium's webcam, with a scoreboard open, and touches nothing.
+"""Plays a labelled film to the page as Chromium's webcam, with a scoreboard open.
 
-Prints the rounds beside their truth, and how far the two screens lagged behind the table.
+A phone taps Save on each round that asks nothing. Prints the rounds beside their truth, and how far the two screens
+lagged behind the table.
 """
 
 import argparse
@@ -18,7 +19,7 @@ from unittest.mock import patch
 import httpx
 import numpy as np
 import uvicorn
-from playwright.sync_api import Page, sync_playwright
+from playwright.sync_api import Browser, Page, sync_playwright
 
 from blitzcam.datasets.evaluation.video.truth import Truth, labelled_films
 from blitzcam.game.cards import BLITZ_PILE_SIZE
@@ -60,9 +61,8 @@ def main() -> None:
         sizes = dict.fromkeys(truth.decks, BLITZ_PILE_SIZE) | truth.blitz_piles
         players = [{"name": name, "deck": deck, "blitz_pile": sizes[name]} for name, deck in truth.decks.items()]
         game = client.post("/api/games", json={"players": players, "target": 999}).json()["id"]
-        camera, board = _play(f"{client.base_url}/#/game/{game}", truth.mode, webcam, seconds)
-        while (scene := client.get(f"/internal/video/{game}").json()["scene"])["behind_s"]:
-            time.sleep(1)
+        camera, board = _play(client, game, truth.mode, webcam, seconds)
+        scene = client.get(f"/internal/video/{game}").json()["scene"]
         _print_rounds(truth, client.get(f"/internal/games/{game}").json(), scene)
         _print_waiting(Path(scratch), game)
     print(f"Frames followed: {len(frames) / seconds:.1f} a second; longest gap {np.diff(frames).max():.2f} s")
@@ -121,7 +121,8 @@ def _write_webcam(film: Path, webcam: Path) -> float:
     return written / WEBCAM_RATE + AFTER_S
 
 
-def _play(url: str, way: str, webcam: Path, seconds: float) -> tuple[Changes, Changes]:
+def _play(client: httpx.Client, game: str, way: str, webcam: Path, seconds: float) -> tuple[Changes, Changes]:
+    url, looked_at = f"{client.base_url}/#/game/{game}", set[str]()
     flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
@@ -134,17 +135,42 @@ def _play(url: str, way: str, webcam: Path, seconds: float) -> tuple[Changes, Ch
             page.evaluate(_NOTE_COUNTS, counts)
             return page
 
+        def save_what_waits() -> bool:
+            """Returns whether there may be more to come of the frames so far."""
+            filmed = client.get(f"/internal/video/{game}").json()
+            if (waiting := filmed["question"]) and waiting["draft"] not in looked_at:
+                looked_at.add(waiting["draft"])
+                _tap_save(browser, url)
+                return True
+            time.sleep(1)
+            return bool(filmed["scene"] and filmed["scene"]["behind_s"])
+
         board = opened("board", ".count.centre b")
         camera = opened(f"video/{way}", ".tallies li:not(:has(.nobody)) b")
-        camera.wait_for_timeout(seconds * 1000)
-        return camera.evaluate("shown"), board.evaluate("shown")
+        ends_at = time.monotonic() + seconds
+        while time.monotonic() < ends_at:
+            save_what_waits()
+        shown = camera.evaluate("shown"), board.evaluate("shown")
+        camera.close()
+        while save_what_waits():
+            pass
+        return shown
+
+
+def _tap_save(browser: Browser, url: str) -> None:
+    """A round that asks something is left waiting, and so are those behind it."""
+    with closing(browser.new_page(locale="en-GB")) as phone:
+        phone.goto(f"{url}/round")
+        if phone.locator(".action-bar [role=status]").text_content() == "Ready to save":
+            with phone.expect_response("**/save"):
+                phone.get_by_role("button", name="Save", exact=True).click()
 
 
 def _print_rounds(truth: Truth, game: dict[str, Any], scene: dict[str, Any]) -> None:
     for true in truth.rounds:
         print("True:", [(true.backs[deck], true.left.get(name)) for name, deck in truth.decks.items()])
     for saved in game["rounds"]:
-        print("Saved with no tap:", [(score["centre"], score["blitz_left"]) for score in saved["scores"]])
+        print("Saved:", [(score["centre"], score["blitz_left"]) for score in saved["scores"]])
     if scene["under_way"]:
         print("Under way:", [(cards, scene["left"].get(player)) for player, cards in scene["counts"].items()])
 
