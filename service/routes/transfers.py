@@ -6,7 +6,6 @@ They wait in temporary files that have no name, and so are gone when the process
 import io
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import ExitStack, asynccontextmanager
-from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -36,9 +35,3 @@ async def received_file(request: Request) -> AsyncIterator[IO[bytes]]:
         async for chunk in request.stream():
             await run_in_threadpool(file.write, chunk)
         yield file
-
-
-async def receive_file(request: Request, path: Path) -> None:
-    with path.open("wb") as file:
-        async for chunk in request.stream():
-            await run_in_threadpool(file.write, chunk)
