@@ -274,6 +274,11 @@ def test_set_up_advises_and_read_goes_on_until_the_total_is_found(url, open_phon
     expect(page.locator(".running")).to_contain_text("The lamp flickers")
     expect(page.locator(".action-bar")).to_have_text("Follow the game")
     assert page.locator(".way-tabs").evaluate("(tabs) => tabs.scrollWidth === tabs.clientWidth")
+    script.advice = (Doubt("steep-view", ""),)
+    expect(page.locator(".action-bar")).to_have_text("Count the sorting")
+    script.advice = (Doubt("low-view", "", needs_review=False),)
+    expect(page.locator(".running .banner.good")).to_contain_text("sorting")
+    expect(page.locator(".action-bar")).to_have_text("Count the sorting")
     script.advice = ()
     expect(page.locator(".running")).to_contain_text("well placed")
     page.evaluate(UNPLUG)
@@ -308,6 +313,8 @@ def test_a_recording_is_uploaded_and_its_round_reviewed(url, open_phone, script,
             script.ends(backs=(7, 5))
         with page.expect_file_chooser() as chooser:
             press(page, button)
+        # With `capture`, an iPhone would film at 480 by 360.
+        assert chooser.value.element.get_attribute("capture") is None
         chooser.value.set_files({"name": "kveld.mp4", "mimeType": "video/mp4", "buffer": content})
         expect(page.locator(".recording")).to_contain_text(words)
     press(page, "Cancel")

@@ -54,7 +54,7 @@ export function placementCheck(signal, onChange) {
 /** @returns {import("./steps.js").View} */
 export function setupView(game, advice) {
   const begin = (way) => ({ key: `way.${way}-title`, run: () => moveOn(videoLink(game, way)) });
-  const isLow = advice?.some(({ code }) => code === "low-view");
+  const isLow = advice?.some(({ code }) => code === "low-view" || code === "steep-view");
   const lines = advice?.length === 0 ? [{ text: t("placing.good"), isFault: false }] : advice;
   const isGood = lines?.every(({ isFault }) => !isFault);
   const verdict = () => {
