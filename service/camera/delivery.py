@@ -20,7 +20,7 @@ from blitzcam.service.review.state import Review
 from blitzcam.service.storage import drafts, store
 from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.drafts import Draft
-from blitzcam.service.storage.saved import SavedGame
+from blitzcam.service.storage.saved import SavedGame, SavedRound
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +29,7 @@ MOST_WAITING_ROUNDS = 30
 
 _SAME_ROUND = Doubt("same-round", "This round may have been scored already, while it was being filmed.")
 _SAME_COUNTS = Doubt("same-counts", "This game has a round with just these counts already. It may be the same one.")
+ENTERED_TWICE = Doubt("entered-twice", "Two devices gave different Blitz cards left for one player. Check them.")
 _OTHER_PLAYERS = Doubt("other-players", "The players or their decks were changed during this round. Check each score.")
 
 
@@ -113,7 +114,7 @@ class Delivery:
     def _write(self, db: Connection, ended: EndedRound) -> Draft | None:
         game, coming = store.load_game(db, self._game), drafts.coming_drafts(db, self._game)
         last = _last_round(db, game, coming)
-        if last and _only_confirms(ended, last):
+        if last and _only_confirms(ended, last, game.rounds[-1]):
             return None
         draft = _place_for(ended, coming) or drafts.new_draft(db, game)
         others = [other for other in coming if other.id != draft.id]
@@ -123,6 +124,11 @@ class Delivery:
             doubts.append(_SAME_ROUND)
         if not ended.setting.is_live and _has_a_twin(ended, game, others):
             doubts.append(_SAME_COUNTS)
+        typed = draft.review.blitz_left
+        if any(typed.get(player, cards) != cards for player, cards in ended.typed_left.items()):
+            doubts.append(ENTERED_TWICE)
+            # The camera's 0 may be only presumed, so what was typed in the review stands.
+            ended = replace(ended, typed_left={key: typed.get(key, cards) for key, cards in ended.typed_left.items()})
         pile_total = draft.review.sure_pile_total if draft.review.photos_of("piles") else None
         ended = replace(ended, followed=ended.checked(pile_total))
         draft = self._store(db, draft, marked(draft.review.changed(seats=seats), ended, self._film, doubts))
@@ -204,10 +210,12 @@ def _last_round(db: Connection, game: SavedGame, coming: list[Draft]) -> Review 
     return store.saved_review(db, game.rounds[-1].id)
 
 
-def _only_confirms(ended: EndedRound, last: Review) -> bool:
-    """Whether it is the sorting of a round that was saved at "Blitz!", and agrees with it."""
+def _only_confirms(ended: EndedRound, last: Review, saved: SavedRound) -> bool:
+    """Whether it is the sorting of a round that was saved at "Blitz!", and it and its taps agree with that."""
     owners = [play.player for play in last.counted_plays().values()]
     agrees = all(score.centre == owners.count(score.name) for score in ended.followed.players)
+    left = {player: score.blitz_left for player, score in saved.scores.items()}
+    agrees = agrees and ended.typed_left.items() <= left.items()
     return not ended.followed.plays and _awaits_its_sorting(last) and agrees
 
 

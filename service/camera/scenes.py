@@ -104,6 +104,8 @@ class Action(BaseModel):
     round: int | None = Field(default=None, description="The scene's. If that round has ended, only `left` is done.")
     player: Id | None = None
     cards: Count = 0
-    was: Count | None = Field(default=None, description="The Blitz cards left that `cards` replaces.")
+    was: tuple[Count, ...] = Field(
+        default=(), max_length=100, description="What this device has shown or sent before `cards`."
+    )
     degrees: Annotated[float, Field(ge=-360, le=360)] = 0
     draft: Id | None = None

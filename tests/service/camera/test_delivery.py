@@ -157,10 +157,10 @@ def test_a_tap_that_comes_late_corrects_its_own_round(client, game, ids, camera,
     if is_camera_gone:
         shut_down(client)
     for _ in range(2):
-        assert count.act("left", cards=7, was=3, **seen).json() is True
+        assert count.act("left", cards=7, was=[3], **seen).json() is True
         assert sheet() == ([[(7, 0), (5, 7)]], 0)
 
-    count.act("left", cards=9, was=3, **seen)
+    count.act("left", cards=9, was=[3], **seen)
     now = client.get(f"/internal/games/{game['id']}").json()
     assert (sheet()[0], now["unsaved"]) == ([[(7, 0), (5, 7)]], [now["rounds"][0]["id"]])
     assert refusal(count.act("left", cards=1, **seen | {"round": 5})) == (409, "round-gone")
@@ -174,6 +174,39 @@ def test_a_tap_that_comes_late_reaches_a_round_that_waits(game, ids, camera, scr
     follow.act("left", round=0, player=ids[1], cards=7)
     follow.act("seat", degrees=90)
     assert (review_of(game).review["blitz_left"], follow.scene["left"]) == ({ids[1]: 7}, {})
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+@pytest.mark.parametrize("part", ["blitz_left", "points"])
+def test_a_late_tap_replaces_no_other_devices_number_unasked(
+    client, game, ids, camera, script, sheet, review_of, part, is_saved
+):
+    follow = camera("follow")
+    script.ends(red="ABA", left=(0, None))
+    follow.send()
+    (reviewing := review_of(game)).type(part, Ben=5)
+    if is_saved:
+        reviewing.save().raise_for_status()
+    before = sheet()[0]
+    follow.act("left", round=0, player=ids[1], cards=7).raise_for_status()
+    (unsaved,) = client.get(f"/internal/games/{game['id']}").json()["unsaved"]
+    assert (sheet()[0], len(before), asked(review_of(game, unsaved))) == (before, is_saved, ["entered-twice"])
+
+
+@pytest.mark.parametrize(("guest", "typed"), [("Anna", (2, 3)), ("Ben", (0, 2))], ids=["presumed", "tapped"])
+def test_a_guests_own_number_is_not_replaced_by_the_cameras_keys(
+    game, ids, camera, script, sheet, review_of, guest, typed
+):
+    count = camera("count")
+    script.shows("sorting", backs=(7, 5))
+    count.send()
+    review_of(game).type("blitz_left", **{guest: 2})
+    count.act("left", round=0, player=ids[1], cards=3)
+    script.shows("leftovers", backs=(7, 5))
+    count.send()
+    assert sheet() == ([], 1)
+    reviewing = review_of(game)
+    assert (asked(reviewing), reviewing.review["blitz_left"]) == (["entered-twice"], dict(zip(ids, typed, strict=True)))
 
 
 def test_only_what_the_drivers_verdict_passes_is_saved_with_no_tap(game, camera, script, sheet, review_of):
@@ -252,12 +285,16 @@ def test_a_round_that_was_scored_by_hand_meanwhile_is_not_doubled(game, camera, 
     assert (sheet(), asked(review_of(game))) == (([SURE_SCORES], 1), ["same-round"])
 
 
-@pytest.mark.parametrize(("backs", "waiting"), [((2, 1), 0), ((1, 2), 1)])
-def test_the_sorting_of_a_round_that_was_saved_at_blitz_is_no_new_round(camera, script, sheet, backs, waiting):
+@pytest.mark.parametrize(("backs", "tapped", "waiting"), [((2, 1), 4, 0), ((1, 2), 4, 1), ((2, 1), 7, 1)])
+def test_the_sorting_of_a_round_that_was_saved_at_blitz_is_no_new_round(
+    ids, camera, script, sheet, backs, tapped, waiting
+):
     follow = camera("follow")
-    for facts in (SURE, {"backs": backs, "left": (0, 4)}):
-        script.ends(**facts)
-        follow.send()
+    script.ends(**SURE)
+    follow.send()
+    follow.act("left", player=ids[1], cards=tapped)
+    script.ends(backs=backs, left=(0, 4))
+    follow.send()
     assert sheet() == ([SURE_SCORES], waiting)
 
 

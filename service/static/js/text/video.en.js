@@ -171,6 +171,7 @@ export default {
   "advice.damaged-video": "A part of the film is damaged, so cards may have been missed. Check the counts.",
   "advice.restarted": "blitzcam was restarted during this round, so cards may have been missed. Check the counts.",
   "advice.set-aside": "Something went wrong as this round ended, and only its counts were kept. Check them.",
+  "advice.entered-twice": "Two devices gave different Blitz cards left for one player. Check each player's.",
   "advice.same-counts":
     "This game has a round with just these counts already. If it is the same one, don't use this count.",
   "advice.unknown-seat": "The camera isn't sure who sat where. Check that each score is the right player's.",

@@ -172,6 +172,7 @@ export default {
   "advice.damaged-video": "En del av filmen er skadet, så kort kan være oversett. Sjekk tallene.",
   "advice.restarted": "blitzcam ble startet på nytt under runden, så kort kan være oversett. Sjekk tallene.",
   "advice.set-aside": "Noe gikk galt da runden sluttet, og bare tallene ble tatt vare på. Sjekk dem.",
+  "advice.entered-twice": "To enheter oppga ulikt antall Blitz-kort for samme spiller. Sjekk hver spillers tall.",
   "advice.same-counts":
     "Spillet har allerede en runde med akkurat disse tallene. Er det den samme, skal ikke denne tellingen brukes.",
   "advice.unknown-seat": "Kameraet er usikkert på hvem som satt hvor. Sjekk at poengene står på rett spiller.",

@@ -11,7 +11,7 @@ const ECHO_MS = 1500;
  * @typedef {object} Tap
  * @property {string} game
  * @property {string} name The player's, for saying that the tap was lost.
- * @property {{film: string, round: number, player: string, cards: number, was: number | null}} told
+ * @property {{film: string, round: number, player: string, cards: number, was: number[]}} told
  */
 /**
  * @typedef {object} Device
@@ -52,7 +52,9 @@ export class TappedLeft extends EventTarget {
 
   add(game, scene, player, cards) {
     const older = this.#unsent.find((tap) => isOf(tap, scene) && tap.told.player === player.id);
-    const was = older ? older.told.was : (this.of(scene)[player.id] ?? scene.left[player.id] ?? null);
+    // An older tap may have arrived with no answer, and is then no other device's number.
+    const earlier = [...(older?.told.was ?? []), this.of(scene)[player.id] ?? scene.left[player.id]];
+    const was = [...new Set(earlier)].filter((number) => number !== undefined);
     const told = { film: scene.film, round: scene.round, player: player.id, cards, was };
     this.#keep([...this.#unsent.filter((tap) => tap !== older), { game, name: player.name, told }]);
     return this.sendUntilDone();

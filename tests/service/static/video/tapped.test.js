@@ -39,7 +39,7 @@ test("a number tapped with the network away is sent when it is back", async () =
   assert.deepEqual([tapped.of(SCENE), tapped.of({ ...SCENE, round: 1 }), tapped.isStuck], [{ b: 7 }, {}, true]);
   device.wake();
   await sent;
-  assert.deepEqual(device.got.flat(), [0, 3, null, 0, 7, 3]);
+  assert.deepEqual(device.got.flat(), [0, 3, [], 0, 7, [3, 5]]);
   assert.equal(tapped.isStuck, false);
 });
 
@@ -49,7 +49,7 @@ test("it outlasts a reload, and is sent until the service has done it", async ()
   await settled();
   await new TappedLeft(device).sendUntilDone();
   await new TappedLeft(device).sendUntilDone();
-  assert.deepEqual(device.got.flat(), [0, 7, null, 0, 7, null]);
+  assert.deepEqual(device.got.flat(), [0, 7, [], 0, 7, []]);
 });
 
 test("a number that the service refuses is named, and its key goes out", async () => {
