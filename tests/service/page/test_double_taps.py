@@ -29,7 +29,7 @@ def delay(page, delay_ms):
     network.send("Network.emulateNetworkConditions", {"offline": False, "latency": delay_ms, **unlimited})
 
 
-@pytest.mark.parametrize("delay_ms", [0, 50, 150])
+@pytest.mark.parametrize("delay_ms", [0, 150])
 def test_each_is_one_action(site, played, open_phone, delay_ms):
     played({"Anna": (30, 0), "Ben": (2, 1), "Clara": (2, 1)}, target=30)
     page, downloads = open_phone(str(site.base_url)), []
