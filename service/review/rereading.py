@@ -7,7 +7,7 @@ import numpy as np
 
 from blitzcam.game.doubts import Code
 from blitzcam.service.review.state import Mark, Question, Review
-from blitzcam.vision.geometry.quads import card_length
+from blitzcam.vision.geometry.quads import card_length, corner_distance
 
 _SAME_CARD_LENGTHS = 0.2
 """Between two readings' marks of one card: less than the step from one card to the next in a row."""
@@ -62,9 +62,17 @@ def _strays(answered: dict[str, Mark], new: dict[str, Mark]) -> list[str]:
 def _same_cards(old: dict[str, Mark], new: dict[str, Mark]) -> dict[str, str]:
     """The id of the new mark for each old one that has one, the nearest pairs first."""
     lengths = {key: float(card_length(np.array(mark.corners, float))) for key, mark in new.items() if mark.corners}
-    gaps = [(dist(old[was].at, new[key].at) / (lengths[key] or 1), was, key) for was in old for key in lengths]
+    gaps = [(_gap(old[was], new[key]) / (lengths[key] or 1), was, key) for was in old for key in lengths]
     pairs: dict[str, str] = {}
     for gap, was, key in sorted(gaps):
         if gap < _SAME_CARD_LENGTHS and was not in pairs and key not in pairs.values():
             pairs[was] = key
     return pairs
+
+
+def _gap(old: Mark, new: Mark) -> float:
+    """A mark may move about on its card, and a covered card's outline may be guessed otherwise. Either will do."""
+    gap = dist(old.at, new.at)
+    if old.corners and new.corners:
+        return min(gap, float(corner_distance(np.array(old.corners, float), np.array(new.corners, float))))
+    return gap

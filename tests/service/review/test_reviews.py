@@ -103,6 +103,9 @@ def test_answers_outlast_the_second_reading_that_a_new_deck_calls_for(client, re
             "added": {"photo": key, "at": [500, 600], "side": "back", **answered},
         }
     )
+    blocks, table = photo.readings[0]
+    lower = tuple(replace(card, at=(card.at[0], card.at[1] + 30)) for card in table.cards)
+    photo.readings[0] = blocks, replace(table, cards=lower)
     again = client.post(f"{reviewing.path}/photos/{key}", json={"kind": "backs", "keeps_answers": True}).json()
     anna = reviewing.ids["Anna"]
     kept = [(mark["owner"], mark["ignored"]) for mark in again["review"]["marks"].values()]
