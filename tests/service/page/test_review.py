@@ -49,8 +49,10 @@ def saved_counts(site, url):
 def test_each_doubt_is_one_tap_the_riskiest_first_and_the_pile_check_follows(site, page, photo, upload):
     doubts = [Doubt("unsure-pile", "", (1, 2), risks=(0.3, 0.2)), Doubt("unsure-face", "", (0,), risks=(0.25,))]
     upload(page, photo(piles=[("red", 9), ("blue", 8)], faces=[("green", 2)], warnings=doubts))
+    expect(page.locator(".question .primary")).to_have_text("Yes, of 8")
     answer(page, "Is this a Dutch Pile?", "No")
     answer(page, "Which number is on top?", "6")
+    expect(page.locator(".question .primary")).to_have_text("No")
     answer(page, "Is this a Dutch Pile?", "Yes, of 2")
     expect(page.get_by_role("heading", name="2 piles, 8 cards")).to_be_visible()
 
