@@ -115,7 +115,7 @@ def score_pictures(
     found = {deck for photo in photos if photo.role != "piles" for deck in photo.table.backs}
     seated = seat(players, left, known, found)
     typed = leftovers_by_player(left, seated)
-    sheet = score_round(_evidence(photos, seated, typed))
+    sheet = score_round(_evidence(photos, backs, seated, typed))
     used = ("backs",) if len(typed) == len(seated) else ("backs", "blitz")
     chance = prod(photo.table.chance_exact for photo in photos if photo.role in used)
     return Round(tuple(row.score for row in sheet.rows), sheet.warnings, tuple(photos), chance)
@@ -150,7 +150,9 @@ def _uncounted(copy: Picture, first: Picture) -> Table:
     return Table(copy.name, copy.size, (), (), (Doubt(Code.DUPLICATE_PHOTO, message),))
 
 
-def _evidence(photos: Sequence[RoundPhoto], players: Sequence[Player], left: Mapping[str, int]) -> Evidence:
+def _evidence(
+    photos: Sequence[RoundPhoto], pictures: Sequence[Picture], players: Sequence[Player], left: Mapping[str, int]
+) -> Evidence:
     spreads, piles, leftovers = [], None, None
     for index, photo in enumerate(photos):
         table = photo.table
@@ -163,7 +165,7 @@ def _evidence(photos: Sequence[RoundPhoto], players: Sequence[Player], left: Map
     backs = Count(
         {player.name: sum(spread.cards.get(player.name) or 0 for spread in spreads) for player in players},
         sum(spread.unowned for spread in spreads),
-        (*(doubt for spread in spreads for doubt in spread.doubts), *_repeat_doubts(photos)),
+        (*(doubt for spread in spreads for doubt in spread.doubts), *_repeat_doubts(photos, pictures)),
     )
     return Evidence(players, backs=backs, piles=piles, leftovers=leftovers, typed_left=left, needs_leftovers=True)
 
@@ -185,15 +187,21 @@ def _count_spread(table: Table, players: Sequence[Player]) -> Count:
     return count_backs(Counter(decks.values()), players, doubts, indices)
 
 
-def _repeat_doubts(photos: Sequence[RoundPhoto]) -> list[Doubt]:
+def _repeat_doubts(photos: Sequence[RoundPhoto], pictures: Sequence[Picture]) -> list[Doubt]:
+    """`pictures` are those of the backs. The cards that two surely share are in only one of the tables by now."""
+    from blitzcam.vision.geometry.pyramid import Pyramid
+    from blitzcam.vision.layout.registration import register
     from blitzcam.vision.layout.repeats import find_overlap, may_be_a_retake
 
+    spreads = zip((photo.table for photo in photos if photo.role == "backs"), map(Pyramid, pictures), strict=True)
     return [
         Doubt(
             Code.SIMILAR_PHOTOS,
             f"{first.photo} and {second.photo} seem to show some of the same cards, and both are added. "
             "If they do, leave one out.",
         )
-        for first, second in combinations((photo.table for photo in photos if photo.role == "backs"), 2)
-        if may_be_a_retake(first.backs, second.backs) or find_overlap(first.cards, second.cards)
+        for (first, ours), (second, theirs) in combinations(spreads, 2)
+        if may_be_a_retake(first.backs, second.backs)
+        or find_overlap(first.cards, second.cards)
+        or register(first.cards, ours, second.cards, theirs)
     ]

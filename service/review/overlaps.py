@@ -49,18 +49,21 @@ def as_cards(marks: Mapping[str, Mark]) -> list[Card]:
     return [Card(m.at, m.corners or (), m.side, m.colour, m.number, m.owner, confidence=1.0) for m in marks.values()]
 
 
-def _overlap(review: Review, key: str, twin: str) -> Question | None:
-    """By where the cards lie. Of a photo and a part of it, the whole is the one to keep, whichever came first."""
+def about_overlap(review: Review, key: str, twin: str, overlap: Overlap) -> Question:
+    """Of a photo and a part of it, the whole is the one to keep, whichever came first."""
     new, old = outlined(review, key), outlined(review, twin)
-    overlap = find_overlap(as_cards(new), as_cards(old))
-    if overlap is None:
-        return None
     if _all_within(old.values(), np.linalg.pinv(overlap.homography), review.photos[key].size):
         return Question(photo=key, code="same-cards", twin=twin)
     if _all_within(new.values(), overlap.homography, review.photos[twin].size):
         return Question(photo=twin, code="same-cards", twin=key)
     shared = tuple(list(new)[index] for index, _ in overlap.pairs)
     return Question(photo=key, code="same-cards", twin=twin, shared=shared)
+
+
+def _overlap(review: Review, key: str, twin: str) -> Question | None:
+    """By the order of the decks."""
+    overlap = find_overlap(as_cards(outlined(review, key)), as_cards(outlined(review, twin)))
+    return about_overlap(review, key, twin, overlap) if overlap else None
 
 
 def _all_within(marks: Iterable[Mark], homography: Array, size: Point) -> bool:

@@ -28,11 +28,15 @@ def counted_once(review: Review, key: str, jpeg_of: Callable[[str], bytes]) -> R
     for twin in (at for at in stills if at != key):
         new, old = overlaps.outlined(review, key), overlaps.outlined(review, twin)
         ours, theirs = (Pyramid(open_picture(jpeg_of(at))) for at in (key, twin))
-        overlap = register(overlaps.as_cards(new), ours, overlaps.as_cards(old), theirs)
-        if overlap and not overlaps.is_advised_retake(review, key, twin, overlap):
-            for repeat, original in _links(review, key, twin, overlap):
+        found = register(overlaps.as_cards(new), ours, overlaps.as_cards(old), theirs)
+        if not found:
+            continue
+        questions = {at: asked for at, asked in questions.items() if not overlaps.is_about_adding(asked, key, twin)}
+        if found.is_sure and not overlaps.is_advised_retake(review, key, twin, found.overlap):
+            for repeat, original in _links(review, key, twin, found.overlap):
                 repeats.setdefault(repeat, []).append(original)
-            questions = {at: asked for at, asked in questions.items() if not overlaps.is_about_adding(asked, key, twin)}
+        else:
+            questions[f"{key}-on-{twin}"] = overlaps.about_overlap(review, key, twin, found.overlap)
     photo = {**dict(review.photos[key]), "repeats": repeats}
     return review.changed(photos={**review.photos, key: photo}, questions=questions)
 

@@ -10,7 +10,6 @@ from blitzcam import Card, DutchPile, Table
 from blitzcam.service.app import create_app
 from blitzcam.service.network.access import Access
 from blitzcam.service.network.limits import Limits
-from blitzcam.service.review import registration
 from blitzcam.service.storage.database import Database
 from blitzcam.vision import pipeline
 
@@ -93,8 +92,6 @@ class Reviewing:
 def photo(monkeypatch):
     photos = Photos()
     monkeypatch.setattr(pipeline, "warm_up", lambda: None)
-    # Dictated cards aren't in the pixels, so those can't say whether two photos share any.
-    monkeypatch.setattr(registration, "register", lambda *_: None)
     monkeypatch.setattr(pipeline, "read_piles", photos.read_table)
     for name in ("read_table", "read_either", "read_backs"):
         monkeypatch.setattr(pipeline, name, getattr(photos, name))

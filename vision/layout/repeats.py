@@ -27,7 +27,7 @@ SAME_DECK_CHANCE = 0.9
 OVERLAP_LOGIT = 10.0
 """The log of the number of alignments tried, up to 70 x 70 x 2, and a margin: about nine cards of four decks."""
 _NEIGHBOURS = 8
-_SEEDS = 12
+_ALIGNMENTS = 20
 _GROWTH_STEPS = 5
 
 
@@ -59,7 +59,7 @@ def may_be_a_retake(first: Mapping[str, int], second: Mapping[str, int]) -> bool
     return backs >= RETAKE_FEWEST_BACKS and gap <= max(RETAKE_GAP_BACKS, RETAKE_GAP_SHARE * backs)
 
 
-def find_overlap(first: Sequence[Card], second: Sequence[Card], least_logit: float = OVERLAP_LOGIT) -> Overlap | None:
+def find_overlap(first: Sequence[Card], second: Sequence[Card]) -> Overlap | None:
     """The cards that two photos both show, from whatever distance and side.
 
     Any two rows of cards line up, and so does the table under them. The evidence is the order of the decks.
@@ -80,20 +80,31 @@ def find_overlap(first: Sequence[Card], second: Sequence[Card], least_logit: flo
         in_view = np.array([cv2.pointPolygonTest(seen, (x, y), False) > 0 for x, y in middles.tolist()])
         return float(if_same[agrees].sum() + if_not[in_view & ~agrees].sum())
 
-    best = max((_grown(ours, theirs, seed) for seed in _seeds(ours, theirs, same)), key=logit)
-    return best if logit(best) > least_logit else None
+    best = max(alignments(ours, theirs, _votes(ours, theirs, same)), key=logit)
+    return best if logit(best) > OVERLAP_LOGIT else None
 
 
-def _seeds(ours: Array, theirs: Array, same: Array) -> list[tuple[int, int, int]]:
-    """The likeliest `(our card, their card, corners to roll theirs by)`, by their neighbours' decks and places."""
+def alignments(ours: Array, theirs: Array, likeness: Array) -> list[Overlap]:
+    """Distinct ones, each from one pair of outlines. `likeness` is (2, ours, theirs): as they are, and half turned."""
+    found: list[Overlap] = []
+    seeds = np.column_stack(np.unravel_index(np.argsort(-likeness, axis=None), likeness.shape))
+    for turned, one, other in seeds.tolist():
+        if not any((one, other) in each.pairs for each in found):
+            found.append(_grown(ours, theirs, (one, other, 2 * turned)))
+            if len(found) == _ALIGNMENTS:
+                break
+    return found
+
+
+def _votes(ours: Array, theirs: Array, same: Array) -> Array:
+    """For each two cards being one, by their neighbours' decks and places."""
     (near, offsets), (their_near, their_offsets) = _neighbours(ours), _neighbours(theirs)
     alike = same[near[:, None, :, None], their_near[None, :, None, :]]
     votes = []
     for turn in (1, -1):
         close = np.abs(offsets[:, None, :, None] - turn * their_offsets[None, :, None, :]) < SAME_PLACE_CARDS
         votes.append((close & alike).any(axis=3).sum(axis=2) * same)
-    likeliest = np.unravel_index(np.argsort(-np.array(votes), axis=None)[:_SEEDS], (2, *same.shape))
-    return [(int(one), int(other), 2 * int(turned)) for turned, one, other in zip(*likeliest, strict=True)]
+    return np.array(votes)
 
 
 def _neighbours(quads: Array) -> tuple[Array, Array]:

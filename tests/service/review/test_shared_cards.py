@@ -7,9 +7,7 @@ import numpy as np
 import pytest
 
 from blitzcam import Card, Doubt, Table
-from blitzcam.service.review import registration
 from blitzcam.vision import pipeline
-from blitzcam.vision.layout.registration import register
 
 DECKS = ("green-pump", "blue-plow")
 OWNERS = np.random.default_rng(3).choice(DECKS, (4, 16))
@@ -20,16 +18,17 @@ ROW_PX = 200
 def shoot(reviewing, monkeypatch):
     """Uploads a photo of some `rows`. Another `table` has other cards, whose decks lie in the same order."""
 
-    def shot(rows, table=0, missed=None):
+    def shot(rows, table=0, missed=None, owners=OWNERS, taken=None):
         grain = np.random.default_rng(table).integers(0, 255, (4 * ROW_PX // 5, 200, 3), np.uint8)
         pixels = cv2.resize(grain, None, fx=5, fy=5)[rows[0] * ROW_PX : (rows[-1] + 1) * ROW_PX]
-        cards = {(row, place): card(row - rows[0], place, OWNERS[row, place]) for row in rows for place in range(16)}
+        cards = {(row, place): card(row - rows[0], place, owners[row, place]) for row in rows for place in range(16)}
+        if taken:
+            cv2.fillPoly(pixels, [np.array(cards.pop(taken).corners)], (90, 90, 90))
         doubts = (Doubt("maybe-missed", "", places=(cards.pop(missed).at,)),) if missed else ()
         reading = Table("", pixels.shape[1::-1], tuple(cards.values()), (), doubts)
         monkeypatch.setattr(pipeline, "read_backs", lambda *_: [reading])
         reviewing.upload(cv2.imencode(".jpg", pixels)[1].tobytes(), kind="backs")
 
-    monkeypatch.setattr(registration, "register", register)
     reviewing.type("blitz_left", Anna=0, Ben=1)
     return shot
 
@@ -74,3 +73,21 @@ def test_other_cards_in_the_same_order_are_asked_about(reviewing, shoot):
     shoot((0, 1, 2))
     shoot((1, 2, 3), table=1)
     assert [each["code"] for each in reviewing.review["questions"].values()] == ["same-cards"]
+
+
+@pytest.mark.parametrize("owners", [OWNERS, np.full_like(OWNERS, DECKS[0])], ids=["two decks", "one deck"])
+def test_a_row_is_counted_once_where_the_order_of_the_decks_says_little(reviewing, shoot, owners):
+    shoot((0, 1), owners=owners)
+    shoot((1, 2), owners=owners)
+    review = reviewing.review
+    assert review["questions"] == {}
+    assert [len(photo["repeats"]) for photo in review["photos"].values()] == [0, 16]
+
+
+def test_photos_between_which_a_shared_card_was_moved_are_asked_about(reviewing, shoot):
+    owners = np.full_like(OWNERS, DECKS[0])
+    shoot((0, 1, 2), owners=owners)
+    shoot((2, 3), owners=owners, taken=(2, 15))
+    assert [(each["code"], len(each["shared"])) for each in reviewing.review["questions"].values()] == [
+        ("same-cards", 15)
+    ]
