@@ -94,7 +94,10 @@ class Fuzzer:
         draft["review"]["blitz_left"] = dict.fromkeys(draft["review"]["seats"], 0)
         found = list(places(draft["review"]))
         for _ in range(self.random.randint(1, 2)):
-            (holder, key), (source, source_key) = self.random.choices(found, k=2)
+            holder, key = self.random.choice(found)
+            # A value from a field of the same name has the right type, and so gets past the first check.
+            namesakes = [place for place in found if place[1] == key]
+            source, source_key = self.random.choice(self.random.choice([found, namesakes]))
             holder[key] = json.loads(json.dumps(self.random.choice([self.random.choice(VALUES), source[source_key]])))
         answer = self.client.put(path, content=json.dumps(draft), headers={"Content-Type": "application/json"})
         if answer.is_error:
@@ -107,7 +110,7 @@ class Fuzzer:
         return answer
 
     def _draft(self):
-        players = [{"name": "A", "deck": "red-plow"}, {"name": "B"}]
+        players = [{"name": "A", "deck": "red-plow"}, {"name": "B", "deck": "green-pump"}]
         self.game = f"/internal/games/{self.client.post('/api/games', json={'players': players}).json()['id']}"
         return f"{self.game}/drafts/{self.client.post(f'{self.game}/drafts', json={}).json()['id']}"
 
