@@ -35,7 +35,9 @@ def test_a_game_is_started_photographed_typed_shared_and_shown(site, other_brows
 
     jpeg = photo({"green-pump": 38, "red-carriage": 5}, warnings=[Doubt("maybe-missed", "", places=((900, 700),))])
     browser.run(DROP % base64.b64encode(jpeg).decode())
-    browser.tap("//*[contains(@class, 'question')]//button[contains(., 'Bjørn')]")
+    browser.tap("//*[contains(@class, 'question')]//*[contains(@class, 'close-up')]")
+    browser.tap("//dialog//button[contains(., 'Bjørn')]")
+    press("The marks are right")
     save(0, 4)
     press("Type")
     save(37, 0, 9, 3)
