@@ -53,7 +53,7 @@ class Library:
 def open_library(art: Path | None, fonts: Path | None, outlines: Path | None = None, *, held_out: bool) -> Library:
     """`art` holds `cards/`, `back-designs/`, `tables/`, `hands/` and `real-hands/`.
 
-    `fonts` holds `gothic/`, `round/` and `fine/`, and `outlines` is what `datasets.outlining` made of the tables.
+    `fonts` holds `gothic/`, `round/` and `fine/`, and `outlines` is what `training.outlining` made of the tables.
     """
     for folder in (art, fonts, outlines):
         if folder and not folder.is_dir():

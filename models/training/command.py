@@ -40,7 +40,7 @@ _TASKS: dict[str, Callable[[Library], Task]] = {
     "reader": lambda _: RefinerTask(),
 }
 """By the name of each net's file: `finder` holds the detector, and `reader` the refiner."""
-_MINUTES = {"finder": 92, "arms": 30, "landings": 35, "bare": 10, "numerals": 9, "reader": 92}
+_MINUTES = {"finder": 170, "arms": 30, "landings": 56, "bare": 10, "numerals": 43, "reader": 220}
 _SHARD_SCENES = 100
 """The most rendering that an interruption loses."""
 _SHARD_FILMS = 20
@@ -55,11 +55,11 @@ def main() -> int:
     add("run", type=Path, help="the folder for scenes, checkpoints and the exported nets")
     add("--art", type=Path, help="a folder with cards/, back-designs/, tables/, hands/ and real-hands/")
     add("--fonts", type=Path, help="a folder with gothic/, round/ and fine/")
-    add("--outlines", type=Path, help="what blitzcam.datasets.outlining made of the art folder's tables")
+    add("--outlines", type=Path, help="what blitzcam.models.training.outlining made of the art folder's tables")
     add("--photos", type=Path, action="append", default=[], help="a folder in the label format")
     add("--scenes", type=int, default=7000, help="how many to render; each takes about 1.4 MB")
     add("--first-scene", type=int, default=0, help="the seed of the first")
-    add("--films", type=int, default=0, help="how many sortings to render for the landing net; each takes about 14 MB")
+    add("--films", type=int, default=400, help="sortings to render for the landing net; each takes about 14 MB")
     add("--from-shipped", action="store_true", help="begin from the shipped nets, not from noise")
     for name, minutes in _MINUTES.items():
         add(f"--{name}-minutes", type=float, default=minutes, help="of CPU time in all (default: %(default)s)")

@@ -45,7 +45,7 @@ class Optimisers:
             matrix.grad = None if weight.grad is None else _as_matrix(weight.grad)
         for optimiser, peak in ((self.muon, _MUON_LR), (self.adam, _ADAM_LR)):
             optimiser.param_groups[0]["lr"] = peak * lr_share
-        with nullcontext() if HAS_BFLOAT16 else _WithoutBfloat16():  # type: ignore[no-untyped-call]
+        with nullcontext() if HAS_BFLOAT16 else _WithoutBfloat16():
             self.muon.step()  # type: ignore[no-untyped-call]
         self.adam.step()
 

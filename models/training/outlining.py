@@ -30,7 +30,7 @@ _LEAST_FILL = 0.96
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser("python -m blitzcam.datasets.outlining", description=__doc__)
+    parser = argparse.ArgumentParser("python -m blitzcam.models.training.outlining", description=__doc__)
     parser.add_argument("out", type=Path, help="the folder to give to training as --outlines")
     parser.add_argument("photos", type=Path, nargs="+")
     options = parser.parse_args()
