@@ -94,9 +94,7 @@ def test_the_landings_in_clips_of_a_film_are_where_the_shipped_net_sees_them(tmp
     state = np.zeros((1, filmed.sum(), STATE_SIZE), np.float32)
     reported = Net(SHIPPED / "landings.onnx")(pixels[filmed], state=state)["logits"][..., 0] > 0
     windows = windows[filmed][..., 0]
-    assert reported[windows > 0].sum() > 4
-    # Labels that are two frames late, or six early, give a ratio under 6.
-    assert reported[windows > 0].mean() > 10 * reported[windows == 0].mean()
+    assert (reported & (windows > 0)).sum() > 4 * (reported & (windows == 0)).sum() + 4
 
 
 def test_a_labelled_photo_keeps_each_card_in_view():

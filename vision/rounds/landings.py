@@ -202,7 +202,9 @@ def _is_its_decks_first(stack: StackEvents, others: Sequence[StackEvents]) -> bo
 
 def _lay_on_a_back(stack: StackEvents, others: Sequence[StackEvents]) -> float:
     """The chance for its first card. Faint signs of it are mostly false, and plain ones are never beyond doubt."""
-    peeping = stack.looks[0].under[-1] if stack.looks[0].under else 0.0
+    # Where another deck's card came first, the back must still peep from under the first of its own.
+    own = next((look for look in stack.looks if stack.otherness(look) < 0.5), stack.looks[0])
+    peeping = min(look.under[-1] if look.under else 0.0 for look in (stack.looks[0], own))
     return min(1.4 * peeping**4, 0.8) * _is_its_decks_first(stack, others)
 
 
