@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from blitzcam.vision.classification.classify import Classified, classify
+from blitzcam.vision.classification.classify import Classified, classify, recognise
 from blitzcam.vision.classification.gallery import refiner_for_gallery
 from blitzcam.vision.classification.numerals import load_numeral_reader
-from blitzcam.vision.detection.detect import detect_cards, detect_finer
+from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.detector import load_detector
 from blitzcam.vision.doubts.questions import SURE_CHANCE
 from blitzcam.vision.doubts.tables import piles_table, spread_tables
@@ -47,10 +47,6 @@ def read_either(
     if evidence.is_spread:
         return "backs", _count_backs([evidence], total, total_chance)[0]
     return "piles", piles_table(evidence, find_dutch_piles(evidence), with_own_piles=True)
-
-
-def recognise(picture: Picture, decks: Decks) -> Classified:
-    return classify(detect_cards(picture, refiner_for_gallery()), decks)
 
 
 def warm_up() -> None:

@@ -178,8 +178,8 @@ def _layout(rng: Generator, kind: str, decks: list[str]) -> list[Placed]:
         stacks = [cards[i : i + length] for i in range(0, len(cards), length)][:4]
         if not face_up and rng.random() < 0.6:
             stacks = [[stack[0]] * len(stack) for stack in stacks]
-        showing = (least, least + rng.uniform(0.05, 0.25))
-        return layouts.ribbons(rng, stacks, showing, face_up=face_up, lengthwise=rng.random() < 0.55 + 0.35 * face_up)
+        shares = (least, least + rng.uniform(0.05, 0.25))
+        return layouts.ribbons(rng, stacks, shares, face_up=face_up, lengthwise=rng.random() < 0.55 + 0.35 * face_up)
     if kind == "posts":
         return layouts.cascades(rng, [group[: rng.integers(1, 7)] for group in groups])
     if kind == "tight":

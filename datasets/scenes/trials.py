@@ -17,7 +17,7 @@ from blitzcam.datasets.labels import Label
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.camera import aim
 from blitzcam.datasets.scenes.layouts import Placed
-from blitzcam.datasets.scenes.light import LIGHTS, illuminate, photograph
+from blitzcam.datasets.scenes.light import LIGHTS, illuminate, photograph, stamp_date
 from blitzcam.datasets.scenes.marking import label_cards
 from blitzcam.datasets.scenes.play import PlayedRound, PlayingCard, play_round
 from blitzcam.datasets.scenes.render import PHOTO_SURFACE, Setting, paint
@@ -43,6 +43,9 @@ KINDS = (
     "ribbon-up",
     "ribbon-down",
     "purple",
+    "part-taught",
+    "ribbon-taught",
+    "stamped",
 )
 """A kind's place here seeds its trials, so a new one goes last."""
 
@@ -54,7 +57,6 @@ _MOST_TILT_DEGREES = 50
 _ROWS_SHOWING = {"tight": (0.24, 0.33), "slid": (0.27, 0.55)}
 """Given to `layouts.rows`, these show 27 to 33% of each back, and 30 to 55%."""
 _RIBBON_SHOWING = (0.22, 0.38)
-_TAUGHT_KINDS = ("taught", "any-deck", "published", "borderless")
 _UNSEEN_DESIGNS = 10_000
 """How many the trials draw from, of each family."""
 
@@ -140,7 +142,8 @@ def trial(kind: str, seed: int, library: Library, tilt: float | None = None) -> 
         cards, face_up = [deck[i] for i in rng.permutation(len(deck))[: rng.integers(6, 26)]], kind == "ribbon-up"
         ribbon = layouts.ribbons(rng, [cards], _RIBBON_SHOWING, face_up=face_up)
         fill = min(0.9, (len(cards) + 3) * rng.uniform(0.018, 0.032))
-        return {"ribbon": studio.shoot(ribbon, (1920, 1080), rng.uniform(0, 40), fill)}
+        shots = {"ribbon": studio.shoot(ribbon, (1920, 1080), rng.uniform(0, 40), fill)}
+        return shots | _lessons(studio, surfaces)
     played = _round(rng, studio.decks, kind)
     if kind == "whole-table":
         return {"piles": studio.shoot(layouts.whole_table(rng, played, turned_tens=0.5))}
@@ -155,18 +158,24 @@ def trial(kind: str, seed: int, library: Library, tilt: float | None = None) -> 
     if kind == "covered":
         for index in rng.choice(len(spread) - 1, rng.integers(1, 4), replace=False):
             spread[index] = replace(spread[index + 1], card=spread[index].card)
-    shots["backs"] = studio.shoot(spread)
-    if kind in _TAUGHT_KINDS:
-        # Decks are taught on another day.
-        studio.setting = Setting(pick(rng, surfaces[:5]), pick(rng, LIGHTS[:5]))
-        for deck in studio.decks:
-            few = layouts.scatter(rng, [PlayingCard(deck, "red", 1)] * int(rng.integers(3, 6)), 1)
-            shots[f"teach-{deck}"] = studio.shoot(few, tilt=rng.uniform(0, 30))
+    shots["backs"] = studio.shoot(spread, fill=0.7 if kind == "stamped" else None)
+    if kind == "stamped":
+        stamp_date(rng, shots["backs"].picture)
+    return shots | _lessons(studio, surfaces)
+
+
+def _lessons(studio: Studio, surfaces: Sequence[str]) -> dict[str, Shot]:
+    """Decks are taught on another day."""
+    rng, shots = studio.rng, {}
+    studio.setting = Setting(pick(rng, surfaces[:5]), pick(rng, LIGHTS[:5]))
+    for deck in (deck for deck in studio.decks if deck not in STOCK_DECKS):
+        few = layouts.scatter(rng, [PlayingCard(deck, "red", 1)] * int(rng.integers(3, 6)), 1)
+        shots[f"teach-{deck}"] = studio.shoot(few, tilt=rng.uniform(0, 30))
     return shots
 
 
 def _backs(rng: Generator, library: Library, kind: str) -> list[Back]:
-    if kind == "teaching":
+    if kind in ("teaching", "ribbon-taught"):
         design = layered_design(TRAINING_LAYERED + int(rng.integers(_UNSEEN_DESIGNS)), library)
         if library.back_designs and rng.random() < 0.5:
             design = published_design(pick(rng, library.back_designs))
@@ -179,6 +188,8 @@ def _backs(rng: Generator, library: Library, kind: str) -> list[Back]:
     if kind == "borderless":
         design = borderless_design(TRAINING_LAYERED + int(rng.integers(_UNSEEN_DESIGNS)), library)
         return [Back(f"new-{ink}", -1, mix_ink(rng, ink), design) for ink in COLOURS]
+    if kind == "part-taught":
+        return _backs(rng, library, "any-deck")[:2] + _backs(rng, library, "round")[:2]
     if kind == "any-deck":
         layered = [layered_design(TRAINING_LAYERED + n, library) for n in rng.integers(_UNSEEN_DESIGNS, size=4)]
         return [Back(f"new-{ink}", -1, mix_ink(rng, ink), design) for ink, design in zip(COLOURS, layered, strict=True)]

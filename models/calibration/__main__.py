@@ -16,17 +16,25 @@ from blitzcam.vision.inference.nets import models_folder
 from blitzcam.vision.inference.runtime import SHIPPED
 
 TRIALS = {
-    "round": 50,
-    "mixed": 50,
-    "taught": 24,
-    "any-deck": 12,
-    "tight": 6,
-    "slid": 20,
+    "round": 30,
+    "mixed": 40,
+    "purple": 6,
+    "stamped": 16,
+    "tight": 4,
+    "slid": 12,
     "covered": 4,
-    "leftovers": 10,
-    "centre": 14,
-    "ligretto": 10,
-    "whole-table": 30,
+    "leftovers": 8,
+    "taught": 12,
+    "any-deck": 8,
+    "published": 10,
+    "borderless": 10,
+    "part-taught": 8,
+    "ribbon-up": 24,
+    "ribbon-down": 24,
+    "ribbon-taught": 24,
+    "centre": 20,
+    "ligretto": 8,
+    "whole-table": 24,
 }
 """How many of each kind. The hard kinds are more than their share of real rounds, since the errors are there."""
 FIRST_SEED = 1000

@@ -44,10 +44,11 @@ def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[fl
     for model in ("deck alone", "deck"):
         calibration[model] = fit_choice([choice for sample in samples for choice in _deck_choices(sample, model)])
     samples = [_weighed(sample) for sample in samples]
-    for side in ("face", "back"):
-        learn(side, (example for sample in samples for example in _presences(sample, side)))
+    for model in ("face", "back", "other back", "picture"):
+        learn(model, (example for sample in samples for example in _presences(sample, model)))
     samples = [_weighed(sample) for sample in samples]
-    spreads, piles = ([sample for sample in samples if sample.is_spread == kind] for kind in (True, False))
+    spreads = [sample for sample in samples if sample.is_spread]
+    piles = [sample for sample in samples if any(label.dutch for label in sample.labels)]
     learn("ink", (_inks(sample, evidence) for sample in spreads for evidence in sample.readings))
     spreads = [_weighed(sample) for sample in spreads]
     learn("missed", (_missed(sample, evidence) for sample in spreads for evidence in sample.readings))
@@ -63,8 +64,8 @@ def _weighed(sample: Sample) -> Sample:
 
 def _outlines(sample: Sample) -> Example:
     found = sample.readings[-1].found
-    features = outline_features(found.refined, misfits_of(found.refined, found.plane))
-    return features, np.array([sample.outlines_a_card(each) for each in found.refined])
+    own = [each for each in found.refined if not each.picture]
+    return outline_features(own, misfits_of(own, found.plane)), np.array([sample.outlines_a_card(each) for each in own])
 
 
 def _deck_choices(sample: Sample, model: str) -> Iterator[tuple[Features, Array, float]]:
@@ -87,10 +88,10 @@ def _deck_choices(sample: Sample, model: str) -> Iterator[tuple[Features, Array,
         yield features, np.array([columns.get(deck or "", len(gallery)) for _, deck in shown]), weight
 
 
-def _presences(sample: Sample, side: str) -> Iterator[Example]:
+def _presences(sample: Sample, model: str) -> Iterator[Example]:
     evidence = sample.readings[-1]
     cards = sample.cards_of(evidence)
-    if own := [each for each in evidence.hypotheses if each.card.side == side]:
+    if own := [each for each in evidence.hypotheses if each.model == model]:
         features = {name: np.array([each.features[name] for each in own]) for name in own[0].features}
         yield features, np.array([cards[id(each.detection)] != NO_CARD for each in own])
 

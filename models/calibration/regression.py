@@ -15,6 +15,15 @@ _AGAINST = frozenset(
     | {"design", "design, squared", "design, if clear", "design of peers", "ink, if clear", "misfit, if odd"}
     | {"doubted, if no numeral", "doubted, if apart", "covered, if apart"}
     | {"left out among piles", "overlapped", "covered", "doubtful top", "swayed by the total"}
+    | {
+        "picture",
+        "unconfirmed",
+        "passed over",
+        "other paper",
+        "read twice",
+        "unexplained",
+        "refiner's outline",
+    }
 )
 """The features that can only speak against their model's claim."""
 _EITHER_WAY = frozenset({"bias", "unknown", "unknown, if clear", "taught", "finer", "whole table"})
@@ -23,6 +32,8 @@ _PRIOR_LOGITS = 2.0
 """What a feature is taken to decide over its range, where the trials hold no case of it."""
 _PRIOR_SIGMA_LOGITS = 3.0
 """Wide enough for a few dozen cases to overrule that."""
+_LEAST_SPAN = 0.2
+"""A feature that hardly varies in the trials would otherwise get a huge weight."""
 
 
 def fit_binary(examples: Sequence[tuple[Features, Array | bool]]) -> dict[str, float]:
@@ -47,7 +58,7 @@ def fit_choice(examples: Sequence[tuple[Features, Array, float]]) -> dict[str, f
     weights = np.concatenate([np.full(len(truths), weight) for _, truths, weight in examples])
     signs = np.array([0 if name in _EITHER_WAY else -1 if name in _AGAINST else 1 for name in names])
     spans = np.ptp(x, axis=(0, 1))
-    spans[spans == 0] = 1
+    spans = np.where(spans, spans.clip(min=_LEAST_SPAN), 1)
     prior, precision = signs * _PRIOR_LOGITS / spans, (spans / _PRIOR_SIGMA_LOGITS) ** 2 * np.where(signs, 1, 0.1)
 
     def loss(scaled: Array) -> tuple[float, Array]:

@@ -12,7 +12,7 @@ from blitzcam.datasets.evaluation.trials import no_taught_decks, teaching_photos
 from blitzcam.datasets.labels import Label, read_labels
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification import taught
-from blitzcam.vision.classification.classify import Classified, classify
+from blitzcam.vision.classification.classify import Classified, classify, recognise
 from blitzcam.vision.classification.gallery import Prototype, load_gallery
 from blitzcam.vision.classification.specimens import marked_back, specimen_of
 from blitzcam.vision.detection.detect import detect_finer
@@ -22,7 +22,6 @@ from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length, corner_distance, project
 from blitzcam.vision.io.picture import Picture, open_picture
 from blitzcam.vision.layout.count_constraint import constrain_count
-from blitzcam.vision.pipeline import recognise
 
 NO_CARD = -1
 
@@ -32,6 +31,7 @@ _LEAST_VISIBLE_SHARE = 0.15
 """Of a card. An edge that peeps from a pile isn't to be listed."""
 _OWN_MASK_SHARE = 0.4
 """Of a detection's mask, on the card that it is taken to be."""
+_EXACT_OUTLINE_LENGTHS = 0.06
 _RIGHT_OUTLINE_LENGTHS = 0.2
 """An outline further off than this is of no card."""
 
@@ -87,11 +87,17 @@ class Sample:
         return bool(index != NO_CARD and gap < _RIGHT_OUTLINE_LENGTHS)
 
     def cards_of(self, evidence: Classified) -> dict[int, int]:
-        """By the `id` of each kept detection. Only the likeliest detection of a card is that card."""
-        cards: dict[int, int] = {}
-        for kept in evidence.found.kept:
-            index = self.card_of(kept.detection)
-            cards[id(kept.detection)] = NO_CARD if index in cards.values() else index
+        """By the `id` of each kept detection. A card goes to its exact outline, or else to its likeliest detection."""
+        detections, cards = [kept.detection for kept in evidence.found.kept], {}
+        if detections:
+            gaps = np.array([corner_distance(self._quads, each.quad) / each.length for each in detections])
+            gaps[np.not_equal.outer([e.is_face for e in detections], [e.side == "face" for e in self.labels])] = np.inf
+            for index, nearest in enumerate(gaps.argmin(axis=0)):
+                if self.visible[index] and gaps[nearest, index] == gaps[nearest].min() < _EXACT_OUTLINE_LENGTHS:
+                    cards[id(detections[nearest])] = index
+        for each in (each for each in detections if id(each) not in cards):
+            index = self.card_of(each)
+            cards[id(each)] = NO_CARD if index in cards.values() else index
         return cards
 
 
@@ -104,7 +110,7 @@ def samples_of(trial: Path) -> Iterator[Sample]:
             backs = [marked_back(pyramid, label.corners or ()) for label in labels.pop(name)]
             taught.keep(deck, [specimen_of(pyramid, back) for back in backs])
         for name, cards in labels.items():
-            picture, is_spread = open_picture(trial / name), name != "piles.jpg"
+            picture, is_spread = open_picture(trial / name), all(card.side == "back" for card in cards)
             readings = [recognise(picture, None)]
             totals = (None, len(cards)) if is_spread else ()
             if any(constrain_count(readings, total).chance_exact < SURE_CHANCE for total in totals):

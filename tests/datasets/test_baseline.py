@@ -12,7 +12,6 @@ FEWER_IS_BETTER = {
     *("wrong and not flagged", "right but flagged", "with a wrong outline"),
     *("invented cards", "invented backs", "with an invented card"),
 }
-NO_ROOM = {"wrong and not flagged", "invented backs", "with an invented card"}
 
 
 def evaluate(tmp_path, *arguments):
@@ -23,21 +22,11 @@ def evaluate(tmp_path, *arguments):
 
 
 def worse(counts, baseline):
-    """Processors and OpenCV's versions round pixels differently, which may tip one borderline card in a run."""
-    shortfalls = {
-        what: by
+    return {
+        what: (counts[what], expected)
         for what, expected in baseline.items()
-        if (by := counts[what] - expected if what in FEWER_IS_BETTER else expected - counts[what]) > 0
+        if (counts[what] > expected if what in FEWER_IS_BETTER else counts[what] < expected)
     }
-    return shortfalls if sum(shortfalls.values()) > 1 or NO_ROOM & set(shortfalls) else {}
-
-
-def test_one_borderline_card_may_tip_but_never_in_silence():
-    baseline = {"exact": 3, "right but flagged": 0, "wrong and not flagged": 0}
-    assert worse(baseline | {"exact": 2}, baseline) == {}
-    assert worse(baseline | {"exact": 1}, baseline) == {"exact": 2}
-    assert worse(baseline | {"exact": 2, "right but flagged": 1}, baseline) == {"exact": 1, "right but flagged": 1}
-    assert worse(baseline | {"wrong and not flagged": 1}, baseline) == {"wrong and not flagged": 1}
 
 
 @pytest.mark.parametrize("kind", BASELINE["rendered"])
@@ -57,6 +46,10 @@ def test_changed_real_photos_are_read_as_well_as_before(tmp_path, shared):
 
 def test_real_backs_taught_from_one_card_are_counted_as_well_as_before(tmp_path, shared):
     assert worse(evaluate(tmp_path, shared / "real-backs"), BASELINE["backs"]) == {}
+
+
+def test_real_decks_are_taught_and_counted_as_well_as_before(tmp_path, shared):
+    assert worse(evaluate(tmp_path, shared / "real-patience"), BASELINE["patience"]) == {}
 
 
 def test_other_games_are_ignored_as_well_as_before(tmp_path, shared):

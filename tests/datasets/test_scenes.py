@@ -82,9 +82,10 @@ def test_a_trial_can_be_taken_at_any_tilt():
     assert squeezes == pytest.approx([1, 2], abs=0.25)
 
 
-def test_a_teaching_photo_shows_whole_backs_of_one_deck():
-    labels = trial("teaching", 0, Library())["teach-new"].labels
-    assert {(label.deck, label.required) for label in labels} == {("new", True)}
+def test_a_teaching_photo_shows_whole_backs_of_one_deck_or_the_deck_as_it_lies():
+    deck, cards = (trial("teaching", seed, Library())["teach-new"].labels for seed in (0, 1))
+    assert {(label.deck, label.required) for label in cards} == {("new", True)}
+    assert (len(deck), deck[-1].deck, deck[-1].required) == (40, "new", True)
 
 
 def test_training_and_evaluation_share_no_table_or_hand(shared):

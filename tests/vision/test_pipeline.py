@@ -70,6 +70,27 @@ def test_colours_and_decks_are_the_same_in_any_light(studio, light, surface):
     assert blitzcam.read(backs.picture).backs == truth(backs)
 
 
+def test_under_purple_light_the_decks_are_right(studio):
+    made = studio(light="purple", seed=1)
+    shot = made.shoot(spread(made), SIZE, tilt=20)
+    assert blitzcam.read(shot.picture).backs == truth(shot)
+
+
+@pytest.mark.parametrize("height_px", [30, 60])
+def test_an_orange_date_stamp_is_no_card(backs, height_px):
+    stamped = np.vstack([backs.picture, *[backs.picture[:-41:-1], backs.picture[-40:]] * 2])
+    cv2.putText(stamped, "2026/12/24 19:08", (700, 1310), cv2.FONT_HERSHEY_SIMPLEX, height_px / 22, (20, 130, 255), 4)
+    assert blitzcam.read(stamped).backs == truth(backs)
+
+
+def test_a_photo_with_dozens_of_doubts_gets_one_sentence(studio):
+    made = studio(seed=6)
+    layout = layouts.scatter(made.rng, play_round(made.rng, made.decks, 90).centre, 0.1)
+    doubts = blitzcam.read(made.shoot(layout, SIZE, tilt=20).picture).warnings
+    assert [each.message[:19] for each in doubts if each.code == "maybe-missed"] == ["Too much is unclear"]
+    assert not any(each.places or each.code == "unsure-card" for each in doubts)
+
+
 def test_all_twelve_decks_are_told_apart(studio):
     made = studio(STOCK_DECKS)
     cards = [PlayingCard(deck, "red", 1) for deck in STOCK_DECKS] * 2

@@ -7,19 +7,23 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from blitzcam.game.cards import COLOURS
+from blitzcam.game.cards import COLOURS, STOCK_DECKS
 from blitzcam.game.doubts import Point
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification import presence
-from blitzcam.vision.classification.gallery import Prototype, load_gallery
-from blitzcam.vision.classification.matching import match_decks
+from blitzcam.vision.classification.colours import SURE_COLOUR_CHANCE, face_colours
+from blitzcam.vision.classification.gallery import Prototype, load_gallery, refiner_for_gallery
+from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, match_decks
 from blitzcam.vision.classification.numerals import load_numeral_reader
-from blitzcam.vision.detection.detect import Detections
+from blitzcam.vision.classification.pictures import check_pictures
+from blitzcam.vision.classification.ribbons import read_ribbons
+from blitzcam.vision.detection.detect import Detections, detect_cards
 from blitzcam.vision.detection.refiner import Detection
-from blitzcam.vision.detection.suppression import Kept
+from blitzcam.vision.detection.suppression import Kept, picture_features
 from blitzcam.vision.geometry.quads import as_outline, contains, project
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import sigmoid, softmax
+from blitzcam.vision.io.picture import Picture
 from blitzcam.vision.table import Card
 
 _SPREAD_SHARE = 0.7
@@ -28,10 +32,14 @@ _LEGIBLE_CHANCE = 0.5
 """A face whose likeliest number is under this is given none."""
 _CLEAR_DECK_CHANCE = 0.999
 """A back whose deck is less sure gets the mirrored passes: a round has some 70, and all must be right."""
+_WHOLE_SHARE = 0.85
+_QUESTION_LOGIT = -0.2
 _PLAIN_LOGIT = 4.0
 """One card as sure as this shows that the game is on the table."""
+_PLAIN_TAUGHT_LOGIT = 2.0
+"""So does a back of a taught deck, of which the nets are never as sure."""
 _NO_GAME_LOGIT = -3.0
-"""The prior against every card in a picture that has none so sure. The fitted models saw only pictures of the game."""
+"""The prior against every card in a picture that has neither. The fitted models saw only pictures of the game."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,13 @@ class Hypothesis:
     presence: float = 0.0
     """The probability that it is there."""
     listed: bool = False
+
+    @property
+    def model(self) -> str:
+        """The fitted model that its features are for."""
+        if self.detection.picture:
+            return "picture"
+        return "other back" if self.card.side == "back" and self.card.deck not in STOCK_DECKS else self.card.side
 
     @property
     def sureness(self) -> float:
@@ -91,15 +106,23 @@ class Classified:
     def missed_features(self) -> Features:
         backs = [each.detection for each in self.cards if each.card.side == "back"]
         doubt = sum(each.presence * (1 - each.presence) for each in self.hypotheses)
-        return presence.missed_features(backs, doubt, self.found.finer)
+        unfamiliar = sum(each.model == "other back" for each in self.cards)
+        return presence.missed_features(backs, doubt, unfamiliar, self.found.finer)
+
+
+def recognise(picture: Picture, decks: Collection[str] | None) -> Classified:
+    return classify(check_pictures(detect_cards(picture, refiner_for_gallery()), decks), decks)
 
 
 def classify(found: Detections, decks: Collection[str] | None) -> Classified:
+    found = read_ribbons(found)
     gallery, kept = load_gallery(), list(found.kept)
     numbers = load_numeral_reader().read(found.pyramid, [each.detection for each in kept if each.detection.is_face])
     backs = [i for i, each in enumerate(kept) if not each.detection.is_face]
     sureness = match_decks([kept[i].detection for i in backs], gallery, decks).probabilities[:, :-1].max(axis=1)
     unclear = [i for i, chance in zip(backs, sureness, strict=True) if chance < _CLEAR_DECK_CHANCE]
+    faces = [i for i, each in enumerate(kept) if each.detection.is_face and each.logit > 0]
+    unclear += [i for i in faces if softmax(kept[i].detection.colour_logits).max() < SURE_COLOUR_CHANCE]
     for i, flipped in zip(
         unclear, found.refiner.with_flips(found.pyramid, [kept[i].detection for i in unclear]), strict=True
     ):
@@ -110,18 +133,41 @@ def classify(found: Detections, decks: Collection[str] | None) -> Classified:
 def weigh(found: Detections, numbers: Array, gallery: Sequence[Prototype], decks: Collection[str] | None) -> Classified:
     """The part of `classify` that runs no net."""
     faces, backs = ([each for each in found.kept if each.detection.is_face == face] for face in (True, False))
-    hypotheses = _faces(faces, numbers, found.pyramid.size) + _backs(backs, gallery, decks, found.pyramid.size)
-    logits = np.array([fitted_logits(each.card.side, each.features) for each in hypotheses])
-    chances = sigmoid(logits + _NO_GAME_LOGIT * (logits.max(initial=0) < _PLAIN_LOGIT)).tolist()
+    hypotheses = _faces(faces, numbers, found.pyramid.size) + _backs(backs, gallery, decks, found)
+    logits = np.array([fitted_logits(each.model, each.features) for each in hypotheses])
+    logits += _NO_GAME_LOGIT * _boards(hypotheses, logits)
+    # In a lattice, two cards' print can be outlined as a third. What only the refiner sees there is a question.
+    unseen = [each.model == "other back" and not (each.detection.score or each.detection.sweep) for each in hypotheses]
+    logits[unseen] = logits[unseen].clip(max=_QUESTION_LOGIT)
+    known = np.array([bool(each.card.deck) and each.model == "other back" for each in hypotheses], bool)
+    in_play = logits.max(initial=0) > _PLAIN_LOGIT or logits[known].max(initial=0) > _PLAIN_TAUGHT_LOGIT
+    chances = sigmoid(logits + _NO_GAME_LOGIT * (not in_play)).tolist()
     hypotheses = [each.believed(p, listed=p > 0.5) for each, p in zip(hypotheses, chances, strict=True)]
     ink = sigmoid(fitted_logits("ink", presence.ink_features(found.ink)))
     return Classified(found, decks, numbers, sorted(hypotheses, key=lambda each: each.card.at[::-1]), ink)
 
 
+def _boards(hypotheses: Sequence[Hypothesis], logits: Array) -> Array:
+    """Floor boards look like a ribbon of unknown backs, but no whole card of their design lies on top."""
+    detections = [each.detection for each in hypotheses]
+    whole = [d for d, logit in zip(detections, logits, strict=True) if logit > 1 and d.visibility > _WHOLE_SHARE]
+    return np.array(
+        [
+            each.model == "other back"
+            and not each.card.deck
+            and not any(each.detection.embedding @ card.embedding > SAME_DESIGN_COSINE for card in whole)
+            and sum(each.detection.embedding @ other.embedding > SAME_DESIGN_COSINE for other in detections) > 3
+            for each in hypotheses
+        ],
+        bool,
+    )
+
+
 def _faces(faces: Sequence[Kept], numbers: Array, size: tuple[int, int]) -> list[Hypothesis]:
     hypotheses = []
-    for face, features, chances in zip(faces, _rows(presence.face_features(faces, numbers)), numbers, strict=True):
-        detection, colours = face.detection, softmax(face.detection.colour_logits)
+    rows, in_this_light = _rows(presence.face_features(faces, numbers)), face_colours(faces)
+    for face, features, chances, colours in zip(faces, rows, numbers, in_this_light, strict=True):
+        detection = face.detection
         number = int(chances.argmax()) + 1 if chances.max() > _LEGIBLE_CHANCE else None
         certainty = float(colours.max() * (chances.max() if number else 1))
         colour = COLOURS[int(colours.argmax())]
@@ -131,16 +177,22 @@ def _faces(faces: Sequence[Kept], numbers: Array, size: tuple[int, int]) -> list
 
 
 def _backs(
-    backs: Sequence[Kept], gallery: Sequence[Prototype], named: Collection[str] | None, size: tuple[int, int]
+    backs: Sequence[Kept], gallery: Sequence[Prototype], named: Collection[str] | None, found: Detections
 ) -> list[Hypothesis]:
     if not backs:
         return []
     matches = match_decks([back.detection for back in backs], gallery, named)
     names = [*(each.deck if named is None or each.deck in named else None for each in gallery), None]
-    hypotheses = []
+    legible = [found.legible.get(each.deck) for each in gallery]
+    hypotheses, size = [], found.pyramid.size
     for back, features, row in zip(
-        backs, _rows(presence.back_features(backs, matches)), matches.probabilities.tolist(), strict=True
+        backs,
+        _rows(presence.back_features(backs, matches, legible)),
+        matches.probabilities.tolist(),
+        strict=True,
     ):
+        if back.detection.picture:
+            features = picture_features(back.detection, back.misfit, back.claimed, back.clearance)
         decks: dict[str | None, float] = defaultdict(float)
         for column in np.flatnonzero(row):
             decks[names[column]] += row[column]

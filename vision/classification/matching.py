@@ -11,6 +11,7 @@ import numpy as np
 
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.gallery import Prototype, best_cosines
+from blitzcam.vision.detection.peeling import PLAIN_EXPLAINED_PX
 from blitzcam.vision.detection.refiner import SAME_INK, Detection
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import softmax
@@ -36,6 +37,11 @@ _USUAL_TAUGHT_DECKS = 4
 """As in the trials that the weights are fitted on."""
 _MOST_TAUGHT_CONTENDERS = 24
 """Twice the players of a game. It bounds a reading's time."""
+_ALIKE_PICTURES = 0.75
+"""Of what the best picture explains. One design in another ink explains about this much."""
+_NEARLY_ALL = (0.6, 0.85)
+_STACK_CARDS = (3, 7)
+"""Over this range, neighbours that are all one deck's cease to be chance."""
 _ROUNDS = 2
 """Of judging in context. A third changes nothing."""
 
@@ -66,7 +72,7 @@ def match_decks(backs: Sequence[Detection], gallery: Sequence[Prototype], on_tab
     columns = np.flatnonzero(~taught | (named & (on_table is not None)) | _likest(likeness))
     # A shelf of decks holds one that is like any card, but no more of them are in play for that.
     rarity = np.log(max(1, taught.sum() / _USUAL_TAUGHT_DECKS)) * taught * (on_table is None or ~named)
-    near = _among(backs, [gallery[i] for i in columns], on_table, cosines[:, columns], rarity[columns])
+    near = _among(backs, [gallery[i] for i in columns.tolist()], on_table, cosines[:, columns], rarity[columns])
     probabilities[:, [*columns, -1]], ink_gaps[:, columns] = near.probabilities, near.ink_gaps
     return Matches(probabilities, cosines, ink_gaps, near.features)
 
@@ -97,8 +103,9 @@ def _among(
     gaps = (SAME_DESIGN_COSINE - cosines).clip(min=0)
     taught = np.array([each.taught for each in gallery])
     design = {"design": gaps, "design, squared": gaps**2, "design, if clear": gaps * clarity, "taught": taught}
+    unlike = _unlike_pictures(backs, gallery)
     unknown = {"unknown": np.ones_like(clarity), "unknown, if clear": clarity}
-    alone = _columns(shape, design | {"ink": _ink_costs(inks, sigmas, centres, spreads)}, unknown)
+    alone = _columns(shape, design | {"ink": _ink_costs(inks, sigmas, centres, spreads)}, unknown) | unlike
     prior = np.append(_UNNAMED_DECK_LOGIT * ~named, 0)
     probabilities = softmax(fitted_logits("deck alone", alone) + prior - np.append(rarity, 0))
     for _ in range(_ROUNDS):
@@ -117,15 +124,44 @@ def _among(
             "ink": _ink_costs(inks, sigmas, lit, narrowed),
             "ink, if clear": ink_gaps.clip(max=2 * SAME_INK) * clarity,
             "fits": fits,
+            "of its ribbon": _ribbon_decks(backs, weights),
             "fits its peers": fits * settled,
             "design of peers": (SAME_DESIGN_COSINE - np.maximum(cosines, nearest_peer)).clip(min=0),
             "absent": (1 - settled) ** 2 * min(1, len(backs) / _FULL_SPREAD_BACKS) * (on_table is None or ~named),
         }
         lone = {"unknown, if alone": 1 - np.minimum(strangers / _ENOUGH_BACKS, 1)}
-        together = _columns(shape, design | context, unknown | lone)
+        together = _columns(shape, design | context, unknown | lone) | unlike
         shared = np.pad(rarity / (1 + others), ((0, 0), (0, 1)))
         probabilities = softmax(fitted_logits("deck", together) + prior - shared)
     return Matches(_less_shared_doubt(probabilities), cosines, ink_gaps, {"deck alone": alone, "deck": together})
+
+
+def _ribbon_decks(backs: Sequence[Detection], weights: Array) -> Array:
+    """From 0 to 1. A long ribbon in one ink is a player's stack, and the clear backs in that ink show whose."""
+    decks, inks = np.zeros_like(weights), np.array([back.ink_lab for back in backs])
+    clarity = np.array([back.ink_visibility for back in backs]).clip(0.01, 1)
+    ribbons = np.array([back.sweep.ribbon if back.sweep and back.sweep.peak else -1 for back in backs])
+    for own in (ribbons == number for number in np.unique(ribbons[ribbons >= 0])):
+        same_ink = np.linalg.norm(inks - inks[np.argmax(own * clarity)], axis=1) < 1.5 * SAME_INK
+        one_ink = np.interp(np.average(same_ink[own], weights=clarity[own]), _NEARLY_ALL, (0, 1))
+        shares = np.average(weights, axis=0, weights=same_ink * (clarity / clarity[same_ink].max()) ** 6)
+        whose = np.interp(shares / (shares.sum() + 0.05), _NEARLY_ALL, (0, 1))
+        decks[own] = one_ink * whose * np.interp(own.sum(), _STACK_CARDS, (0, 1))
+    return decks
+
+
+def _unlike_pictures(backs: Sequence[Detection], gallery: Sequence[Prototype]) -> dict[str, Array]:
+    """Where a taught picture fits a back, that speaks against every deck whose own doesn't.
+
+    It says little against one that wasn't tried unless the ink agrees too, since a design comes in several.
+    """
+    unlike, inks = np.zeros((len(backs), len(gallery) + 1)), {each.deck: each.ink_lab for each in gallery}
+    for row, back in zip(unlike, backs, strict=True):
+        if (match := back.picture) and (fitting := [d for d in inks if match.likeness.get(d, 0) > _ALIKE_PICTURES]):
+            untried = _ALIKE_PICTURES * min(float(np.linalg.norm(back.ink_lab - inks[d])) for d in fitting) / SAME_INK
+            likeness = np.array([*(match.likeness.get(each.deck, untried) for each in gallery), untried])
+            row[:] = (_ALIKE_PICTURES - likeness).clip(0, 0.5) * min(match.explained_px / PLAIN_EXPLAINED_PX, 1)
+    return {"picture": unlike}
 
 
 def _less_shared_doubt(probabilities: Array) -> Array:
@@ -145,7 +181,7 @@ def _ink_costs(inks: Array, sigmas: Array, centres: Array, spreads: Array) -> Ar
     return np.asarray(np.log1p(squares / _INK_DEGREES_OF_FREEDOM))
 
 
-def _columns(shape: tuple[int, int], of_decks: Features, of_unknown: Features) -> Features:
+def _columns(shape: tuple[int, int], of_decks: Features, of_unknown: Features) -> dict[str, Array]:
     """The decks' features are 0 in the last column, and the unknown deck's in all the others."""
     columns = {name: np.zeros((shape[0], shape[1] + 1)) for name in (*of_decks, *of_unknown)}
     for features, where in ((of_decks, np.s_[:, :-1]), (of_unknown, np.s_[:, -1:])):

@@ -1,6 +1,6 @@
 """Reads the number on each face from both of its ends."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -23,6 +23,9 @@ _MOSTLY_OUTSIDE_SHARE = 0.5
 """Of a card, beyond the picture's edge. Its mask is then no guide, and it counts for no pile whatever is read."""
 _MIRRORED_LOG_PRIOR = -2.5
 """About one picture in twelve comes from a front camera that mirrors it."""
+_CLEAR_CHANCE = 0.95
+_NUDGES = ((-0.02, -0.015), (0.02, -0.015), (-0.02, 0.015), (0.02, 0.015))
+"""Of the unit card. A numeral that is less clear is also read from these places, and the answers averaged."""
 _MISREAD = 2e-4
 """No one end may rule a number out altogether."""
 
@@ -40,14 +43,22 @@ class NumeralReader:
     def likelihoods(self, pyramid: Pyramid, faces: Sequence[Detection]) -> Array:
         """(n, 2, 10): how well each number fits, as it is and mirrored."""
         ends = [(face, quad) for face in faces for quad in (face.quad, half_turn(face.quad))]
-        crops = [pyramid.straightened(quad, CARD_IN_END_CROP, END_CROP_WH) for _, quad in ends]
-        chances = softmax(self._net.in_batches(crops)["logits"].astype(float))
+        chances = self.chances(pyramid, [quad for _, quad in ends])
+        unclear = np.flatnonzero(chances.max(axis=1) < _CLEAR_CHANCE).tolist()
+        if nudged := [project(homography(UNIT_QUAD, ends[i][1]), UNIT_QUAD + by) for i in unclear for by in _NUDGES]:
+            again = self.chances(pyramid, nudged).reshape(len(unclear), len(_NUDGES), -1)
+            chances[unclear] = (chances[unclear] + again.sum(axis=1)) / (1 + len(_NUDGES))
         likelihood = chances[:, :-1] + chances[:, -1:] / (2 * TOP_NUMBER) + _MISREAD
         for i, (face, quad) in enumerate(ends):
             shown = face.mask_at(project(homography(UNIT_QUAD, quad), _NUMERAL_POINTS)).mean()
             if shown < _LEAST_NUMERAL_SHOWN and face.outside < _MOSTLY_OUTSIDE_SHARE:
                 likelihood[i] = 1
         return np.asarray(likelihood.reshape(len(faces), 2, 2, TOP_NUMBER).prod(axis=1))
+
+    def chances(self, pyramid: Pyramid, quads: Iterable[Array]) -> Array:
+        """(n, 21), for the first end of each outline: each number, each one's mirror image, and no numeral."""
+        crops = [pyramid.straightened(quad, CARD_IN_END_CROP, END_CROP_WH) for quad in quads]
+        return softmax(self._net.in_batches(crops)["logits"].astype(float))
 
 
 def load_numeral_reader() -> NumeralReader:

@@ -7,14 +7,20 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from blitzcam.game.cards import COLOURS
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, Matches
+from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX
 from blitzcam.vision.detection.refiner import Detection
-from blitzcam.vision.detection.suppression import InkPatch, Kept, outline_features
+from blitzcam.vision.detection.suppression import InkPatch, Kept, outline_features, sweep_features
+from blitzcam.vision.geometry.quads import shared_area
 from blitzcam.vision.inference.calibration import Features
+from blitzcam.vision.inference.logits import softmax
 
 _ALIKE_BACKS = 2
 """A back with this many others just like it is of a deck, known or not."""
+_CLEAR_SWEEP = 0.7
+_SAME_SPOT_SHARE = 0.4
 
 
 def face_features(faces: Sequence[Kept], numbers: Array) -> Features:
@@ -23,12 +29,14 @@ def face_features(faces: Sequence[Kept], numbers: Array) -> Features:
     return {
         **_shared_features(faces),
         "numeral": legible**2,
+        "read twice": _read_twice([face.detection for face in faces], numbers),
         "no numeral": whole * (1 - legible),
         "doubted, if no numeral": _doubted([face.detection for face in faces]) * (1 - legible),
     }
 
 
-def back_features(backs: Sequence[Kept], matches: Matches) -> Features:
+def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Array | None]) -> Features:
+    """`legible` is as in `Detections`, for each deck of the gallery."""
     detections = [back.detection for back in backs]
     nearest = np.arange(len(backs)), matches.probabilities[:, :-1].argmax(axis=1)
     clarity = np.array([each.ink_visibility for each in detections]).clip(0, 1)
@@ -41,9 +49,14 @@ def back_features(backs: Sequence[Kept], matches: Matches) -> Features:
     points = np.array([each.point for each in detections])
     gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.diag(np.full(len(backs), np.inf))
     apart = (gaps[:, likely].min(axis=1, initial=np.inf) / [each.length for each in detections] - 1).clip(0, 1)
+    hues = np.array([each.paper_hue for each in detections])
+    paper = np.linalg.norm(hues - np.median(hues[likely] if likely.any() else hues, axis=0), axis=1)
     shared = _shared_features(backs)
     return {
         **shared,
+        "unconfirmed": np.array(list(map(_unconfirmed, detections, (legible[deck] for deck in nearest[1])))),
+        # All stock decks are printed on white, which tells them from a date stamp or a cloth's pattern.
+        "other paper": (paper - 0.1).clip(0, 0.4) * (matches.probabilities[:, -1] < 0.5),
         "ink visibility": clarity.clip(max=0.5),
         "strange": strange * odd,
         "strange, if clear": strange * odd * clarity,
@@ -62,17 +75,43 @@ def ink_features(patches: Sequence[InkPatch]) -> Features:
     return {"bias": np.ones(len(patches)), "size": np.log([min(patch.share, 0.2) / 0.02 for patch in patches])}
 
 
-def missed_features(backs: Sequence[Detection], doubt: float, finer: bool) -> Features:
-    """That a back in view left no trace at all. `doubt` is the number of backs that may well be listed wrongly."""
-    covered = sum(np.clip((0.45 - back.visibility) / 0.15, 0, 1) for back in backs)
-    faint = sum(1 - np.clip(back.score / 0.6, 0, 1) for back in backs)
+def missed_features(backs: Sequence[Detection], doubt: float, unfamiliar: int, finer: bool) -> Features:
+    """That a back in view left no trace at all.
+
+    `doubt` is how many backs may well be listed wrongly, and `unfamiliar` how many of a new design only the nets found.
+    """
+    unswept = [back for back in backs if not back.sweep or back.sweep.clarity < _CLEAR_SWEEP]
+    covered = sum(np.clip((0.45 - back.visibility) / 0.15, 0, 1) for back in unswept)
+    faint = sum(1 - np.clip(back.score / 0.6, 0, 1) for back in unswept)
+    sweeps = [back.sweep for back in backs if back.sweep and back.sweep.step]
+    widths = [each.step / np.median([o.step for o in sweeps if o.ribbon == each.ribbon]) for each in sweeps]
     return {
         "bias": 1.0,
         "tight": float(np.log1p(covered)),
         "faint": float(np.log1p(faint)),
         "doubt": float(np.log1p(10 * doubt)),
+        "unfamiliar": float(np.log1p(unfamiliar)),
         "finer": float(finer),
+        "in ribbons": float(np.log1p(len(sweeps))),
+        "wide step": float(np.clip(max(widths, default=0) - 1.3, 0, 0.7)),
     }
+
+
+def _read_twice(faces: Sequence[Detection], numbers: Array) -> Array:
+    """That a likelier outline over the same spot reads as the same face. No pile holds a face twice."""
+    colours = np.reshape([softmax(each.colour_logits) for each in faces], (-1, len(COLOURS)))
+    alike = np.tril((numbers @ numbers.T) * (colours @ colours.T), -1)
+    for row, column in np.argwhere(alike > 0.1).tolist():
+        alike[row, column] *= shared_area(faces[row].quad, faces[column].quad) > _SAME_SPOT_SHARE
+    return np.asarray((alike * (alike > 0.1)).max(axis=1, initial=0))
+
+
+def _unconfirmed(back: Detection, legible: Array | None) -> float:
+    """How plainly its deck's picture should have fitted here, whichever way round the card lies."""
+    if legible is None:
+        return 0.0
+    due = min(float((back.mask * each).sum()) for each in (legible, legible[::-1, ::-1]))
+    return float(np.interp(due, (LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX), (0, 1)))
 
 
 def _doubted(detections: Sequence[Detection]) -> Array:
@@ -86,4 +125,5 @@ def _shared_features(kept: Sequence[Kept]) -> Features:
         **outline_features([each.detection for each in kept], misfit),
         "claimed": (claimed - 0.1).clip(min=0),
         "crowded": (0.2 - clearance).clip(min=0),
+        **{name: np.array([sweep_features(k.detection)[name] for k in kept]) for name in ("swept", "passed over")},
     }

@@ -18,6 +18,7 @@ from blitzcam.vision.detection.silhouettes import silhouettes
 from blitzcam.vision.geometry.contours import upright
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import (
+    UNIT_QUAD,
     card_length,
     corner_distance,
     homography,
@@ -45,6 +46,16 @@ _WHOLE_SHARE = 0.8
 """Of a card, in view."""
 _OUTSIDE_SHARE = 0.03
 """Of a whole card, outside the frame: the error of its corners."""
+_LEAST_OF_A_SILHOUETTE = 0.55
+"""An outline that covers less may be a card on a box, or one of two side by side."""
+_TOP_OF_A_DECK = 0.8
+"""Of its silhouette, at the least."""
+_PRINT_WH = (48, 70)
+_PRINT_CONTRAST = 0.07
+"""Of the brightness. A weave has less."""
+_MOST_PLAIN = 2
+"""Silhouettes. Among more, one with no print is taken for a part of the table."""
+_CROSSWISE_RATIO = 1.2
 _OVERLAP_SHARE = 0.4
 """Of an outline. Two whole cards can't share this much, so one of them is wrong."""
 _SIZE_RATIO = 1.3
@@ -71,7 +82,9 @@ class Search:
 
 def search_backs(pyramid: Pyramid) -> Search:
     refiner = load_refiner().with_prior(lambda embeddings, _: np.full(len(embeddings), _BACK_PRIOR_LOGIT))
-    scanned = [Candidate(quad.mean(axis=0), quad, _SILHOUETTE_SCORE) for quad in silhouettes(pyramid)[:_MOST_A_PASS]]
+    outlines = silhouettes(pyramid)
+    outlines = [quad for quad in outlines if _is_printed(pyramid, quad) or len(outlines) <= _MOST_PLAIN]
+    scanned = [Candidate(quad.mean(axis=0), quad, _SILHOUETTE_SCORE) for quad in outlines[:_MOST_A_PASS]]
     cards: list[Detection] = []
     for sides in _SEARCHES_PX:
         candidates = _candidates(pyramid, sides) + scanned * (sides == _SEARCHES_PX[0])
@@ -82,10 +95,12 @@ def search_backs(pyramid: Pyramid) -> Search:
     numbered = load_numeral_reader().read(pyramid, faces).max(axis=1) > _NUMERAL_CHANCE
     faces = [face for face, is_face in zip(faces, numbered, strict=True) if is_face]
     backs = [each for each in cards if not any(shared_area(each.quad, face.quad) > _OVERLAP_SHARE for face in faces)]
-    whole = _distinct([b for b in backs if b.visibility > _WHOLE_SHARE and b.outside < _OUTSIDE_SHARE])
-    if not whole and not faces:
-        # The nets don't know every design, but the user says that there is a card.
-        whole = [_within(pyramid, each) for each in scanned[:1]]
+    whole = _distinct([_filling_its_silhouette(pyramid, back, scanned) for back in backs if _is_whole(back)])
+    whole = [back for back in whole if _is_printed(pyramid, back.quad)] or whole
+    hosts = [each for each in scanned if any(_is_printed_on(back, each) for back in whole)]
+    if not faces and (len(hosts) > 2 or not whole):
+        # The nets don't know every design, and may take its pips for cards, but the user says that there is a card.
+        whole = [_within(pyramid, each) for each in hosts or scanned[:1]]
     lack = "it shows faces, not backs" if faces else "no back is wholly in view" if backs else "no card was found"
     return Search(_by_design([each for each in whole if not faces or each.card_logit > _PLAIN_LOGIT]), lack)
 
@@ -100,6 +115,35 @@ def _within(pyramid: Pyramid, given: Candidate) -> Detection:
     (seen,) = load_refiner().predict(pyramid, [given])
     agrees = seen.card_logit > 0 and corner_distance(seen.quad, given.quad) < _SNAP_LENGTHS * seen.length
     return seen if agrees else replace(seen, quad=given.quad)
+
+
+def _is_printed(pyramid: Pyramid, quad: Array) -> bool:
+    """The squares of a cloth have a card's outline, but nothing on them."""
+    inner = pyramid.straightened(quad, (UNIT_QUAD * 1.25 + 0.5) * _PRINT_WH, _PRINT_WH).astype(np.float32)
+    fine, coarse = (cv2.GaussianBlur(inner, (0, 0), sigma) for sigma in (1, 6))
+    return bool(np.percentile(np.abs(fine - coarse).max(axis=2), 98) > _PRINT_CONTRAST * (inner.mean() + 30))
+
+
+def _is_whole(back: Detection) -> bool:
+    """And not taken crosswise, as it would be seen at a slant."""
+    lengthwise = squeeze(back.quad) < _CROSSWISE_RATIO * squeeze(np.roll(back.quad, 1, axis=0))
+    return lengthwise and back.visibility > _WHOLE_SHARE and back.outside < _OUTSIDE_SHARE
+
+
+def _is_printed_on(back: Detection, card: Candidate) -> bool:
+    return (
+        shared_area(back.quad, card.quad) > _WHOLE_SHARE and shared_area(card.quad, back.quad) < _LEAST_OF_A_SILHOUETTE
+    )
+
+
+def _filling_its_silhouette(pyramid: Pyramid, back: Detection, scanned: Sequence[Candidate]) -> Detection:
+    """In a lattice the refiner can settle on a part of a card."""
+    for each in scanned:
+        inside = shared_area(back.quad, each.quad) > _WHOLE_SHARE
+        at_a_corner = np.linalg.norm(back.quad[:, None] - each.quad, axis=2).min() < _SNAP_LENGTHS * back.length
+        if inside and at_a_corner and _LEAST_OF_A_SILHOUETTE < shared_area(each.quad, back.quad) < _TOP_OF_A_DECK:
+            return replace(_within(pyramid, each), class_logits=back.class_logits, score=back.score)
+    return back
 
 
 def specimen_of(pyramid: Pyramid, back: Detection) -> Array:

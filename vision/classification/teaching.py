@@ -11,25 +11,26 @@ from blitzcam.game.errors import TeachingError
 from blitzcam.game.names import name_key
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification import taught
-from blitzcam.vision.classification.classify import classify
+from blitzcam.vision.classification.classify import recognise
 from blitzcam.vision.classification.designs import design_groups
-from blitzcam.vision.classification.gallery import load_gallery, refiner_for_gallery
+from blitzcam.vision.classification.gallery import load_gallery
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, match_decks
 from blitzcam.vision.classification.specimens import completed_specimen, marked_back, search_backs, specimen_of
-from blitzcam.vision.detection.detect import detect_cards
 from blitzcam.vision.detection.quality import picture_doubts
 from blitzcam.vision.detection.refiner import Candidate, Detection, ink_gaps, load_refiner
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import as_outline, corner_distance, is_convex
-from blitzcam.vision.io.picture import Picture
+from blitzcam.vision.geometry.quads import as_outline, is_convex, rotation, shared_area
+from blitzcam.vision.io.picture import Picture, open_picture
 from blitzcam.vision.table import Outline
 
 _MOST_SPECIMENS = 6
 """More add nothing, and each is embedded whenever the program starts."""
 _TWIN_INK = 0.12
 """In CIELAB / 100. Inks nearer than this can't be told apart under a kitchen lamp."""
-_SAME_CARD_LENGTHS = 0.25
-"""Between the outline that was taught and one that is found."""
+_SAME_CARD_SHARE = 0.7
+"""Of the outline that was taught and of one that is found, in common."""
+_ROUND_CARD_PX = 110
+_TURN_RADIANS = 0.6
 _LESS_VISIBLE_SHARE = 0.25
 """Of a card. A back in a spread that shows this much less than the best isn't learned from."""
 _LEAST_SHARPNESS = 0.75
@@ -136,8 +137,15 @@ def _refuse_twin(name: str, backs: Sequence[Detection]) -> None:
 
 
 def _is_found(name: str, picture: Picture, backs: Sequence[Detection]) -> bool:
-    """Whether reading the picture, as a round's would be read, gives most of those backs to the deck."""
-    cards = classify(detect_cards(picture, refiner_for_gallery()), None).cards
-    quads = np.reshape([each.detection.quad for each in cards if each.card.deck == name], (-1, 4, 2))
-    found = sum((corner_distance(quads, back.quad) < _SAME_CARD_LENGTHS * back.length).any() for back in backs)
-    return bool(2 * found > len(backs))
+    """Whether a reading gives most of those backs to the deck. They are turned and shrunk first, as in a round."""
+    first, corners = backs[0].quad, np.concatenate([back.quad for back in backs])
+    linear = rotation(_TURN_RADIANS) * min(_ROUND_CARD_PX / backs[0].length, 1)
+    low, high = (corners @ linear.T).min(axis=0) - _ROUND_CARD_PX, (corners @ linear.T).max(axis=0) + _ROUND_CARD_PX
+    width, height = (high - low).astype(int).tolist()
+    changed = Pyramid(picture).straightened(first, first @ linear.T - low, (width, height))
+    cards = recognise(open_picture(changed), None).cards
+    quads = [(each.detection.quad + low) @ np.linalg.inv(linear).T for each in cards if each.card.deck == name]
+    found = sum(
+        any(min(shared_area(q, b.quad), shared_area(b.quad, q)) > _SAME_CARD_SHARE for q in quads) for b in backs
+    )
+    return 2 * found > len(backs)

@@ -1,16 +1,24 @@
 """From a picture to its cards' outlines: propose, refine, fit the table's plane, suppress."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.detection.detector import WORKING_CARD_PX
 from blitzcam.vision.detection.refiner import Candidate, Detection, Refiner
-from blitzcam.vision.detection.scales import DetectorPass, distinct_candidates, finer_pass, search_scales
+from blitzcam.vision.detection.scales import (
+    DetectorPass,
+    detect_at_scale,
+    distinct_candidates,
+    finer_pass,
+    search_scales,
+)
 from blitzcam.vision.detection.suppression import InkPatch, Kept, misfits_of, suppress
 from blitzcam.vision.geometry.plane import Plane, fit_plane
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import is_convex
+from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length, is_convex
 from blitzcam.vision.io.picture import Picture
 
 _SETTLED_LOGIT = 4.0
@@ -25,6 +33,9 @@ _FEWEST_FIRM = 3
 """Outlines. With fewer, the plane also takes those that the refiner alone is sure of."""
 _SURE_LOGIT = 5.0
 """Such a belief."""
+_WHOLE_SHARE = 0.88
+_LARGER_SHARE = 0.3
+"""Of the whole outlines. In a spread, far fewer lie across two cards."""
 _REALIGNED_MISFITS = (0.18, 0.9)
 """Logs of an outline's stretch: less is the nets' usual error, and more is no card at all."""
 
@@ -41,12 +52,27 @@ class Detections:
     ink: Sequence[InkPatch] = ()
     finer: bool = False
     """The finer pass has been made."""
+    legible: Mapping[str, Array] = field(default_factory=dict)
+    """For each deck whose picture was tried, how much detail it should explain in each cell of a back's mask."""
 
 
 def detect_cards(picture: Picture, refiner: Refiner) -> Detections:
     nothing = Detections(Pyramid(picture), refiner)
     passes = search_scales(nothing.pyramid, refiner)
-    return _extended(nothing, passes) if passes else nothing
+    found = _extended(nothing, passes) if passes else nothing
+    if length := _true_length(found):
+        return _extended(nothing, [detect_at_scale(nothing.pyramid, WORKING_CARD_PX / length)])
+    return found
+
+
+def _true_length(found: Detections) -> float | None:
+    """The strips of a ribbon can pass for smaller cards that lie crosswise. Only its top card shows the true size."""
+    whole = [each for each in found.refined if each.visibility > _WHOLE_SHARE and each.card_logit > _SURE_LOGIT]
+    if not found.plane or not whole or len(found.kept) < 2 * _FEWEST_FIRM:
+        return None
+    sizes = card_length(found.plane.flatten(np.array([each.quad for each in whole]))) / CARD_ASPECT
+    larger = [each.length for each, size in zip(whole, sizes, strict=True) if abs(np.log(size / CARD_ASPECT)) < 0.18]
+    return float(np.median(larger)) if len(larger) >= _LARGER_SHARE * len(whole) else None
 
 
 def detect_finer(found: Detections) -> Detections:
@@ -54,7 +80,7 @@ def detect_finer(found: Detections) -> Detections:
     if found.passes:
         found = _extended(found, [finer_pass(found.pyramid, found.passes[0])])
     if found.plane:
-        doubtful = [each.detection for each in found.kept if each.logit < _SETTLED_LOGIT]
+        doubtful = [each.detection for each in found.kept if each.logit < _SETTLED_LOGIT and not each.detection.picture]
         again = found.refiner.refine(found.pyramid, _realigned(doubtful, found.plane), may_swap=False)
         refined = [*found.refined, *again]
         kept, ink = suppress(refined, found.plane, found.passes[0])
@@ -67,7 +93,7 @@ def _extended(found: Detections, new_passes: Sequence[DetectorPass]) -> Detectio
     settled = [each.detection.point for each in found.kept if each.logit > _SETTLED_LOGIT]
     new = refiner.refine(pyramid, distinct_candidates(new_passes, np.reshape(settled, (-1, 2))))
     refined = [*found.refined, *new]
-    plane = _plane_of(refined)
+    plane = found.plane if found.legible else _plane_of(refined)
     if plane:
         least, most = _REALIGNED_MISFITS
         misfits = zip(new, misfits_of(new, plane), strict=True)
@@ -77,7 +103,7 @@ def _extended(found: Detections, new_passes: Sequence[DetectorPass]) -> Detectio
     if inked := refiner.refine(pyramid, [patch.candidate for patch in ink]):
         refined += inked
         kept, ink = suppress(refined, plane, passes[0])
-    return Detections(pyramid, refiner, passes, refined, plane, kept, ink)
+    return replace(found, passes=passes, refined=refined, plane=plane, kept=kept, ink=ink)
 
 
 def _plane_of(detections: Sequence[Detection]) -> Plane | None:

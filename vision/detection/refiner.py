@@ -1,7 +1,7 @@
 """The close look at each candidate: is it a card, where exactly are its corners, and what is on it."""
 
 import copy
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -65,6 +65,36 @@ class Candidate:
 
 
 @dataclass(frozen=True)
+class PictureMatch:
+    """How a taught deck's picture fits where it was laid on the photo."""
+
+    explained_px: float
+    """The detail that no better fit explains."""
+    share: float
+    """That, beside the best fit of its design."""
+    unexplained: float
+    """The share of its uncovered print that the photo doesn't have."""
+    net_visibility: float
+    net_gap: float
+    """In card lengths, from the refiner's outline."""
+    likeness: Mapping[str, float]
+    """For each deck that was tried, how well its picture fits here, beside the best one's."""
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """What a net saw of a card on its way along a ribbon."""
+
+    ribbon: int
+    peak: float
+    """How plainly, up to 1. It is 0 for a find that the sweep passed over."""
+    step: float
+    """The share of a card to the next. For the last it is 0, or 1 if another seems to lie on it."""
+    clarity: float
+    """The ribbon's usual peak."""
+
+
+@dataclass(frozen=True)
 class Detection:
     """The refiner's evidence about one candidate, in the picture's full-size pixels."""
 
@@ -91,8 +121,12 @@ class Detection:
     from_mask: Array
     """The 3x3 map from those cells to the picture."""
     crop: Array
+    paper_hue: Array
+    """The logs of blue and of red, beside green, in its lighter visible half."""
     outside: float = 0.0
     """The share of the card that lies beyond the picture's edge."""
+    picture: PictureMatch | None = None
+    sweep: Sweep | None = None
 
     @cached_property
     def card_logit(self) -> float:
@@ -117,6 +151,12 @@ class Detection:
         """The share of the card that is in view."""
         outline = project(np.linalg.inv(self.from_mask), self.quad)
         return min(1.0, float(self.mask.sum() * CARD_ASPECT / card_length(outline) ** 2))
+
+    def taken_as(self, *, face_up: bool) -> "Detection":
+        """Where the side is known from elsewhere. The refiner's belief in the other one counts against the card."""
+        nothing, face, back = self.class_logits
+        own, other = (face, back) if face_up else (back, face)
+        return replace(self, class_logits=np.array([np.logaddexp(nothing, other), own - (not face_up), own - face_up]))
 
     def mask_at(self, points: Array) -> Array:
         """The chance that the picture shows this card at each of (n, 2) points."""
@@ -206,6 +246,7 @@ class Refiner:
                 mask=masks[i],
                 from_mask=to_picture @ CELL_TO_CROP,
                 crop=crops[i],
+                paper_hue=_paper_hue(crops[i], masks[i]),
                 outside=share_outside(quad, size_wh) if size_wh else 0.0,
             )
             detections.append(detection)
@@ -218,6 +259,13 @@ def load_refiner() -> Refiner:
 
 def ink_gaps(first: Array, second: Array) -> Array:
     return np.asarray(np.linalg.norm((first - second) * _LAB_WEIGHTS, axis=-1))
+
+
+def _paper_hue(crop: Array, mask: Array) -> Array:
+    cells, weights = crop[1::MASK_STRIDE, 1::MASK_STRIDE].reshape(-1, 3).astype(np.float32) + 8, mask.ravel() + 1e-6
+    light = cells.sum(axis=1)
+    blue, green, red = (weights * (light >= 0.999 * (light @ weights) / weights.sum())) @ cells
+    return np.asarray(np.log(np.array([blue, red]) / green))
 
 
 def _is_plain_back(each: Detection) -> bool:

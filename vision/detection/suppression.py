@@ -75,6 +75,31 @@ def outline_features(detections: Sequence[Detection], misfits: Array) -> Feature
     }
 
 
+def picture_features(detection: Detection, misfit: float, claimed: float = 0, clearance: float = 1) -> dict[str, float]:
+    """For a back whose outline is a picture's."""
+    match = detection.picture
+    assert match
+    return {
+        "bias": 1.0,
+        "explained": float(np.log(min(match.explained_px, 800) / 100)),
+        "share": float(np.sqrt(min(match.share, 0.4))),
+        "unexplained": min(match.unexplained, 0.6),
+        "visibility": min(detection.visibility, 0.35),
+        "refiner": float(np.clip(detection.card_logit, -6, 8)),
+        "refiner's visibility": min(match.net_visibility, 0.35),
+        "refiner's outline": min(match.net_gap, 0.2),
+        "misfit": min(misfit, 0.4),
+        "claimed": max(claimed - 0.1, 0),
+        "crowded": max(0.2 - clearance, 0),
+        **sweep_features(detection),
+    }
+
+
+def sweep_features(detection: Detection) -> dict[str, float]:
+    sweep = detection.sweep
+    return {"swept": sweep.peak if sweep else 0.0, "passed over": sweep.clarity if sweep and not sweep.peak else 0.0}
+
+
 def misfits_of(detections: Sequence[Detection], plane: Plane | None) -> Array:
     quads = np.reshape([each.quad for each in detections], (-1, 4, 2))
     return plane.misfit(quads) if plane else np.zeros(len(quads))
@@ -87,6 +112,8 @@ def suppress(
     claims = np.zeros(main.proposals.cells.shape[1:], np.float32)
     misfits = misfits_of(detections, plane)
     logits = fitted_logits("outline", outline_features(detections, misfits))
+    for i in (i for i, each in enumerate(detections) if each.picture):
+        logits[i] = fitted_logits("picture", picture_features(detections[i], misfits[i]))
     kept: list[Kept] = []
     quads, faces = np.zeros((len(detections), 4, 2)), np.zeros(len(detections), bool)
     ranks = logits + _LOGIT_A_VISIBILITY * np.array([each.visibility * each.is_face for each in detections])

@@ -12,6 +12,7 @@ from blitzcam.vision.classification.designs import design_groups
 from blitzcam.vision.detection.quality import picture_doubts
 from blitzcam.vision.detection.refiner import Candidate
 from blitzcam.vision.doubts.questions import SURE_CHANCE, TOO_CLOSE, Question, least_risk_to_ask, worded
+from blitzcam.vision.doubts.ribbons import ribbon_questions
 from blitzcam.vision.geometry.quads import as_outline, share_outside
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import logit_of, sigmoid
@@ -66,6 +67,10 @@ def piles_table(evidence: Classified, layout: Layout, *, with_own_piles: bool) -
     least = least_risk_to_ask(questions) if chance < SURE_CHANCE else np.inf
     asked = [question for question in questions if question.risk >= min(least, _CUT_OFF_RISK)]
     if with_own_piles:
+        slid = list(ribbon_questions(evidence, layout))
+        all_read = float(np.prod([1 - question.risk for question in slid]))
+        asked += [q for q in slid if all_read < SURE_CHANCE and q.risk >= least_risk_to_ask(slid)]
+        chance *= all_read
         others = set(layout.tops) - set(layout.dutch)
         asked += [q for q in _identity_questions(cards) if q.card in others and q.risk > _OWN_PILE_RISK]
         asked += [*_unknown(cards, others), *_cut_off(evidence, set(range(len(cards))) - set(layout.dutch))]

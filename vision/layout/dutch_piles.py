@@ -1,5 +1,6 @@
 """The Dutch Piles among a picture's cards."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import logit_of, sigmoid
 from blitzcam.vision.layout.rows import own_logits
 from blitzcam.vision.layout.stacks import Stack, find_stacks
+from blitzcam.vision.table import Card
 
 _LEFT_OUT_SHARE = 0.15
 """Of a top card: with more than this outside the frame, a higher card may lie beyond it."""
@@ -21,6 +23,8 @@ _UNCOVERED_SHARE = 0.55
 """Of a card: one that shows more is the top of something."""
 _NEIGHBOUR_WIDTHS = 2.6
 """Between the middles of stacks that lie next to each other."""
+_SLID_CARDS = 3
+"""So many faces show from under a top card only if the stack was slid out."""
 _SURE_LOGIT = 5.0
 """More than this, for a card's presence, says nothing more."""
 _SURE_OWNER_LOGIT = 9.0
@@ -39,6 +43,8 @@ class Layout:
     features: Features
     missed: tuple[Hypothesis, ...]
     """Unlisted faces that would top a stack."""
+    ribbons: tuple[tuple[int, ...], ...] = ()
+    """The cards of each stack that was slid out face up, and can be no Dutch Pile."""
 
     @property
     def risks(self) -> Array:
@@ -53,7 +59,9 @@ def find_dutch_piles(evidence: Classified) -> Layout:
     detections = [each.detection for each in cards]
     firm = sorted(detections, key=lambda each: each.corner_sigma)[: max(3, len(cards) * 2 // 3)]
     stacks = find_stacks([each.card for each in cards], detections, fit_plane(np.array([each.quad for each in firm])))
-    own = own_logits(stacks)
+    ribbons = _ribbons(cards, stacks)
+    slid = [any(stack.top in ribbon for ribbon in ribbons) for stack in stacks]
+    own = np.where(slid, _SURE_OWNER_LOGIT, own_logits(stacks))
     dutch = [stack for stack, logit in zip(stacks, own, strict=True) if logit < 0]
     piles = tuple(
         DutchPile(stack.colour, stack.height, stack.top)
@@ -62,7 +70,29 @@ def find_dutch_piles(evidence: Classified) -> Layout:
     )
     missed = tuple(each for each in evidence.hypotheses if not each.listed and _would_top(each, cards))
     tops = tuple(stack.top for stack in stacks)
-    return Layout(piles, tops, tuple(stack.top for stack in dutch), _features(stacks, own, cards), missed)
+    return Layout(piles, tops, tuple(stack.top for stack in dutch), _features(stacks, own, cards), missed, ribbons)
+
+
+def _ribbons(cards: Sequence[Hypothesis], stacks: Sequence[Stack]) -> tuple[tuple[int, ...], ...]:
+    ribbons: dict[int, list[int]] = defaultdict(list)
+    for index, each in enumerate(cards):
+        if each.detection.sweep and each.detection.sweep.peak and each.card.side == "face":
+            ribbons[each.detection.sweep.ribbon].append(index)
+    # A stack that was slid sideways hides its numerals, so the sweep finds none.
+    tall = [[stack.top, *stack.below] for stack in stacks if len(stack.below) >= _SLID_CARDS]
+    slid = [*ribbons.values(), *(own for own in tall if not any(cards[index].detection.sweep for index in own))]
+    return tuple(tuple(own) for own in slid if not _may_be_dutch([cards[index].card for index in own]))
+
+
+def _may_be_dutch(slid: Sequence[Card]) -> bool:
+    """A pile that has slipped, with one colour misread at the most."""
+    numbers, colours = [card.number for card in slid if card.number], Counter(card.colour for card in slid)
+    return len(slid) - max(colours.values()) <= 1 and runs_on(numbers)
+
+
+def runs_on(numbers: Sequence[int]) -> bool:
+    """As a Dutch Pile's or a Post Pile's do, though two may be hidden."""
+    return max(numbers, default=0) - min(numbers, default=0) <= len(numbers) + 1
 
 
 def _would_top(face: Hypothesis, cards: Sequence[Hypothesis]) -> bool:

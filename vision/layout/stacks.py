@@ -60,6 +60,8 @@ class Stack:
     """The log odds, from its looks alone, that it is a player's own."""
     overlaps: bool = False
     """It lies partly under a pile that it may belong to."""
+    below: tuple[int, ...] = ()
+    """The plain faces under its top card."""
 
 
 def find_stacks(cards: Sequence[Card], detections: Sequence[Detection], plane: Plane) -> list[Stack]:
@@ -84,7 +86,8 @@ def find_stacks(cards: Sequence[Card], detections: Sequence[Detection], plane: P
         colour, height, logit = _weigh(cards[top], [cards[i] for i in below], sigmoid(detections[top].under_logits))
         # A Post Pile is built towards its owner, and only its lowest card is in line with the others.
         base = max([top, *below], key=lambda i: abs((centres[i] - centres[top]) @ along)) if logit > FIRM_LOGIT else top
-        stacks.append(Stack(top, centres[base], along / np.linalg.norm(along), colour, height, logit, top in doubtful))
+        unit = along / np.linalg.norm(along)
+        stacks.append(Stack(top, centres[base], unit, colour, height, logit, top in doubtful, tuple(below)))
     return stacks
 
 

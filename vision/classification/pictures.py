@@ -1,0 +1,245 @@
+"""Checks the nets' backs against the pictures of the taught decks, and adds the backs that only those find."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+import cv2
+import numpy as np
+
+from blitzcam.vision.arrays import Array
+from blitzcam.vision.classification.gallery import load_gallery
+from blitzcam.vision.classification.matching import match_decks
+from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, TaughtDeck, taught_decks
+from blitzcam.vision.detection.alignment import AGREES, CARD_IN_TEMPLATE, TEMPLATE_WH, Template
+from blitzcam.vision.detection.detect import Detections
+from blitzcam.vision.detection.detector import WORKING_CARD_PX
+from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX, Guess, Peeled, peel
+from blitzcam.vision.detection.refiner import CELL_TO_CROP, Candidate, Detection, PictureMatch
+from blitzcam.vision.detection.scales import detect_at_scale
+from blitzcam.vision.detection.suppression import picture_features, suppress
+from blitzcam.vision.detection.votes import votes_for
+from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, cut
+from blitzcam.vision.geometry.plane import Plane, fit_plane
+from blitzcam.vision.geometry.pyramid import Pyramid
+from blitzcam.vision.geometry.quads import CARD_QUAD, card_length, corner_distance, homography, project, share_outside
+from blitzcam.vision.inference.calibration import fitted_logits
+from blitzcam.vision.inference.logits import sigmoid
+
+_MOST_DECKS = 8
+"""As many as play at one table."""
+_IN_PLAY_BACKS = 0.5
+"""How many backs the nets must give to a taught deck, or to none, before any picture is tried."""
+_SURE_LOGIT = 3.0
+_FEWEST_CARDS = 3
+"""With fewer, the nets may be blind to the design."""
+_MARGIN_WIDTHS = 2.0
+"""Of table round the cards that are known, in which more are looked for."""
+_MOST_WIDTHS = 16
+"""From the middle of the cards. It bounds the time."""
+_WHOLE_SHARE = 0.85
+_PLAIN_SHARE = 0.4
+_MOST_VIEWS = 3
+_WRONG_PLANE_MISFIT = 0.07
+_VOTING_PX = 1100
+"""The long side of a photo in which the nets found nothing."""
+_LEAST_VOTE = 1.5
+_SAME_OUTLINE_LENGTHS = 0.1
+_EXACT_SIGMA_LENGTHS = 0.015
+_COVERED_AGREEMENT = -0.2
+_BEST_EXCUSED = 0.7
+"""Of the print that a design's best fit lacks: mostly detail that is too fine for this photo, so no fit has it."""
+_MASK_WH = (CARD_CROP_WH[0] // MASK_STRIDE, CARD_CROP_WH[1] // MASK_STRIDE)
+
+
+@dataclass(frozen=True)
+class _View:
+    """A part of the table from straight above, at the templates' scale."""
+
+    plane: Plane
+    from_photo: Array
+    bgr: Array
+
+    def to_photo(self, points: Array) -> Array:
+        return project(np.linalg.inv(self.from_photo), points)
+
+
+def check_pictures(found: Detections, decks: Collection[str] | None) -> Detections:
+    backs = [each for each in found.kept if not each.detection.is_face]
+    gallery = load_gallery()
+    matches = match_decks([each.detection for each in backs], gallery, decks)
+    owners = matches.probabilities[:, :-1] + matches.probabilities[:, -1:] * (matches.cosines.clip(min=0) ** 4)
+    weights = sigmoid(np.array([each.logit for each in backs])) @ owners
+    shelf = {each.name: each for each in taught_decks() if decks is None or each.name in decks}
+    columns = [i for i in np.argsort(-weights, kind="stable") if gallery[i].deck in shelf][:_MOST_DECKS]
+    sure = [each.detection for each in found.kept if each.logit > _SURE_LOGIT]
+    strangers = matches.probabilities[[each.logit > 0 for each in backs], -1].sum()
+    if not columns or (len(sure) >= _FEWEST_CARDS and weights[columns].sum() + strangers < _IN_PLAY_BACKS):
+        return found
+    templates = {gallery[i].deck: _template(shelf[gallery[i].deck]) for i in columns}
+    ordered, stock = list(templates.values()), 1 - matches.probabilities[:, [*columns, -1]].sum(axis=1)
+    guesses = [
+        (back.detection, [ordered[i] for i in np.flatnonzero(row >= row.max() / 4)[:2]])
+        for back, row, other in zip(backs, owners[:, columns], stock, strict=True)
+        if other < 0.99 or back.logit < _SURE_LOGIT
+    ]
+    # Suppression may have dropped a whole card for two short outlines on it.
+    whole = [each for each in found.refined if each.visibility > _WHOLE_SHARE and each.card_logit > _SURE_LOGIT]
+    guesses += [
+        (each, under[0])
+        for each in whole
+        if not any(
+            corner_distance(each.quad, back.detection.quad) < _SAME_OUTLINE_LENGTHS * each.length for back in backs
+        )
+        and (under := [own for guess, own in guesses if guess.mask_at(each.point[None])[0] > 0.5])
+    ]
+    foreign = [each for each in sure if not any(each is guess for guess, _ in guesses)]
+    return _with_fits(found, templates, guesses, foreign)
+
+
+def _with_fits(
+    found: Detections,
+    templates: Mapping[str, Template],
+    guesses: Sequence[tuple[Detection, Sequence[Template]]],
+    foreign: Sequence[Detection],
+) -> Detections:
+    pyramid = found.pyramid
+    ordered, known = list(templates.values()), [each.detection.quad for each in found.kept if each.logit > 0]
+    searches = [*_searches(pyramid, found.plane, known, ordered, guesses)] if found.plane and known else []
+    if sum(_is_plain(each) for _, peeled in searches[-1:] for each in peeled) < _FEWEST_CARDS:
+        for quad in _voted_outline(pyramid, ordered):
+            searches += _searches(pyramid, fit_plane(quad[None]), [quad, *known], ordered, guesses)
+    view, peeled = max(searches, key=lambda search: sum(e.explained_px for e in search[1]), default=(None, []))
+    if not view or not peeled:
+        return found
+    plain = [each.quad for each in peeled if _is_plain(each)]
+    plane = fit_plane(view.to_photo(np.array(plain))) if len(plain) >= _FEWEST_CARDS else view.plane
+    fitted = _detections(found, view, peeled, templates, foreign)
+    outlines = np.array([each.quad for each in fitted])
+    sure = outlines[[fitted_logits("picture", picture_features(each, misfit=0)) > 0 for each in fitted]]
+    others = [
+        each
+        for each in found.refined
+        if each.is_face or corner_distance(sure, each.quad).min(initial=np.inf) > _SAME_OUTLINE_LENGTHS * each.length
+    ]
+    passes = found.passes or [detect_at_scale(pyramid, WORKING_CARD_PX / float(np.median(card_length(outlines))))]
+    kept, ink = suppress([*fitted, *others], plane, passes[0])
+    legible = {
+        deck: _legible(template, max((each.explained_px for each in peeled if each.likeness[i] > 0.8), default=0))
+        for i, (deck, template) in enumerate(templates.items())
+    }
+    return replace(found, passes=passes, refined=[*fitted, *others], plane=plane, kept=kept, ink=ink, legible=legible)
+
+
+def _legible(template: Template, explained_px: float) -> Array:
+    """What its best back explains, shared out over the cells of a refiner's mask by the design's strong detail."""
+    strong = (cv2.GaussianBlur(template.energy, (0, 0), 3) - 0.3).clip(min=0)
+    cells = cut(strong, homography(CARD_IN_CROP, CARD_IN_TEMPLATE) @ CELL_TO_CROP, _MASK_WH, 2)
+    return np.asarray(cells * explained_px / (cells.sum() + 1e-6))
+
+
+def _searches(
+    pyramid: Pyramid,
+    plane: Plane,
+    known: Sequence[Array],
+    templates: Sequence[Template],
+    guesses: Sequence[tuple[Detection, Sequence[Template]]],
+) -> Iterator[tuple[_View, list[Peeled]]]:
+    """Another follows while the fits show that the plane was wrong, or that the cards go on beyond the view."""
+    quads = known
+    for _ in range(_MOST_VIEWS):
+        view = _view(pyramid, plane, np.array(quads))
+        starts = [
+            Guess(own, project(view.from_photo, each.quad), each.mask, view.from_photo @ each.from_mask)
+            for each, own in guesses
+        ]
+        peeled = peel(templates, view.bgr, starts)
+        yield view, peeled
+        plain = np.array([each.quad for each in peeled if _is_plain(each)])
+        if not len(plain):
+            return
+        margin = min(plain.min(), (view.bgr.shape[1::-1] - plain).min()) / TEMPLATE_WH[0]
+        fitted = view.to_photo(plain)
+        if np.percentile(plane.misfit(fitted), 75) < _WRONG_PLANE_MISFIT and margin > _MARGIN_WIDTHS / 4:
+            return
+        plane, quads = fit_plane(fitted), [*fitted, *known]
+
+
+def _is_plain(peeled: Peeled) -> bool:
+    """Enough of it shows to give its size."""
+    return peeled.explained_px > PLAIN_EXPLAINED_PX and peeled.share > _PLAIN_SHARE
+
+
+@lru_cache(maxsize=2 * _MOST_DECKS)
+def _template(deck: TaughtDeck) -> Template:
+    return Template(cut(deck.specimens[0], homography(CARD_IN_TEMPLATE, CARD_IN_SPECIMEN), TEMPLATE_WH, 4))
+
+
+def _voted_outline(pyramid: Pyramid, templates: Sequence[Template]) -> list[Array]:
+    scale = min(_VOTING_PX / max(pyramid.size), 1)
+    votes = votes_for(templates, pyramid.resized(scale), None)[:1]
+    return [project(vote.pose, CARD_IN_TEMPLATE) / scale for vote in votes if vote.weight > _LEAST_VOTE]
+
+
+def _view(pyramid: Pyramid, plane: Plane, quads: Array) -> _View:
+    corners = plane.flatten(quads).reshape(-1, 2)
+    middle = np.median(corners, axis=0)
+    low, high = np.clip(
+        [corners.min(axis=0) - _MARGIN_WIDTHS, corners.max(axis=0) + _MARGIN_WIDTHS],
+        middle - _MOST_WIDTHS,
+        middle + _MOST_WIDTHS,
+    )
+    from_photo = np.array([[1, 0, -low[0]], [0, 1, -low[1]], [0, 0, 1 / TEMPLATE_WH[0]]]) @ plane.to_table
+    card = project(np.linalg.inv(plane.to_table), CARD_QUAD + middle)
+    width, height = ((high - low) * TEMPLATE_WH[0]).astype(int).tolist()
+    return _View(plane, from_photo, pyramid.straightened(card, project(from_photo, card), (width, height)))
+
+
+def _detections(
+    found: Detections, view: _View, peeled: Sequence[Peeled], decks: Collection[str], foreign: Sequence[Detection]
+) -> list[Detection]:
+    """What the refiner makes of each fit, with the fit's own outline and visible part."""
+    to_photos = [np.linalg.inv(view.from_photo) @ each.fit.pose for each in peeled]
+    candidates = [
+        Candidate(project(to_photo, _deepest(each)), project(to_photo, CARD_IN_TEMPLATE), 0.5)
+        for each, to_photo in zip(peeled, to_photos, strict=True)
+    ]
+    hidden, detections = np.zeros(view.bgr.shape[:2], np.float32), []
+    for other in foreign:
+        to_view = view.from_photo @ other.from_mask
+        np.maximum(hidden, cv2.warpPerspective(other.mask, to_view, hidden.shape[::-1]), out=hidden)
+    seen = found.refiner.predict(found.pyramid, candidates)
+    blurred_away: dict[Template, float] = {}
+    for each, to_photo, candidate, detection in zip(peeled, to_photos, candidates, seen, strict=True):
+        agreement, to_template = each.fit.agreement, np.linalg.inv(to_photo) @ detection.from_mask
+        bare = each.uncovered * (1 - cut(hidden, each.fit.pose, TEMPLATE_WH) * (agreement < AGREES))
+        by_net = cv2.warpPerspective(detection.mask, to_template, TEMPLATE_WH)
+        own, expected = bare * np.maximum(agreement > _COVERED_AGREEMENT, by_net), bare * np.maximum(by_net, 0.1)
+        printed = (expected * each.fit.template.energy).sum() + LEAST_EXPLAINED_PX
+        unexplained = float((expected * -agreement.clip(max=0)).sum() / printed)
+        match = PictureMatch(
+            explained_px=each.explained_px,
+            share=each.share,
+            unexplained=max(unexplained - blurred_away.setdefault(each.fit.template, unexplained * _BEST_EXCUSED), 0),
+            net_visibility=detection.visibility,
+            net_gap=float(corner_distance(detection.quad, candidate.quad) / card_length(candidate.quad)),
+            likeness=dict(zip(decks, each.likeness.tolist(), strict=True)),
+        )
+        detections.append(
+            replace(
+                detection.taken_as(face_up=False),
+                quad=candidate.quad,
+                outside=share_outside(candidate.quad, found.pyramid.size),
+                corner_sigma=_EXACT_SIGMA_LENGTHS,
+                mask=cut(own.astype(np.float32), to_template, detection.mask.shape[::-1], 2),
+                picture=match,
+            )
+        )
+    return detections
+
+
+def _deepest(peeled: Peeled) -> Array:
+    """In the template: the middle of the print that shows, where the refiner expects its marker."""
+    shown = peeled.uncovered * (peeled.fit.agreement.clip(min=0) + 0.05 * (peeled.fit.agreement > _COVERED_AGREEMENT))
+    depth = cv2.GaussianBlur(shown.astype(np.float32), (0, 0), 9, borderType=cv2.BORDER_CONSTANT)
+    return np.array(cv2.minMaxLoc(depth * (peeled.uncovered + 0.01))[3], float)

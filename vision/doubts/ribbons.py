@@ -1,0 +1,56 @@
+"""What is in doubt about a stack that was slid out face up, of which every card counts."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from blitzcam.game.cards import TOP_NUMBER
+from blitzcam.game.doubts import Code
+from blitzcam.vision.classification.classify import Classified, Hypothesis
+from blitzcam.vision.doubts.questions import Question
+from blitzcam.vision.geometry.quads import contains
+from blitzcam.vision.layout.dutch_piles import Layout, runs_on
+
+_ODD_RISK = 0.3
+"""Of a face that a ribbon holds twice, a card in it with no numeral, and a step with room for another."""
+_CLEAR_SCORE = 0.6
+"""A face that the detector sees this clearly is asked about, though no numeral was read there."""
+_SUREST_FACE = 0.995
+"""Read from one end. Its training keeps the numeral net from being surer."""
+_WIDE_STEP_RATIO = 1.6
+"""To a ribbon's usual step."""
+
+
+def ribbon_questions(evidence: Classified, layout: Layout) -> Iterator[Question]:
+    cards = evidence.cards
+    for ribbon in layout.ribbons:
+        own = {index: cards[index] for index in ribbon}
+        may_be_a_post_pile = len(own) < TOP_NUMBER and runs_on([n for each in own.values() if (n := each.card.number)])
+        if not (layout.piles and may_be_a_post_pile):
+            yield from _of_its_cards(own)
+            yield from _of_other_finds(evidence, own)
+
+
+def _of_its_cards(own: Mapping[int, Hypothesis]) -> Iterator[Question]:
+    faces = Counter((each.card.colour, each.card.number) for each in own.values())
+    steps = [each.detection.sweep.step if each.detection.sweep else 0 for each in own.values()]
+    for (index, each), step in zip(own.items(), steps, strict=True):
+        is_odd = not each.card.number or faces[each.card.colour, each.card.number] > 1
+        yield Question(Code.UNSURE_CARD, 1 - each.presence, index)
+        yield Question(Code.UNSURE_FACE, max(_SUREST_FACE - each.certainty, _ODD_RISK * is_odd), index)
+        if step > _WIDE_STEP_RATIO * np.median(steps):
+            yield Question(Code.MAYBE_MISSED, _ODD_RISK, place=each.card.at, outline=each.card.corners)
+
+
+def _of_other_finds(evidence: Classified, own: Mapping[int, Hypothesis]) -> Iterator[Question]:
+    def lies_on_it(each: Hypothesis) -> bool:
+        return any(contains(card.detection.quad, each.detection.point) for card in own.values())
+
+    for index, each in enumerate(evidence.cards):
+        if index not in own and lies_on_it(each):
+            yield Question(Code.UNSURE_CARD, _ODD_RISK, index)
+    for each in evidence.hypotheses:
+        if not each.listed and (each.detection.sweep or lies_on_it(each)):
+            risk = max(each.presence, _ODD_RISK * (each.detection.score > _CLEAR_SCORE and each.card.side == "face"))
+            yield Question(Code.MAYBE_MISSED, risk, place=each.card.at, outline=each.card.corners)
