@@ -11,7 +11,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from blitzcam.datasets.video.motion import CURL, HandPath, axes_of
-from blitzcam.datasets.video.script import Seat
+from blitzcam.datasets.video.simulation.script import Seat
 from blitzcam.vision.arrays import Array
 
 # The parts of an arm's capsules.
@@ -118,7 +118,7 @@ class Build:
 
     def _placed(self, seat: Seat, capsules: ArrayLike) -> Array:
         placed = np.array(capsules, float)
-        placed[..., :2] = placed[..., :2] @ axes_of(seat) + seat.xy
+        placed[..., :2] = placed[..., :2] @ axes_of(seat) + seat.at
         placed[..., 3] *= self._girth
         return placed
 
@@ -126,7 +126,7 @@ class Build:
         forward, rightward = axes_of(path.seat)
         back, wide, high = np.multiply(_SHOULDER_MM, self._size)
         upper, lower = _UPPER_ARM_MM * self._size, _FOREARM_MM * self._size
-        shoulder = np.array([*(path.seat.xy + forward * back + rightward * path.side * wide), high])
+        shoulder = np.array([*(path.seat.at + forward * back + rightward * path.side * wide), high])
         way = wrist - shoulder
         length = sqrt(way @ way)
         way /= length

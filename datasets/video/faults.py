@@ -14,7 +14,9 @@ PICTURE_FAULTS = ("bands", "pumping", "flicker", "lamp", "tremble", "ringing", "
 """The right answer is the clean film's."""
 TIME_FAULTS = ("freeze", "repeats", "time-lapse")
 """Cards may pass unseen, so the right answer may be a warning."""
-FAULTS = (*PICTURE_FAULTS, *TIME_FAULTS)
+DIM_WEBCAM = ("dark", "focus", "low-rate")
+"""In the `dark`, the shutter stays open for most of each frame, and the picture is noisy."""
+FAULTS = (*PICTURE_FAULTS, *TIME_FAULTS, "dark")
 
 _FREEZE_S = 2
 _REPEATED_FPS = 5
@@ -40,6 +42,8 @@ class Faults:
     """Whenever a card is slapped down."""
     focus_px: float = 0
     """The blur when the lens hunts."""
+    noise: float = 1
+    """Times the usual."""
     quantiser: int = GOOD_QUANTISER
 
 
@@ -58,6 +62,8 @@ def choose_faults(rng: Generator, names: Collection[str], fps: float) -> Faults:
         "low-rate": {"quantiser": int(rng.integers(*_COARSE_QUANTISERS))},
     }
     shutter = min(1 / fps, rng.uniform(1 / 30, 1 / 18) if "blur" in names else rng.uniform(1 / 250, 1 / 50))
+    if "dark" in names:
+        shutter, strengths["dark"] = rng.uniform(0.5, 1) / fps, {"noise": rng.uniform(1.8, 3)}
     return Faults(tuple(names), shutter, **{k: v for name in names for k, v in strengths.get(name, {}).items()})
 
 

@@ -1,7 +1,7 @@
 """A seeded video of each kind, as frames or as a file."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import chain, islice
 from pathlib import Path
@@ -11,6 +11,7 @@ import av
 import cv2
 import numpy as np
 
+from blitzcam.datasets import fingerprints
 from blitzcam.datasets.art.backs import stock_back
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import pick
@@ -19,13 +20,12 @@ from blitzcam.datasets.scenes.light import LIGHTS
 from blitzcam.datasets.scenes.render import PHOTO_SURFACE, Setting
 from blitzcam.datasets.video.count import stage_count
 from blitzcam.datasets.video.faults import GOOD_QUANTISER
-from blitzcam.datasets.video.follow import stage_follow
+from blitzcam.datasets.video.follow import stage_follow, stage_watch
 from blitzcam.datasets.video.labels import Labels, write_labels
 from blitzcam.datasets.video.live import stage_live
 from blitzcam.datasets.video.painting import StagePainter
 from blitzcam.datasets.video.sensor import Sensor
 from blitzcam.datasets.video.stage import FPS, Stage, Studio
-from blitzcam.datasets.video.watch import stage_watch
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.frames import Frame
 
@@ -39,9 +39,8 @@ ALL_KINDS = tuple(_STAGERS)
 KINDS = ALL_KINDS[:3]
 """Those that show one part of a round, and take the choice `cards`."""
 
-LEAST_CARD_PX = 70
-"""In a video of one of `KINDS`, unless the tilt is chosen."""
-_TRIES = 60
+_LEAST_CARD_PX = 20
+"""With less, nobody could read a card."""
 
 _SEED_SPACE = 5
 _JPEG_QUALITY = 85
@@ -63,7 +62,8 @@ class Film:
     def painter(self) -> StagePainter:
         """Internal."""
         rng, library = np.random.default_rng([self.stage.look_seed, 0]), self.stage.studio.library
-        return StagePainter(rng, self.stage, [stock_back(rng, library, deck) for deck in self.labels.conditions.decks])
+        decks = dict.fromkeys([*self.labels.conditions.decks, *(card.deck for card, _ in self.stage.script.at_first)])
+        return StagePainter(rng, self.stage, [stock_back(rng, library, deck) for deck in decks])
 
     def __iter__(self) -> Iterator[Frame]:
         # Once glibc has freed a large block, it keeps smaller ones for reuse. Otherwise each frame is paged in anew.
@@ -97,13 +97,13 @@ def film(
     library = library or Library()
     rng = np.random.default_rng([_SEED_SPACE, ALL_KINDS.index(kind), seed])
     surfaces = [*SURFACES, *[PHOTO_SURFACE] * bool(library.tables)]
-    usual = Setting(surfaces[seed % len(surfaces)], pick(rng, LIGHTS), things=int(rng.integers(4)))
+    lights = [light for light in LIGHTS if "dim" in light or "dark" not in faults]
+    usual = Setting(surfaces[seed % len(surfaces)], pick(rng, lights), things=int(rng.integers(4)))
     studio = Studio(seed, rng, library, setting or usual, size_wh, fps, tilt_degrees, faults)
-    for _ in range(_TRIES):
-        stage, labels = _STAGERS[kind](studio, **choices)
-        if labels.conditions.card_px >= LEAST_CARD_PX or tilt_degrees is not None or kind not in KINDS:
-            return Film(stage, labels, seed)
-    raise ValueError(f"These cards don't fit in {size_wh[0]}x{size_wh[1]} pixels. Use fewer cards or a larger size.")
+    stage, labels = _STAGERS[kind](studio, **choices)
+    if labels.conditions.card_px < _LEAST_CARD_PX:
+        raise ValueError(f"These cards don't fit in {size_wh[0]}x{size_wh[1]} pixels. Use a larger size.")
+    return Film(stage, labels, seed)
 
 
 def write_video(path: Path, frames: Iterable[Frame]) -> None:
@@ -118,26 +118,37 @@ def write_video(path: Path, frames: Iterable[Frame]) -> None:
         raise ValueError(f"{path}: only .mp4 and .mjpeg can be written")
 
 
-def write_film(path: Path, made: Film) -> None:
-    """The labels are written last, beside the video, with the suffix `.json`: with them it is whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_video(path, made)
-    write_labels(path.with_suffix(".json"), made.labels)
-
-
 def video_path(folder: Path, name: str, seed: int) -> Path:
     return folder / f"{name}-{seed}.mp4"
 
 
-def is_rendered(video: Path) -> bool:
-    return video.exists() and video.with_suffix(".json").exists()
+def recipe_of(kind: str, seed: int, library: Library, **choices: Any) -> str:
+    art = {name: [path.name for path in paths] for name, paths in vars(library).items() if _are_paths(paths)}
+    code = fingerprints.of_code("datasets.video.films")
+    return fingerprints.digest(code, art, sorted(library.drawings), library.held_out, kind, seed, choices)
+
+
+def is_rendered(video: Path, recipe: str | None = None) -> bool:
+    """By any renderer, unless a recipe is given. The labels are written last, so with them it is whole."""
+    labels = video.with_suffix(".json")
+    return video.exists() and labels.exists() and (recipe is None or recipe in labels.read_text(encoding="utf-8"))
 
 
 def cached_video(folder: Path, kind: str, seed: int, library: Library, name: str = "", **choices: Any) -> Path:
-    """Rendered once. `name` tells it from the films of the same kind and seed that have other choices."""
-    if not is_rendered(path := video_path(folder, name or kind, seed)):
-        write_film(path, film(kind, seed, library, **choices))
+    """Rendered once for each recipe. `name` tells it from the films of the same kind and seed with other choices."""
+    path, recipe = video_path(folder, name or kind, seed), recipe_of(kind, seed, library, **choices)
+    if not is_rendered(path, recipe):
+        made = film(kind, seed, library, **choices)
+        folder.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".json").unlink(missing_ok=True)
+        write_video(path, made)
+        conditions = replace(made.labels.conditions, recipe=recipe)
+        write_labels(path.with_suffix(".json"), replace(made.labels, conditions=conditions))
     return path
+
+
+def _are_paths(value: object) -> bool:
+    return isinstance(value, tuple) and all(isinstance(each, Path) for each in value)
 
 
 def _write_h264(path: Path, frames: Iterator[Frame], quantiser: int) -> None:

@@ -25,6 +25,8 @@ class Conditions:
     faults: tuple[str, ...] = ()
     plane: tuple[float, ...] = ()
     """The 3x3 map from millimetres on the table to the first frame's pixels, row by row."""
+    recipe: str = ""
+    """In a cached film, a hash of the renderer, the art, the seed and the choices."""
 
 
 @dataclass(frozen=True)
@@ -32,8 +34,6 @@ class TruePile:
     colour: Colour
     height: int
     at: Point
-    turned: bool = False
-    """Its 10 lies face down."""
 
 
 @dataclass(frozen=True)
@@ -51,31 +51,25 @@ class LiveLabels:
 class Landing:
     time: float
     deck: str
-    stack: str
-    """The deck that the stack is for: another one, where the dealer errs."""
-    dealer: int
+    stack: int
+    """A number that a stack keeps when it is slid."""
     at: Point
-    moved_from: str | None = None
-    """The wrong stack that it was taken off."""
+    wrong: bool
+    """The stack is another deck's, and a `Lift` follows."""
 
 
 @dataclass(frozen=True)
 class Lift:
-    """A card is taken off the wrong stack. Its `Landing` on the right one follows."""
-
     time: float
-    deck: str
-    stack: str
-    at: Point
+    stack: int
 
 
 @dataclass(frozen=True)
 class Tidying:
-    """A stack is squared up or pushed aside, and keeps its cards."""
+    """A stack has been squared up, touched or pushed aside, and keeps its cards."""
 
-    since: float
-    until: float
-    stack: str
+    time: float
+    stack: int
     at: Point
 
 
@@ -83,19 +77,18 @@ class Tidying:
 class CountLabels:
     conditions: Conditions
     piles: tuple[TruePile, ...]
-    """Empty where the video begins after they were picked up."""
-    landings: tuple[Landing, ...]
+    """Empty where they were picked up before the sorting's script begins."""
     backs: dict[str, int]
     total: int
     dealers: int
-    kept_in_hand: int
-    """Cards that are never dealt, and aren't in the total."""
     cleared: tuple[float, float] | None
     """When the stacks begin to be taken away, and when they are gone."""
-    kind: Literal["count"] = "count"
+    choices: dict[str, Any]
+    """With the film's seed, `simulation.sorting` sorts in the same way from these."""
+    landings: tuple[Landing, ...] = ()
     lifts: tuple[Lift, ...] = ()
     tidyings: tuple[Tidying, ...] = ()
-    habits: tuple[str, ...] = ()
+    kind: Literal["count"] = "count"
 
 
 @dataclass(frozen=True)
@@ -106,37 +99,6 @@ class TruePlay:
     pile: int
     player: str
     at: Point
-
-
-@dataclass(frozen=True)
-class Incident:
-    """A card that doesn't count, at a pile from one time to another."""
-
-    since: float
-    until: float
-    colour: Colour
-    number: int
-    pile: int
-    player: str
-
-
-@dataclass(frozen=True)
-class TrueRound:
-    plays: tuple[TruePlay, ...]
-    piles: tuple[TruePile, ...]
-    late_arms: tuple[Incident, ...]
-    misplays: tuple[Incident, ...]
-    cleared: tuple[float, float] | None
-
-
-@dataclass(frozen=True)
-class WatchLabels:
-    conditions: Conditions
-    seats: dict[str, float]
-    """Degrees clockwise from the picture's bottom, with its corners at 45, 135 and so on. In the order of the decks."""
-    own_piles: bool
-    rounds: tuple[TrueRound, ...]
-    kind: Literal["watch"] = "watch"
 
 
 @dataclass(frozen=True)
@@ -159,17 +121,17 @@ class FollowLabels:
     conditions: Conditions
     game: str
     seats: dict[str, float]
-    """As in `WatchLabels`."""
+    """Degrees clockwise from the picture's bottom, with its corners at 45, 135 and so on. In the order of the decks."""
     blitz_piles: dict[str, int]
     blitz_in_view: tuple[str, ...]
     """The players whose Blitz Pile lies on the table, wholly in the picture."""
     rounds: tuple[WholeRound, ...]
     choices: dict[str, Any]
     """With the film's seed, `simulation.evening` plays the same rounds from these."""
-    kind: Literal["follow"] = "follow"
+    kind: Literal["follow", "watch"]
 
 
-Labels = LiveLabels | CountLabels | WatchLabels | FollowLabels
+Labels = LiveLabels | CountLabels | FollowLabels
 
 _JSON: TypeAdapter[Labels] = TypeAdapter(Annotated[Labels, Field(discriminator="kind")])
 

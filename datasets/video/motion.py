@@ -7,15 +7,15 @@ x, y and z of the card that it would hold, and its curl: 0 open and 1 gripping.
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import atan2, cos, dist, inf, pi, sin
+from math import atan2, dist, inf, pi, radians, sin
+from typing import Literal
 
 import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.scenes.play import PlayingCard
-from blitzcam.datasets.video.script import Hand, Move, Script, Seat, Spot
+from blitzcam.datasets.video.simulation.script import Move, Pose, Script, Seat
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.geometry.quads import rotation
 
 Z, ANGLE, ROLL = 2, 3, 4
 CURL = 3
@@ -31,8 +31,12 @@ _LONGEST_FLIGHT_S = 0.24
 _FLIP_MM = 42
 """How high a card is lifted to be turned over: more than half its width."""
 _TURNING_PALM_S = 0.3
+_SLID = ("square", "slide", "push")
+"""The kinds of move in which the cards stay on the table."""
 
 Easing = Callable[[float], float]
+Hand = tuple[int, Literal["left", "right"]]
+"""An index of the seats, and which hand."""
 
 
 def reaching(share: float) -> float:
@@ -52,8 +56,8 @@ def travel_time(start: Sequence[float] | Array, end: Sequence[float] | Array) ->
 
 def axes_of(seat: Seat) -> tuple[Array, Array]:
     """The directions on the table that are forward and rightward for the person there."""
-    turn = rotation(seat.facing)
-    return -turn[:, 1], turn[:, 0]
+    x, y = seat.facing
+    return np.array([x, y]), np.array([-y, x])
 
 
 class Track:
@@ -85,8 +89,9 @@ class HandPath:
     def __init__(self, rng: Generator, seat: Seat, side: str) -> None:
         self._rng, self.seat, self.side = rng, seat, 1 if side == "right" else -1
         forward, rightward = axes_of(seat)
-        self._elbow = np.add(seat.xy, rightward * self.side * rng.uniform(190, 280) - forward * rng.uniform(90, 170))
-        self.rest = np.array([*seat.rests[side], rng.uniform(45, 80), rng.uniform(0.1, 0.7)])
+        self._elbow = np.add(seat.at, rightward * self.side * rng.uniform(190, 280) - forward * rng.uniform(90, 170))
+        rest = seat.holding if seat.left_handed == (side == "right") else seat.resting
+        self.rest = np.array([*rest, rng.uniform(45, 80), rng.uniform(0.1, 0.7)])
         self._track, self._holds = Track(self.rest), Track(np.zeros(1))
         self._arch = rng.uniform(0.1, 0.3)
         self._sway = rng.uniform(0.6, 3.5, (2, 4)) * (1, 1, 0.3, 0.02)
@@ -98,8 +103,8 @@ class HandPath:
     def heading(self, state: Array) -> float:
         """The angle of a card that lies along the hand. It changes smoothly, wherever the hand goes."""
         x, y = state[:2] - self._elbow
-        facing = self.seat.facing
-        return facing + atan2(x * cos(facing) + y * sin(facing), x * sin(facing) - y * cos(facing))
+        ahead_x, ahead_y = self.seat.facing
+        return atan2(ahead_x, -ahead_y) + atan2(y * ahead_x - x * ahead_y, x * ahead_x + y * ahead_y)
 
     def pose(self, time: float) -> Array:
         """What the pose of a card in this hand is measured from."""
@@ -165,7 +170,7 @@ class Leg:
 
 class Motion:
     def __init__(self, rng: Generator, script: Script) -> None:
-        self._rng = rng
+        self._rng, self._seats = rng, script.seats
         self.hands: dict[Hand, HandPath] = {
             (index, side): HandPath(rng, seat, side)
             for index, seat in enumerate(script.seats)
@@ -173,12 +178,12 @@ class Motion:
         }
         self._pack_angles = {hand: path.side * rng.uniform(-0.2, 0.9) for hand, path in self.hands.items()}
         self._legs: dict[PlayingCard, list[Leg]] = {}
-        for order, (card, spot) in enumerate(script.first.items()):
-            self._legs[card] = [self._stay(card, order - 1e6, spot, 0)]
-            if spot.hand:
-                self.hands[spot.hand].hold(-1, pack=True)
+        for order, (card, pose) in enumerate(script.at_first):
+            self._legs[card] = [stay := self._stay(card, order - 1e6, pose, 0)]
+            if stay.hand:
+                self.hands[stay.hand].hold(-1, pack=True)
         # A card's way is measured from hands, so all the hands' ways are planned first.
-        flights = [self._plan(move) for move in sorted(script.moves, key=lambda move: move.since)]
+        flights = [self._plan(move) for move in sorted(script.moves, key=lambda move: move.start)]
         for path in self.hands.values():
             path.retire()
         for flight in flights:
@@ -191,19 +196,23 @@ class Motion:
     def pose(self, leg: Leg, time: float) -> Array:
         return leg.offset(time) + self.hands[leg.hand].pose(time) if leg.hand else leg.offset(time)
 
-    def _stay(self, card: PlayingCard, since: float, spot: Spot, like: float) -> Leg:
+    def _hand(self, seat: int, *, holding: bool = False) -> Hand:
+        return seat, "left" if self._seats[seat].left_handed != holding else "right"
+
+    def _stay(self, card: PlayingCard, since: float, spot: Pose, like: float) -> Leg:
         """On top of what is there. A card has two ends, so it turns from the angle `like` by the shorter way."""
         rng, others = self._rng, (legs[-1] for other, legs in self._legs.items() if other != card)
-        if spot.hand:
-            below = [leg.end[Z] for leg in others if leg.hand == spot.hand]
-            xy, angle = rng.normal(0, 1.2, 2), self._pack_angles[spot.hand] + rng.normal(0, 0.04)
-            like -= self.hands[spot.hand].heading(self.hands[spot.hand].rest)
+        hand = None if spot.held_by is None else self._hand(spot.held_by, holding=True)
+        if hand:
+            below = [leg.end[Z] for leg in others if leg.hand == hand]
+            xy, angle = rng.normal(0, 1.2, 2), self._pack_angles[hand] + rng.normal(0, 0.04)
+            like -= self.hands[hand].heading(self.hands[hand].rest)
         else:
-            below = [leg.end[Z] for leg in others if leg.lies and dist(leg.end[:2], spot.xy) < _SAME_STACK_MM]
-            xy, angle = np.array(spot.xy), spot.radians
+            below = [leg.end[Z] for leg in others if leg.lies and dist(leg.end[:2], spot.at) < _SAME_STACK_MM]
+            xy, angle = np.array(spot.at), radians(spot.degrees)
         angle += round((like - angle) / pi) * pi
         pose = np.array([*xy, max(below, default=0) + CARD_THICKNESS_MM, angle, 0 if spot.face_up else pi])
-        return Leg(card, since, inf, pose, pose, spot.hand)
+        return Leg(card, since, inf, pose, pose, hand)
 
     def _nominal(self, leg: Leg) -> Array:
         """Its pose, if a hand that holds it is at rest."""
@@ -214,48 +223,43 @@ class Motion:
 
     def _plan(self, move: Move) -> tuple[Move, float, list[tuple[Leg, Leg]]]:
         """Moves the hand. Gives when it lets go, and how each card stays before and after."""
-        path, rng = self.hands[move.hand], self._rng
-        if not move.cards:
-            over = np.array([*move.to[0].xy, rng.uniform(10, 45)])
-            path.arrive(move.since, over)
-            path.go(move.since, move.until, np.array([*over + rng.normal(0, 3, 3), 0.5]))
-            return move, move.until, []
+        path, rng = self.hands[self._hand(move.seat)], self._rng
         befores = [self._legs[card][-1] for card in move.cards]
         for card in move.cards:
-            self._legs[card].append(Leg(card, move.since, move.until, np.zeros(5), np.zeros(5)))
-        for order, (before, spot) in enumerate(zip(befores, move.to, strict=True)):
-            after = self._stay(before.card, move.until + order * 1e-6, spot, self._nominal(before)[ANGLE])
+            self._legs[card].append(Leg(card, move.start, move.end, np.zeros(5), np.zeros(5)))
+        for order, (before, spot) in enumerate(zip(befores, move.poses, strict=True)):
+            after = self._stay(before.card, move.end + order * 1e-6, spot, self._nominal(before)[ANGLE])
             self._legs[before.card].append(after)
         pairs = [(before, self._legs[before.card][-1]) for before in befores]
         for hand in {leg.hand for pair in pairs for leg in pair if leg.hand}:
             pack = any(legs[-1].hand == hand for legs in self._legs.values())
-            self.hands[hand].hold(move.until if pack else move.since, pack=pack)
+            self.hands[hand].hold(move.end if pack else move.start, pack=pack)
         start, end = (self._nominal(leg) for leg in pairs[-1])
-        release, to = move.until, np.array([*end[:3], 0.2 if move.manner == "slide" else 1])
-        if move.manner == "toss":
-            release -= min(_LONGEST_FLIGHT_S, 0.4 * (move.until - move.since)) * rng.uniform(0.6, 1)
+        release, to = move.end, np.array([*end[:3], 0.2 if move.kind in _SLID else 1])
+        if move.tossed:
+            release -= min(_LONGEST_FLIGHT_S, 0.4 * (move.end - move.start)) * rng.uniform(0.6, 1)
             to[:2] += (start - end)[:2] * min(0.55, rng.uniform(40, 150) / (dist(start[:2], end[:2]) + 1))
             to[Z] += rng.uniform(15, 50)
-        path.arrive(move.since, start[:3])
+        path.arrive(move.start, start[:3])
         flips = _FLIP_MM * (start[ROLL] != end[ROLL])
-        since = move.since
+        since = move.start
         if move.via:
             over, third = np.array([*move.via, rng.uniform(12, 45), 1]), (release - since) / 3
             path.go(since, since + min(third, travel_time(start, over)), over)
             since = release - min(third, travel_time(over, end))
-        path.go(since, release, to, least_lift=None if move.manner == "slide" else flips)
+        path.go(since, release, to, least_lift=None if move.kind in _SLID else flips)
         return move, release, pairs
 
     def _join(self, move: Move, release: float, pairs: list[tuple[Leg, Leg]]) -> None:
-        path, spin = self.hands[move.hand], self._rng.normal(0, 0.35)
+        path, spin = self.hands[self._hand(move.seat)], self._rng.normal(0, 0.35)
         for before, after in pairs:
-            start = self.pose(before, move.since) - path.pose(move.since)
-            end = let_go = self.pose(after, move.until)
+            start = self.pose(before, move.start) - path.pose(move.start)
+            end = let_go = self.pose(after, move.end)
             flight = []
-            if release < move.until:
+            if release < move.end:
                 let_go = np.array([*path.pose(release)[:3], end[ANGLE] + spin, end[ROLL]])
-                flight = [Leg(before.card, release, move.until, let_go, end, easing=sliding)]
+                flight = [Leg(before.card, release, move.end, let_go, end, easing=sliding)]
             legs = self._legs[before.card]
             index = legs.index(before) + 1
-            carried = Leg(before.card, move.since, release, start, let_go - path.pose(release), move.hand)
+            carried = Leg(before.card, move.start, release, start, let_go - path.pose(release), self._hand(move.seat))
             legs[index : index + 1] = [carried, *flight]

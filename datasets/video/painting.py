@@ -13,10 +13,9 @@ from blitzcam.datasets.video.anatomy import BARE, Arm, Build
 from blitzcam.datasets.video.cards import CardPainter
 from blitzcam.datasets.video.framing import Mount
 from blitzcam.datasets.video.layers import BLEED_PX, Layer, overlap, streak_of
-from blitzcam.datasets.video.motion import Leg, Z, axes_of
+from blitzcam.datasets.video.motion import Hand, Leg, Z, axes_of
 from blitzcam.datasets.video.people import Look
 from blitzcam.datasets.video.room import Room
-from blitzcam.datasets.video.script import Hand
 from blitzcam.datasets.video.shadows import Lamps
 from blitzcam.datasets.video.stage import Stage
 from blitzcam.vision.arrays import Array
@@ -54,7 +53,7 @@ class StagePainter:
         self._builds = [Build(rng) for _ in seats]
         self._looks = [Look(rng, self._room.top, self._lamps.towards_xy) for _ in seats]
         # Nobody mounts a camera behind someone's back: whoever shares its side sits beside it.
-        self._facing = [i for i, seat in enumerate(seats) if (stage.mount.lens[:2] - seat.xy) @ axes_of(seat)[0] > 0]
+        self._facing = [i for i, seat in enumerate(seats) if (stage.mount.lens[:2] - seat.at) @ axes_of(seat)[0] > 0]
         self._mount: Mount | None = None
         self._lying: dict[Leg, Layer | None] = {}
         self._hands: dict[Hand, _PaintedHand] = {}

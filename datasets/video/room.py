@@ -15,7 +15,7 @@ from blitzcam.datasets.scenes.render import Painter, Setting, paint_table
 from blitzcam.datasets.video.framing import Mount
 from blitzcam.datasets.video.layers import Layer
 from blitzcam.datasets.video.motion import axes_of
-from blitzcam.datasets.video.script import Seat
+from blitzcam.datasets.video.simulation.script import Seat
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_ASPECT
 from blitzcam.vision.tracking.events import CARD_WIDTH_MM
@@ -48,7 +48,7 @@ class Room:
         self.top = painter.picture
         shape = Pen(np.full((h, w), 255, np.uint8), _TABLE_PX_PER_MM)
         for seat in seats:
-            beyond = box(-4000, -4000, 0, 4000) @ axes_of(seat) + seat.xy
+            beyond = box(-4000, -4000, 0, 4000) @ axes_of(seat) + seat.at
             shape.fill(beyond + np.divide(_TABLE_MM, 2), 0)
         self._shape = shape.canvas
         self._floor = SURFACES[pick(rng, ["dark wood", "light wood", "carpet"])](rng) // 3 * 2

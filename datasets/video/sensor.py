@@ -47,7 +47,7 @@ class Sensor:
         self._tremble_rates, self._tremble_phases = rng.uniform(4, 60, (2, 3)), rng.uniform(0, 2 * pi, (2, 3))
         heading = rng.uniform(0, 2 * pi)
         self._ringing_xy = np.array([np.cos(heading), np.sin(heading)]) * faults.ringing_px
-        spread = rng.uniform(1, 3.2 if "dim" in light else 2.2)
+        spread = rng.uniform(1, 3.2 if "dim" in light else 2.2) * faults.noise
         # Noise that is only added takes one pass, and lifts the blacks as a cheap lens does.
         normal = np.sort(rng.standard_normal(256 * 16))[8::16] * spread + 2.2 * spread
         self._grain, self._speckle = (np.rint(np.maximum(normal * part, 0)).astype(np.uint8) for part in (0.85, 0.5))

@@ -12,7 +12,7 @@ from blitzcam.datasets.sketches.landings import Clip
 from blitzcam.datasets.video.faults import PICTURE_FAULTS
 from blitzcam.datasets.video.films import Film, film
 from blitzcam.datasets.video.labels import CountLabels
-from blitzcam.datasets.video.sorting import HABITS
+from blitzcam.datasets.video.simulation.habits import SORTING_HABITS
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import project, rotation
 from blitzcam.vision.tracking.motion import MAP_PX, Motion, Thumbnail
@@ -51,7 +51,7 @@ def practice_film(seed: int, library: Library) -> Film:
         piles_first=False,
         mistakes=int(rng.integers(4)),
         nudged=False,
-        habits=[habit for habit in HABITS if rng.random() < (0.8 if habit in ("square", "slide") else 0.4)],
+        habits=[habit for habit in SORTING_HABITS if rng.random() < (0.8 if habit in ("square", "slide") else 0.4)],
     )
 
 
@@ -64,9 +64,9 @@ def stack_clips(made: Film, frames: int) -> Iterator[Clip]:
         landings = [each for each in labels.landings if each.stack == stack]
         tidyings = [each for each in labels.tidyings if each.stack == stack]
         lifts = [each.time for each in labels.lifts if each.stack == stack]
-        rests = sorted([(each.time, each.at) for each in landings] + [(each.until, each.at) for each in tidyings])
+        rests = sorted([(each.time, each.at) for each in landings] + [(each.time, each.at) for each in tidyings])
         rested_at, rested_mm = np.array([time for time, _ in rests]), _on_table(plane, [at for _, at in rests])
-        hard = times.searchsorted([*lifts, *(each.until for each in tidyings)] * _HARD_REPEATS)
+        hard = times.searchsorted([*lifts, *(each.time for each in tidyings)] * _HARD_REPEATS)
         usual = np.arange(times.searchsorted(rested_at[0]) - rng.integers(frames), len(times) - frames, frames)
         for first in np.append(usual, hard - rng.integers(frames // 3, frames * 3 // 4, len(hard))):
             span = slice(first := int(np.clip(first, 0, len(times) - frames)), first + frames)

@@ -12,9 +12,9 @@ from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.video.faults import choose_faults, moments
 from blitzcam.datasets.video.framing import Mount, mount
-from blitzcam.datasets.video.labels import Conditions, TruePile
-from blitzcam.datasets.video.motion import ROLL, Motion, reaching
-from blitzcam.datasets.video.script import Script
+from blitzcam.datasets.video.labels import Conditions
+from blitzcam.datasets.video.motion import Motion, reaching
+from blitzcam.datasets.video.simulation.script import Millimetres, Script
 from blitzcam.game.doubts import Point
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import UNIT_QUAD
@@ -53,10 +53,10 @@ class Stage:
     def __init__(self, studio: Studio, script: Script, camera: Mount, *, nudged: bool = False) -> None:
         rng = studio.rng
         self.studio, self.script, self.mount, self.motion = studio, script, camera, Motion(rng, script)
-        spots = [*script.first.values(), *(spot for move in script.moves for spot in move.to)]
-        self.places = np.array([spot.xy for spot in spots if not spot.hand])
+        poses = [*(pose for _, pose in script.at_first), *(pose for move in script.moves for pose in move.poses)]
+        self.places = np.array([pose.at for pose in poses if pose.held_by is None])
         """Wherever a card comes to lie."""
-        self.slaps = sorted(move.until for move in script.moves if move.cards and not move.to[0].hand)
+        self.slaps = sorted(move.end for move in script.moves if move.poses[0].held_by is None)
         busy = (self.slaps[len(self.slaps) // 6], self.slaps[len(self.slaps) * 5 // 6])
         self.faults = choose_faults(rng, studio.faults, studio.fps)
         self.moments = moments(rng, self.faults, studio.fps, busy, script.seconds)
@@ -86,18 +86,16 @@ class Stage:
         x, y = self.mount_at(time).pixels(self.pose(card, time)[:3])
         return round(x), round(y)
 
-    def true_piles(self, time: float, tops: Sequence[PlayingCard]) -> tuple[TruePile, ...]:
-        return tuple(
-            TruePile(top.colour, top.number, self.pixel(top, time), bool(np.cos(self.pose(top, time)[ROLL]) < 0))
-            for top in tops
-        )
+    def pixel_at(self, xy: Millimetres, time: float = 0) -> Point:
+        x, y = self.mount_at(time).pixels(np.array([*xy, 0]))
+        return round(x), round(y)
 
-    def conditions(self, decks: Sequence[str], counted: Array) -> Conditions:
-        """`counted` are the (n, 2) places of the cards that count."""
+    def conditions(self, counted: Array, decks: Sequence[str] = ()) -> Conditions:
+        """`counted` are the (n, 2) places of the cards that count. The decks are the seats', unless given."""
         return Conditions(
             self.mount.size_wh,
             len(self.moments),
-            tuple(decks),
+            tuple(decks or (seat.deck for seat in self.script.seats)),
             self.studio.setting.surface,
             self.studio.setting.light,
             round(self.mount.tilt_degrees, 1),

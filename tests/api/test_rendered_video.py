@@ -5,16 +5,18 @@ from collections import Counter
 
 from blitzcam.datasets.video.films import film, write_video
 
+CALM = {"habits": (), "nudged": False, "cleared": False, "fps": 15}
+
 
 def test_count_counts_a_rendered_deal(tmp_path, run):
-    made = film("count", 2, cards=8, players=2, dealers=1, piles_first=False, mistakes=0, nudged=False, cleared=False)
+    made = film("count", 3, cards=8, players=2, dealers=1, piles_first=False, mistakes=0, **CALM)
     write_video(tmp_path / "deal.mp4", made)
     status, out, _ = run("count", tmp_path / "deal.mp4", "--json")
     assert (status, json.loads(out)["backs"]) == (0, made.labels.backs)
 
 
 def test_watch_follows_a_rendered_round(tmp_path, run):
-    made = film("watch", 3, cards=8, own_piles=False, late_arms=0, misplays=0, nudged=False, cleared=False)
+    made = film("watch", 3, cards=8, own_piles=False, late_arms=0, misplays=0, **CALM)
     write_video(tmp_path / "play.mp4", made)
     seats = [f"--seat={name}={degrees}" for name, degrees in made.labels.seats.items()]
     status, out, _ = run("watch", tmp_path / "play.mp4", *seats, "--json")

@@ -11,7 +11,10 @@ from typing import get_args
 
 from blitzcam.datasets.art.library import open_library
 from blitzcam.datasets.evaluation.bounds import error_rate
+from blitzcam.datasets.evaluation.parallel import CORES
+from blitzcam.datasets.evaluation.video.bench import graded
 from blitzcam.datasets.evaluation.video.contact_sheet import write_failures
+from blitzcam.datasets.evaluation.video.events import events_path
 from blitzcam.datasets.evaluation.video.grading import Grade, grade
 from blitzcam.datasets.evaluation.video.real_arms import lay_cards
 from blitzcam.datasets.evaluation.video.running import Run, memory, run_film, warm_up, worst_lag
@@ -37,6 +40,8 @@ def main(arguments: Sequence[str] | None, command: str, usual_sets: Sequence[str
     add("--first-seed", type=int, default=0, help="tune on other seeds than you report on")
     add("--mode", choices=_SCORING_MODES, help="run this function, rather than the one that each film is for")
     add("--untold", action="store_true", help="don't tell count and follow the players' decks")
+    add("--events", action="store_true", help="track each film once, and grade the rounds from its cached events")
+    add("--jobs", type=int, choices=range(1, CORES + 1), default=CORES, help="processes, for --events")
     rendering = parser.add_mutually_exclusive_group().add_argument
     rendering("--render-only", action="store_true", help="fill the cache, and measure nothing")
     rendering("--cached", action="store_true", help="render nothing, and measure the films that are there")
@@ -48,7 +53,12 @@ def main(arguments: Sequence[str] | None, command: str, usual_sets: Sequence[str
         parser.error("--count must be 1 or more, and --first-seed 0 or more")
     if not (options.kinds or options.films or options.real):
         options.kinds = usual_sets
+    if options.events and (options.films or options.real or options.mode or options.untold or options.render_only):
+        parser.error("--events is for the rendered sets, with no --films, --real, --mode, --untold or --render-only")
     try:
+        if options.events:
+            _replay(options)
+            return 0
         for title, films in _prepared(options):
             if not options.render_only:
                 _measure(title, films, options)
@@ -56,6 +66,17 @@ def main(arguments: Sequence[str] | None, command: str, usual_sets: Sequence[str
         print(error, file=sys.stderr)
         return 1
     return 0
+
+
+def _replay(options: argparse.Namespace) -> None:
+    folder, library = options.out / "videos", open_library(options.art, options.fonts, held_out=True)
+    for kind in options.kinds:
+        total, every = Grade(), range(options.first_seed, options.first_seed + options.count)
+        seeds = [seed for seed in every if not options.cached or events_path(folder, kind, seed, library).exists()]
+        for seed, (truth, marks) in zip(seeds, graded(folder, kind, seeds, library, options.jobs), strict=True):
+            total.add(marks)
+            _print_film(f"{kind}-{seed}", truth, marks)
+        _print_set(f"{kind}, the events of {len(seeds)} rendered videos", total)
 
 
 def _prepared(options: argparse.Namespace) -> Iterator[tuple[str, Films]]:
@@ -69,8 +90,7 @@ def _prepared(options: argparse.Namespace) -> Iterator[tuple[str, Films]]:
     with ProcessPoolExecutor(1, get_context("spawn")) as renderer:
         # Seed by seed, so that the sets are equally full if this is stopped.
         for seed, kind in [(seed, kind) for seed in seeds for kind in options.kinds if not options.cached]:
-            if not is_rendered(path := video_path(folder, kind, seed)):
-                renderer.submit(render, folder, kind, seed, library).result()
+            path = renderer.submit(render, folder, kind, seed, library).result()
             print(path, file=sys.stdout if options.render_only else sys.stderr, flush=True)
         laid = [film for clip in clips for film in renderer.submit(lay_cards, clip, folder, library).result()]
     for kind in options.kinds:
@@ -95,22 +115,13 @@ def _measure(title: str, films: Films, options: argparse.Namespace) -> None:
         run = run_film(video, told)
         marks = grade(truth, run)
         runs.append(replace(run, ended=[], so_far=[]))
-        for measure, chances in marks.chances.items():
-            total.note(measure, marks.hits[measure], chances)
-        total.sure += marks.sure
-        shares = ", ".join(f"{measure} {marks.hits[measure]}/{n}" for measure, n in marks.chances.items())
-        speed = f"{run.seconds / run.wall_s:.1f}x, lag {worst_lag(run.costs):.2f} s"
-        print(f"{video.stem} ({truth.about or truth.mode}): {shares}, {speed}")
+        total.add(marks)
+        _print_film(video.stem, truth, marks, f"{run.seconds / run.wall_s:.1f}x", f"lag {worst_lag(run.costs):.2f} s")
         failures = sorted(marks.failures, key=lambda failure: failure.time)
-        for failure in failures:
-            print(f"    {failure.time:6.2f} s  {failure.what}")
         sheet = options.out / "video-failures" / f"{video.stem}{'' if truth.rounds else f'-{truth.mode}'}.jpg"
         write_failures(sheet, video, run.seconds, failures)
         print(f"    pictured in {sheet}\n" * bool(failures), end="", flush=True)
-    print(f"{title}:")
-    for measure, chances in total.chances.items():
-        print(f"  {measure}: {total.hits[measure]} of {chances} ({total.hits[measure] / chances:.1%})")
-    print(f"  wrong among those passed as sure: {error_rate(total.sure[False], total.sure.total())}")
+    _print_set(title, total)
     if runs:
         seconds, slowest = sum(run.seconds for run in runs), min(run.seconds / run.wall_s for run in runs)
         wall, cpu = sum(run.wall_s for run in runs), sum(run.cpu_s for run in runs)
@@ -118,3 +129,17 @@ def _measure(title: str, films: Films, options: argparse.Namespace) -> None:
         print(f"  processor time: {cpu / seconds:.2f} s for each second of film")
         print(f"  behind a live camera: {max(worst_lag(run.costs) for run in runs):.2f} s at worst")
         print(f"  memory: {memory(peak=True)}", flush=True)
+
+
+def _print_film(name: str, truth: Truth, marks: Grade, *speed: str) -> None:
+    shares = [f"{measure} {marks.hits[measure]}/{chances}" for measure, chances in marks.chances.items()]
+    print(f"{name} ({truth.about or truth.mode}): {', '.join([*shares, *speed])}", flush=True)
+    for failure in sorted(marks.failures, key=lambda failure: failure.time):
+        print(f"    {failure.time:6.2f} s  {failure.what}")
+
+
+def _print_set(title: str, total: Grade) -> None:
+    print(f"{title}:")
+    for measure, chances in total.chances.items():
+        print(f"  {measure}: {total.hits[measure]} of {chances} ({total.hits[measure] / chances:.1%})")
+    print(f"  wrong among those passed as sure: {error_rate(total.sure[False], total.sure.total())}")

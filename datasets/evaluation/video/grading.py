@@ -47,6 +47,12 @@ class Grade:
             self.hits[measure] += hits
             self.chances[measure] += chances
 
+    def add(self, other: "Grade") -> None:
+        """Its counts, and not its failures."""
+        for measure, chances in other.chances.items():
+            self.note(measure, other.hits[measure], chances)
+        self.sure += other.sure
+
     def fail(self, time: float, what: str, at: Point | None = None) -> None:
         self.failures.append(Failure(time, what, at))
 
@@ -76,17 +82,24 @@ def grade(truth: Truth, run: Run) -> Grade:
             right = _grade_play(marks, truth, true, ended, so_far, end)
         if len(ended) > 1:
             marks.fail(end, f"one round was taken for {len(ended)}")
-        _note_flags(marks, [result for _, result in ended], end, right=right and len(ended) <= 1)
+        if run.refused:
+            marks.fail(end, "refused, as its cards are too small")
+        _note_flags(marks, [result for _, result in ended], end, right=right and len(ended) <= 1, refused=run.refused)
         if true.cleared_at is not None:
             timely = any(true.cleared_at <= time < inf for time, _ in ended)
             marks.check("ended by clearing", true.cleared_at, [] if timely else ["it went unnoticed"])
     return marks
 
 
-def _note_flags(marks: Grade, results: Sequence[Result], time: float, *, right: bool) -> None:
+def end_of_play(true: RoundTruth) -> float:
+    """0 where it isn't known."""
+    return true.blitz_at or max((play.time or 0 for play in true.plays), default=0)
+
+
+def _note_flags(marks: Grade, results: Sequence[Result], time: float, *, right: bool, refused: bool) -> None:
     """A round that is never handed over is wrong in silence, and so is one of which any part isn't flagged."""
     flags = [_flags(result) for result in results]
-    flagged = bool(flags) and all(flags)
+    flagged = refused or (bool(flags) and all(flags))
     marks.note("wrong and not flagged", not right and not flagged)
     # A film that shows only one witness is flagged however well it is read.
     marks.note("right but flagged", right and flagged and any(set(each) != {Code.ONE_WITNESS} for each in flags))
@@ -122,11 +135,11 @@ def _grade_still(marks: Grade, true: RoundTruth, ended: Timed) -> bool:
 
 def _grade_sort(marks: Grade, true: RoundTruth, ended: Timed, so_far: Timed, end: float) -> bool:
     counted = ended[0][1] if ended else CountedRound((), {}, None, ())
-    assert isinstance(counted, CountedRound)
+    assert isinstance(counted, CountedRound | FollowedRound)
     wrong = _differences(true.backs, counted.backs)
     marks.check("every deck's count exact", end, wrong + ["it was split"] * (len(ended) > 1))
     for deck, cards in true.backs.items():
-        if counted.backs.get(deck, 0) != cards and (parted := _parting(true, so_far, deck)):
+        if counted.backs.get(deck, 0) != cards and so_far and (parted := _parting(true, so_far, deck)):
             marks.fail(parted[0], f"{deck} goes wrong", parted[1])
     if true.piles:
         total = sum(height for _, height in true.piles)
@@ -149,8 +162,7 @@ def _grade_play(marks: Grade, truth: Truth, true: RoundTruth, ended: Timed, so_f
         right = _grade_centre(marks, truth, true, final, "", end)
         _note_delays(marks, true, so_far)
         return right and not _wrong_leftovers(truth, true, final)
-    last_play = true.blitz_at or max((play.time or 0 for play in true.plays), default=0)
-    if last_play:
+    if last_play := end_of_play(true):
         at_blitz = [result for time, result in so_far if time <= last_play + NOTICED_WITHIN_S] or [final]
         then = at_blitz[-1]
         assert isinstance(then, WatchedRound | FollowedRound)
@@ -213,7 +225,7 @@ def _matched(true: Sequence[KnownPlay], seen: Sequence[Play], names: Mapping[str
 
 
 def _note_delays(marks: Grade, true: RoundTruth, so_far: Timed) -> None:
-    running = [(time, result.plays) for time, result in so_far if isinstance(result, WatchedRound)]
+    running = [(time, result.plays) for time, result in so_far if isinstance(result, WatchedRound | FollowedRound)]
     for index, real in enumerate(true.plays):
         if real.time is not None:
             due = sum(earlier[:2] == real[:2] for earlier in true.plays[: index + 1])

@@ -12,8 +12,10 @@ from unittest import mock
 
 import blitzcam
 from blitzcam.datasets.evaluation.video.truth import Truth
+from blitzcam.game.errors import SourceError
 from blitzcam.video.results import CountedRound, FollowedRound, WatchedRound
 from blitzcam.vision.io.frames import Frame
+from blitzcam.vision.io.limits import TooSmallError
 from blitzcam.vision.io.sources import Feed, open_source
 from blitzcam.vision.tracking.still import LiveReader, Still
 
@@ -35,6 +37,8 @@ class Run:
     wall_s: float = 0
     cpu_s: float = 0
     """Both with decoding."""
+    refused: bool = False
+    """The film's cards are too small to read, and it said so."""
 
     @property
     def seconds(self) -> float:
@@ -80,8 +84,13 @@ def run_film(video: Path, truth: Truth, until: float = float("inf")) -> Run:
 
     wall, cpu = perf_counter(), process_time()
     with tapped(timed):
-        for result in recognise(video, truth, lambda result: run.so_far.append((now, result))):
-            run.ended.append((now, result))
+        try:
+            for result in recognise(video, truth, lambda result: run.so_far.append((now, result))):
+                run.ended.append((now, result))
+        except SourceError as error:
+            if error.code != TooSmallError.code:
+                raise
+            run.refused = True
     run.wall_s, run.cpu_s = perf_counter() - wall, process_time() - cpu
     return run
 

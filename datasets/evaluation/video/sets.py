@@ -9,16 +9,14 @@ from numpy.random import Generator
 
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import pick
-from blitzcam.datasets.video.faults import PICTURE_FAULTS, TIME_FAULTS
+from blitzcam.datasets.video.faults import DIM_WEBCAM, PICTURE_FAULTS, TIME_FAULTS
 from blitzcam.datasets.video.films import cached_video
-from blitzcam.datasets.video.sorting import HABITS
 
 Choices = dict[str, Any]
 
 _ABOVE_DEGREES, _STEEP_DEGREES = (0, 35), (50, 65)
 _SORTED_CARDS = (35, 61)
 """As most rounds of four leave in the centre."""
-_HABIT_CHANCES = dict(zip(HABITS, (0.5, 0.5, 0.15, 0.35, 0.2, 0.3, 0.1, 0.15), strict=True))
 _FULL_HD = (1920, 1080)
 
 
@@ -34,9 +32,7 @@ def _sort(rng: Generator, tilts: tuple[int, int] | None = None, **choices: Any) 
         "cards": int(rng.integers(*_SORTED_CARDS)),
         "dealers": 1,
         "piles_first": rng.random() < 0.3,
-        "mistakes": pick(rng, [0, 0, 1, 1, 2]),
         "nudged": False,
-        "habits": [habit for habit, chance in _HABIT_CHANCES.items() if rng.random() < chance],
         "tilt_degrees": rng.uniform(*tilts or pick(rng, [_ABOVE_DEGREES, _STEEP_DEGREES])),
         "fps": pick(rng, [15, 15, 30]),
         **choices,
@@ -78,7 +74,16 @@ TARGET_SETS = tuple(SETS)[:5]
 
 
 def choices_of(name: str, seed: int) -> Choices:
-    return SETS[name](np.random.default_rng([seed, *name.encode()]), seed)
+    """Every third film of the `TARGET_SETS` comes through a dim room's webcam."""
+    choices = SETS[name](rng := np.random.default_rng([seed, *name.encode()]), seed)
+    if name in TARGET_SETS and is_dim(seed):
+        faults = list(dict.fromkeys([*choices.get("faults", ())[:1], *DIM_WEBCAM]))
+        choices |= {"size_wh": (1280, 720), "fps": pick(rng, [7.5, 10, 15]), "faults": faults}
+    return choices
+
+
+def is_dim(seed: int) -> bool:
+    return seed % 3 == 2
 
 
 def render(folder: Path, name: str, seed: int, library: Library) -> Path:

@@ -18,7 +18,6 @@ from blitzcam.datasets.video.labels import (
     LiveLabels,
     TruePile,
     TruePlay,
-    WatchLabels,
     read_labels,
 )
 from blitzcam.game.cards import Colour
@@ -117,21 +116,14 @@ def from_labels(labels: Labels) -> Truth:
     if isinstance(labels, LiveLabels):
         rounds = [RoundTruth(backs=labels.backs, piles=_piles(labels.piles), hands_left=labels.hands_left)]
     elif isinstance(labels, CountLabels):
-        landings = tuple((each.time, each.deck, each.at) for each in labels.landings if each.stack == each.deck)
+        landings = tuple((each.time, each.deck, each.at) for each in labels.landings if not each.wrong)
         cleared_at = labels.cleared[0] if labels.cleared else None
         rounds = [RoundTruth(backs=labels.backs, piles=_piles(labels.piles), cleared_at=cleared_at, landings=landings)]
-        about += [f"{labels.dealers} sorting", *labels.habits]
+        about += [f"{labels.dealers} sorting", *(labels.choices.get("habits") or ())]
     else:
         truth = replace(truth, decks=dict(zip(labels.seats, shot.decks, strict=True)), seats=dict(labels.seats))
-        if isinstance(labels, WatchLabels):
-            rounds = [
-                replace(_played(true.plays, true.piles, truth), cleared_at=true.cleared[0] if true.cleared else None)
-                for true in labels.rounds
-            ]
-        else:
-            mode: Mode = "watch" if labels.choices.get("view") == "centre" else "follow"
-            truth, rounds = replace(truth, mode=mode, blitz_piles=labels.blitz_piles), _whole_rounds(labels, truth)
-            about += [labels.game, f"{len(labels.seats)} players"]
+        truth, rounds = replace(truth, blitz_piles=labels.blitz_piles), _whole_rounds(labels, truth)
+        about += [labels.game, f"{len(labels.seats)} players"]
     return replace(truth, rounds=tuple(rounds), about="; ".join(about))
 
 
@@ -144,6 +136,7 @@ def _whole_rounds(labels: FollowLabels, truth: Truth) -> list[RoundTruth]:
             stalled=true.blitz_at is None,
             unseen_left=tuple(name for name in labels.seats if name not in labels.blitz_in_view),
             sorted_in_view=true.sorted_at is not None,
+            cleared_at=true.gathered_at if labels.kind == "watch" else None,
         )
         for true in labels.rounds
     ]

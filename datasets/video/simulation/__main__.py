@@ -3,51 +3,32 @@
 import argparse
 import gc
 import sys
-from collections import Counter
-from collections.abc import Callable, Collection, Iterator
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 from blitzcam.datasets.evaluation.bounds import error_rate
+from blitzcam.datasets.evaluation.parallel import CORES
 from blitzcam.datasets.evaluation.video.running import memory
-from blitzcam.datasets.video.simulation import evening, noisy_events, sorting
+from blitzcam.datasets.video.simulation import evening, noisy_events
 from blitzcam.datasets.video.simulation.examples import Truth, filmed, simulated
 from blitzcam.datasets.video.simulation.fitting import fit_models, fit_slips
-from blitzcam.datasets.video.simulation.grading import Frames, follow_events, grade_all, setup_for
-from blitzcam.datasets.video.simulation.oracles import ORACLES
+from blitzcam.datasets.video.simulation.grading import Frames, setup_for
+from blitzcam.datasets.video.simulation.measuring import (
+    ALL_ORACLES,
+    FIRST_UNSEEN_SEED,
+    SETS,
+    WRONG,
+    measure,
+    oracles_for,
+    won_back,
+)
 from blitzcam.datasets.video.simulation.script import Script
 from blitzcam.video.following import Follower
 from blitzcam.vision.rounds.fitted import fitted
-from blitzcam.vision.rounds.phases import Mode
 
 FITTED_ON = {"whole": 0.7, "play": 0.7, "centre": 0.15, "sorting": 2.0}
 """The rounds of each set, for each one that `--count` asks for."""
 MEMORY_EVERY_S = 600
-FIRST_UNSEEN_SEED = 1_000_000
-"""Those below are for fitting."""
-
-
-def _evening(seed: int, **choices: Any) -> Script:
-    return evening(seed, stacked=seed % 3 == 0, rows_stay=seed % 5 < 2, dealt=seed % 7 < 3, **choices)
-
-
-def _sorting(seed: int) -> Script:
-    return sorting(seed, stacked=seed % 3 > 0, piles_first=seed % 2 == 0)
-
-
-SETS: dict[str, tuple[Mode, Callable[[int], Script]]] = {
-    "whole": ("follow", _evening),
-    "tidy": ("follow", partial(_evening, tidy=True)),
-    "play": ("follow", partial(_evening, until="blitz")),
-    "evenings": ("follow", partial(_evening, rounds=3)),
-    "unsorted": ("follow", partial(_evening, sorted_in_view=False)),
-    "cropped": ("follow", partial(_evening, view="cropped")),
-    "six": ("follow", partial(_evening, players=6)),
-    "centre": ("watch", partial(_evening, view="centre", until="blitz")),
-    "sorting": ("count", _sorting),
-}
 SHARES = {
     "plays right": "plays",
     "centres exact at blitz": "rounds",
@@ -69,12 +50,13 @@ SHARES = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m blitzcam.datasets.video.simulation", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    measure = commands.add_parser("measure", help="grade the rounds of one set")
+    grades = commands.add_parser("measure", help="grade the rounds of one set")
     oracles = commands.add_parser("oracles", help="show how many rounds each kind of true event wins back")
-    for command in (measure, oracles):
+    for command in (grades, oracles):
         command.add_argument("set", choices=SETS)
         command.add_argument("--first-seed", type=int, default=FIRST_UNSEEN_SEED)
         command.add_argument("--count", type=int, default=200)
+        command.add_argument("--jobs", type=int, choices=range(1, CORES + 1), default=CORES, help="processes")
     fit = commands.add_parser("fit", help="write models/rounds.json")
     fit.add_argument("--films", type=Path, help="a folder of labelled films, to fit on the tracker's own events too")
     fit.add_argument("--count", type=int, default=100, help="about how many rounds of each simulated set")
@@ -83,7 +65,7 @@ def main() -> None:
     options = parser.parse_args()
     if options.command in ("measure", "oracles"):
         run = _measure if options.command == "measure" else _compare_oracles
-        run(options.set, range(options.first_seed, options.first_seed + options.count))
+        run(options.set, range(options.first_seed, options.first_seed + options.count), options.jobs)
     elif options.command == "endure":
         _endure()
     else:
@@ -105,10 +87,8 @@ def _runs(name: str, seeds: range) -> Iterator[tuple[Script, Frames]]:
         yield script, noisy_events(script, seed)
 
 
-def _measure(name: str, seeds: range) -> None:
-    marks: Counter[str] = Counter()
-    for script, frames in _runs(name, seeds):
-        marks.update(grade_all(script, follow_events(setup_for(script, SETS[name][0]), frames)))
+def _measure(name: str, seeds: range, jobs: int) -> None:
+    marks = measure(name, seeds, jobs)
     for mark, of in SHARES.items():
         if marks[of] and (marks["plays"] or "blitz" not in mark):
             print(f"{mark:28}{marks[mark]:7} of {marks[of]:<7}{marks[mark] / marks[of]:8.2%}")
@@ -116,31 +96,14 @@ def _measure(name: str, seeds: range) -> None:
         print(f"wrong among the {mark}: {error_rate(marks[f'wrong and {mark}'], marks[mark])}")
 
 
-def _compare_oracles(name: str, seeds: range) -> None:
-    """The rounds that are wrong are read again, with the same faults but for those that an oracle corrects."""
-    mode = SETS[name][0]
-
-    def is_exact(script: Script, seed: int, true: Collection[str]) -> bool:
-        setup = setup_for(script, mode)
-        setup = replace(setup, seats=setup_for(script, "watch").seats) if "seats" in true else setup
-        marks = grade_all(script, follow_events(setup, noisy_events(script, seed, oracles=true)))
-        return marks["exact"] == marks["rounds"]
-
-    # A sorting has no plays whose owner an arm or a seat could tell.
-    kinds = [kind for kind in (*ORACLES, "seats") if mode != "count" or kind not in ("arms", "seats")]
-    rows = {kind.capitalize(): [kind] for kind in kinds} | {"All of these": kinds}
-    wrong, won = 0, Counter[str]()
-    for seed in seeds:
-        if not is_exact(script := SETS[name][1](seed), seed, ()):
-            wrong += 1
-            won.update(title for title, true in rows.items() if is_exact(script, seed, true))
-            print(f"up to seed {seed}: {wrong} wrong, {dict(won)}", file=sys.stderr)
-    print(f"| Made true | Won back, of the {wrong} wrong in {len(seeds)} |\n| --- | --- |")
-    print(*(f"| {title} | {won[title]} |" for title in rows), sep="\n")
+def _compare_oracles(name: str, seeds: range, jobs: int) -> None:
+    won = won_back(name, seeds, jobs)
+    print(f"| Made true | Won back, of the {won[WRONG]} wrong in {len(seeds)} |\n| --- | --- |")
+    print(*(f"| {kind.capitalize()} | {won[kind]} |" for kind in (*oracles_for(name), ALL_ORACLES)), sep="\n")
 
 
 def _endure() -> None:
-    script = _evening(FIRST_UNSEEN_SEED, rounds=40, players=4)
+    script = evening(FIRST_UNSEEN_SEED, rounds=40, players=4)
     follower, rounds, due = Follower(setup_for(script)), 0, MEMORY_EVERY_S
     frames = noisy_events(script, FIRST_UNSEEN_SEED)
     del script

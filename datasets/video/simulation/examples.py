@@ -7,20 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
+from blitzcam.datasets.evaluation.video.events import read_events, tracked
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.video.faults import TIME_FAULTS
-from blitzcam.datasets.video.labels import CountLabels, FollowLabels, WatchLabels, read_labels
-from blitzcam.datasets.video.simulation.evenings import evening
+from blitzcam.datasets.video.labels import LiveLabels, read_labels
+from blitzcam.datasets.video.simulation.evenings import evening, sorting
 from blitzcam.datasets.video.simulation.grading import Frames, follow_events
 from blitzcam.datasets.video.simulation.script import Millimetres, Script
 from blitzcam.game.cards import COLOURS, DECK_SIZE, TOP_NUMBER
-from blitzcam.game.doubts import Point
-from blitzcam.video import journal
-from blitzcam.video.following import Follower
 from blitzcam.video.setup import Setup
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.geometry.quads import project
-from blitzcam.vision.io.sources import open_source
 from blitzcam.vision.rounds.fitted import Features, as_matrix
 from blitzcam.vision.rounds.landings import DEALING_S
 from blitzcam.vision.rounds.phases import Observed
@@ -109,7 +105,7 @@ def simulated(script: Script, frames: Frames, *, filmed: bool = False) -> Truth:
     names, [truth, *_] = [seat.name for seat in script.seats], script.rounds
     plays = [Play(play.time, _index(play.card), names[play.seat], truth.piles[play.pile].at) for play in truth.plays]
     decks: dict[int, str] = {}
-    sorting = [
+    landings = [
         Sorted(move.end, card.deck, complex(*move.poses[-1].at), move.kind != "slide")
         for move in script.moves
         for card in move.cards[-1:]
@@ -124,29 +120,17 @@ def simulated(script: Script, frames: Frames, *, filmed: bool = False) -> Truth:
         if seat.row
     }
     backs = {seat.deck: cards for seat, cards in zip(script.seats, truth.centre, strict=True)}
-    return Truth(Setup("follow" if plays else "count", seats=seats), frames, plays, sorting, own, backs, filmed)
+    return Truth(Setup("follow" if plays else "count", seats=seats), frames, plays, landings, own, backs, filmed)
 
 
 def filmed(folder: Path) -> Iterator[Truth]:
     """Each film that was rendered into the folder is tracked once, and its events are kept beside it."""
     for path in sorted(folder.glob("*.json")):
-        labels, kept = read_labels(path), path.with_suffix(".events")
-        if set(labels.conditions.faults) & set(TIME_FAULTS):
-            continue  # They are flagged, not counted through.
-        if not kept.exists():
-            follower = Follower(Setup())
-            frames = open_source(path.with_suffix(".mp4")).frames()
-            kept.write_text("\n".join(journal.to_line(frame.time, follower.track(frame)) for frame in frames))
-        events = [journal.from_line(line) for line in kept.read_text().splitlines()]
-        if isinstance(labels, FollowLabels):
-            yield simulated(evening(int(path.stem.rpartition("-")[2]), **labels.choices), events, filmed=True)
-        elif isinstance(labels, CountLabels):
-            yield Truth(Setup("count"), events, sorting=_sorted_in(labels), backs=labels.backs, filmed=True)
-        elif isinstance(labels, WatchLabels):
-            plays = [
-                Play(p.time, _index(PlayingCard("", p.colour, p.number)), p.player) for p in labels.rounds[0].plays
-            ]
-            yield Truth(Setup("watch", seats=labels.seats), events, plays, filmed=True)
+        labels, seed = read_labels(path), int(path.stem.rpartition("-")[2])
+        # Films with a gap are flagged, not counted through.
+        if not isinstance(labels, LiveLabels) and not set(labels.conditions.faults) & set(TIME_FAULTS):
+            script = sorting(seed, **labels.choices) if labels.kind == "count" else evening(seed, **labels.choices)
+            yield simulated(script, read_events(tracked(path.with_suffix(".mp4")))[1], filmed=True)
 
 
 def examples_in(truth: Truth) -> Iterator[tuple[str, Choices]]:
@@ -173,15 +157,6 @@ def _observed(truth: Truth, until: float) -> Iterator[Observed]:
     for followed in follow_events(truth.setup, (frame for frame in truth.frames if frame[0] < until)):
         assert isinstance(followed.final.observed, Observed)
         yield followed.final.observed
-
-
-def _sorted_in(labels: CountLabels) -> list[Sorted]:
-    def on_the_table(pixel: Point) -> complex:
-        return complex(*project(np.linalg.inv(np.reshape(labels.conditions.plane, (3, 3))), np.array(pixel, float)))
-
-    cards = [Sorted(each.time, each.deck, on_the_table(each.at)) for each in labels.landings if each.stack == each.deck]
-    moves = [Sorted(each.until, each.stack, on_the_table(each.at), is_card=False) for each in labels.tidyings]
-    return sorted(cards + moves, key=lambda each: each.time)
 
 
 def _index(card: PlayingCard) -> int:

@@ -10,11 +10,8 @@ from blitzcam.datasets.video.simulation.table import Pile, Table, across, ahead,
 
 STACKS_APART_MM = 125.0
 
-# For each card that is sorted.
-_HESITATION_CHANCE = 0.04
 _MISTAKE_CHANCE = 0.012
-_SQUARING_CHANCE = 0.02
-_SLIDING_CHANCE = 0.005
+"""For each card that is sorted."""
 
 
 def gather(table: Table, piles: Sequence[Pile], heaps: dict[int, Pile], *, slowly: bool, stacked: bool) -> float:
@@ -47,27 +44,43 @@ class Sorting:
     """The 10s that come out face up."""
     stuck: bool
     """Once, two cards are dealt as one."""
+    mistakes: int | None = None
+    """How many cards are first put on a wrong stack, where there is one. With None it is left to chance."""
     stacks: dict[tuple[int, str], Pile] = field(default_factory=dict)
     spots: list[Millimetres] = field(default_factory=list)
 
     def sort(self) -> float:
         """Gives the time of the last landing."""
         table, rng = self.table, self.table.rng
-        self._shared = len(self.heaps) * len(table.seats) > 8 or rng.random() < 0.75
+        self._to_owners = table.does("to-owners")
+        self._shared = self._to_owners or len(self.heaps) * len(table.seats) > 8 or rng.random() < 0.75
         self._scatter_mm = rng.uniform(2.5, 9)
         pauses = {seat: rng.choice([0, 0.05, 0.2]) for seat in self.heaps}
-        tosses = {seat: rng.choice([0, 0.3, 0.9]) for seat in self.heaps}
+        tosses = {seat: rng.choice([0, 0.3, 0.9]) * table.habits["toss"] for seat in self.heaps}
         cards = sum(len(heap.cards) for heap in self.heaps.values())
         stuck_at = rng.randrange(cards) if self.stuck and cards else None
+        wrong = rng.sample(range(cards // 4, cards), min(self.mistakes or 0, cards - cards // 4))
         for turn in range(cards):
             if not (busy := [seat for seat, heap in self.heaps.items() if heap.cards]):
                 break
             seat = min(busy, key=table.free_at.__getitem__)
-            table.pause(seat, rng.uniform(0.5, 2) if rng.random() < _HESITATION_CHANCE else pauses[seat])
-            self._deal(seat, stuck=turn == stuck_at, tossed=rng.random() < tosses[seat])
+            table.pause(seat, rng.uniform(0.5, 2) if table.does("hesitate") else pauses[seat])
+            if table.does("hover"):
+                self._hover(seat)
+            self._deal(seat, stuck=turn == stuck_at, wrongly=turn in wrong, tossed=rng.random() < tosses[seat])
         return max((move.end for move in table.moves if move.kind in ("sort", "correct")), default=table.done_at)
 
-    def _deal(self, seat: int, *, stuck: bool, tossed: bool) -> None:
+    def _hover(self, seat: int) -> None:
+        table, rng, heap = self.table, self.table.rng, self.heaps[seat]
+        if stacks := [stack for stack in self.stacks.values() if stack.cards]:
+            stack, seconds = rng.choice(stacks), rng.uniform(0.3, 1.3)
+            if rng.random() < 0.5:
+                table.rest_on(seat, stack, seconds)
+            else:
+                over = rng.gauss(stack.at[0], 20), rng.gauss(stack.at[1], 20)
+                table.move(seat, "hover", heap, heap, via=over, held_s=seconds)
+
+    def _deal(self, seat: int, *, stuck: bool, wrongly: bool, tossed: bool) -> None:
         table, rng, heap = self.table, self.table.rng, self.heaps[seat]
         card = heap.cards[-1]
         stack = self._stack(seat, card.deck)
@@ -83,18 +96,18 @@ class Sorting:
             if below.deck != card.deck:
                 table.pause(seat, rng.uniform(0.3, 0.9))
                 table.move(seat, "correct", stack, self._stack(seat, below.deck), [below])
-        elif others and rng.random() < _MISTAKE_CHANCE:
+        elif others and (rng.random() < _MISTAKE_CHANCE if self.mistakes is None else wrongly):
             wrong = rng.choice(others)
             table.move(seat, "sort", heap, wrong, tossed=tossed)
             table.pause(seat, rng.uniform(0.2, 1))
             table.move(seat, "correct", wrong, stack)
         else:
             table.move(seat, "sort", heap, stack, tossed=tossed)
-        if len(stack.cards) > 3 and rng.random() < _SQUARING_CHANCE:
+        if len(stack.cards) > 3 and table.does("square"):
             stack.scatter_mm = 1.0
             table.move(seat, "square", stack, stack, len(stack.cards))
             stack.scatter_mm = self._scatter_mm
-        elif len(stack.cards) > 1 and rng.random() < _SLIDING_CHANCE:
+        elif len(stack.cards) > 1 and table.does("slide"):
             slid = self._new_stack(seat, stack.at)
             table.move(seat, "slide", stack, slid, len(stack.cards))
             self.stacks = {key: slid if each is stack else each for key, each in self.stacks.items()}
@@ -102,13 +115,15 @@ class Sorting:
     def _stack(self, seat: int, deck: str) -> Pile:
         key = -1 if self._shared else seat, deck
         if key not in self.stacks:
-            self.stacks[key] = self._new_stack(seat, self.heaps[seat].at)
+            owner = next(each for each in self.table.seats if each.deck == deck)
+            near = owner.at if self._to_owners else self.heaps[seat].at
+            self.stacks[key] = self._new_stack(seat, near, among=60 if self._to_owners else 4)
         return self.stacks[key]
 
-    def _new_stack(self, seat: int, near: Millimetres) -> Pile:
+    def _new_stack(self, seat: int, near: Millimetres, among: int = 4) -> Pile:
         table = self.table
         taken = [*(stack.at for stack in self.stacks.values()), *(heap.at for heap in self.heaps.values())]
-        self.spots.append(free_spot(table.rng, self.half_wh, taken, STACKS_APART_MM, near))
+        self.spots.append(free_spot(table.rng, self.half_wh, taken, STACKS_APART_MM, near, among))
         degrees = across(table.seats[seat]) + table.rng.gauss(0, 15)
         return table.pile(self.spots[-1], degrees, face_up=False, scatter_mm=self._scatter_mm)
 

@@ -3,15 +3,14 @@
 Positions are millimetres from the middle of the table: x runs to the picture's right, y to its bottom.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.game.cards import Colour
+from blitzcam.game.moves import Game
 
 Millimetres = tuple[float, float]
-Game = Literal["dutch-blitz", "ligretto"]
-Source = Literal["post", "blitz", "wood"]
 Kind = Literal[
     "deal",
     "play",
@@ -21,7 +20,10 @@ Kind = Literal[
     "misplay",
     "take-back",
     "turn",
+    "push",
+    "remove",
     "gather",
+    "hover",
     "sort",
     "correct",
     "square",
@@ -104,7 +106,6 @@ class TruePlay:
     card: PlayingCard
     pile: int
     seat: int
-    source: Source
 
 
 @dataclass(frozen=True)
@@ -140,7 +141,6 @@ class TrueRound:
 class Script:
     game: Game
     seats: tuple[Seat, ...]
-    table_wh: Millimetres
     in_view: tuple[Millimetres, Millimetres]
     """The top left and bottom right of what the camera should frame. It may leave out part of a row."""
     at_first: tuple[tuple[PlayingCard, Pose], ...]
@@ -149,3 +149,30 @@ class Script:
     """In order of `end`."""
     rounds: tuple[TrueRound, ...]
     seconds: float
+
+    def joined_at(self, time: float) -> "Script":
+        """As a camera sees it that is started then. What came before has negative times, and still counts."""
+
+        def since(then: float | None) -> float | None:
+            return None if then is None else then - time
+
+        lying = dict(self.at_first)
+        for move in (move for move in self.moves if move.start < time):
+            lying = {card: pose for card, pose in lying.items() if card not in move.cards}
+            lying.update(zip(move.cards, move.poses, strict=True))
+        moves = (replace(m, start=m.start - time, end=m.end - time) for m in self.moves if m.start >= time)
+        rounds = (
+            replace(
+                true,
+                plays=tuple(replace(play, time=play.time - time) for play in true.plays),
+                began_at=true.began_at - time,
+                blitz_at=since(true.blitz_at),
+                gathered_at=since(true.gathered_at),
+                sorted_at=since(true.sorted_at),
+                ended_at=true.ended_at - time,
+            )
+            for true in self.rounds
+        )
+        return replace(
+            self, at_first=tuple(lying.items()), moves=tuple(moves), rounds=tuple(rounds), seconds=self.seconds - time
+        )

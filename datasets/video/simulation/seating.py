@@ -1,61 +1,56 @@
 """Who sits where, and how each lays out their row."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
-from blitzcam.datasets.video.simulation.script import Game, Millimetres, Seat
+from blitzcam.datasets.video.simulation.script import Millimetres, Seat
 from blitzcam.datasets.video.simulation.table import ahead
-from blitzcam.game.cards import PACKS
+from blitzcam.game.cards import BLITZ_PILE_SIZE, PACKS
+from blitzcam.game.moves import Game, post_piles
 
 View = Literal["table", "cropped", "centre"]
 
-NAMES = ("Anna", "Ben", "Clara", "David", "Eva", "Finn")
+NAMES = ("Anna", "Ben", "Clara", "David", "Eva", "Finn", "Gro", "Hans", "Ida", "Jon", "Kari", "Leif")
 ROW_TO_CENTRE_MM = 115.0
 """From a row's cards to the nearest Dutch Pile."""
 ROW_TO_EDGE_MM = 170.0
-
-# Each seat as (degrees of its side, share of the way along that side to its right).
-_SIDES = {
-    2: ((0, 0.0), (180, 0.0)),
-    3: ((0, 0.0), (90, 0.0), (180, 0.0), (270, 0.0)),
-    4: ((0, 0.0), (90, 0.0), (180, 0.0), (270, 0.0)),
-    5: ((0, 0.5), (0, -0.5), (90, 0.0), (180, 0.0), (270, 0.0)),
-    6: ((0, 0.5), (0, -0.5), (90, 0.0), (180, 0.5), (180, -0.5), (270, 0.0)),
-}
 
 
 @dataclass(frozen=True)
 class Seating:
     seats: tuple[Seat, ...]
     centre_half_wh: Millimetres
-    table_wh: Millimetres
     in_view: tuple[Millimetres, Millimetres]
 
 
 def choose_decks(rng: Random, players: int) -> list[str]:
     """One pack, and as much of another as is needed."""
+    if not 2 <= players <= len(NAMES):
+        raise ValueError(f"A table has 2 to {len(NAMES)} players, not {players}.")
     packs = rng.sample(list(PACKS.values()), len(PACKS))
     return [deck for pack in packs for deck in rng.sample(pack, len(pack))][:players]
 
 
-def post_piles(game: Game, players: int) -> int:
-    return 5 if players == 2 else 4 if players == 3 and game == "ligretto" else 3
-
-
-def seat_players(rng: Random, game: Game, decks: Sequence[str], blitz_pile: int, view: View, tidy: bool) -> Seating:
-    if len(decks) not in _SIDES:
-        raise ValueError(f"An evening has 2 to 6 players, not {len(decks)}.")
-    rows_x, rows_y = rng.uniform(400, 460) + 170 * (len(decks) > 4), rng.uniform(285, 320)
-    sides = list(_SIDES[len(decks)])
-    if len(sides) > len(decks):
-        sides.pop(rng.randrange(1, len(sides)))
+def seat_players(
+    rng: Random,
+    game: Game,
+    decks: Sequence[str],
+    blitz_pile: int = BLITZ_PILE_SIZE,
+    view: View = "table",
+    *,
+    tidy: bool = True,
+    named: Mapping[str, float] | None = None,
+) -> Seating:
+    """`named` has each player's direction, clockwise from the bottom with the table's corners at 45 and so on."""
+    rows_x, rows_y = rng.uniform(400, 460) + 170 * max(0, (len(decks) - 3) // 2), rng.uniform(285, 320)
+    sides = [*map(_side_at, named.values())] if named else _sides(rng, len(decks))
     seats = []
-    for name, deck, (side, along) in zip(NAMES, decks, sides, strict=False):
+    for name, deck, (side, along) in zip(named or NAMES, decks, sides, strict=False):
         x, y = -math.sin(math.radians(side)), math.cos(math.radians(side))
-        sideways = along * rows_x + rng.uniform(-20, 20)
+        sideways = along * (rows_y if side % 180 else rows_x) + rng.uniform(-20, 20)
         middle = x * rows_x + y * sideways, y * rows_y - x * sideways
         turned = math.radians(side + rng.gauss(0, 4))
         facing = math.sin(turned), -math.cos(turned)
@@ -65,8 +60,35 @@ def seat_players(rng: Random, game: Game, decks: Sequence[str], blitz_pile: int,
     left, top, right, bottom = -rows_x - beyond, -rows_y - beyond, rows_x + beyond, rows_y + beyond
     if view == "cropped":
         bottom = rows_y + rng.uniform(-50, 30)
-    table_wh = 2 * (rows_x + ROW_TO_EDGE_MM), 2 * (rows_y + ROW_TO_EDGE_MM)
-    return Seating(tuple(seats), half, table_wh, ((left, top), (right, bottom)))
+    return Seating(tuple(seats), half, ((left, top), (right, bottom)))
+
+
+def drawn_up(seat: Seat, degrees: float, reach_mm: float, *, busy: bool) -> Seat:
+    """With no row, in that direction from the middle. The hands are `reach_mm` from it, or further if not `busy`."""
+    seat = replace(seat, degrees=degrees, facing=(math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))))
+    front, hand = ahead(seat, (0, 0), -reach_mm), (-1 if seat.left_handed else 1) * busy
+    resting = ahead(seat, front, -60 if busy else -220, 110 * hand)
+    holding = ahead(seat, front, 0 if busy else -220, -50 * hand or -90)
+    return replace(seat, at=ahead(seat, front, -150), resting=resting, holding=holding, row=())
+
+
+def _sides(rng: Random, players: int) -> list[tuple[int, float]]:
+    """Each seat as the degrees of its side, and the share of the way along that side to its right."""
+    if players == 2:
+        return [(0, 0.0), (180, 0.0)]
+
+    def along(side: int, seats: int) -> list[tuple[int, float]]:
+        return [(side, 1 - (2 * index + 1) / seats) for index in range(seats)]
+
+    sides = [*along(0, max(1, (players - 1) // 2)), (90, 0.0), *along(180, max(1, players // 2 - 1)), (270, 0.0)]
+    if len(sides) > players:
+        sides.pop(rng.randrange(1, len(sides)))
+    return sides
+
+
+def _side_at(degrees: float) -> tuple[int, float]:
+    side = 90 * round(degrees / 90)
+    return side % 360, -math.tan(math.radians(degrees - side))
 
 
 def _seat(

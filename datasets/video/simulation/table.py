@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from random import Random
 
 from blitzcam.datasets.scenes.play import PlayingCard
+from blitzcam.datasets.video.simulation.habits import Habits
 from blitzcam.datasets.video.simulation.script import Kind, Millimetres, Move, Pose, Seat
 
 HAND_MM_PER_S = 1400.0
@@ -32,8 +33,8 @@ class Pile:
 
 
 class Table:
-    def __init__(self, rng: Random, seats: Sequence[Seat]) -> None:
-        self.rng, self.seats = rng, seats
+    def __init__(self, rng: Random, seats: Sequence[Seat], habits: Habits) -> None:
+        self.rng, self.seats, self.habits = rng, seats, habits
         self.at_first: list[tuple[PlayingCard, Pose]] = []
         self.moves: list[Move] = []
         self.free_at = [0.0] * len(seats)
@@ -41,6 +42,10 @@ class Table:
         self._hands = [seat.resting for seat in seats]
         self._poses: dict[PlayingCard, Pose] = {}
         self._numbers = count()
+
+    def does(self, habit: str) -> bool:
+        """Whether someone gives in to it on this occasion."""
+        return self.habits[habit] > 0 and self.rng.random() < self.habits[habit]
 
     def pile(
         self, at: Millimetres, degrees: float, *, face_up: bool, scatter_mm: float = 2.0, held_by: int | None = None
@@ -56,6 +61,16 @@ class Table:
         """Before the script begins."""
         self.at_first += zip(cards, self._put(cards, pile, pile.face_up), strict=True)
 
+    def lay_exactly(self, cards: Sequence[tuple[PlayingCard, Pose]]) -> Pile:
+        """Before the script begins, as one pile."""
+        lowest = cards[0][1]
+        pile = self.pile(lowest.at, lowest.degrees, face_up=lowest.face_up)
+        laid = [(card, replace(pose, pile=pile.number)) for card, pose in cards]
+        self.at_first += laid
+        self._poses.update(laid)
+        pile.cards = [card for card, _ in laid]
+        return pile
+
     def move(
         self,
         seat: int,
@@ -67,6 +82,7 @@ class Table:
         via: Millimetres | None = None,
         face_up: bool | None = None,
         tossed: bool = False,
+        held_s: float = 0.0,
     ) -> Move:
         """As soon as the hand and both piles are free. A packet that is turned over comes out in reverse order."""
         taken = source.cards[-cards:] if isinstance(cards, int) else list(cards)
@@ -78,16 +94,23 @@ class Table:
         carry = (
             self._travel(lay.at, via) + self._travel(via, poses[-1].at) if via else self._travel(lay.at, poses[-1].at)
         )
-        carry += GRASP_S * (lay.face_up != face_up)
-        start = max(
-            self.free_at[seat] + self._travel(self._hands[seat], lay.at), source.free_at, target.free_at - carry
-        )
-        move = Move(seat, kind, start, start + carry, tuple(taken), poses, via, tossed)
-        self.moves.append(move)
+        carry += GRASP_S * (lay.face_up != face_up) + held_s
+        start = max(self._arrival(seat, lay.at), source.free_at, target.free_at - carry)
         source.free_at = start + 2 * GRASP_S
-        target.free_at = move.end + 2 * GRASP_S
-        self.free_at[seat], self._hands[seat] = move.end, poses[-1].at
-        return move
+        return self._add(Move(seat, kind, start, start + carry, tuple(taken), poses, via, tossed), target)
+
+    def push(self, seat: int, pile: Pile, to: Millimetres) -> Move:
+        """Its cards lie on one another as before."""
+        (x, y), source = (to[0] - pile.at[0], to[1] - pile.at[1]), pile.at
+        pile.number, pile.at = next(self._numbers), to
+        for card in pile.cards:
+            pose = self._poses[card]
+            self._poses[card] = replace(pose, at=(pose.at[0] + x, pose.at[1] + y), pile=pile.number)
+        return self._touch(seat, "push", pile, source, 1.5 * self._travel(source, to))
+
+    def rest_on(self, seat: int, pile: Pile, seconds: float) -> Move:
+        """The hand lies on a pile, and moves nothing."""
+        return self._touch(seat, "square", pile, pile.at, seconds)
 
     def pause(self, seat: int, seconds: float) -> None:
         self.free_at[seat] += seconds
@@ -98,6 +121,19 @@ class Table:
     @property
     def done_at(self) -> float:
         return max(self.free_at)
+
+    def _touch(self, seat: int, kind: Kind, pile: Pile, at: Millimetres, seconds: float) -> Move:
+        start, poses = max(self._arrival(seat, at), pile.free_at), tuple(self._poses[card] for card in pile.cards)
+        return self._add(Move(seat, kind, start, start + seconds, tuple(pile.cards), poses), pile)
+
+    def _add(self, move: Move, target: Pile) -> Move:
+        self.moves.append(move)
+        target.free_at = move.end + 2 * GRASP_S
+        self.free_at[move.seat], self._hands[move.seat] = move.end, move.poses[-1].at
+        return move
+
+    def _arrival(self, seat: int, at: Millimetres) -> float:
+        return self.free_at[seat] + self._travel(self._hands[seat], at)
 
     def _travel(self, start: Millimetres, end: Millimetres) -> float:
         return (GRASP_S + math.dist(start, end) / HAND_MM_PER_S) * self.rng.uniform(1, 1.3)
@@ -124,10 +160,10 @@ def ahead(seat: Seat, point: Millimetres, forward_mm: float, right_mm: float = 0
 
 
 def free_spot(
-    rng: Random, half_wh: Millimetres, taken: Sequence[Millimetres], apart_mm: float, near: Millimetres
+    rng: Random, half_wh: Millimetres, taken: Sequence[Millimetres], apart_mm: float, near: Millimetres, among: int = 4
 ) -> Millimetres:
-    """One of the nearer spots in the middle of the table that keep their distance, or else the roomiest."""
+    """The nearest `among` some spots in the middle of the table that keep their distance, or else the roomiest."""
     spots = [(rng.uniform(-1, 1) * half_wh[0], rng.uniform(-1, 1) * half_wh[1]) for _ in range(60)]
     room = {spot: min((math.dist(spot, other) for other in taken), default=math.inf) for spot in spots}
-    clear = [spot for spot in spots if room[spot] > apart_mm][:4]
+    clear = [spot for spot in spots if room[spot] > apart_mm][:among]
     return min(clear, key=lambda spot: math.dist(spot, near)) if clear else max(spots, key=room.__getitem__)

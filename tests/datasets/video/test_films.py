@@ -11,7 +11,7 @@ import pytest
 from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.video.films import KINDS, film, write_video
 from blitzcam.datasets.video.labels import read_labels, write_labels
-from blitzcam.datasets.video.sorting import HABITS
+from blitzcam.datasets.video.simulation.habits import PLAYING_HABITS, SORTING_HABITS
 from blitzcam.game.cards import COLOURS
 
 SMALL = (800, 560)
@@ -58,11 +58,10 @@ def test_a_seed_makes_one_video(kind):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_full_video_keeps_to_the_stated_conditions(kind, tmp_path):
-    labels = film(kind, 1005).labels
+    labels = film(kind, 1005, cards=45).labels
     assert (labels.conditions.size_wh, labels.conditions.fps) == ((1280, 720), 30)
-    assert labels.conditions.card_px >= 70
     assert labels.conditions.tilt_degrees <= 35
-    assert 40 <= (len(labels.rounds[0].plays) if kind == "watch" else labels.total) <= 100
+    assert (len(labels.rounds[0].plays) if kind == "watch" else labels.total) == 45
     write_labels(tmp_path / "labels.json", labels)
     assert read_labels(tmp_path / "labels.json") == labels
 
@@ -80,7 +79,7 @@ def test_the_hands_leave_when_the_labels_say(seed):
 
 @pytest.mark.parametrize("tilt", [10, 68])
 def test_a_back_lands_where_and_when_the_labels_say(tilt):
-    choices = {"dealers": 1, "mistakes": 0, "nudged": True, "cleared": False, "piles_first": False}
+    choices = {"dealers": 1, "mistakes": 0, "nudged": True, "cleared": False, "piles_first": False, "habits": ["toss"]}
     made = film("count", 2, cards=8, setting=PLAIN, tilt_degrees=tilt, **choices)
     landings = made.labels.landings
     assert Counter(landing.deck for landing in landings) == made.labels.backs
@@ -93,8 +92,10 @@ def test_a_back_lands_where_and_when_the_labels_say(tilt):
 
 @pytest.mark.parametrize("seed", range(6))
 def test_whatever_the_habits_each_card_ends_face_down_on_its_own_stack(seed):
-    habits = HABITS if seed % 2 else HABITS[:-2]
-    made = film("count", seed, cards=30, dealers=1 + seed % 3, mistakes=2, cleared=False, habits=habits)
+    habits = [habit for habit in SORTING_HABITS if seed % 2 or habit not in ("face-up", "table-pack", "to-owners")]
+    made = film(
+        "count", seed, cards=30, players=2 + seed % 2, dealers=1 + seed % 2, mistakes=2, cleared=False, habits=habits
+    )
     labels, cards = made.labels, lying(made, (made.labels.conditions.frames - 1) / 30)
     assert Counter(leg.card.deck for leg in cards) == labels.backs
     for one in cards:
@@ -102,14 +103,15 @@ def test_whatever_the_habits_each_card_ends_face_down_on_its_own_stack(seed):
         assert min((o for o in cards if o is not one), key=lambda o: np.hypot(*(o.end - one.end)[:2])).card.deck in (
             labels.backs if labels.backs[one.card.deck] == 1 else [one.card.deck]
         )
-    wrong = sorted((landing.deck, landing.stack) for landing in labels.landings if landing.deck != landing.stack)
-    assert wrong == sorted((each.deck, each.moved_from) for each in labels.landings if each.moved_from)
-    assert wrong == sorted((lift.deck, lift.stack) for lift in labels.lifts) != []
+    assert Counter(landing.deck for landing in labels.landings if not landing.wrong) == labels.backs
+    wrong = sorted(landing.stack for landing in labels.landings if landing.wrong)
+    assert wrong == sorted(lift.stack for lift in labels.lifts) != []
     assert labels.tidyings
 
 
 @pytest.mark.parametrize(
-    ("kind", "choices"), [("count", {"cards": 12, "habits": HABITS[:-1]}), ("watch", {"cards": 12})]
+    ("kind", "choices"),
+    [("count", {"cards": 12, "habits": SORTING_HABITS}), ("watch", {"cards": 12, "habits": PLAYING_HABITS})],
 )
 def test_no_card_or_hand_jumps(kind, choices):
     motion = (made := film(kind, 1, cleared=True, **choices)).stage.motion
@@ -121,7 +123,7 @@ def test_no_card_or_hand_jumps(kind, choices):
 
 
 def test_each_play_shows_at_its_pixel_even_after_a_nudge():
-    made = film("watch", 1, cards=12, nudged=True, cleared=False, misplays=0, own_piles=True, setting=PLAIN)
+    made = film("watch", 1, cards=12, nudged=True, cleared=False, misplays=0, own_piles=True, habits=(), setting=PLAIN)
     plays = made.labels.rounds[0].plays
     assert plays[0].time < made.labels.conditions.nudges[0] < plays[-1].time
     pictures = bare(made, *(play.time for play in plays))
@@ -132,7 +134,9 @@ def test_each_play_shows_at_its_pixel_even_after_a_nudge():
 
 def test_an_arm_comes_from_its_seat():
     edges = {"bottom": np.s_[-1], "left": np.s_[:, 0], "top": np.s_[0], "right": np.s_[:, -1]}
-    made = film("watch", 2, cards=12, own_piles=False, late_arms=0, nudged=False, setting=Setting("white", "even"))
+    made = film(
+        "watch", 2, cards=12, own_piles=False, late_arms=0, nudged=False, habits=(), setting=Setting("white", "even")
+    )
     painter, plays = made.painter(), made.labels.rounds[0].plays
     assert len({play.player for play in plays}) >= 3
     at_rest = painter.paint(0)
@@ -143,19 +147,20 @@ def test_an_arm_comes_from_its_seat():
         assert outline[edges[play.player]].sum() > 30
 
 
-def test_only_the_plays_stay_on_the_table_and_two_rounds_are_cleared():
-    made = film("watch", 3, cards=30, rounds=2, late_arms=3, misplays=2, own_piles=False, nudged=False, cleared=True)
+def test_a_watched_film_has_its_seats_and_is_cleared_after_each_round():
+    seats = {"Ann": 10, "Bo": 160, "Cy": 205, "Di": 270}
+    made = film("watch", 3, seats=seats, cards=9, rounds=2, own_piles=False, nudged=False, cleared=True, tilt_degrees=0)
+    assert made.labels.seats == pytest.approx(seats, abs=12)
     for true in made.labels.rounds:
-        assert (len(true.late_arms), len(true.misplays)) == (3, 2)
-        cards = Counter((leg.card.colour, leg.card.number) for leg in lying(made, true.cleared[0] - 0.1))
-        assert cards == Counter((play.colour, play.number) for play in true.plays)
-        for index, pile in enumerate(true.piles):
-            assert [play.number for play in true.plays if play.pile == index] == list(range(1, pile.height + 1))
-        assert not lying(made, true.cleared[1] + 0.1)
+        assert len(true.plays) == 9
+        for time, there in ((true.gathered_at - 0.1, True), (true.ended_at - 3, False)):
+            assert any(np.abs(leg.end[:2]).max() < 150 for leg in lying(made, time)) == there
 
 
 def test_a_whole_round_shows_its_plays_and_empties_a_blitz_pile(tmp_path):
-    made = film("follow", 1, setting=PLAIN, fps=15, players=3, blitz_pile=4, stalled=False, until="sorted")
+    made = film(
+        "follow", 1, setting=PLAIN, fps=15, players=3, blitz_pile=4, stalled=False, until="sorted", game="dutch-blitz"
+    )
     [true] = made.labels.rounds
     assert Counter(play.player for play in true.plays) == +Counter(true.centre)
     assert 0 in true.blitz_left.values()
@@ -190,7 +195,7 @@ def test_a_written_video_has_its_frames(tmp_path, suffix, fps):
         ("photo", {}, "no kind of video"),
         ("live", {"cards": 0}, "1 to 160 cards"),
         ("watch", {"seats": {"Ann": 0}}, "2 to 12 players"),
-        ("count", {"cards": 4, "size_wh": (160, 120)}, "don't fit"),
+        ("count", {"cards": 4, "size_wh": (80, 60)}, "don't fit"),
         ("count", {"cards": 2, "dealers": 3}, "dealers"),
         ("count", {"cards": 2, "habits": ["juggle"]}, "no habit"),
         ("count", {"cards": 2, "faults": ["fog"]}, "no camera fault"),

@@ -6,27 +6,29 @@ import cv2
 import numpy as np
 import pytest
 
-from blitzcam.datasets.art.library import Library
+from blitzcam.datasets.art.library import Library, open_library
 from blitzcam.datasets.evaluation.video.real_arms import lay_cards
-from blitzcam.datasets.evaluation.video.sets import SETS, choices_of
+from blitzcam.datasets.evaluation.video.sets import SETS, choices_of, render
 from blitzcam.datasets.evaluation.video.truth import labelled_films
 from blitzcam.datasets.video import endurance
 from blitzcam.datasets.video.__main__ import main
 from blitzcam.datasets.video.faults import PICTURE_FAULTS
-from blitzcam.datasets.video.films import cached_video, film, write_video
-from blitzcam.datasets.video.labels import write_labels
+from blitzcam.datasets.video.films import film, write_video
 from blitzcam.game.errors import BlitzcamError
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.io.sources import open_source
 
 
-def test_the_commands_measure_a_cached_video(tmp_path, capsys):
-    made = film("live", 0, cards=5, backs=False, size_wh=(800, 560), fps=15)
-    video = cached_video(tmp_path / "videos", "live", 0, Library(), cards=5, backs=False, size_wh=(800, 560), fps=15)
-    assert main(["live", "--count", "1", "--out", str(tmp_path)]) == 0
+def test_the_commands_measure_a_cached_video(tmp_path, capsys, monkeypatch):
+    choices = {"kind": "live", "cards": 5, "backs": False, "size_wh": (800, 560), "fps": 15}
+    monkeypatch.setitem(SETS, "live", lambda *_: choices)
+    made, video = (
+        film(seed=0, **choices),
+        render(tmp_path / "videos", "live", 0, open_library(None, None, held_out=True)),
+    )
+    assert main(["live", "--cached", "--out", str(tmp_path)]) == 0
     assert re.search(r"live, 1 rendered videos:\n  taken within 1.5 s and exact: . of 1", capsys.readouterr().out)
     write_video(video, islice(made, 6))
-    write_labels(video.with_suffix(".json"), made.labels)
     assert main(["live", "--cached", "--out", str(tmp_path)]) == 0
     assert "never taken" in capsys.readouterr().out
     assert (tmp_path / "video-failures" / "live-0.jpg").exists()
@@ -34,9 +36,17 @@ def test_the_commands_measure_a_cached_video(tmp_path, capsys):
     assert capsys.readouterr().out.count(" MB ") == 12
 
 
+def test_a_third_of_the_measured_films_come_through_a_dim_webcam():
+    dim = [choices for seed in range(9) if "dark" in (choices := choices_of("round", seed))["faults"]]
+    assert [(choices["size_wh"], choices["fps"] <= 15) for choices in dim] == [((1280, 720), True)] * 3
+    made = film("count", 0, cards=3, fps=7.5, faults=["dark"])
+    assert made.stage.faults.shutter_s > 1 / 15
+    assert "dim" in made.labels.conditions.light
+
+
 def test_ten_films_with_faults_have_every_fault_and_the_steep_ones_are_steep():
     for name in ("sort-faults", "round"):
-        assert {fault for seed in range(10) for fault in choices_of(name, seed)["faults"]} == set(PICTURE_FAULTS)
+        assert {fault for seed in range(10) for fault in choices_of(name, seed)["faults"]} >= set(PICTURE_FAULTS)
     assert all(50 <= choices_of("sort-steep", seed)["tilt_degrees"] <= 65 for seed in range(10))
     assert all(choices_of(name, 1) == choices_of(name, 1) for name in SETS)
 

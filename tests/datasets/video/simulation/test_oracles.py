@@ -26,7 +26,7 @@ def events(script, *oracles):
 
 @pytest.mark.parametrize("name", SPOILED)
 def test_an_oracle_wins_back_the_round_that_its_kind_of_fault_loses_and_the_others_do_not(name):
-    script = sorting(4, players=3, cards=20, sorters=1, piles_first=False, cleared=False, stuck=False)
+    script = sorting(4, players=3, cards=20, sorters=1, piles_first=False, cleared=False, habits=())
 
     def is_exact(oracles):
         frames = noisy_events(script, noise=replace(Noise.none(), **SPOILED[name]), oracles=oracles)
@@ -36,7 +36,7 @@ def test_an_oracle_wins_back_the_round_that_its_kind_of_fault_loses_and_the_othe
 
 
 def test_true_places_are_as_many_as_a_faultless_tracker_finds():
-    script = sorting(4, players=3, cards=20, sorters=1, piles_first=False, cleared=False, stuck=False)
+    script = sorting(4, players=3, cards=20, sorters=1, piles_first=False, cleared=False, habits=())
     spoiled = replace(Noise.none(), lost_place=0.8, passing=0.5, phantom=1)
 
     def places(noise, *oracles):
