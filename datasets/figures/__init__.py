@@ -1,0 +1,1 @@
+"""Measures photos, films and simulated events, and writes the tables of `docs/figures.md`."""

@@ -1,0 +1,61 @@
+"""The tables of rendered films, from their cached events."""
+
+from blitzcam.datasets.evaluation.video.bench import graded
+from blitzcam.datasets.evaluation.video.grading import Grade
+from blitzcam.datasets.evaluation.video.sets import TARGET_SETS, is_dim
+from blitzcam.datasets.figures.section import SILENT, Bench, Section, share, silent_errors, table
+
+_SORTED = "every deck's count exact"
+_SORTING_TARGETS = {"sort-above": "85%", "sort-steep": "85%", "sort-faults": "85%", "sort-several": "70%"}
+_ROUND_TARGETS = {
+    'at "Blitz!", plays given to the right player': "99.7%",
+    'at "Blitz!", every centre count exact': "90%",
+    "Blitz Piles in view exact": "95%",
+    '"Blitz!" noticed within 2 s and not early': "95%",
+    "after the sorting, every score exact": "95%",
+}
+
+
+def _grades(bench: Bench, name: str) -> tuple[Grade, Grade]:
+    """Of all the films, and of those through the dim webcam."""
+    every, dim, seeds = Grade(), Grade(), bench.seeds(name)
+    for seed, (_, marks) in zip(
+        seeds, graded(bench.out / "videos", name, seeds, bench.library, bench.jobs), strict=True
+    ):
+        every.add(marks)
+        if name in TARGET_SETS and is_dim(seed):
+            dim.add(marks)
+    return every, dim
+
+
+def _share(marks: Grade, measure: str) -> str:
+    return share(marks.hits[measure], marks.chances[measure])
+
+
+def _silent(marks: Grade) -> str:
+    return silent_errors(marks.sure[False], marks.sure.total())
+
+
+def _sortings(bench: Bench) -> str:
+    rows = [
+        (f"`{name}`", _share(every, _SORTED), _share(dim, _SORTED), _SORTING_TARGETS[name], _silent(every))
+        for name in bench.sizes
+        for every, dim in [_grades(bench, name)]
+    ]
+    return table(["Set", "Every count exact", "Of those through the dim webcam", "Target", SILENT], rows)
+
+
+def _rounds(bench: Bench) -> str:
+    columns = {}
+    for name in bench.sizes:
+        columns[f"`{name}`"], dim = _grades(bench, name)
+        columns |= {"Of those, through the dim webcam": dim} if dim.chances else {}
+    rows = [
+        (measure[0].upper() + measure[1:], *(_share(marks, measure) for marks in columns.values()), target)
+        for measure, target in _ROUND_TARGETS.items()
+    ]
+    return table(["Measure", *columns, "Target"], [*rows, (SILENT, *map(_silent, columns.values()), "None wrong")])
+
+
+SORTINGS = Section(_sortings, dict.fromkeys(_SORTING_TARGETS, 50))
+ROUNDS = Section(_rounds, {"round": 100, "round-720p": 20, "round-steep": 20, "round-six": 20})

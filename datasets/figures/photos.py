@@ -1,0 +1,85 @@
+"""The tables of real and rendered photos."""
+
+from collections import Counter
+
+from blitzcam.datasets.evaluation.cache import cached_trial
+from blitzcam.datasets.evaluation.photos import measure_counted, measure_empty, measure_labelled, read_counts
+from blitzcam.datasets.evaluation.trials import measure_trials
+from blitzcam.datasets.figures.section import SILENT, Bench, Section, share, silent_errors, table
+from blitzcam.datasets.scenes.trials import KINDS
+from blitzcam.game.errors import BlitzcamError
+
+_TILTED = {"round-at-60": 60, "round-at-66": 66}
+"""Sets of `round`, and their degrees from straight above."""
+_TARGETS = {
+    "round": "98%",
+    "teaching": "98%",
+    "mixed": "92%",
+    "taught": "92%",
+    "tight": "90%",
+    "covered": "All flagged",
+}
+_TARGETS |= dict.fromkeys(("centre", "whole-table", "leftovers"), "95%")
+_COUNTED = {
+    "real-backs": ("Overlapping lattice backs, each deck taught from one card", "85%, none invented"),
+    "real-patience": ("Backs on two tables of patience, taught from each photo of their deck in turn", ""),
+}
+
+
+def _real(bench: Bench) -> str:
+    if not bench.art:
+        raise BlitzcamError("The real photos need --art, a folder with real-photos/, real-backs/ and tables/.")
+    plain, changed = (measure_labelled(bench.art / "real-photos", changed=each).counts for each in (False, True))
+    both, empty = plain + changed, measure_empty(bench.library.tables).counts
+    rows = [
+        ("Required cards read right", _read(plain), "38, and no 5 read as a 3"),
+        ("The same turned, mirrored, dimmed and warmed", _read(changed), "95%"),
+        (
+            "The one whole table, as it is and changed six ways: exactly the Dutch Piles",
+            share(both["with exact piles"], both["photos of piles"]),
+            "All",
+        ),
+    ]
+    for name, (measure, target) in _COUNTED.items():
+        if labels := read_counts(bench.art / name):
+            counts = measure_counted(bench.art / name, labels).counts
+            rows.append((measure, _found(counts["found"], counts["backs"], counts["invented backs"]), target))
+    invented = share(empty["with an invented card"], empty["pictures"])
+    rows.append(("Held-out tables and other games with an invented card", invented, "1%"))
+    return table(["Measure", "Result", "Target"], rows)
+
+
+def _read(counts: Counter[str]) -> str:
+    return _found(counts["read right"], counts["required cards"], counts["invented cards"])
+
+
+def _found(right: int, cards: int, invented: int) -> str:
+    return f"{share(right, cards)}, {invented or 'none'} invented"
+
+
+def _rendered(bench: Bench) -> str:
+    rows, together = [], Counter[str]()
+    for name in bench.sizes:
+        kind, cache = "round" if name in _TILTED else name, bench.out / "trials"
+        folders = (cached_trial(cache, kind, seed, bench.library, _TILTED.get(name)) for seed in bench.seeds(name))
+        together.update(counts := measure_trials(kind, folders, with_piles=True).counts)
+        silent = silent_errors(counts["wrong and not flagged"], counts["not flagged"]) if counts["trials"] else ""
+        flagged = str(counts["right but flagged"]) if "exact" in counts else ""
+        rows.append((f"`{name}`", _exact(counts), _TARGETS.get(name, ""), silent, flagged))
+    rows.append(("Together", "", "", silent_errors(together["wrong and not flagged"], together["not flagged"]), ""))
+    return table(["Set", "Exact", "Target", SILENT, "Right but flagged"], rows)
+
+
+def _exact(counts: Counter[str]) -> str:
+    if not counts["trials"]:
+        again, wrong = counts["found again"], counts["with a wrong outline"]
+        return (
+            f"{share(counts['accepted'], counts['decks'])} accepted; {again} found again; {wrong} with a wrong outline"
+        )
+    if "exact" not in counts:
+        return f"{share(counts['trials'] - counts['not flagged'], counts['trials'])} flagged"
+    return share(counts["exact"], counts["trials"])
+
+
+REAL = Section(_real, {})
+RENDERED = Section(_rendered, dict.fromkeys((*KINDS, *_TILTED), 50) | {"round": 200, "teaching": 100})
