@@ -78,16 +78,20 @@ def _ribbons(cards: Sequence[Hypothesis], stacks: Sequence[Stack]) -> tuple[tupl
     for index, each in enumerate(cards):
         if each.detection.sweep and each.detection.sweep.peak and each.card.side == "face":
             ribbons[each.detection.sweep.ribbon].append(index)
-    # A stack that was slid sideways hides its numerals, so the sweep finds none.
+    # A stack that was slid sideways hides its numerals, so the sweep finds none, and those that are read are guesses.
     tall = [[stack.top, *stack.below] for stack in stacks if len(stack.below) >= _SLID_CARDS]
-    slid = [*ribbons.values(), *(own for own in tall if not any(cards[index].detection.sweep for index in own))]
-    return tuple(tuple(own) for own in slid if not _may_be_dutch([cards[index].card for index in own]))
+    unswept = [own for own in tall if not any(cards[index].detection.sweep for index in own)]
+    return tuple(
+        tuple(own)
+        for own in (*ribbons.values(), *unswept)
+        if not _is_one_colour([cards[index].card for index in own])
+        or not (own in unswept or runs_on([n for index in own if (n := cards[index].card.number)]))
+    )
 
 
-def _may_be_dutch(slid: Sequence[Card]) -> bool:
-    """A pile that has slipped, with one colour misread at the most."""
-    numbers, colours = [card.number for card in slid if card.number], Counter(card.colour for card in slid)
-    return len(slid) - max(colours.values()) <= 1 and runs_on(numbers)
+def _is_one_colour(slid: Sequence[Card]) -> bool:
+    """As a Dutch Pile that has slipped is, with one colour misread at the most."""
+    return len(slid) - max(Counter(card.colour for card in slid).values()) <= 1
 
 
 def runs_on(numbers: Sequence[int]) -> bool:

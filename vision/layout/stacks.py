@@ -9,7 +9,7 @@ from blitzcam.game.cards import COLOURS, TOP_NUMBER, Colour
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.geometry.plane import Plane
-from blitzcam.vision.geometry.quads import UNIT_QUAD, axes, homography, project
+from blitzcam.vision.geometry.quads import UNIT_QUAD, axes, homography, project, shared_area
 from blitzcam.vision.inference.logits import sigmoid, softmax
 from blitzcam.vision.table import Card
 
@@ -79,11 +79,15 @@ def find_stacks(cards: Sequence[Card], detections: Sequence[Detection], plane: P
             above[i] = j
         elif covered[i, j] > _TOUCHING_SHARE and follows and card.side == "face":
             doubtful.add(i)
-    stacks = []
-    for top in (i for i in range(len(cards)) if i not in above):
+    stacks, tops = [], [i for i in range(len(cards)) if i not in above]
+    for top in tops:
         below = [i for i in above if _top_of(i, above) == top and _is_plain(detections[i])]
         along = axes(quads[top])[:, 1]
-        colour, height, logit = _weigh(cards[top], [cards[i] for i in below], sigmoid(detections[top].under_logits))
+        # A neighbour that reaches under the top card shows its own colour there.
+        near = [i for i in tops if i != top and np.linalg.norm(centres[i] - centres[top]) < _NEIGHBOUR_WIDTHS]
+        beside = {cards[i].colour for i in near if shared_area(quads[i], quads[top]) > 0} - {cards[top].colour}
+        peeping = sigmoid(detections[top].under_logits) * [*(colour not in beside for colour in COLOURS), 1]
+        colour, height, logit = _weigh(cards[top], [cards[i] for i in below], peeping)
         # A Post Pile is built towards its owner, and only its lowest card is in line with the others.
         base = max([top, *below], key=lambda i: abs((centres[i] - centres[top]) @ along)) if logit > FIRM_LOGIT else top
         unit = along / np.linalg.norm(along)
