@@ -130,7 +130,8 @@ def _merged(kept: Sequence[Kept], path: Array, cards: Sequence[Detection], sweep
         gaps = corner_distance(quads, each.detection.quad) / each.detection.length
         under = [i for i, card in enumerate(cards) if card.mask_at(each.detection.point[None])[0]]
         # The last card may not be the top one, and then its outline holds another.
-        under = [i for i in under if i < len(cards) - 1 or each.detection.picture or each.misfit > _MISFIT]
+        misshapen = each.misfit > _MISFIT and not sweeps[-1].step
+        under = [i for i in under if i < len(cards) - 1 or each.detection.picture or misshapen]
         if each.detection.is_face != cards[0].is_face and each.logit > 0:
             merged.append(each)
         elif gaps.min() < _SAME_OUTLINE_LENGTHS:

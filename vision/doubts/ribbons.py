@@ -9,7 +9,7 @@ from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.game.doubts import Code
 from blitzcam.vision.classification.classify import Classified, Hypothesis
 from blitzcam.vision.doubts.questions import Question
-from blitzcam.vision.geometry.quads import contains
+from blitzcam.vision.geometry.quads import contains, shared_area
 from blitzcam.vision.layout.dutch_piles import Layout, runs_on
 
 _ODD_RISK = 0.3
@@ -20,6 +20,8 @@ _SUREST_FACE = 0.995
 """Read from one end. Its training keeps the numeral net from being surer."""
 _WIDE_STEP_RATIO = 1.6
 """To a ribbon's usual step."""
+_UNDER_SHARE = 0.4
+"""Of a card. With this much under a ribbon, it is that ribbon's lowest."""
 
 
 def ribbon_questions(evidence: Classified, layout: Layout) -> Iterator[Question]:
@@ -45,7 +47,8 @@ def _of_its_cards(own: Mapping[int, Hypothesis]) -> Iterator[Question]:
 
 def _of_other_finds(evidence: Classified, own: Mapping[int, Hypothesis]) -> Iterator[Question]:
     def lies_on_it(each: Hypothesis) -> bool:
-        return any(contains(card.detection.quad, each.detection.point) for card in own.values())
+        quads, found = [card.detection.quad for card in own.values()], each.detection
+        return any(contains(quad, found.point) or shared_area(found.quad, quad) > _UNDER_SHARE for quad in quads)
 
     for index, each in enumerate(evidence.cards):
         if index not in own and lies_on_it(each):
