@@ -47,7 +47,7 @@ def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[fl
     for model in ("face", "back", "other back", "picture"):
         learn(model, (example for sample in samples for example in _presences(sample, model)))
     samples = [_weighed(sample) for sample in samples]
-    spreads = [sample for sample in samples if sample.is_spread]
+    spreads = [sample for sample in samples if sample.is_spread and sample.readings[-1].cards]
     piles = [sample for sample in samples if any(label.dutch for label in sample.labels)]
     learn("ink", (_inks(sample, evidence) for sample in spreads for evidence in sample.readings))
     spreads = [_weighed(sample) for sample in spreads]

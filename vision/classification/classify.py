@@ -17,6 +17,7 @@ from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, match_de
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.pictures import check_pictures
 from blitzcam.vision.classification.ribbons import read_ribbons
+from blitzcam.vision.classification.turning import turn_to_numerals
 from blitzcam.vision.detection.detect import Detections, detect_cards
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.detection.suppression import Kept, picture_features
@@ -116,8 +117,9 @@ def recognise(picture: Picture, decks: Collection[str] | None) -> Classified:
 
 def classify(found: Detections, decks: Collection[str] | None) -> Classified:
     found = read_ribbons(found)
+    read = load_numeral_reader().read(found.pyramid, [each.detection for each in found.kept if each.detection.is_face])
+    found, numbers = turn_to_numerals(found, read)
     gallery, kept = load_gallery(), list(found.kept)
-    numbers = load_numeral_reader().read(found.pyramid, [each.detection for each in kept if each.detection.is_face])
     backs = [i for i, each in enumerate(kept) if not each.detection.is_face]
     sureness = match_decks([kept[i].detection for i in backs], gallery, decks).probabilities[:, :-1].max(axis=1)
     unclear = [i for i, chance in zip(backs, sureness, strict=True) if chance < _CLEAR_DECK_CHANCE]

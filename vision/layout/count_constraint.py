@@ -29,7 +29,7 @@ _FAR_OUT_WEIGHT = 0.003
 _MOST_GAP = 200
 """In cards. A wider gap counts as this."""
 _LEAST_LISTED_CHANCE = 0.2
-"""The total lists no card that is still less likely than this."""
+"""To reach the total, no card is listed that is still less likely than this."""
 _MOST_UNLISTED_CHANCE = 0.98
 """It drops no card that was surer than this, so that a real disagreement is reported as one."""
 _NEGLIGIBLE = 0.003
@@ -128,7 +128,8 @@ def count_posterior(
     likeliest = int(np.argmax(before[count] * after[-count - 1]))
     listed = np.zeros(count, bool)
     listed[np.argsort(-given[:count])[:likeliest]] = True
-    listed = (listed & (given[:count] > _LEAST_LISTED_CHANCE)) | (presence[:count] > _MOST_UNLISTED_CHANCE)
+    least = _LEAST_LISTED_CHANCE if likeliest <= total else 0.5
+    listed = (listed & (given[:count] > least)) | (presence[:count] > _MOST_UNLISTED_CHANCE)
     chance = _chance_of_listed(presence, owners, listed) * none_hidden[listed.sum()] / evidence
     return Posterior(given, listed, float(chance))
 
