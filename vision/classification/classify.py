@@ -37,7 +37,7 @@ _WHOLE_SHARE = 0.85
 _QUESTION_LOGIT = -0.2
 _PLAIN_LOGIT = 4.0
 """One card as sure as this shows that the game is on the table."""
-_PLAIN_TAUGHT_LOGIT = 2.0
+_PLAIN_TAUGHT_LOGIT = 1.0
 """So does a back of a taught deck, of which the nets are never as sure."""
 _NO_GAME_LOGIT = -3.0
 """The prior against every card in a picture that has neither. The fitted models saw only pictures of the game."""
