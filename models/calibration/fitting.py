@@ -44,7 +44,7 @@ def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[fl
     for model in ("deck alone", "deck"):
         calibration[model] = fit_choice([choice for sample in samples for choice in _deck_choices(sample, model)])
     samples = [_weighed(sample) for sample in samples]
-    for model in ("face", "back", "other back", "picture"):
+    for model in ("face", "back", "other back", "picture", "swept"):
         learn(model, (example for sample in samples for example in _presences(sample, model)))
     samples = [_weighed(sample) for sample in samples]
     spreads = [sample for sample in samples if sample.is_spread and sample.readings[-1].cards]

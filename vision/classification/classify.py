@@ -61,9 +61,14 @@ class Hypothesis:
     @property
     def model(self) -> str:
         """The fitted model that its features are for."""
-        if self.detection.picture:
-            return "picture"
-        return "other back" if self.card.side == "back" and self.card.deck not in STOCK_DECKS else self.card.side
+        if self.card.side == "back" and self.detection.is_swept:
+            return "swept"
+        return "picture" if self.detection.picture else "other back" if self.is_unfamiliar else self.card.side
+
+    @property
+    def is_unfamiliar(self) -> bool:
+        """A back of a design that the nets never saw, and that only they found."""
+        return self.card.side == "back" and self.card.deck not in STOCK_DECKS and not self.detection.picture
 
     @property
     def sureness(self) -> float:
@@ -107,7 +112,7 @@ class Classified:
     def missed_features(self) -> Features:
         backs = [each.detection for each in self.cards if each.card.side == "back"]
         doubt = sum(each.presence * (1 - each.presence) for each in self.hypotheses)
-        unfamiliar = sum(each.model == "other back" for each in self.cards)
+        unfamiliar = sum(each.is_unfamiliar for each in self.cards)
         return presence.missed_features(backs, doubt, unfamiliar, self.found.finer)
 
 
@@ -139,9 +144,9 @@ def weigh(found: Detections, numbers: Array, gallery: Sequence[Prototype], decks
     logits = np.array([fitted_logits(each.model, each.features) for each in hypotheses])
     logits += _NO_GAME_LOGIT * _boards(hypotheses, logits)
     # In a lattice, two cards' print can be outlined as a third. What only the refiner sees there is a question.
-    unseen = [each.model == "other back" and not (each.detection.score or each.detection.sweep) for each in hypotheses]
+    unseen = [each.is_unfamiliar and not (each.detection.score or each.detection.sweep) for each in hypotheses]
     logits[unseen] = logits[unseen].clip(max=_QUESTION_LOGIT)
-    known = np.array([bool(each.card.deck) and each.model == "other back" for each in hypotheses], bool)
+    known = np.array([bool(each.card.deck) and each.is_unfamiliar for each in hypotheses], bool)
     in_play = logits.max(initial=0) > _PLAIN_LOGIT or logits[known].max(initial=0) > _PLAIN_TAUGHT_LOGIT
     chances = sigmoid(logits + _NO_GAME_LOGIT * (not in_play)).tolist()
     hypotheses = [each.believed(p, listed=p > 0.5) for each, p in zip(hypotheses, chances, strict=True)]
@@ -155,7 +160,7 @@ def _boards(hypotheses: Sequence[Hypothesis], logits: Array) -> Array:
     whole = [d for d, logit in zip(detections, logits, strict=True) if logit > 1 and d.visibility > _WHOLE_SHARE]
     return np.array(
         [
-            each.model == "other back"
+            each.is_unfamiliar
             and not each.card.deck
             and not any(each.detection.embedding @ card.embedding > SAME_DESIGN_COSINE for card in whole)
             and sum(each.detection.embedding @ other.embedding > SAME_DESIGN_COSINE for other in detections) > 3
@@ -193,7 +198,9 @@ def _backs(
         matches.probabilities.tolist(),
         strict=True,
     ):
-        if back.detection.picture:
+        if back.detection.is_swept:
+            features = presence.swept_features(back.detection, [each.detection for each in backs])
+        elif back.detection.picture:
             features = picture_features(back.detection, back.misfit, back.claimed, back.clearance)
         decks: dict[str | None, float] = defaultdict(float)
         for column in np.flatnonzero(row):

@@ -12,8 +12,8 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, Matches
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX
 from blitzcam.vision.detection.refiner import Detection
-from blitzcam.vision.detection.suppression import InkPatch, Kept, outline_features, sweep_features
-from blitzcam.vision.geometry.quads import shared_area
+from blitzcam.vision.detection.suppression import InkPatch, Kept, outline_features, passed_over
+from blitzcam.vision.geometry.quads import corner_distance, shared_area
 from blitzcam.vision.inference.calibration import Features
 from blitzcam.vision.inference.logits import softmax
 
@@ -28,6 +28,7 @@ def face_features(faces: Sequence[Kept], numbers: Array) -> Features:
     legible = numbers.max(axis=1)
     return {
         **_shared_features(faces),
+        "swept": np.array([face.detection.sweep.peak if face.detection.sweep else 0 for face in faces]),
         "numeral": legible**2,
         "read twice": _read_twice([face.detection for face in faces], numbers),
         "no numeral": whole * (1 - legible),
@@ -68,6 +69,24 @@ def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Arr
         "doubted, if apart": apart * _doubted(detections),
         # No card lies near enough to cover it.
         "covered, if apart": apart * np.clip([0.8 - each.visibility for each in detections], 0, 0.5),
+    }
+
+
+def swept_features(back: Detection, backs: Sequence[Detection]) -> dict[str, float]:
+    """For a back in a ribbon, where little shows of each, and the others are the measure."""
+    assert back.sweep
+    ribbon = [each for each in backs if each.sweep and each.sweep.peak and each.sweep.ribbon == back.sweep.ribbon]
+    quads = np.array([each.quad for each in ribbon])
+    steps = [np.sort(np.append(corner_distance(quads, each.quad), each.length))[1] / each.length for each in ribbon]
+    (own,) = (step for each, step in zip(ribbon, steps, strict=True) if each is back)
+    return {
+        "bias": 1.0,
+        "peak": back.sweep.peak,
+        "clarity": back.sweep.clarity,
+        "refiner": min(back.card_logit, 8),
+        "detector": float(np.sqrt(min(back.score, 0.8))),
+        "fits a picture": float(bool(back.picture)),
+        "crowded": float(np.clip(1 - own / np.median(steps), 0, 0.5)),
     }
 
 
@@ -125,5 +144,5 @@ def _shared_features(kept: Sequence[Kept]) -> Features:
         **outline_features([each.detection for each in kept], misfit),
         "claimed": (claimed - 0.1).clip(min=0),
         "crowded": (0.2 - clearance).clip(min=0),
-        **{name: np.array([sweep_features(k.detection)[name] for k in kept]) for name in ("swept", "passed over")},
+        "passed over": np.array([passed_over(each.detection) for each in kept]),
     }

@@ -142,6 +142,11 @@ class Detection:
     def is_face(self) -> bool:
         return bool(self.class_logits[1] > self.class_logits[2])
 
+    @property
+    def is_swept(self) -> bool:
+        """A sweep along a ribbon found it."""
+        return bool(self.sweep and self.sweep.peak)
+
     @cached_property
     def length(self) -> float:
         return float(card_length(self.quad))

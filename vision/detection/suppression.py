@@ -91,13 +91,13 @@ def picture_features(detection: Detection, misfit: float, claimed: float = 0, cl
         "misfit": min(misfit, 0.4),
         "claimed": max(claimed - 0.1, 0),
         "crowded": max(0.2 - clearance, 0),
-        **sweep_features(detection),
+        "passed over": passed_over(detection),
     }
 
 
-def sweep_features(detection: Detection) -> dict[str, float]:
-    sweep = detection.sweep
-    return {"swept": sweep.peak if sweep else 0.0, "passed over": sweep.clarity if sweep and not sweep.peak else 0.0}
+def passed_over(detection: Detection) -> float:
+    """How clear a sweep was that found no card here."""
+    return detection.sweep.clarity if detection.sweep and not detection.is_swept else 0.0
 
 
 def misfits_of(detections: Sequence[Detection], plane: Plane | None) -> Array:

@@ -76,7 +76,7 @@ def find_dutch_piles(evidence: Classified) -> Layout:
 def _ribbons(cards: Sequence[Hypothesis], stacks: Sequence[Stack]) -> tuple[tuple[int, ...], ...]:
     ribbons: dict[int, list[int]] = defaultdict(list)
     for index, each in enumerate(cards):
-        if each.detection.sweep and each.detection.sweep.peak and each.card.side == "face":
+        if each.detection.sweep and each.detection.is_swept and each.card.side == "face":
             ribbons[each.detection.sweep.ribbon].append(index)
     # A stack that was slid sideways hides its numerals, so the sweep finds none, and those that are read are guesses.
     tall = [[stack.top, *stack.below] for stack in stacks if len(stack.below) >= _SLID_CARDS]
