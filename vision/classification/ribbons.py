@@ -30,6 +30,10 @@ _TIGHT_IF_LONG = 0.7
 _VOTE_SIGMA = 0.025
 _FEWEST_CARDS = 3
 _LEAST_PEAK = 0.3
+_FAINT_PEAK = 0.1
+"""Enough where there is room for a card."""
+_ROOM_STEPS = 0.7
+"""Of the usual step, on both sides."""
 _EXACT_SIGMA_LENGTHS = 0.05
 _SAME_OUTLINE_LENGTHS = 0.1
 _IN_LINE_LENGTHS = 0.2
@@ -51,7 +55,7 @@ def read_ribbons(found: Detections) -> Detections:
         for path in _paths(found, face_up=face_up, sideways=sideways):
             quads = np.roll(path, -sideways, axis=1)
             heights = (_numerals(found, path) if face_up else _edges(found, path, quads)).clip(max=1)
-            peaks = _peaks(heights)
+            peaks = _peaks(heights) if face_up else _with_gaps_filled(_peaks(heights), heights)
             seen = found.refiner.predict(found.pyramid, [Candidate(numeral_point(path[i]), quads[i], 0) for i in peaks])
             peaks = [peak for peak, each in zip(peaks, seen, strict=True) if each.card_logit > _NO_CARD_LOGIT]
             seen = [each for each in seen if each.card_logit > _NO_CARD_LOGIT]
@@ -95,7 +99,7 @@ def _edges(found: Detections, path: Array, quads: Array) -> Array:
     votes = steps * _STEP + np.sort(ends)[:, :2].mean(axis=1) + 0.5
     kernel = np.exp(-(((np.arange(len(path))[:, None] * _STEP - votes) / _VOTE_SIGMA) ** 2) / 2)
     crowd = kernel @ sigmoid(np.array([each.card_logit for each in seen]))
-    return np.asarray((crowd - 1.3) / 1.3)
+    return np.interp(crowd, (0, 1.3, 2.6), (0, _FAINT_PEAK, 1))
 
 
 def _peaks(heights: Array) -> list[int]:
@@ -104,6 +108,21 @@ def _peaks(heights: Array) -> list[int]:
         if heights[step] > _LEAST_PEAK and all(abs(step - each) * _STEP > _APART for each in peaks):
             peaks.append(int(step))
     return sorted(peaks)
+
+
+def _with_gaps_filled(peaks: list[int], heights: Array) -> list[int]:
+    """Cards slide out about evenly."""
+    if len(peaks) < _FEWEST_CARDS:
+        return peaks
+    room, filled = _ROOM_STEPS * np.percentile(np.diff(peaks), 40), list(peaks)
+    for step in np.argsort(-heights).tolist():
+        if (
+            peaks[0] < step < peaks[-1]
+            and heights[step] > _FAINT_PEAK
+            and np.abs(np.subtract(filled, step)).min() > room
+        ):
+            filled.append(step)
+    return sorted(filled)
 
 
 def _cards(found: Detections, seen: list[Detection], quads: Array, *, face_up: bool) -> tuple[list[Detection], bool]:
@@ -142,12 +161,11 @@ def _merged(kept: Sequence[Kept], path: Array, cards: Sequence[Detection], sweep
             twins[under[0]].append(each)
         else:
             rest.append(each)
-    pictured = [each for each in kept if each.detection.picture and each.logit > 0]
     for place, (card, sweep) in enumerate(zip(cards, sweeps, strict=True)):
         if fitted := [each for each in twins[place] if each.detection.picture]:
             merged.append(replace(fitted[0], detection=replace(fitted[0].detection, sweep=sweep)))
             rest += fitted[1:]
-        elif not any(each.detection.mask_at(card.point[None])[0] > 0.5 for each in pictured):
+        else:
             swept = replace(card, sweep=sweep, score=max((each.detection.score for each in twins[place]), default=0))
             merged.append(Kept(swept, swept.card_logit, misfit=0, claimed=0, clearance=1))
     for each in rest:
