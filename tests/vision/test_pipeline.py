@@ -70,6 +70,14 @@ def test_colours_and_decks_are_the_same_in_any_light(studio, light, surface):
     assert blitzcam.read(backs.picture).backs == truth(backs)
 
 
+def test_untidy_piles_and_piles_that_touch_are_all_in_the_centre(studio):
+    made = studio(seed=2)
+    untidy = [layouts.moved(layouts.stack(made.rng, pile(c, 9), 1.1), 0, (2.6 * i, 0)) for i, c in enumerate(COLOURS)]
+    touching = [Placed(pile(c, 5)[-1], True, np.array([0.95 * i, 2.8]), 0) for i, c in enumerate(COLOURS * 2)]
+    shot = made.shoot([*(card for cards in untidy for card in cards), *touching], SIZE, tilt=30)
+    assert sorted(each.height for each in blitzcam.read(shot.picture).piles) == [5] * 8 + [9] * 4
+
+
 def test_under_purple_light_the_decks_are_right(studio):
     made = studio(light="purple", seed=1)
     shot = made.shoot(spread(made), SIZE, tilt=20)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from blitzcam.game.cards import TOP_NUMBER
@@ -10,7 +11,7 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.geometry.crops import CARD_IN_END_CROP, END_CROP_WH
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import UNIT_QUAD, half_turn, homography, project
+from blitzcam.vision.geometry.quads import UNIT_QUAD, card_length, half_turn, homography, project
 from blitzcam.vision.inference.logits import softmax
 from blitzcam.vision.inference.nets import load_model
 from blitzcam.vision.inference.runtime import Net
@@ -26,6 +27,7 @@ _MIRRORED_LOG_PRIOR = -2.5
 _CLEAR_CHANCE = 0.95
 _NUDGES = ((-0.02, -0.015), (0.02, -0.015), (-0.02, 0.015), (0.02, 0.015))
 """Of the unit card. A numeral that is less clear is also read from these places, and the answers averaged."""
+_MOST_ZOOM = 4
 _MISREAD = 2e-4
 """No one end may rule a number out altogether."""
 
@@ -46,7 +48,9 @@ class NumeralReader:
         chances = self.chances(pyramid, [quad for _, quad in ends])
         unclear = np.flatnonzero(chances.max(axis=1) < _CLEAR_CHANCE).tolist()
         if nudged := [project(homography(UNIT_QUAD, ends[i][1]), UNIT_QUAD + by) for i in unclear for by in _NUDGES]:
-            again = self.chances(pyramid, nudged).reshape(len(unclear), len(_NUDGES), -1)
+            again = self._of_crops([_bold_end(pyramid, quad) for quad in nudged]).reshape(
+                len(unclear), len(_NUDGES), -1
+            )
             chances[unclear] = (chances[unclear] + again.sum(axis=1)) / (1 + len(_NUDGES))
         likelihood = chances[:, :-1] + chances[:, -1:] / (2 * TOP_NUMBER) + _MISREAD
         for i, (face, quad) in enumerate(ends):
@@ -57,8 +61,18 @@ class NumeralReader:
 
     def chances(self, pyramid: Pyramid, quads: Iterable[Array]) -> Array:
         """(n, 21), for the first end of each outline: each number, each one's mirror image, and no numeral."""
-        crops = [pyramid.straightened(quad, CARD_IN_END_CROP, END_CROP_WH) for quad in quads]
+        return self._of_crops([pyramid.straightened(quad, CARD_IN_END_CROP, END_CROP_WH) for quad in quads])
+
+    def _of_crops(self, crops: Sequence[Array]) -> Array:
         return softmax(self._net.in_batches(crops)["logits"].astype(float))
+
+
+def _bold_end(pyramid: Pyramid, quad: Array) -> Array:
+    """Dark hairlines that a large card shows would fade in so small a crop, so they are thickened first."""
+    zoom = int(np.clip(card_length(quad) / card_length(CARD_IN_END_CROP), 1, _MOST_ZOOM))
+    width, height = END_CROP_WH
+    end = pyramid.straightened(quad, (CARD_IN_END_CROP + 0.5) * zoom - 0.5, (width * zoom, height * zoom))
+    return cv2.resize(cv2.erode(end, np.ones((zoom, zoom))), END_CROP_WH, interpolation=cv2.INTER_AREA)
 
 
 def load_numeral_reader() -> NumeralReader:

@@ -50,7 +50,9 @@ def _turned(found: Detections, plane: Plane, face: Detection) -> Detection | Non
     if agreed[best] < _AGREED_CHANCE or _same_outline(quads[best], face):
         return None
     (seen,) = found.refiner.predict(found.pyramid, [Candidate(face.point, quads[best], face.score)])
-    return replace(seen, quad=quads[best]) if seen.is_face and seen.visibility > _WHOLE_SHARE else None
+    # A blurred numeral may read more boldly from a crooked outline, from which the refiner then goes back.
+    stays = corner_distance(seen.quad, quads[best]) < corner_distance(seen.quad, face.quad)
+    return replace(seen, quad=quads[best]) if stays and seen.is_face and seen.visibility > _WHOLE_SHARE else None
 
 
 def _same_outline(quad: Array, face: Detection) -> bool:

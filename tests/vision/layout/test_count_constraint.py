@@ -24,6 +24,7 @@ def posterior(cards, total=None, traces=(), missed=0.0, total_chance=1.0):
         pytest.param([(SURE, RED), (0.6, BLUE)], 1, [1, 0], 0.99, 1, id="ruled out"),
         pytest.param([(SURE, RED), (0.1, BLUE)], 2, [1, 1], 0.7, 0.95, id="ruled in, though one may be covered"),
         pytest.param([(SURE, RED), (0.001, BLUE)], 2, [1, 0], 0, 0.1, id="no owner is invented"),
+        pytest.param([(SURE, RED)] * 30 + [(0.4, BLUE)] * 5, 2, [1] * 30 + [0] * 5, 0, 1, id="far over the total"),
         pytest.param([(SURE, RED)] * 3, 2, [1, 1, 1], 0, 1, id="no sure card is removed"),
         pytest.param([(0.55, RED), (0.5, RED)], 1, [1, 0], 0.98, 1, id="either card gives the same count"),
         pytest.param([(0.55, RED), (0.5, BLUE)], 1, [1, 0], 0.5, 0.6, id="which card decides the owner"),
