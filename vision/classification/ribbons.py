@@ -99,7 +99,7 @@ def _edges(found: Detections, path: Array, quads: Array) -> Array:
     votes = steps * _STEP + np.sort(ends)[:, :2].mean(axis=1) + 0.5
     kernel = np.exp(-(((np.arange(len(path))[:, None] * _STEP - votes) / _VOTE_SIGMA) ** 2) / 2)
     crowd = kernel @ sigmoid(np.array([each.card_logit for each in seen]))
-    return np.interp(crowd, (0, 1.3, 2.6), (0, _FAINT_PEAK, 1))
+    return np.asarray(np.interp(crowd, (0, 1.3, 2.6), (0, _FAINT_PEAK, 1)))
 
 
 def _peaks(heights: Array) -> list[int]:

@@ -84,8 +84,8 @@ def find_stacks(cards: Sequence[Card], detections: Sequence[Detection], plane: P
         below = [i for i in above if _top_of(i, above) == top and _is_plain(detections[i])]
         along = axes(quads[top])[:, 1]
         # A neighbour that reaches under the top card shows its own colour there.
-        near = [i for i in tops if i != top and np.linalg.norm(centres[i] - centres[top]) < _NEIGHBOUR_WIDTHS]
-        beside = {cards[i].colour for i in near if shared_area(quads[i], quads[top]) > 0} - {cards[top].colour}
+        around = [i for i in tops if i != top and np.linalg.norm(centres[i] - centres[top]) < _NEIGHBOUR_WIDTHS]
+        beside = {cards[i].colour for i in around if shared_area(quads[i], quads[top]) > 0} - {cards[top].colour}
         peeping = sigmoid(detections[top].under_logits) * [*(colour not in beside for colour in COLOURS), 1]
         colour, height, logit = _weigh(cards[top], [cards[i] for i in below], peeping)
         # A Post Pile is built towards its owner, and only its lowest card is in line with the others.
