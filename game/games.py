@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from blitzcam.game.errors import RulesError
+from blitzcam.game.estimates import Range
 from blitzcam.game.names import name_key
 from blitzcam.game.players import Player, check_players
 from blitzcam.game.rounds import PlayerScore, check_score
@@ -39,6 +40,8 @@ class Game:
     rules: Rules = PRINTED_RULES
     left_after: Mapping[int, int] = field(default_factory=dict)
     """By seat, the number of the last round of each player who has left."""
+    ranges: Mapping[int, tuple[Range, ...]] = field(default_factory=dict)
+    """By number, for the rounds that have provisional points: where each player's may lie."""
 
     def __post_init__(self) -> None:
         check_players(self.players)
@@ -56,11 +59,22 @@ class Game:
         """In the order of `players`, with their head starts."""
         return tuple(map(sum, zip((player.head_start for player in self.players), *self.rounds, strict=True)))
 
+    @cached_property
+    def total_ranges(self) -> tuple[Range, ...]:
+        return self._total_ranges(len(self.rounds), self.totals)
+
     @property
     def winner(self) -> Team | None:
-        """The sole leader once the game has run its length. A tie at the top goes on for another round."""
-        leaders = self._leaders_at_the_end(len(self.rounds), self.totals)
-        return leaders[0] if len(leaders) == 1 else None
+        """The sole leader once the game has run its length, unless a provisional number could change that.
+
+        A tie at the top goes on for another round.
+        """
+        return self._winner(len(self.rounds), self.totals)
+
+    @property
+    def contenders(self) -> list[Team]:
+        """Where the totals end the game or tie it, the teams whose provisional points could change how."""
+        return self._contenders(len(self.rounds), self.totals)
 
     @property
     def is_tied(self) -> bool:
@@ -79,8 +93,8 @@ class Game:
         ):
             return None
         for number, totals in enumerate(zip(*races, strict=True)):
-            if len(leaders := self._leaders_at_the_end(number, totals)) == 1:
-                return number, leaders[0]
+            if winner := self._winner(number, totals):
+                return number, winner
         return None
 
     def next_round(self, scores: Sequence[PlayerScore], away: Sequence[Player] = ()) -> tuple[PlayerScore, ...]:
@@ -106,6 +120,33 @@ class Game:
         if missing := [player.name for player in playing if player not in scored]:
             raise RulesError(f"The round has no score for {listed(missing)}.")
         return tuple(scored[player] for player in playing)
+
+    def _winner(self, played: int, totals: Sequence[int]) -> Team | None:
+        leaders = self._leaders_at_the_end(played, totals)
+        return leaders[0] if len(leaders) == 1 and not self._contenders(played, totals) else None
+
+    def _contenders(self, played: int, totals: Sequence[int]) -> list[Team]:
+        if not (self.ranges and self._leaders_at_the_end(played, totals)):
+            return []
+        least, most = zip(*self._total_ranges(played, totals), strict=True)
+        teams = [team for team in self.teams if self._plays_on(team, played)]
+        best_assured = max(team.total(least) for team in teams)
+        able = [
+            team
+            for team in teams
+            if team.total(most) >= best_assured and self._has_run_its_length(played, team.total(most))
+        ]
+        if len(able) == 1 and self._has_run_its_length(played, able[0].total(least)):
+            return []
+        return [team for team in able if team.total(least) < team.total(most)]
+
+    def _total_ranges(self, played: int, totals: Sequence[int]) -> tuple[Range, ...]:
+        rounds = [(self.rounds[number - 1], ranges) for number, ranges in self.ranges.items() if number <= played]
+
+        def bound(seat: int, end: int) -> int:
+            return totals[seat] + sum(ranges[seat][end] - points[seat] for points, ranges in rounds)
+
+        return tuple((bound(seat, 0), bound(seat, 1)) for seat in range(len(totals)))
 
     def _leaders_at_the_end(self, played: int, totals: Sequence[int]) -> list[Team]:
         """None while the game has further to go. Whoever has left is out once the others have played on."""

@@ -24,6 +24,7 @@ from blitzcam.service.routes import (
     decks,
     games,
     pairing,
+    provisional,
     read,
     records,
     reviews,
@@ -66,7 +67,7 @@ def create_app(database: Database, access: Access, limits: Limits) -> FastAPI:
     app.include_router(read.router)
     app.include_router(games.router)
     app.include_router(pairing.router)
-    for internal in (sheets, records, reviews, decks, about, sharing, video, changes, backups):
+    for internal in (sheets, provisional, records, reviews, decks, about, sharing, video, changes, backups):
         app.include_router(internal.router, prefix="/internal", tags=["internal"])
     answer_refusals(app)
     app.add_middleware(Limiter, limits=limits)

@@ -8,10 +8,11 @@ from dataclasses import replace
 
 from blitzcam.as_json import Json
 from blitzcam.game.doubts import Doubt
+from blitzcam.game.estimates import Range
 from blitzcam.game.names import printable
 from blitzcam.game.rounds import PlayerScore, VideoScore
 from blitzcam.game.words import counted
-from blitzcam.video.results import CountedRound, FollowedRound, Range, Ranges, VideoRound, WatchedRound
+from blitzcam.video.results import CountedRound, FollowedRound, Ranges, VideoRound, WatchedRound
 from blitzcam.vision.table import Table
 
 MOST_PLACES_LISTED = 6

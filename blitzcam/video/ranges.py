@@ -7,10 +7,11 @@ import numpy as np
 
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.game.doubts import Code
+from blitzcam.game.estimates import Range
 from blitzcam.game.rounds import VideoScore
 from blitzcam.game.scoresheet import Row
 from blitzcam.game.witnesses import Verdict, Witness
-from blitzcam.video.results import FollowedRound, Range, Ranges
+from blitzcam.video.results import FollowedRound, Ranges
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.reading import RoundReading, ScoreLine
 

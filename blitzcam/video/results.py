@@ -5,12 +5,10 @@ from typing import Literal
 
 from blitzcam.game.cards import Colour
 from blitzcam.game.doubts import Doubt
+from blitzcam.game.estimates import Range
 from blitzcam.game.rounds import Phase, VideoScore
 from blitzcam.game.witnesses import Kind
 from blitzcam.vision.tracking.events import Millimetres
-
-Range = tuple[int, int]
-"""The least and the most, both included."""
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Each followed round goes into a draft, in the order of play, and from there onto the sheet if its verdict is sure."""
+"""Each followed round goes into a draft, in the order of play, and from there onto the sheet, sure or provisional."""
 
 import logging
 import sqlite3
@@ -11,16 +11,19 @@ from sqlite3 import Connection
 
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.errors import RulesError
+from blitzcam.game.estimates import PARTS, Estimates, Part, range_of, with_estimate
+from blitzcam.service.camera.estimating import Numbers, between, estimates_of, guesses, with_its_sorting
 from blitzcam.service.camera.film import Film
-from blitzcam.service.camera.marking import MarkedRound, counts_alone, marked
+from blitzcam.service.camera.marking import MarkedRound, counts_alone, marked, with_estimates
 from blitzcam.service.camera.playback import EndedRound
 from blitzcam.service.camera.scenes import Card, Moment, Waiting
 from blitzcam.service.errors import RefusalError
+from blitzcam.service.review.estimates import first_estimates
 from blitzcam.service.review.state import Review
-from blitzcam.service.storage import drafts, store
+from blitzcam.service.storage import drafts, removal, store
 from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.drafts import Draft
-from blitzcam.service.storage.saved import SavedGame, SavedRound
+from blitzcam.service.storage.saved import SavedGame
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +32,6 @@ MOST_WAITING_ROUNDS = 30
 
 _SAME_ROUND = Doubt("same-round", "This round may have been scored already, while it was being filmed.")
 _SAME_COUNTS = Doubt("same-counts", "This game has a round with just these counts already. It may be the same one.")
-ENTERED_TWICE = Doubt("entered-twice", "Two devices gave different Blitz cards left for one player. Check them.")
 _OTHER_PLAYERS = Doubt("other-players", "The players or their decks were changed during this round. Check each score.")
 
 
@@ -38,11 +40,15 @@ class Delivery:
         self._database, self._game, self._film = database, game, film
         self.last_saved: str | None = None
         self._drafts: dict[int, str] = {}
-        self._sure: dict[str, int] = {}
+        self._saved: dict[str, str] = {}
+        """The rounds that it has put up, by their drafts."""
+        self._due: dict[str, int] = {}
         """The revisions of the drafts that are to be saved once no other waits before them."""
 
-    def draft_of(self, number: int) -> str | None:
-        return self._drafts.get(number)
+    def place_of(self, number: int) -> str | None:
+        """The id of the round on the sheet that it has become, or else of its draft."""
+        draft_id = self._drafts.get(number)
+        return self._saved.get(draft_id or "", draft_id)
 
     def has_taken(self, number: int) -> bool:
         with self._database.reading() as db:
@@ -58,28 +64,40 @@ class Delivery:
             log.exception("A round could not be made into a review, and is set aside with its counts.")
             self._take(ended, self._write_its_counts)
 
+    def take_seated(self, ended: EndedRound) -> None:
+        """For a round that was taken while it wasn't known who sat where."""
+        with self._database.writing() as db:
+            self._reseat(db, ended, store.receipt(db, self._game, self._key(ended.number)) or "")
+
     def set_aside(self, centre: Mapping[str, int], left: Mapping[str, int]) -> None:
         with self._database.writing() as db:
             self._write_counts(db, centre, left, None)
 
-    def save_sure_rounds(self) -> SavedGame:
+    def put_up(self) -> SavedGame:
         """A draft that a player has touched is theirs to save."""
-        while self._sure and self._save_first():
+        while self._due and self._save_first():
             pass
         with self._database.reading() as db:
             return store.load_game(db, self._game)
 
-    def check_open(self, draft_id: str) -> None:
+    def check_open(self, place: str) -> None:
+        """`place` is as `place_of` gives it."""
         with self._database.reading() as db:
-            drafts.load_draft(db, self._game, draft_id)
+            if place in self._saved.values():
+                store.find_round(store.load_game(db, self._game), place)
+            else:
+                drafts.load_draft(db, self._game, place)
 
-    def withdraw(self, draft_id: str) -> None:
-        """Take the round out of its draft. Whatever else is there stays, for the round to come back to."""
+    def withdraw(self, place: str) -> None:
+        """Take the round off the sheet, or out of its draft. Whatever else is in that stays for the round's return."""
         with self._database.writing() as db:
-            draft = drafts.load_draft(db, self._game, draft_id)
-            photos = {key: photo for key, photo in draft.review.photos.items() if photo.film != self._film.id}
-            if photos:
-                drafts.change_draft(db, draft, draft.review.changed(photos=photos, seen_left={}, blitz_left={}))
+            if place in self._saved.values():
+                game = store.load_game(db, self._game)
+                removal.remove_round(db, game, place, store.find_round(game, place).revision)
+                return
+            draft = drafts.load_draft(db, self._game, place)
+            if (review := _without_film(draft.review, self._film)).photos:
+                drafts.change_draft(db, draft, review.changed(seen_left={}, blitz_left={}))
             else:
                 drafts.close_draft(db, draft)
 
@@ -101,21 +119,22 @@ class Delivery:
         saved = None
         with self._database.writing() as db:
             coming = drafts.coming_drafts(db, self._game)
-            self._sure = {draft.id: draft.revision for draft in coming if self._sure.get(draft.id) == draft.revision}
-            if not coming or coming[0].id not in self._sure:
+            self._due = {draft.id: draft.revision for draft in coming if self._due.get(draft.id) == draft.revision}
+            if not coming or coming[0].id not in self._due:
                 return False
             with suppress(RulesError):
-                if not coming[0].review.open_questions() and not drafts.save_draft(db, coming[0]):
-                    saved = drafts.saved_as(db, self._game, coming[0].id)
-        del self._sure[coming[0].id]
-        self.last_saved = saved or self.last_saved
+                drafts.save_draft(db, coming[0], _doubts_in(store.load_game(db, self._game), coming[0]))
+                saved = drafts.saved_as(db, self._game, coming[0].id)
+        del self._due[coming[0].id]
+        if saved:
+            self.last_saved = self._saved[coming[0].id] = saved
         return saved is not None
 
     def _write(self, db: Connection, ended: EndedRound) -> Draft | None:
         game, coming = store.load_game(db, self._game), drafts.coming_drafts(db, self._game)
         last = _last_round(db, game, coming)
-        if last and _only_confirms(ended, last, game.rounds[-1]):
-            return None
+        if last and _is_its_sorting(ended, last, game) and (draft := self._add_sorting(db, game, ended)):
+            return draft
         draft = _place_for(ended, coming) or drafts.new_draft(db, game)
         others = [other for other in coming if other.id != draft.id]
         seats = {member.id: member.deck for member in ended.setting.members}
@@ -124,17 +143,65 @@ class Delivery:
             doubts.append(_SAME_ROUND)
         if not ended.setting.is_live and _has_a_twin(ended, game, others):
             doubts.append(_SAME_COUNTS)
-        typed = draft.review.blitz_left
-        if any(typed.get(player, cards) != cards for player, cards in ended.typed_left.items()):
-            doubts.append(ENTERED_TWICE)
-            # The camera's 0 may be only presumed, so what was typed in the review stands.
-            ended = replace(ended, typed_left={key: typed.get(key, cards) for key, cards in ended.typed_left.items()})
-        pile_total = draft.review.sure_pile_total if draft.review.photos_of("piles") else None
-        ended = replace(ended, followed=ended.checked(pile_total))
-        draft = self._store(db, draft, marked(draft.review.changed(seats=seats), ended, self._film, doubts))
-        if ended.may_be_saved and not ended.followed.needs_review:
-            self._sure[draft.id] = draft.revision
+        # Any other doubt is about a number, and not about whether the round counts.
+        goes_up = ended.may_be_saved and not doubts
+        draft = replace(draft, review=draft.review.changed(seats=seats))
+        draft = self._store(db, draft, self._estimated(game, draft, ended, doubts, goes_up))
+        if goes_up:
+            self._due[draft.id] = draft.revision
         return draft
+
+    def _estimated(
+        self, game: SavedGame, draft: Draft, ended: EndedRound, doubts: list[Doubt], guessing: bool
+    ) -> MarkedRound:
+        """The draft's review with the round in it. Only a round that waits for the players may lack a number."""
+        review, tapped = draft.review, ended.typed_left
+        disputed = {key: cards for key, cards in review.blitz_left.items() if tapped.get(key, cards) != cards}
+        ended = replace(ended, typed_left={key: cards for key, cards in tapped.items() if key not in disputed})
+        typed = {key: cards for key, cards in review.blitz_left.items() if key not in disputed}
+        pile_total = review.sure_pile_total if review.photos_of("piles") else None
+        ended = replace(ended, followed=ended.checked(pile_total))
+        result = marked(review.changed(blitz_left=typed), ended, self._film, doubts)
+        review, dealt = result.review, {member.id: member.blitz_pile for member in ended.setting.members}
+        told: Numbers = {"centre": review.centre, "blitz_left": review.blitz_left}
+        estimates = estimates_of(ended.followed, dealt, told, _doubts_in(game, replace(draft, review=review)))
+        for player, cards in disputed.items():
+            estimates[player]["blitz_left"] = between(estimates[player]["blitz_left"], cards, tapped[player])
+        # The camera's 0 may be only presumed, so what was typed in the review is shown meanwhile.
+        seen = review.seen_left | disputed
+        if guessing and not review.photos_of("blitz"):
+            seen |= guesses(estimates, seen | review.blitz_left)
+        return replace(result, review=with_estimates(review.changed(seen_left=seen), estimates))
+
+    def _add_sorting(self, db: Connection, game: SavedGame, ended: EndedRound) -> Draft | None:
+        saved = game.rounds[-1]
+        draft = drafts.open_draft(db, game, saved.id)
+        result = self._estimated(game, draft, ended, [], guessing=False)
+        estimates = with_its_sorting(saved.estimates, first_estimates(result.review))
+        return self._save_again(db, draft, result, estimates)
+
+    def _reseat(self, db: Connection, ended: EndedRound, draft_id: str) -> None:
+        """Only a round that the players haven't begun to correct."""
+        game, round_id = store.load_game(db, self._game), drafts.saved_as(db, self._game, draft_id)
+        if round_id in {saved.id for saved in game.rounds} - set(game.unsaved):
+            draft = drafts.open_draft(db, game, round_id)
+            review = _without_film(draft.review, self._film).changed(seen_left={})
+            result = self._estimated(game, replace(draft, review=review), ended, [], guessing=True)
+            self._save_again(db, draft, result, first_estimates(result.review))
+
+    def _save_again(self, db: Connection, draft: Draft, result: MarkedRound, estimates: Estimates) -> Draft | None:
+        """What the players have settled stays settled. None, and nothing is changed, if the numbers are impossible."""
+        game = store.load_game(db, self._game)
+        for player, own in store.find_round(game, draft.round or "").estimates.items():
+            for part in (part for part in own if own[part].status in ("checked", "stands")):
+                estimates = with_estimate(estimates, player, part, own[part])
+        for key, jpeg in result.jpegs.items():
+            drafts.add_photo(db, self._game, key, jpeg)
+        draft = replace(draft, review=result.review)
+        with suppress(RulesError):
+            drafts.save_draft(db, draft, _doubts_in(game, draft), estimates)
+            return draft
+        return None
 
     def _write_its_counts(self, db: Connection, ended: EndedRound) -> Draft:
         followed = ended.followed
@@ -210,13 +277,33 @@ def _last_round(db: Connection, game: SavedGame, coming: list[Draft]) -> Review 
     return store.saved_review(db, game.rounds[-1].id)
 
 
-def _only_confirms(ended: EndedRound, last: Review, saved: SavedRound) -> bool:
-    """Whether it is the sorting of a round that was saved at "Blitz!", and it and its taps agree with that."""
-    owners = [play.player for play in last.counted_plays().values()]
-    agrees = all(score.centre == owners.count(score.name) for score in ended.followed.players)
-    left = {player: score.blitz_left for player, score in saved.scores.items()}
-    agrees = agrees and ended.typed_left.items() <= left.items()
-    return not ended.followed.plays and _awaits_its_sorting(last) and agrees
+def _doubts_in(game: SavedGame, draft: Draft) -> set[str]:
+    return {doubt.code for doubt in drafts.scoresheet_of(game, draft).warnings if doubt.needs_review}
+
+
+def _without_film(review: Review, film: Film) -> Review:
+    return review.changed(photos={key: photo for key, photo in review.photos.items() if photo.film != film.id})
+
+
+def _is_its_sorting(ended: EndedRound, last: Review, game: SavedGame) -> bool:
+    """Whether it is that of the round which went up at "Blitz!": its counts and taps lie where that round's may."""
+    saved, centre = game.rounds[-1], {score.name: score.centre for score in ended.followed.players}
+
+    def fits(player: str, part: Part, cards: int) -> bool:
+        least, most = range_of(saved.scores[player], part, saved.estimates[player])
+        # The sorting may be out by a card that a player has counted, but a tap is as good as their word.
+        slack = part == "centre" and saved.estimates[player][part].status != "sure" and least == most
+        return least - slack <= cards <= most + slack
+
+    is_same_table = centre.keys() == {player for player, own in saved.estimates.items() if len(own) == len(PARTS)}
+    return (
+        not ended.followed.plays
+        and _awaits_its_sorting(last)
+        and is_same_table
+        and saved.id not in game.unsaved
+        and all(fits(player, "centre", cards) for player, cards in centre.items())
+        and all(fits(player, "blitz_left", cards) for player, cards in ended.typed_left.items())
+    )
 
 
 def _place_for(ended: EndedRound, coming: list[Draft]) -> Draft | None:

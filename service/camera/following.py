@@ -43,6 +43,8 @@ class Following:
         self._delivery = Delivery(database, game, film)
         self._rules = PRINTED_RULES
         self._shown: Scene | None = None
+        self._unseated: dict[int, FollowedRound] = {}
+        """By number, the rounds that went up with a seat in question, as they were then."""
 
     @property
     def setting(self) -> Setting:
@@ -120,17 +122,27 @@ class Following:
     def settle(self, is_closing: bool = False) -> None:
         """Write what has been seen, and learn what has been done to the game meanwhile.
 
-        A round waits for the answer to a question about a seat, which settles many of its plays at once.
+        A round that goes up with a seat in question is kept here, and scored again with the answer. One that has to
+        wait in its review anyway waits for the answer first.
         """
         self._journal.flush()
         ended = self._playback.ended
-        while ended:
-            is_held = not is_closing and self._playback.seat_question(ended[0].followed)
-            if is_held and not self._delivery.has_taken(ended[0].number):
-                break
-            self._delivery.take(ended[0])
-            del ended[0]
-        game = self._delivery.save_sure_rounds()
+        for each in list(ended):
+            lacks_a_seat = not is_closing and self._playback.seat_question(each.followed)
+            if each.number not in self._unseated:
+                is_new = not self._delivery.has_taken(each.number)
+                if lacks_a_seat and is_new and not each.may_be_saved:
+                    break
+                self._delivery.take(each)
+                if lacks_a_seat and is_new:
+                    self._unseated[each.number] = each.followed
+            elif not lacks_a_seat:
+                if each.followed is not self._unseated[each.number]:
+                    self._delivery.take_seated(each)
+                del self._unseated[each.number]
+            if each.number not in self._unseated:
+                ended[:] = [other for other in ended if other is not each]
+        game = self._delivery.put_up()
         self._rules = game.rules
         self._change(members=game.playing)
         self._journal.flush()
@@ -168,7 +180,7 @@ class Following:
             seat=self._seat_question(),
             seated=bool(playback.seats),
             saved=self._delivery.last_saved,
-            resumable=self._delivery.draft_of(playback.rounds) if playback.last_end else None,
+            resumable=self._delivery.place_of(playback.rounds) if playback.last_end else None,
         )
         return self._shown
 
@@ -177,7 +189,8 @@ class Following:
         return PlayerScore(player, None, centre, left, self._rules, never_negative=never_negative).points
 
     def _is_delivered(self, rounds_before: int | None) -> bool:
-        return rounds_before not in (None, self.rounds) and not self._playback.ended_after(rounds_before)
+        ended = self._playback.ended_after(rounds_before)
+        return rounds_before not in (None, self.rounds) and (not ended or ended.number in self._unseated)
 
     def _forget_tracker(self) -> None:
         self._record(NewTracker(after=self.time))
@@ -206,7 +219,7 @@ class Following:
 
     def _play_on(self, draft: str | None) -> None:
         taken_back = self._playback.last_end
-        if not (taken_back and draft and draft == self._delivery.draft_of(self.rounds)):
+        if not (taken_back and draft and draft == self._delivery.place_of(self.rounds)):
             raise RefusalError(409, "not-resumable", "That round can no longer be taken up again.")
         self._delivery.check_open(draft)
         # This entry changes what earlier ones mean, so they are read back.

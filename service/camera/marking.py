@@ -8,13 +8,13 @@ import numpy as np
 
 from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.game.doubts import Code, Doubt, Point
+from blitzcam.game.estimates import Estimates
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.frames import decoded
 from blitzcam.service.camera.playback import EndedRound
 from blitzcam.service.review.marking import by_id
 from blitzcam.service.review.photos import stored_frame, with_marks, with_picture
-from blitzcam.service.review.state import Mark, Photo, PlayedCard, Question, Review, ShownKind
-from blitzcam.video.results import Range
+from blitzcam.service.review.state import Mark, PlayedCard, Question, Review, ShownKind
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.table import UNKNOWN_DECK
 from blitzcam.vision.tracking.events import Millimetres
@@ -34,7 +34,7 @@ _FOUND_BY_THE_REVIEW = {
     Code.SEVERAL_BLITZES,
 }
 _ONLY_NOTED = {Code.ONE_WITNESS}
-"""These ask nothing: the look before the tap on Save settles them."""
+"""These ask nothing: their numbers are provisional."""
 _ASKED_AS: dict[str, str] = {
     Code.UNKNOWN_PLAYER: "owner",
     Code.UNSURE_PLAYER: "owner",
@@ -88,9 +88,7 @@ def marked(review: Review, ended: EndedRound, film: Film, doubts: list[Doubt]) -
         and doubt.code not in _FOUND_BY_THE_REVIEW | _ONLY_NOTED
         and _ASKED_AS.get(doubt.code) not in kinds
     ]
-    notes = tuple(doubt.code for doubt in followed.warnings if doubt.code in _ONLY_NOTED)
-    noted = Photo.model_validate({**dict(result.review.photos[photo]), "notes": notes, "ranges": _ranges(ended)})
-    result.add(questions=by_id(photo, questions), photos={photo: noted})
+    result.add(questions=by_id(photo, questions))
     return result
 
 
@@ -114,15 +112,10 @@ def counts_alone(
     return result
 
 
-def _ranges(ended: EndedRound) -> dict[str, dict[str, Range]]:
-    """Of the numbers that may be other than they are given."""
-    parts = {
-        name: {"centre": each.centre, "blitz_left": each.blitz_left} for name, each in ended.followed.ranges.items()
-    }
-    return {
-        name: {part: span for part, span in spans.items() if span and span[0] < span[1]}
-        for name, spans in parts.items()
-    }
+def with_estimates(review: Review, estimates: Estimates) -> Review:
+    """On its newest picture."""
+    key = max(review.photos, key=lambda key: review.photos[key].order)
+    return review.changed(photos=review.photos | {key: {**dict(review.photos[key]), "estimates": estimates}})
 
 
 def _add_picture(result: MarkedRound, kind: ShownKind, ended: EndedRound, film: Film, time: float | None) -> str:

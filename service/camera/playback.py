@@ -38,7 +38,7 @@ class EndedRound:
     plane: Plane
     typed_left: dict[str, int]
     may_be_saved: bool
-    """False if the camera was stopped in it, it is of a recording, or a presumed 0 was never shown."""
+    """False if the camera was stopped in it, or it is of a recording."""
     lost_to_restart: bool
 
     def checked(self, pile_total: int | None) -> FollowedRound:
@@ -155,7 +155,8 @@ class Playback:
         """Then no Blitz card is going to be sorted, and whatever is sorted next is another round's."""
         is_presumed = self.presumed_caller(self.follower.so_far()) is not None
         if is_presumed or len(self.typed_left) == len(self._followed_as.members):
-            self._note_ends(self.follower.finish(), may_be_saved=not (is_presumed and is_tap))
+            # A 0 that was never shown on the keys is asked about.
+            self._note_ends(self.follower.finish(), presumes=not is_tap)
 
     def _obey(self, told: Action) -> None:
         match told.action:
@@ -192,10 +193,10 @@ class Playback:
                 ended.follower.seat(player, degrees)
                 ended.followed = ended.follower.rescore(ended.followed)
 
-    def _note_ends(self, rounds: Sequence[FollowedRound], may_be_saved: bool = True) -> None:
+    def _note_ends(self, rounds: Sequence[FollowedRound], may_be_saved: bool = True, presumes: bool = True) -> None:
         for followed in rounds:
             self.rounds += 1
-            if caller := self.presumed_caller(followed):
+            if presumes and (caller := self.presumed_caller(followed)):
                 self.typed_left[caller] = 0
             facts = (self.follower, self._followed_as, self.plane, self.typed_left)
             verdicts = (may_be_saved and self.setting.is_live, self._lost_to_restart)

@@ -76,7 +76,7 @@ class Scene(BaseModel):
     seat: SeatQuestion | None = None
     seated: bool = Field(default=False, description="Whether the players have told it a seat.")
     saved: str | None = Field(default=None, description="The last round that it saved by itself.")
-    resumable: str | None = Field(default=None, description="The draft of a round whose end can be taken back.")
+    resumable: str | None = Field(default=None, description="The round or draft whose end can be taken back.")
     recording: RecordingProgress | None = None
     hands: bool = False
     taken: dict[str, int] = Field(default={}, description="The cards that Read has put into the round, by kind.")

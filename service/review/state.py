@@ -8,13 +8,17 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, NonNegativeInt, StringConstraints, model_validator
 
 from blitzcam.game.cards import TOP_NUMBER, Colour, Side
 from blitzcam.game.doubts import Code
+from blitzcam.game.estimates import Estimate
+from blitzcam.game.estimates import Part as ScorePart
 
 MOST_PHOTOS = 12
 MOST_AREAS = 100
+MOST_CARDS = 999
+"""Room for any miscount, which the rules then refuse in clearer words."""
 FARTHEST_PX = 100_000
 HARD_TO_READ = "hard-to-read"
 """The code of the question whether all of a deck's cards are marked."""
@@ -25,12 +29,22 @@ ShownKind = Literal[Kind, "watched"]
 Source = Literal["photo", "live", "count", "watch"]
 Id = Annotated[str, StringConstraints(pattern=r"^[0-9a-z-]{1,60}$")]
 Text = Annotated[str, StringConstraints(max_length=1000)]
-Count = Annotated[int, Field(ge=0, le=999)]
+Count = Annotated[int, Field(ge=0, le=MOST_CARDS)]
 Points = Annotated[int, Field(ge=-999, le=999)]
 Chance = Annotated[float, Field(ge=0, le=1)]
 Pixel = Annotated[int, Field(ge=-FARTHEST_PX, le=FARTHEST_PX)]
 Point = tuple[Pixel, Pixel]
 Outline = tuple[Point, Point, Point, Point]
+
+
+def _bounded(estimate: Estimate) -> Estimate:
+    numbers = estimate.cards or 0, estimate.least, estimate.most, *estimate.likely
+    if len(estimate.likely) > 2 or not all(0 <= number <= MOST_CARDS for number in numbers):
+        raise ValueError(f"an estimate has two likely answers at most, and its numbers are 0 to {MOST_CARDS}")
+    return estimate
+
+
+BoundedEstimate = Annotated[Estimate, AfterValidator(_bounded)]
 
 
 def owners_by_deck(seats: Mapping[str, str | None]) -> dict[str | None, str]:
@@ -55,10 +69,8 @@ class Photo(Part):
     """The recording of a followed round."""
     span_s: tuple[float, float] | None = None
     """The round's part of that film."""
-    notes: tuple[Id, ...] = ()
-    """The codes of that round's warnings which ask nothing, but kept it from being saved unseen."""
-    ranges: dict[Id, dict[Literal["centre", "blitz_left"], tuple[Count, Count]]] = {}
-    """By player: the least and the most that each of its unsure numbers may be."""
+    estimates: dict[Id, dict[ScorePart, BoundedEstimate]] = {}
+    """By player, as that round ended. Once it is saved, its scores have them as they now stand."""
     repeats: dict[Id, tuple[Id, ...]] = {}
     """Of the cards that it shares with earlier photos: for a mark or a question, the marks that count in its place."""
 

@@ -1,6 +1,6 @@
 """Games as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import Annotated, Literal
 
@@ -8,6 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, StrictBool, StrictInt
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.decks import resolve_decks
+from blitzcam.game.estimates import PARTS, Part, Range, range_of
+from blitzcam.game.estimates import Status as EstimateStatus
 from blitzcam.game.games import PRESETS
 from blitzcam.game.rules import PRINTED_RULES, Rules
 from blitzcam.service.storage.database import new_id
@@ -80,6 +82,7 @@ class PlayerOut(BaseModel):
     deck: str | None
     status: Status
     total: int = Field(description="With the head start.")
+    total_range: Range | None = Field(description="The least and the most, while a number of theirs is provisional.")
     head_start: int
     blitz_pile: int
     next_blitz_pile: int = Field(description="What the next round deals them, with any cards for rounds won.")
@@ -91,6 +94,13 @@ class TeamOut(BaseModel):
     name: str
     players: list[str]
     total: int
+    total_range: Range | None
+
+
+class RangesOut(BaseModel):
+    centre: Range
+    blitz_left: Range
+    points: Range
 
 
 class ScoreOut(BaseModel):
@@ -101,6 +111,8 @@ class ScoreOut(BaseModel):
     points: int
     points_only: bool = Field(description="Whether only the points were typed, so that the two counts mean nothing.")
     blitz_pile: int | None = Field(description="The cards dealt. Null in a round that an earlier release stored.")
+    provisional: bool = Field(description="Whether a camera gave one of the counts, and it isn't sure or settled.")
+    ranges: RangesOut | None = Field(description="The least and the most of each number, while it is provisional.")
 
 
 class RoundOut(BaseModel):
@@ -124,11 +136,29 @@ class GameOut(BaseModel):
     teams: list[TeamOut] = Field(description="Empty without teams. Otherwise a player on none is a team of one.")
     rounds: list[RoundOut]
     winner: str | None = Field(description="A player's name, or a team's.")
+    undecided: bool = Field(
+        description="Whether the totals end the game or tie it, but provisional ones could change that."
+    )
 
 
 class EarlierWin(BaseModel):
     round: int
     winner: str
+
+
+class ProvisionalOut(BaseModel):
+    """One number that nobody has settled."""
+
+    round: str
+    number: int = Field(description="The round's.")
+    player: str = Field(description="Their id.")
+    part: Part
+    cards: int = Field(description="As the sheet has it.")
+    least: int
+    most: int
+    likely: tuple[int, ...]
+    status: EstimateStatus
+    decides: bool = Field(description="Whether it could change who wins an undecided game.")
 
 
 class SheetOut(GameOut):
@@ -138,6 +168,7 @@ class SheetOut(GameOut):
     removed: list[RoundOut] = Field(description="Each with the number that it had.")
     tied: bool = Field(description="Whether only a tie at the top keeps it from ending.")
     earlier_win: EarlierWin | None = Field(description="Where a correction has ended it before its last round.")
+    provisional: list[ProvisionalOut] = Field(description="The latest round's first.")
 
 
 def full_deck_names(players: Sequence[NewPlayer], known: Sequence[str]) -> list[str | None]:
@@ -163,12 +194,35 @@ def sheet_out(saved: SavedGame) -> SheetOut:
         removed=[_round_out(each.number, each.round) for each in saved.removed],
         tied=saved.game.is_tied,
         earlier_win=EarlierWin(round=earlier[0], winner=earlier[1].name) if earlier else None,
+        provisional=list(_provisional(saved)),
     )
+
+
+def _provisional(saved: SavedGame) -> Iterator[ProvisionalOut]:
+    contending = {saved.members[seat].id for team in saved.game.contenders for seat in team.seats}
+    for number, played in reversed(list(enumerate(saved.rounds, 1))):
+        for player, part in played.provisional:
+            score, estimate = played.scores[player], played.estimates[player][part]
+            least, most = played.points_range(player)
+            yield ProvisionalOut(
+                **vars(estimate) | {"cards": getattr(score, part)},
+                round=played.id,
+                number=number,
+                player=player,
+                part=part,
+                decides=player in contending and least < most,
+            )
 
 
 def _game_out(saved: SavedGame, rounds: list[RoundOut]) -> GameOut:
     game = saved.game
     teams = game.teams if any(member.team for member in saved.members) else ()
+    doubted = {player for number in game.ranges for player, _ in saved.rounds[number - 1].provisional}
+
+    def total_range(*seats: int) -> Range | None:
+        least, most = map(sum, zip(*(game.total_ranges[seat] for seat in seats), strict=True))
+        return (least, most) if any(saved.members[seat].id in doubted for seat in seats) else None
+
     return GameOut(
         id=saved.id,
         started_at=saved.started_at,
@@ -178,17 +232,26 @@ def _game_out(saved: SavedGame, rounds: list[RoundOut]) -> GameOut:
         sample=saved.sample,
         revision=saved.revision,
         players=[
-            PlayerOut(**vars(member), total=total, next_blitz_pile=player.blitz_pile)
-            for member, player, total in zip(saved.members, game.players, game.totals, strict=True)
+            PlayerOut(
+                **vars(member),
+                total=game.totals[seat],
+                total_range=total_range(seat),
+                next_blitz_pile=game.players[seat].blitz_pile,
+            )
+            for seat, member in enumerate(saved.members)
         ],
         teams=[
             TeamOut(
-                name=team.name, players=[game.players[seat].name for seat in team.seats], total=team.total(game.totals)
+                name=team.name,
+                players=[game.players[seat].name for seat in team.seats],
+                total=team.total(game.totals),
+                total_range=total_range(*team.seats),
             )
             for team in teams
         ],
         rounds=rounds,
         winner=winner.name if (winner := game.winner) else None,
+        undecided=bool(game.contenders),
     )
 
 
@@ -199,12 +262,21 @@ def _round_json(number: int, saved: SavedRound) -> str:
 
 @lru_cache(CACHED_ROUNDS)
 def _round_out(number: int, saved: SavedRound) -> RoundOut:
+    ranges = {
+        player: RangesOut(
+            **{part: range_of(saved.scores[player], part, saved.estimates[player]) for part in PARTS},
+            points=saved.points_range(player),
+        )
+        for player, _ in saved.provisional
+    }
     scores = [
         ScoreOut(
             **vars(score),
             points=score.points,
             points_only=score.typed_points is not None,
             blitz_pile=saved.blitz_piles[player],
+            provisional=player in ranges,
+            ranges=ranges.get(player),
         )
         for player, score in saved.scores.items()
     ]

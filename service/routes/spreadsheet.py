@@ -7,9 +7,13 @@ from dataclasses import dataclass
 
 from fastapi import Response
 
+from blitzcam.game.estimates import Range
 from blitzcam.service.storage.saved import SavedGame
 
-COLUMNS = ("round", "player", "deck", "centre", "blitz_left", "points", "total", "team", "head_start")
+COLUMNS = (
+    *("round", "player", "deck", "centre", "blitz_left", "points", "total", "team", "head_start"),
+    *("provisional", "least_points", "most_points", "least_total", "most_total"),
+)
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")
 
@@ -33,13 +37,23 @@ def sheet_csv(game: SavedGame, locale: Locale | None = None) -> bytes:
     writer.writerow(map(_as_text, locale.headings if locale else COLUMNS))
     totals = {member.id: member.head_start for member in game.members}
     own_rules = {member.id: (_as_text(member.team or ""), member.head_start) for member in game.members}
+    margins: dict[str, Range] = {}
+    """How far each total may be out, down and up, from the first provisional number on."""
     for number, saved in enumerate(game.rounds, 1):
+        doubted = {player for player, _ in saved.provisional}
         for player, score in saved.scores.items():
             totals[player] += score.points
             deck = score.deck or ""
             names = _as_text(score.name), _as_text(locale.deck_names.get(deck, deck) if locale else deck)
             counts = (score.centre, score.blitz_left) if score.typed_points is None else ("", "")
-            writer.writerow((number, *names, *counts, score.points, totals[player], *own_rules[player]))
+            ranges: list[int | str] = ["", "", "", ""]
+            if player in doubted:
+                (down, up), (least, most) = margins.get(player, (0, 0)), saved.points_range(player)
+                margins[player], ranges[:2] = (down + least - score.points, up + most - score.points), (least, most)
+            if player in margins:
+                ranges[2:] = (totals[player] + margin for margin in margins[player])
+            numbers = *counts, score.points, totals[player]
+            writer.writerow((number, *names, *numbers, *own_rules[player], int(player in doubted), *ranges))
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -6,11 +6,13 @@ from enum import IntEnum
 from sqlite3 import Connection, Row
 
 from blitzcam.game.errors import RulesError
+from blitzcam.game.estimates import Estimates
 from blitzcam.game.players import check_players
 from blitzcam.game.rounds import check_score
 from blitzcam.game.rules import LARGEST_BLITZ_PILE_CARDS
-from blitzcam.game.scoresheet import score_round
+from blitzcam.game.scoresheet import Scoresheet, score_round
 from blitzcam.service.errors import RefusalError
+from blitzcam.service.review.estimates import after_review, first_estimates
 from blitzcam.service.review.evidence import evidence_of
 from blitzcam.service.review.state import Question, Review, owners_by_deck
 from blitzcam.service.storage import store
@@ -41,13 +43,13 @@ class Draft:
 def open_draft(db: Connection, game: SavedGame, round_id: str | None) -> Draft:
     if round_id:
         store.find_round(game, round_id)
-    if draft := _draft_of_round(db, game.id, round_id):
+    if draft := draft_of_round(db, game.id, round_id):
         return draft
     return new_draft(db, game, round_id)
 
 
 def new_draft(db: Connection, game: SavedGame, round_id: str | None = None) -> Draft:
-    draft = Draft(new_id(), game.id, round_id, 1, _first_review(db, game, round_id))
+    draft = Draft(new_id(), game.id, round_id, 1, first_review(db, game, round_id))
     row = (draft.id, game.id, round_id, draft.revision, Touched.NEVER, draft.review.model_dump_json())
     db.execute("INSERT INTO drafts VALUES (?, ?, ?, ?, ?, ?)", row)
     return draft
@@ -75,12 +77,12 @@ def load_draft(db: Connection, game: str, draft_id: str, revision: int | None = 
 
 def change_draft(db: Connection, draft: Draft, review: Review) -> Draft:
     first = (
-        _first_review(db, store.load_game(db, draft.game), draft.round) if draft.round else Review(seats=review.seats)
+        first_review(db, store.load_game(db, draft.game), draft.round) if draft.round else Review(seats=review.seats)
     )
     touched = Touched.UNDONE if review == first else Touched.UNSAVED
     if db.execute("UPDATE drafts SET touched = ?1 WHERE id = ?2 AND touched != ?1", (touched, draft.id)).rowcount:
         store.touch(db, draft.game)
-    return _write(db, draft, review)
+    return rewrite(db, draft, review)
 
 
 def change_seats(db: Connection, draft: Draft, seats: dict[str, str | None]) -> Draft:
@@ -92,21 +94,16 @@ def change_seats(db: Connection, draft: Draft, seats: dict[str, str | None]) -> 
     return change_draft(db, draft, _reseated(draft.review, seats))
 
 
-def save_draft(db: Connection, draft: Draft, accepted: Collection[str] = ()) -> list[str]:
+def save_draft(
+    db: Connection, draft: Draft, accepted: Collection[str] = (), estimates: Estimates | None = None
+) -> list[str]:
     """Put the round on the sheet, or else return the codes of its doubts, of which some weren't `accepted`.
 
+    `estimates` replace those of the saved round that it corrects.
     Raises RulesError if a number is missing or impossible.
     """
     game = store.load_game(db, draft.game)
-    dealt: dict[str, int | None] = {member.id: member.blitz_pile for member in game.as_dealt}
-    if draft.round:
-        dealt |= store.find_round(game, draft.round).blitz_piles
-    players = {
-        member.id: replace(member.player, blitz_pile=dealt[member.id] or LARGEST_BLITZ_PILE_CARDS)
-        for member in game.members
-        if member.id in draft.review.seats
-    }
-    sheet = score_round(evidence_of(draft.review, players, game.rules))
+    sheet = scoresheet_of(game, draft)
     for row in sheet.rows:
         if row.points is None:
             missing = "cards in the centre aren't counted" if row.centre is None else "Blitz cards left aren't entered"
@@ -115,15 +112,30 @@ def save_draft(db: Connection, draft: Draft, accepted: Collection[str] = ()) -> 
     doubts = list(dict.fromkeys(doubt.code for doubt in sheet.warnings if doubt.needs_review))
     if not set(doubts) <= set(accepted):
         return doubts
-    scores = [row.score for row in sheet.rows]
-    if draft.round:
-        store.change_round(db, game.id, draft.round, dict(zip(players, scores, strict=True)), dealt, draft.review)
+    seated = [member.id for member in game.members if member.id in draft.review.seats]
+    scores = dict(zip(seated, (row.score for row in sheet.rows), strict=True))
+    if round_id := draft.round:
+        estimates = estimates or store.find_round(game, round_id).estimates
+        estimates = after_review(estimates, scores, draft.review, first_review(db, game, round_id))
+        store.change_round(db, game.id, round_id, scores, _dealt(game, round_id), draft.review, estimates)
         resume_if_unfinished(db, game.id)
-    round_id = draft.round or store.add_round(db, game, scores, draft.review)
+    else:
+        estimates = after_review(first_estimates(draft.review), scores, draft.review, None)
+        round_id = store.add_round(db, game, list(scores.values()), draft.review, estimates)
     store.add_receipt(db, game.id, f"draft:{draft.id}", str(draft.revision))
     store.add_receipt(db, game.id, f"round-of:{draft.id}", round_id)
     close_draft(db, draft)
     return []
+
+
+def scoresheet_of(game: SavedGame, draft: Draft) -> Scoresheet:
+    dealt = _dealt(game, draft.round)
+    players = {
+        member.id: replace(member.player, blitz_pile=dealt[member.id] or LARGEST_BLITZ_PILE_CARDS)
+        for member in game.members
+        if member.id in draft.review.seats
+    }
+    return score_round(evidence_of(draft.review, players, game.rules))
 
 
 def was_saved(db: Connection, game: str, draft_id: str, revision: int) -> bool:
@@ -139,7 +151,7 @@ def reseat(db: Connection, game: SavedGame) -> None:
     """Make the coming rounds' drafts follow a change of players."""
     for draft in coming_drafts(db, game.id):
         if draft.review.seats != _seats(game):
-            _write(db, draft, _reseated(draft.review, _seats(game)))
+            rewrite(db, draft, _reseated(draft.review, _seats(game)))
 
 
 def close_draft(db: Connection, draft: Draft) -> None:
@@ -167,6 +179,11 @@ def photo_jpeg(db: Connection, game: str, photo_id: str) -> bytes:
     return bytes(row[0])
 
 
+def _dealt(game: SavedGame, round_id: str | None) -> dict[str, int | None]:
+    dealt: dict[str, int | None] = {member.id: member.blitz_pile for member in game.as_dealt}
+    return {**dealt, **store.find_round(game, round_id).blitz_piles} if round_id else dealt
+
+
 def _seats(game: SavedGame) -> dict[str, str | None]:
     return {member.id: member.deck for member in game.playing}
 
@@ -188,7 +205,7 @@ def _reseated(review: Review, seats: dict[str, str | None]) -> Review:
     return review.changed(seats=seats, marks=marks, questions=review.questions | orphans)
 
 
-def _first_review(db: Connection, game: SavedGame, round_id: str | None) -> Review:
+def first_review(db: Connection, game: SavedGame, round_id: str | None) -> Review:
     if round_id is None:
         return Review(seats=_seats(game))
     scores = store.find_round(game, round_id).scores
@@ -201,19 +218,20 @@ def _first_review(db: Connection, game: SavedGame, round_id: str | None) -> Revi
     )
 
 
-def _write(db: Connection, draft: Draft, review: Review) -> Draft:
+def rewrite(db: Connection, draft: Draft, review: Review) -> Draft:
+    """For a change that isn't the players' own to this draft, and so leaves it as touched as it was."""
     db.execute(
         "UPDATE drafts SET revision = revision + 1, review = ? WHERE id = ?", (review.model_dump_json(), draft.id)
     )
     return replace(draft, revision=draft.revision + 1, review=review)
 
 
-def _draft_of_round(db: Connection, game: str, round_id: str | None) -> Draft | None:
+def draft_of_round(db: Connection, game: str, round_id: str | None) -> Draft | None:
     row = db.execute("SELECT * FROM drafts WHERE game = ? AND round IS ? ORDER BY rowid", (game, round_id)).fetchone()
     return _draft(db, row) if row else None
 
 
 def _draft(db: Connection, row: Row) -> Draft:
     """A damaged one starts again, or its game could take no more rounds."""
-    review = store.stored_review(row["review"]) or _first_review(db, store.load_game(db, row["game"]), row["round"])
+    review = store.stored_review(row["review"]) or first_review(db, store.load_game(db, row["game"]), row["round"])
     return Draft(row["id"], row["game"], row["round"], row["revision"], review)

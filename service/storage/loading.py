@@ -1,5 +1,6 @@
 """From the database's rows to a `SavedGame`. SQLite notices damage to its structure, but not to the values in it."""
 
+import json
 import logging
 from dataclasses import replace
 from functools import lru_cache
@@ -11,6 +12,7 @@ from blitzcam.game.errors import RulesError
 from blitzcam.game.rounds import check_score
 from blitzcam.game.rules import LARGEST_BLITZ_PILE_CARDS, Rules
 from blitzcam.service.errors import RefusalError
+from blitzcam.service.review.state import MOST_CARDS
 from blitzcam.service.storage.saved import Member, RemovedRound, SavedGame, SavedRound
 
 log = logging.getLogger(__name__)
@@ -28,7 +30,7 @@ def read_game(db: Connection, row: Row) -> SavedGame:
         saved = _without_rounds(db, row)
         saved = replace(saved, rounds=_rounds(db, saved), removed=_removed_rounds(db, saved))
         _ = saved.game
-    except (ValueError, TypeError, RulesError) as error:
+    except (ValueError, TypeError, RecursionError, RulesError) as error:
         log.warning("The stored game %r is damaged, and is left out.", row["id"])
         raise RefusalError(503, "damaged", "This game is damaged on disk, and can't be read.") from error
     return saved
@@ -95,7 +97,13 @@ def _round(db: Connection, game: SavedGame, row: Row) -> SavedRound:
     }
     paces = {player: score for player, score in scores.items() if score["longest_run"]}
     dealt = {player: score["blitz_pile"] for player, score in scores.items()}
-    saved = _ROUND.validate_python(dict(row) | {"scores": scores, "paces": paces, "blitz_piles": dealt, "points": ()})
+    estimates = {player: json.loads(text) for player in scores if (text := stored[player]["estimates"])}
+    parts = {"scores": scores, "paces": paces, "blitz_piles": dealt, "estimates": estimates, "points": ()}
+    saved = _ROUND.validate_python(dict(row) | parts)
+    for player, part in saved.provisional:
+        estimate = saved.estimates[player][part]
+        if not 0 <= estimate.least <= getattr(saved.scores[player], part) <= estimate.most <= MOST_CARDS:
+            raise ValueError("A provisional number is outside its range.")
     for score in saved.scores.values():
         # The rules and the size of a Blitz Pile may have been changed since.
         check_score(replace(score, typed_points=None) if score.typed_points else score, LARGEST_BLITZ_PILE_CARDS)

@@ -8,6 +8,7 @@ from typing import Literal
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.errors import RulesError
+from blitzcam.game.estimates import Estimates, Part, Range, points_range
 from blitzcam.game.games import Game
 from blitzcam.game.pace import Pace
 from blitzcam.game.players import FEWEST_PLAYERS, Player
@@ -49,6 +50,16 @@ class SavedRound:
     """By member id, if the camera followed it."""
     blitz_piles: Mapping[str, int | None] = field(hash=False)
     """By member id, the cards that each was dealt. None in a round that an earlier release stored."""
+    estimates: Estimates = field(hash=False)
+    """By member id, if a camera gave the numbers."""
+
+    @cached_property
+    def provisional(self) -> list[tuple[str, Part]]:
+        """Each such number's member id and part."""
+        return [(key, part) for key, own in self.estimates.items() for part in own if own[part].is_provisional]
+
+    def points_range(self, player: str) -> Range:
+        return points_range(self.scores[player], self.estimates.get(player, {})) if player in self.scores else (0, 0)
 
 
 @dataclass(frozen=True)
@@ -95,6 +106,11 @@ class SavedGame:
             tuple([saved.points for saved in self.rounds]),
             self.rules,
             {seat: self._last_round(member) for seat, member in enumerate(self.members) if member.status == "left"},
+            {
+                number: tuple(saved.points_range(member.id) for member in self.members)
+                for number, saved in enumerate(self.rounds, 1)
+                if saved.provisional
+            },
         )
 
     @property

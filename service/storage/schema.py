@@ -103,13 +103,14 @@ MIGRATIONS: tuple[str, ...] = (
     CREATE INDEX round_photos_by_round ON round_photos (round);
     CREATE INDEX drafts_by_game ON drafts (game)
     """,
-    # The game that is on now, the Blitz Pile that each round was dealt, and the house rules for children.
+    # The game that is on now, the Blitz Pile that each round was dealt, house rules for children, provisional numbers.
     """
     DROP TABLE seats;
     ALTER TABLE games ADD COLUMN last_played INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE games ADD COLUMN winner_extra INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE players ADD COLUMN never_negative INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE scores ADD COLUMN blitz_pile INTEGER;
+    ALTER TABLE scores ADD COLUMN estimates TEXT;
     CREATE INDEX games_by_last_played ON games (last_played)
     """,
 )

@@ -1,5 +1,6 @@
 """Games, players and rounds in the database. Each function is a step of its caller's transaction."""
 
+import json
 import logging
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -7,6 +8,7 @@ from dataclasses import asdict, replace
 from sqlite3 import Connection
 
 from blitzcam.game.errors import RulesError
+from blitzcam.game.estimates import Estimates
 from blitzcam.game.names import check_new_names
 from blitzcam.game.pace import paces
 from blitzcam.game.players import FEWEST_PLAYERS
@@ -89,12 +91,19 @@ def change_setup(db: Connection, game: SavedGame, members: Sequence[Member], tar
     note_change(db, game.id, game.id)
 
 
-def add_round(db: Connection, game: SavedGame, scores: Sequence[PlayerScore], review: Review | None = None) -> str:
+def add_round(
+    db: Connection,
+    game: SavedGame,
+    scores: Sequence[PlayerScore],
+    review: Review | None = None,
+    estimates: Estimates | None = None,
+) -> str:
     """Returns its id. After an undo it gets the removed round's position, by which `removal` pairs the two."""
     seated, round_id = game.next_round(scores), new_id()
     last = db.execute("SELECT max(position) FROM rounds WHERE game = ? AND removed_at IS NULL", (game.id,)).fetchone()
     insert(db, "rounds", id=round_id, game=game.id, position=(last[0] or 0) + 1, saved_at=now(), revision=0)
-    change_round(db, game.id, round_id, seated, {member.id: member.blitz_pile for member in game.playing}, review)
+    dealt = {member.id: member.blitz_pile for member in game.playing}
+    change_round(db, game.id, round_id, seated, dealt, review, estimates)
     make_current(db, game.id)
     return round_id
 
@@ -106,8 +115,9 @@ def change_round(
     scores: Mapping[str, PlayerScore],
     blitz_piles: Mapping[str, int | None],
     review: Review | None,
+    estimates: Estimates | None = None,
 ) -> None:
-    """`scores` and `blitz_piles` are by member id, and replace all that the round had."""
+    """`scores`, `blitz_piles` and `estimates` are by member id, and replace all that the round had."""
     if len(scores) < FEWEST_PLAYERS:
         raise RulesError(f"A round has at least {FEWEST_PLAYERS} players.")
     db.execute(
@@ -120,6 +130,7 @@ def change_round(
     for player, score in scores.items():
         counts = {"centre": score.centre, "blitz_left": score.blitz_left, "typed_points": score.typed_points}
         pace = asdict(timed[player]) if player in timed else {}
+        own = (estimates or {}).get(player)
         insert(
             db,
             "scores",
@@ -127,6 +138,7 @@ def change_round(
             player=player,
             deck=score.deck,
             blitz_pile=blitz_piles[player],
+            estimates=json.dumps(own, default=asdict) if own else None,
             **counts,
             **pace,
         )

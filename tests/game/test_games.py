@@ -6,6 +6,7 @@ from blitzcam.game.errors import RulesError
 from blitzcam.game.games import Game
 from blitzcam.game.players import Player, player_called
 from blitzcam.game.rounds import PlayerScore
+from blitzcam.game.rules import Rules
 
 PLAYERS = (Player("Anna", "green-pump"), Player("Ben", "blue-pump"), Player("Cor"))
 
@@ -88,3 +89,27 @@ def test_a_player_is_found_by_name_or_by_deck():
     assert [player_called(typed, PLAYERS).name for typed in ("cor", "blue", "GREEN-PUMP")] == ["Cor", "Ben", "Anna"]
     with pytest.raises(RulesError, match="Anna or Ben"):
         player_called("pump", PLAYERS)
+
+
+@pytest.mark.parametrize(
+    ("ranges", "winner", "contenders"),
+    [
+        ([(80, 80), (70, 70), (10, 30)], "Anna", []),
+        ([(75, 82), (70, 74), (20, 20)], "Anna", []),
+        ([(74, 80), (68, 74), (20, 20)], None, ["Anna"]),
+        ([(80, 80), (70, 80), (10, 30)], None, ["Ben"]),
+        ([(78, 82), (70, 78), (20, 77)], None, ["Anna", "Ben"]),
+    ],
+)
+def test_a_game_is_won_only_when_no_provisional_number_could_change_that(ranges, winner, contenders):
+    game = Game(PLAYERS, rounds=((80, 70, 20),), ranges={1: tuple(ranges)})
+    assert (game.winner and game.winner.name, [team.name for team in game.contenders]) == (winner, contenders)
+    played_on = replace(game, rounds=(*game.rounds, (0, 0, 0)))
+    assert bool(played_on.earlier_win()) == bool(winner)
+
+
+def test_a_fixed_number_of_rounds_and_teams_are_held_up_alike():
+    players = tuple(replace(player, team=team) for player, team in zip(PLAYERS, "XYY", strict=True))
+    game = Game(players, rounds=((10, 4, 4),), rules=Rules(rounds=1), ranges={1: ((10, 10), (3, 5), (4, 4))})
+    assert game.winner.name == "X"
+    assert [team.name for team in replace(game, ranges={1: ((10, 10), (3, 5), (3, 5))}).contenders] == ["Y"]

@@ -1,5 +1,6 @@
 // The service's answers, as the type checker sees them. Nothing imports this at run time.
 
+/** @typedef {[least: number, most: number]} Range */
 /** @typedef {"playing" | "sitting-out" | "left"} Status */
 /** @typedef {{blitz_bonus: number, left_penalty: number, rounds: number | null, winner_extra: boolean}} Rules */
 
@@ -10,6 +11,7 @@
  * @property {string | null} deck
  * @property {Status} status
  * @property {number} total With the head start.
+ * @property {Range | null} total_range While a number of theirs is provisional.
  * @property {number} head_start
  * @property {number} blitz_pile
  * @property {number} next_blitz_pile With any cards for rounds won.
@@ -26,6 +28,22 @@
  * @property {number} points Under the game's rules.
  * @property {boolean} points_only Whether the points were typed directly, so that the two counts mean nothing.
  * @property {number | null} blitz_pile As it was dealt. Null in a round that an earlier release stored.
+ * @property {boolean} provisional
+ * @property {{centre: Range, blitz_left: Range, points: Range} | null} ranges While it is provisional.
+ */
+
+/**
+ * @typedef {object} Provisional One number that nobody has settled.
+ * @property {string} round
+ * @property {number} number The round's.
+ * @property {string} player Their id.
+ * @property {"centre" | "blitz_left"} part
+ * @property {number} cards As the sheet has it.
+ * @property {number} least
+ * @property {number} most
+ * @property {number[]} likely The two answers that the doubt is between, if it is between two.
+ * @property {"unasked" | "asked" | "too-late"} status
+ * @property {boolean} decides Whether it could change who wins an undecided game.
  */
 
 /**
@@ -38,7 +56,7 @@
  * @property {Score[]} scores
  */
 
-/** @typedef {{name: string, players: string[], total: number}} Team */
+/** @typedef {{name: string, players: string[], total: number, total_range: Range | null}} Team */
 
 /**
  * @typedef {object} Game
@@ -53,6 +71,8 @@
  * @property {Team[]} teams Empty without teams.
  * @property {Round[]} rounds
  * @property {string | null} winner A player's name, or a team's.
+ * @property {boolean} undecided Whether the totals end the game or tie it, but provisional ones could change that.
+ * @property {Provisional[]} provisional The latest round's first.
  * @property {(string | null)[]} unsaved Rounds with changes that aren't saved; null is the next round.
  * @property {Round[]} removed Each with the number that it had.
  * @property {boolean} tied Whether only a tie at the top keeps it from ending.

@@ -111,6 +111,7 @@ class ScoreRow(Row):
     cards_per_minute: float | None
     longest_run: Number | None
     blitz_pile: Number | None = None
+    estimates: Text | None = None
 
 
 class DraftRow(Row):

@@ -1,3 +1,3 @@
-from .scripted import camera, ids, recording, script, sheet, upload
+from .scripted import camera, ids, last_review, marks, recording, script, sheet, tell, upload
 
-__all__ = ["camera", "ids", "recording", "script", "sheet", "upload"]
+__all__ = ["camera", "ids", "last_review", "marks", "recording", "script", "sheet", "tell", "upload"]

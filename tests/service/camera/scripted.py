@@ -307,6 +307,35 @@ def sheet(client, game):
     return read
 
 
+@pytest.fixture
+def marks(client, game):
+    """The provisional numbers, the latest round's first."""
+
+    def read():
+        names = {player["id"]: player["name"] for player in game["players"]}
+        numbers = client.get(f"/internal/games/{game['id']}").json()["provisional"]
+        return [(names[each["player"]], each["part"], each["least"], each["most"], each["status"]) for each in numbers]
+
+    return read
+
+
+@pytest.fixture
+def tell(client, game):
+    def told(name, part, answer, round=-1):
+        now = client.get(path := f"/internal/games/{game['id']}").json()
+        player = next(player["id"] for player in now["players"] if player["name"] == name)
+        given = {"round": now["rounds"][round]["id"], "player": player, "part": part, "answer": answer}
+        return client.post(f"{path}/answers", json={"answers": [given]})
+
+    return told
+
+
+@pytest.fixture
+def last_review(client, game, review_of):
+    """Of the last round on the sheet."""
+    return lambda of=game: review_of(of, client.get(f"/api/games/{of['id']}").json()["rounds"][-1]["id"])
+
+
 def kinds(reviewing):
     return sorted(photo["kind"] for photo in reviewing.review["photos"].values())
 

@@ -1,10 +1,10 @@
-"""Which followed rounds are saved by themselves, and what the others ask."""
+"""Which followed rounds go up by themselves, and with what marks."""
 
 import pytest
 
 from blitzcam import Doubt
 from blitzcam.service.camera import delivery, session
-from blitzcam.video.results import Question
+from blitzcam.video.results import Question, Ranges
 
 from .scripted import WHO_SITS_LEFT, Camera, ScriptedFollower, asked, jpeg, kinds, refusal, shut_down
 
@@ -31,67 +31,85 @@ def test_a_sure_round_is_saved_by_itself_and_can_be_undone(client, game, camera,
     assert sheet() == ([], 0)
 
 
-def test_a_doubtful_round_asks_while_the_next_is_followed(game, ids, camera, script, sheet, review_of):
+def test_a_doubtful_card_holds_up_neither_its_round_nor_the_next(
+    game, ids, camera, script, sheet, marks, client, review_of
+):
     follow = camera("follow")
-    script.ends(blue="BaB", left=(3, 0))
+    script.ends(blue="BaB", left=(3, 0), questions=[Question("owner", ("A", "B"))])
     script.ends(**SURE)
     script.shows("play", green="B")
-    assert follow.send(*[jpeg()] * 3)["cards"] == 1
-    question = follow.filmed["question"]
-    assert (question["card"], question["rounds"], sheet()) == ({"colour": "blue", "number": 2}, 2, ([], 2))
-    assert question["moment"]["at"] == pytest.approx([0.375, 0.5], abs=0.01)
-    answer(review_of(game), ids[1])
-    assert follow.filmed["question"] is None
-    assert sheet() == ([[(0, 3), (3, 0)], SURE_SCORES], 0)
+    assert (follow.send(*[jpeg()] * 3)["cards"], follow.filmed["question"]) == (1, None)
+    assert sheet() == ([[(1, 3), (2, 0)], SURE_SCORES], 0)
+    now = client.get(f"/internal/games/{game['id']}").json()
+    assert [(each["status"], each["likely"]) for each in now["provisional"]] == [("asked", [0, 1]), ("asked", [2, 3])]
+    # The play is still their only witness.
+    answer(review_of(game, now["rounds"][0]["id"]), ids[1])
+    assert (sheet(), len(marks())) == (([[(0, 3), (3, 0)], SURE_SCORES], 0), 2)
 
 
-def test_a_doubtful_round_is_never_saved_unasked(client, game, camera, script, sheet, review_of):
+def test_a_round_that_was_stopped_waits_with_its_clip(client, camera, script, sheet):
     follow = camera("follow")
-    for facts, questions in [
-        ({"left": (0, None)}, []),
-        ({"left": (2, 4)}, []),
-        ({"backs": (2, 2)}, []),
-        ({"warnings": [Doubt("camera-moved", "")]}, ["camera-moved"]),
-        ({"warnings": [Doubt("a-code-of-the-future", "")]}, ["a-code-of-the-future"]),
-        ({"backs": (2, 1), "warnings": [Doubt("unsure-player", "")]}, ["unsure-player"]),
-        ({"warnings": [Doubt("unsure-player", "")]}, ["unsure-player"]),
-        ({"backs": (2, 1), "warnings": [Doubt("unknown-deck", "Leftover Blitz cards")]}, ["unknown-deck"]),
-        ({"warnings": [Doubt("unsure-deal", "")], "questions": [Question("centre", ("B",))]}, ["unsure-deal"]),
-        ({"backs": (2, 1), "questions": [Question("centre", ("B",))]}, ["unsure-deal"]),
-        ({"questions": [Question("pile", pile=0)]}, ["unsure-pile"]),
-        ({"questions": [Question("leftovers", ("B",), counts=(4, 5))]}, ["unsure-blitz"]),
+    script.shows("play", blue="BaB")
+    follow.send()
+    client.delete(follow.path)
+    question = follow.filmed["question"]
+    assert (question["card"], question["rounds"], sheet()) == ({"colour": "blue", "number": 2}, 1, ([], 1))
+    assert question["moment"]["at"] == pytest.approx([0.375, 0.5], abs=0.01)
+
+
+def test_a_doubtful_round_never_goes_up_as_sure(client, game, camera, script, marks, last_review):
+    follow = camera("follow")
+    centres, blitz_piles = ["Anna centre", "Ben centre"], ["Anna blitz_left", "Ben blitz_left"]
+    for facts, marked, questions in [
+        ({"left": (0, None)}, ["Ben blitz_left"], []),
+        ({"left": (2, 4)}, blitz_piles, []),
+        ({"backs": (2, 2)}, centres, []),
+        ({"warnings": [Doubt("one-witness", "")]}, sorted(centres + blitz_piles), []),
+        ({"warnings": [Doubt("one-witness", "")], "ranges": [Ranges((1, 3), None, None)]}, ["Anna centre"], []),
+        ({"warnings": [Doubt("camera-moved", "")]}, centres, ["camera-moved"]),
+        ({"warnings": [Doubt("a-code-of-the-future", "")]}, centres, ["a-code-of-the-future"]),
+        ({"backs": (2, 1), "warnings": [Doubt("unsure-player", "")]}, centres, ["unsure-player"]),
+        ({"warnings": [Doubt("unsure-player", "")]}, centres, ["unsure-player"]),
+        ({"backs": (2, 1), "warnings": [Doubt("unknown-deck", "Leftover Blitz cards")]}, centres, ["unknown-deck"]),
+        (
+            {"warnings": [Doubt("unsure-deal", "")], "questions": [Question("centre", ("B",))]},
+            ["Ben centre"],
+            ["unsure-deal"],
+        ),
+        ({"backs": (2, 1), "questions": [Question("centre", ("B",))]}, ["Ben centre"], ["unsure-deal"]),
+        ({"questions": [Question("pile", pile=0)]}, centres, ["unsure-pile"]),
+        ({"questions": [Question("leftovers", ("B",), counts=(4, 5))]}, ["Ben blitz_left"], ["unsure-blitz"]),
     ]:
         script.ends(**SURE | facts)
-        follow.send()
-        assert sheet() == ([], 1), facts
-        reviewing = review_of(game)
-        assert asked(reviewing) == questions
-        client.delete(reviewing.path, params={"revision": reviewing.draft["revision"]})
+        saved = follow.send()["saved"]
+        assert (sorted(" ".join(each[:2]) for each in marks()), asked(last_review())) == (marked, questions), facts
+        client.delete(f"/internal/games/{game['id']}/rounds/{saved}", params={"revision": 1}).raise_for_status()
 
 
-def test_a_round_that_ends_after_the_frames_stopped_is_asked_about(game, camera, script, review_of, monkeypatch):
+def test_a_round_that_ends_after_the_frames_stopped_is_provisional(camera, script, last_review, marks, monkeypatch):
     watch = camera("watch")
     script.shows("blitz", **SURE)
     watch.send()
     monkeypatch.setattr(session, "BLIND_AFTER_S", 0)
     watch.act("end")
-    assert asked(review_of(game)) == ["video-gap"]
+    assert (asked(last_review()), len(marks())) == (["video-gap"], 2)
 
 
-def test_a_seat_is_asked_for_once_and_settles_the_round(ids, camera, script, sheet):
+def test_a_seat_is_asked_for_once_and_settles_the_round(ids, camera, script, sheet, marks):
     follow = camera("follow")
     script.shows("play", red="A?A", questions=[WHO_SITS_LEFT])
     assert follow.send()["seat"] is None
     script.ends(red="A?A", left=(0, 4), questions=[WHO_SITS_LEFT])
-    assert (follow.send()["seat"]["players"], sheet()) == (ids, ([], 0))
+    assert (follow.send()["seat"]["players"], sheet(), len(marks())) == (ids, ([[(2, 0), (0, 4)]], 0), 2)
     follow.act("seat", player=ids[1], degrees=90)
+    assert marks() == []
     script.ends(red="??A", left=(0, 2), questions=[WHO_SITS_LEFT])
     assert (follow.send()["seat"], sheet()) == (None, ([SURE_SCORES, [(1, 0), (2, 2)]], 0))
     follow.act("unseat")
     script.ends(red="??A", left=(0, 2), questions=[WHO_SITS_LEFT])
     assert follow.send()["seat"]["degrees"] == 90
     follow.act("seat", degrees=90)
-    assert (follow.scene["seat"], len(sheet()[0]), sheet()[1]) == (None, 2, 1)
+    assert (follow.scene["seat"], len(sheet()[0]), len(marks())) == (None, 3, 2)
 
 
 def test_a_seat_is_asked_for_again_when_another_camera_takes_over(ids, camera, script):
@@ -127,9 +145,7 @@ def test_a_count_ends_when_the_last_leftovers_are_tapped_in(ids, camera, script,
 
 
 @pytest.mark.parametrize("was_shown", [True, False])
-def test_the_last_players_zero_ends_a_count_before_the_next_sorting(
-    game, ids, camera, script, sheet, review_of, was_shown
-):
+def test_the_last_players_zero_ends_a_count_before_the_next_sorting(ids, camera, script, sheet, marks, was_shown):
     count = camera("count")
     script.shows("sorting" if was_shown else "leftovers", backs=(7, 5))
     count.send()
@@ -138,9 +154,7 @@ def test_the_last_players_zero_ends_a_count_before_the_next_sorting(
         assert count.scene["left"] == {ids[0]: 0, ids[1]: 3}
         script.shows("leftovers", backs=(7, 5))
         count.send()
-    else:
-        assert sheet() == ([], 1)
-        review_of(game).save()
+    assert marks() == [("Anna", "blitz_left", 0, 10, "asked")] * (not was_shown)
     script.shows("sorting", backs=(19, 2))
     scene = count.send()
     assert (sheet(), scene["round"], scene["left"]) == (([[(7, 0), (5, 3)]], 0), 1, {})
@@ -166,36 +180,40 @@ def test_a_tap_that_comes_late_corrects_its_own_round(client, game, ids, camera,
     assert refusal(count.act("left", cards=1, **seen | {"round": 5})) == (409, "round-gone")
 
 
-@pytest.mark.parametrize("questions", [[], [WHO_SITS_LEFT]], ids=["in its review", "held for a seat"])
-def test_a_tap_that_comes_late_reaches_a_round_that_waits(game, ids, camera, script, review_of, questions):
+@pytest.mark.parametrize("questions", [[], [WHO_SITS_LEFT]], ids=["alone", "with a seat in question"])
+def test_a_tap_that_comes_late_settles_a_hidden_blitz_pile(ids, camera, script, sheet, marks, questions):
     follow = camera("follow")
     script.ends(red="A?A", left=(0, None), questions=questions)
     follow.send()
+    assert ("Ben", "blitz_left", 0, 10, "asked") in marks()
     follow.act("left", round=0, player=ids[1], cards=7)
-    follow.act("seat", degrees=90)
-    assert (review_of(game).review["blitz_left"], follow.scene["left"]) == ({ids[1]: 7}, {})
+    follow.act("seat", player=ids[1], degrees=90)
+    assert (sheet()[0][0][1][1], follow.scene["left"]) == (7, {})
+    assert "blitz_left" not in [each[1] for each in marks()]
 
 
 @pytest.mark.parametrize("is_saved", [False, True])
 @pytest.mark.parametrize("part", ["blitz_left", "points"])
 def test_a_late_tap_replaces_no_other_devices_number_unasked(
-    client, game, ids, camera, script, sheet, review_of, part, is_saved
+    client, game, ids, camera, script, sheet, last_review, part, is_saved
 ):
     follow = camera("follow")
     script.ends(red="ABA", left=(0, None))
     follow.send()
-    (reviewing := review_of(game)).type(part, Ben=5)
+    (reviewing := last_review()).type(part, Ben=5)
     if is_saved:
         reviewing.save().raise_for_status()
     before = sheet()[0]
     follow.act("left", round=0, player=ids[1], cards=7).raise_for_status()
-    (unsaved,) = client.get(f"/internal/games/{game['id']}").json()["unsaved"]
-    assert (sheet()[0], len(before), asked(review_of(game, unsaved))) == (before, is_saved, ["entered-twice"])
+    unsaved = client.get(f"/internal/games/{game['id']}").json()["unsaved"]
+    assert (sheet()[0], len(unsaved), asked(last_review())) == (before, 1, ["entered-twice"])
 
 
-@pytest.mark.parametrize(("guest", "typed"), [("Anna", (2, 3)), ("Ben", (0, 2))], ids=["presumed", "tapped"])
+@pytest.mark.parametrize(
+    ("guest", "left", "between"), [("Anna", (2, 3), (0, 2)), ("Ben", (0, 2), (2, 3))], ids=["presumed", "tapped"]
+)
 def test_a_guests_own_number_is_not_replaced_by_the_cameras_keys(
-    game, ids, camera, script, sheet, review_of, guest, typed
+    game, ids, camera, script, sheet, review_of, marks, guest, left, between
 ):
     count = camera("count")
     script.shows("sorting", backs=(7, 5))
@@ -204,19 +222,7 @@ def test_a_guests_own_number_is_not_replaced_by_the_cameras_keys(
     count.act("left", round=0, player=ids[1], cards=3)
     script.shows("leftovers", backs=(7, 5))
     count.send()
-    assert sheet() == ([], 1)
-    reviewing = review_of(game)
-    assert (asked(reviewing), reviewing.review["blitz_left"]) == (["entered-twice"], dict(zip(ids, typed, strict=True)))
-
-
-def test_only_what_the_drivers_verdict_passes_is_saved_with_no_tap(game, camera, script, sheet, review_of):
-    script.ends(backs=(7, 5), left=(0, 3), warnings=[Doubt("one-witness", "")])
-    camera("count").send()
-    reviewing = review_of(game)
-    (photo,) = reviewing.review["photos"].values()
-    assert (sheet(), asked(reviewing), photo["notes"]) == (([], 1), [], ["one-witness"])
-    reviewing.save()
-    assert sheet() == ([[(7, 0), (5, 3)]], 0)
+    assert (sheet(), marks()) == (([[(7, left[0]), (5, left[1])]], 0), [(guest, "blitz_left", *between, "asked")])
 
 
 @pytest.mark.parametrize("broken", [(delivery, "marked"), (ScriptedFollower, "finish")], ids=["marking", "ending"])
@@ -235,26 +241,26 @@ def test_a_round_that_fails_is_set_aside_with_its_counts(game, camera, script, s
     assert (follow.scene["cards"], sheet()) == (0, ([SURE_SCORES, [(0, 5), (2, 0)]], 0))
 
 
-def test_a_question_with_nothing_to_point_at_is_still_asked(game, camera, script, review_of):
+def test_a_question_with_nothing_to_point_at_is_still_asked(camera, script, last_review):
     questions = [Question("centre"), Question("centre", ("B",))]
     script.ends(backs=(2, 1), left=(0, 4), warnings=[Doubt("unsure-deal", "")], questions=questions)
     camera("count").send()
-    assert [bool(question["mark"]) for question in review_of(game).review["questions"].values()] == [True, False]
+    assert [bool(question["mark"]) for question in last_review().review["questions"].values()] == [True, False]
 
 
-def test_ending_a_count_keeps_the_blitz_cards_that_were_counted(game, camera, script, review_of, ids):
+def test_ending_a_count_keeps_the_blitz_cards_that_were_counted(camera, script, sheet, marks):
     count = camera("count")
     script.shows("leftovers", backs=(7, 5), left=(None, 3))
     count.send()
     count.act("end")
-    assert review_of(game).review["seen_left"] == {ids[1]: 3}
+    assert (sheet(), marks()) == (([[(7, 0), (5, 3)]], 0), [("Anna", "blitz_left", 0, 10, "asked")])
 
 
-def test_a_photo_of_the_piles_checks_a_count(game, camera, script, sheet, review_of, photo):
+def test_a_photo_of_the_piles_checks_a_count(game, camera, script, marks, review_of, last_review, photo):
     review_of(game).upload(photo(piles=[("red", 9)]))
     script.ends(backs=(4, 4), left=(0, 3))
     camera("count").send()
-    assert (kinds(review_of(game)), review_of(game).save().json()["doubts"]) == (["backs", "piles"], ["count-mismatch"])
+    assert (kinds(last_review()), [each[1:4] for each in marks()]) == (["backs", "piles"], [("centre", 3, 5)] * 2)
     assert script.checks == [({}, 9)]
 
 
@@ -265,8 +271,8 @@ def test_we_are_still_playing_keeps_the_round_and_its_number(client, game, camer
     script.shows("play", blue="BA")
     watch.send(jpeg(), jpeg())
     client.delete(watch.path) if stops else watch.act("end")
-    draft = watch.filmed["question"]["draft"]
-    assert (watch.scene["resumable"], watch.scene["cards"], sheet()) == (draft, 0, ([SURE_SCORES], 1))
+    draft = watch.filmed["question"]["draft"] if stops else watch.scene["saved"]
+    assert (watch.scene["resumable"], watch.scene["cards"], len(sheet()[0]) + sheet()[1]) == (draft, 0, 2)
     assert watch.act("play-on", draft=draft).is_success
     assert (watch.scene["cards"], sheet()) == (2, ([SURE_SCORES], 0))
     assert refusal(watch.act("play-on", draft=draft)) == (409, "not-resumable")
@@ -298,14 +304,20 @@ def test_the_sorting_of_a_round_that_was_saved_at_blitz_is_no_new_round(
     assert sheet() == ([SURE_SCORES], waiting)
 
 
-def test_a_count_checks_the_watched_round_that_waits(client, game, camera, script, sheet):
-    script.ends(red="AAAB?")
-    camera("watch").send()
-    script.ends(backs=(2, 3), left=(0, 4))
-    camera("count").send()
-    assert sheet() == ([[(2, 0), (3, 4)]], 0)
+@pytest.mark.parametrize(("backs", "asks"), [((3, 2), []), ((2, 3), [(1, 3), (2, 4)])])
+def test_a_sorting_is_the_second_witness_of_the_round_that_went_up(
+    client, game, camera, script, sheet, marks, backs, asks
+):
+    follow, alone = camera("follow"), {"left": (0, 4), "warnings": [Doubt("one-witness", "")]}
+    script.ends(red="AAABB", ranges=[Ranges((2, 4), None, None), Ranges((1, 3), None, None)], **alone)
+    follow.send()
+    assert len(marks()) == 2
+    script.ends(backs=backs, ranges=[Ranges((cards - 1, cards + 1), None, None) for cards in backs], **alone)
+    follow.send()
+    assert sheet() == ([[(backs[0], 0), (backs[1], 4)]], 0)
+    assert [each[2:] for each in marks()] == [(*each, "asked") for each in asks]
     (agreement,) = client.get(f"/internal/games/{game['id']}/agreement").json()
-    assert (agreement["agreed"], agreement["cards"]) == (3, 5)
+    assert (agreement["agreed"], agreement["cards"]) == (4 if asks else 5, 5)
 
 
 def test_decks_that_are_swapped_in_mid_round_take_their_cards_along(client, game, ids, camera, script, review_of):

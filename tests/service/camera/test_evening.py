@@ -62,7 +62,7 @@ def scores(client, game):
     return [[(score["centre"], score["blitz_left"]) for score in each["scores"]] for each in rounds]
 
 
-def test_a_round_is_saved_with_no_tap_only_if_its_blitz_cards_were_tapped_in(client, tracker_sees, review_of):
+def test_every_round_goes_up_but_is_sure_only_if_its_blitz_cards_were_tapped_in(client, tracker_sees):
     script = evening(1, players=3, rounds=3, tidy=True, stalled=False, stuck=False)
     tracker_sees(noisy_events(script, noise=Noise.none()))
     truth = [list(zip(true.centre, true.blitz_left, strict=True)) for true in script.rounds]
@@ -72,11 +72,9 @@ def test_a_round_is_saved_with_no_tap_only_if_its_blitz_cards_were_tapped_in(cli
     for player, (_, cards) in zip(game["players"], truth[0], strict=True):
         camera.act("left", player=player["id"], cards=cards)
     film(camera, script.seconds + 15)
-    assert (scores(client, game), camera.filmed["question"]["rounds"]) == (truth[:1], 2)
-    for _ in truth[1:]:
-        reviewing = review_of(game)
-        reviewing.save(*asked(reviewing))
+    marks = client.get(f"/internal/games/{game['id']}").json()["provisional"]
     assert scores(client, game) == truth
+    assert [(each["number"], each["part"]) for each in marks] == [(3, "blitz_left")] * 3 + [(2, "blitz_left")] * 3
 
 
 def test_a_table_that_is_only_dealt_shows_no_cards(client, filmed_game):
@@ -88,11 +86,9 @@ def test_a_table_that_is_only_dealt_shows_no_cards(client, filmed_game):
     assert film(camera, 6)["cards"] == 4
 
 
-def test_a_restart_that_loses_no_frame_changes_nothing(client, connect, filmed_game, review_of):
+def test_a_restart_that_loses_no_frame_changes_nothing(client, connect, filmed_game, last_review):
     def outcome(game, scene):
-        reviewing = review_of(game)
-        reviewing.save(*asked(reviewing))
-        return scene["alerts"], asked(reviewing), scores(client, game)
+        return scene["alerts"], asked(last_review(game)), scores(client, game)
 
     calm_game = client.post("/api/games", json={"players": FILMED_PLAYERS}).json()
     calm = outcome(calm_game, film(Camera(client, calm_game, "follow"), 81))
@@ -105,7 +101,9 @@ def test_a_restart_that_loses_no_frame_changes_nothing(client, connect, filmed_g
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_a_round_that_is_ended_at_any_moment_arrives_once(client, connect, filmed_game, review_of, caplog, seed):
+def test_a_round_that_is_ended_at_any_moment_arrives_once(
+    client, connect, filmed_game, review_of, last_review, caplog, seed
+):
     rng, camera = random.Random(seed), Camera(client, filmed_game, "follow")
     film(camera, rng.uniform(6, 30))
     for mishap in rng.sample(["reload", "cut", "kill", "restart"], rng.randint(0, 3)):
@@ -136,5 +134,5 @@ def test_a_round_that_is_ended_at_any_moment_arrives_once(client, connect, filme
     filmed = Camera(connect(), filmed_game, "follow").filmed
     waiting = filmed["question"]["rounds"] if filmed["question"] else 0
     assert (len(scores(client, filmed_game)) + waiting, filmed["scene"]["under_way"]) == (1, False)
-    assert review_of(filmed_game).review["plays"]
+    assert (review_of if waiting else last_review)(filmed_game).review["plays"]
     assert [record.message for record in caplog.records if record.levelname == "ERROR"] == []

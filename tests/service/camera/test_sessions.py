@@ -182,7 +182,7 @@ def test_a_later_round_is_followed_again_with_its_taps(connect, game, ids, camer
     assert sheet() == ([[(2, 0), (1, 4)], [(1, 6), (2, 0)]], 0)
 
 
-def test_a_restart_that_loses_frames_is_named_as_the_cause(connect, home, game, camera, script, review_of):
+def test_a_restart_that_loses_frames_is_named_as_the_cause(connect, home, game, camera, script, last_review):
     follow = camera("follow")
     script.shows("play", red="AB")
     follow.send()
@@ -193,7 +193,7 @@ def test_a_restart_that_loses_frames_is_named_as_the_cause(connect, home, game, 
     assert [alert["code"] for alert in follow.send()["alerts"]] == ["restarted"]
     script.ends(red="ABA", left=(0, 4))
     follow.send()
-    assert asked(review_of(game)) == ["restarted"]
+    assert asked(last_review()) == ["restarted"]
 
 
 def test_a_shutdown_leaves_a_round_under_way(connect, client, game, camera, script, sheet):

@@ -303,7 +303,8 @@ def test_every_screen_speaks_norwegian_fits_360_pixels_and_names_its_controls(si
     press(page, "Flere kolonner")
     expect(page.get_by_role("button", name="Forrige kolonner")).to_be_visible()
     sheet = site.get(page.get_by_role("link", name="Last ned som CSV").get_attribute("href")).content
+    ranges = "Foreløpig", "Laveste poeng", "Høyeste poeng", "Laveste sum", "Høyeste sum"
     assert list(csv.reader(io.StringIO(sheet.decode("utf-8-sig")), delimiter=";"))[:2] == [
-        ["Runde", "Spiller", "Kortstokk", "I midten", "Blitz igjen", "Poeng", "Sum", "Lag", "Forsprang"],
-        ["1", "Anna", "Grønn pumpe", "0", "0", "0", "0", "", "0"],
+        ["Runde", "Spiller", "Kortstokk", "I midten", "Blitz igjen", "Poeng", "Sum", "Lag", "Forsprang", *ranges],
+        ["1", "Anna", "Grønn pumpe", "0", "0", "0", "0", "", "0", "0", "", "", "", ""],
     ]

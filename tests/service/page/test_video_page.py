@@ -129,49 +129,47 @@ def test_three_followed_rounds_are_saved_with_no_tap_and_shown_on_the_scoreboard
     expect(board.locator(".total")).to_have_text(["0", "0"])
 
 
-def test_a_doubtful_round_asks_on_every_device_while_the_next_is_followed(site, game, url, open_phone, script):
+def test_a_seat_and_a_play_are_asked_about_while_the_next_round_is_followed(site, game, url, open_phone, script):
     camera, phone = open_phone(url), open_phone(url)
     press(camera, "Video", "link")
     press(camera, "Follow the game")
-    board = open_phone(f"{url}/board", **TELEVISION)
     script.ends(red="Ab?", left=(0, 4), questions=[WHO_SITS_LEFT])
     script.shows("play", blue="BB")
     press(phone, "Who sits by the ring?", "link")
     press(phone, "Anna")
-    for page in (camera, phone, board):
-        expect_heading(page, "Who played the red 2?")
-        page.wait_for_function("() => document.querySelector('.clip img')?.naturalHeight > 0")
-    expect(board.locator(".count.centre b")).to_have_text(["0", "2"])
-    assert saved(site, game) == []
-    phone.locator(".question").get_by_role("button", name="Anna").click()
-    press(phone, "Save")
     expect_heading(camera, "Round 2")
     expect(camera.locator(".tallies b")).to_have_text(["0", "2"])
-    assert saved(site, game) == [[(3, 0), (0, 4)]]
+    assert saved(site, game) == [[(2, 0), (1, 4)]]
 
     (first,) = site.get(f"/api/games/{game['id']}").json()["rounds"]
     phone.goto(f"{url}/round/{first['id']}")
+    expect_heading(phone, "Who played the red 2?")
+    phone.wait_for_function("() => document.querySelector('.clip img')?.naturalHeight > 0")
+    phone.locator(".question").get_by_role("button", name="Anna").click()
     phone.get_by_text("The round's 3 plays").click()
     expect(phone.locator(".plays .name")).to_have_text(["Anna"] * 3)
-    press(phone, "The pile that ended with the red 3")
-    expect(phone.get_by_role("dialog").get_by_role("slider")).to_be_visible()
-    press(phone, "Close")
     press(phone, "Keep this round")
     expect(phone.locator(".film code")).to_contain_text(".mov")
+    press(phone, "Save")
+    wait_for(lambda: saved(site, game) == [[(3, 0), (0, 4)]])
 
 
 def test_an_unconfirmed_round_shows_its_ranges_and_a_replay_gives_a_card_away(site, game, url, open_phone, script):
     page = open_phone(f"{url}/video/follow")
     ranges = Ranges((1, 2), (0, 0), (1, 2)), Ranges((1, 1), (3, 5), (-9, -5))
     script.ends(red="ABA", backs=(2, 1), left=(0, 4), warnings=[Doubt("one-witness", "")], ranges=ranges)
+    wait_for(lambda: saved(site, game))
+    page.goto(url)
+    press(page, "See or change round 1", "link")
     notes = page.locator(".film-notes")
-    expect(notes).to_contain_text("save. Anna may have 1 to 2 cards in the centre. Ben may have 3 to 5 Blitz cards")
+    expect(notes).to_contain_text("Anna may have 1 to 2 cards in the centre. Ben may have 3 to 5 Blitz cards")
     press(page, "The pile that ended with the red 3")
     page.get_by_role("dialog").get_by_role("button", name="Ben").click()
     press(page, "Close")
     expect(notes).not_to_contain_text("Anna")
+    press(page, "We counted, and they are right")
     press(page, "Save")
-    expect_heading(page, "Round 2")
+    expect(page.locator(".standings .total")).to_have_text(["1", "\N{MINUS SIGN}6"])
     assert saved(site, game) == [[(1, 0), (2, 4)]]
 
 
@@ -189,10 +187,10 @@ def test_four_players_are_counted_in_five_taps(site, open_phone, script, are_sta
     for keys, cards in zip(others, "351", strict=True):
         keys.get_by_label(cards, exact=True).tap()
     if are_stacks_cleared:
-        expect(page.locator(".score-row input.blitz_left").first).to_have_value("0")
+        expect_heading(page, "Anna, how many Blitz cards do you have left?")
     else:
         expect(anna.get_by_label("0", exact=True)).to_be_checked()
-    press(page, "Save" if are_stacks_cleared else "Done")
+    press(page, "0" if are_stacks_cleared else "Done")
     expect_heading(page, "Round 2")
     assert (saved(site, game), page.evaluate("taps")) == ([[(17, 0), (9, 3), (12, 5), (6, 1)]], 5)
 
@@ -261,10 +259,9 @@ def test_no_stray_tap_or_second_device_ends_a_round(site, game, url, open_phone,
     expect_heading(other, "Cards in the centre")
     expect_heading(other, "Round 1")
     script.ends(red="ABABA", left=(0, 2))
-    # Cards may have been missed as the cameras changed, so the round asks.
-    expect(other.locator(".question")).to_contain_text("camera")
-    expect(other.get_by_label("Centre cards: Anna")).to_have_value("3")
-    assert saved(site, game) == []
+    # Cards may have been missed as the cameras changed, so the round is provisional.
+    expect(other.locator("#notices")).to_contain_text("Round 1 is on the sheet, with provisional numbers")
+    assert saved(site, game) == [[(3, 0), (2, 2)]]
 
 
 def test_set_up_advises_and_read_goes_on_until_the_total_is_found(url, open_phone, script):

@@ -52,7 +52,8 @@ def test_a_game_by_house_rules(client, play):
     assert game["winner"] == "South"
     assert client.get(f"/api/games/{game['id']}").json() == game
     assert (
-        client.get(f"/api/games/{game['id']}/export.csv").text.splitlines()[4] == "2,Anna,green-pump,5,0,10,28,North,10"
+        client.get(f"/api/games/{game['id']}/export.csv").text.splitlines()[4]
+        == "2,Anna,green-pump,5,0,10,28,North,10,0,,,,"
     )
 
     again = [client.post(f"/internal/games/{game['id']}/rematch").json() for _ in range(2)]
@@ -230,5 +231,5 @@ def test_points_that_were_typed_directly_are_no_blitz_and_have_no_counts(client,
     reviewing.type("points", Anna=12, Ben=-3)
     saved = reviewing.save().json()["sheet"]
     assert (totals(saved), saved["rounds"][0]["scores"][0]["points_only"]) == ([12, -3], True)
-    assert client.get(f"/api/games/{game['id']}/export.csv").text.splitlines()[2] == "1,Ben,blue-plow,,,-3,-3,,0"
+    assert client.get(f"/api/games/{game['id']}/export.csv").text.splitlines()[2] == "1,Ben,blue-plow,,,-3,-3,,0,0,,,,"
     assert [record["blitzes"] for record in client.get("/internal/records").json()] == [0, 0]

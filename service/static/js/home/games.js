@@ -6,6 +6,7 @@ import { badge } from "../parts/badges.js";
 import { roundToCorrect } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { ranked } from "../parts/teams.js";
+import { mark } from "../provisional/marks.js";
 import { number, t, when } from "../words.js";
 
 /** @typedef {import("../types.js").Game} Game */
@@ -22,13 +23,15 @@ export function gameList(games, showMore) {
 
 /** @param {Game} game */
 export function totalChips(game) {
-  const chip = (team) => h("span.chip", badge(team), h("span.name", team.name), h("b", number(team.total)));
+  const chip = (team) =>
+    h("span.chip", badge(team), h("span.name", team.name), h("b", number(team.total), mark(team.total_range)));
   return h("span.chips", ranked(game).map(chip));
 }
 
 /** @param {Game} game */
 function state(game) {
   if (roundToCorrect(game)) return t("home.correction");
+  if (game.undecided) return t("provisional.undecided");
   if (game.winner) return [icon("trophy"), t("home.won", { name: game.winner })];
   return t("home.round", { n: game.rounds.length + 1 });
 }

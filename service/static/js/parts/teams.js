@@ -11,9 +11,9 @@ import { withBadges } from "./badges.js";
  */
 export function teamsOf(game, players = withBadges(game.players)) {
   if (!game.teams.length) return players.map((player) => ({ ...player, players: [player] }));
-  return withBadges(game.teams).map(({ name, total, label }, at) => {
+  return withBadges(game.teams).map(({ name, total, total_range, label }, at) => {
     const own = players.filter((player) => game.teams[at].players.includes(player.name));
-    return { name, total, label, ink: own[0].ink, onInk: own[0].onInk, players: own };
+    return { name, total, total_range, label, ink: own[0].ink, onInk: own[0].onInk, players: own };
   });
 }
 

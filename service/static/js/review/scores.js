@@ -62,8 +62,8 @@ export function scoresPanel(round, only, ...extras) {
 
   /** @param {Cell} cell @param {number | null} value @param {unknown} [run] */
   function type(cell, value, run) {
-    // The camera's own number goes on following the marks, unless it may answer a question.
-    const asked = round.sheet.questions.length > 0;
+    // The camera's own number goes on following the marks, unless it may answer a question or settle a number.
+    const asked = round.sheet.questions.length > 0 || Object.values(draft.review.photos).some((photo) => photo.film);
     const agrees = cell.part !== "points" && value === valueIn(round.sheet.seen, cell) && !asked;
     draft.edit((review) => {
       setNumber(review, cell.part, cell.player, value);

@@ -20,9 +20,10 @@ export function setAnnouncing(on) {
 /** One item of `news` in words. */
 export function wordsFor(item, game) {
   if (item.kind === "round") {
-    const scores = inOrderOfReveal(item.round).map(({ name, points }) =>
-      t(points < 0 ? "voice.minus" : "voice.points", { name, n: Math.abs(points) }),
-    );
+    const scores = inOrderOfReveal(item.round).map(({ name, points, provisional }) => {
+      const [plus, minus] = provisional ? ["voice.about", "voice.about-minus"] : ["voice.points", "voice.minus"];
+      return t(points < 0 ? minus : plus, { name, n: Math.abs(points) });
+    });
     return [t("voice.round", { n: item.round.number }), ...scores].join(" ");
   }
   if (item.kind !== "blitz") return t(`voice.${item.kind}`, item);

@@ -10,6 +10,7 @@ import { raceChart } from "../parts/chart.js";
 import { roundToCorrect, settledWinner } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { announce, notify } from "../parts/notices.js";
+import { questionPart } from "../provisional/question.js";
 import { clipPlayer } from "../video/clip.js";
 import { filmedGame, questionText, roundNumber } from "../video/filmed.js";
 import { keepAwake } from "../video/wake.js";
@@ -46,7 +47,7 @@ export async function boardScreen(signal, gameId) {
   await followCurrentGame(signal, gameId, showBoardOf);
   const [heading, status, side, cover] = [h("h1"), h("p.board-status"), h("div.board-side"), h("div")];
   const [drawStatus, drawSide, drawCover] = [status, side, cover].map(whenChanged);
-  const rows = boardRows();
+  const [rows, byName] = [boardRows(), questionPart({ speaks: true, answerable: false })];
   const board = h("div.board", h("header", heading, status, tools(gameLink({ id: gameId }))), rows.element, side);
   /** What is being shown for a while, by its kind of news. */
   const moments = new Map();
@@ -81,8 +82,10 @@ export async function boardScreen(signal, gameId) {
     rows.update(game, scene);
     // During the play the live counts need the whole width, to be read across a room.
     const showsRace = game.rounds.length > 0 && !(isLive && scene.filming);
-    drawSide(asked || revealed || [showsRace, game.rounds, players, game.target], () => {
+    byName.update(now);
+    drawSide(asked || !byName.element.hidden || revealed || [showsRace, game.rounds, players, game.target], () => {
       if (asked) return questionCard(now, asked);
+      if (!byName.element.hidden) return byName.element;
       if (revealed) return roundReveal(revealed, players);
       return showsRace && h("section", h("h2", t("sheet.chart")), raceChart(game, players));
     });
@@ -114,7 +117,7 @@ function statusWords(now) {
   const length = game.rules.rounds
     ? t("board.rounds", { n: game.rules.rounds })
     : t("board.target", { n: game.target });
-  const goal = game.tied ? t("sheet.tie") : length;
+  const goal = (game.undecided && t("provisional.undecided")) || (game.tied ? t("sheet.tie") : length);
   if (feed.trouble) return [goal, errorText(feed.trouble)];
   const toCorrect = roundToCorrect(game);
   if (toCorrect) return [goal, t("sheet.correction", { n: toCorrect.number })];

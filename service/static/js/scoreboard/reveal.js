@@ -6,6 +6,7 @@ import { badge, inkOf } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { isBlitz } from "../parts/teams.js";
+import { mark, pointsRange, rangeNote, withRange } from "../provisional/marks.js";
 import { number, signed, t } from "../words.js";
 import { inOrderOfReveal, standings } from "./standings.js";
 
@@ -27,7 +28,8 @@ export function roundReveal(round, players) {
       badge(player),
       h("span.name", player.name),
       isBlitz(score) && h("small", t("voice.blitz")),
-      h("b", signed(score.points)),
+      rangeNote(pointsRange(score)),
+      h("b", signed(score.points), mark(pointsRange(score))),
     );
   });
   return h(
@@ -45,11 +47,12 @@ export function celebration(game) {
       { ...inkOf(team), "--rank": team.rank },
       h("span.badges", team.players.map(badge)),
       h("span.name", team.name),
-      h("b", number(team.total)),
+      h("b", number(team.total), mark(team.total_range)),
+      rangeNote(team.total_range),
     );
   const others = teams
     .slice(PODIUM_STEPS)
-    .map((team) => h("li", h("span.name", team.name), h("b", number(team.total))));
+    .map((team) => h("li", h("span.name", team.name), h("b", withRange(number(team.total), team.total_range))));
   return h(
     "section.celebration",
     h("div.falling", { "aria-hidden": true }, range(1, FALLING_CARDS).map(fallingCard)),

@@ -2,6 +2,7 @@
 
 import { h, whenChanged } from "../dom.js";
 import { badge, inkOf } from "../parts/badges.js";
+import { mark, pointsRange, rangeNote } from "../provisional/marks.js";
 import { number, signed, t } from "../words.js";
 import { standings } from "./standings.js";
 
@@ -30,7 +31,7 @@ export function boardRows() {
 function teamRow() {
   const [rank, who, round, total] = [h("span.rank"), h("div.who"), h("div.this-round"), h("b.total")];
   const element = h("div.board-row", { role: "listitem" }, rank, who, round, total, h("span.track"));
-  const [drawWho, drawRound] = [who, round].map(whenChanged);
+  const [drawWho, drawRound, drawTotal] = [who, round, total].map(whenChanged);
 
   function update(team, goal, game, scene) {
     const [first] = team.players;
@@ -40,7 +41,9 @@ function teamRow() {
     element.classList.toggle("ahead", team.rank === 1 && game.rounds.length > 0);
     element.classList.toggle("away", !team.players.some((player) => player.status === "playing"));
     rank.textContent = game.rounds.length ? team.rank : "";
-    total.textContent = number(team.total);
+    const range = team.total_range;
+    total.classList.toggle("marked", Boolean(range));
+    drawTotal([team.total, range], () => [number(team.total), mark(range), rangeNote(range)]);
     const members = team.players.map(({ name, label, ink }) => [name, label, ink]);
     drawWho([members, isTeam, first.status, first.head_start], () => [
       h("span.badges", team.players.map(badge)),
@@ -72,14 +75,14 @@ function liveNumbers({ id }, scene) {
 function lastPoints(player, game) {
   const [last] = game.rounds.slice(-1);
   const score = last && last.scores.find(({ name }) => name === player.name);
-  return score ? { points: score.points } : null;
+  return score ? { points: score.points, range: pointsRange(score) } : null;
 }
 
-function numberChips({ centre, left, points }) {
+function numberChips({ centre, left, points, range = null }) {
   const chip = (look, key, value) => h(`span.count${look}`, h("b", value), h("small", t(key)));
   return [
     centre !== undefined && chip(".centre", "board.centre", centre),
     centre !== undefined && chip(left === 0 ? ".left.out" : ".left", "board.left", Number.isInteger(left) ? left : "?"),
-    points !== null && h("span.gain", points !== undefined && signed(points)),
+    points !== null && h("span.gain", points !== undefined && signed(points), mark(range)),
   ];
 }

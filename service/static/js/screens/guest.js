@@ -10,11 +10,14 @@ import { badge, inkOf, withBadges } from "../parts/badges.js";
 import { roundToCorrect, settledWinner } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
+import { mark, pointsRange, rangeNote } from "../provisional/marks.js";
+import { questionPart } from "../provisional/question.js";
 import { ownerButtons } from "../review/answers.js";
 import { PARTS } from "../review/cells.js";
 import { OpenRound } from "../review/round.js";
 import { scoresPanel } from "../review/scores.js";
 import { oneAtATime } from "../turns.js";
+import { filmedGame } from "../video/filmed.js";
 import { errorText, number, signed, t } from "../words.js";
 
 /** @typedef {import("../types.js").Game} Game */
@@ -30,8 +33,10 @@ export async function guestScreen(signal, gameId) {
   let entering = null;
   /** @type {Game} */
   let game;
+  let scene;
   let chosen = recall(GUEST);
   const inTurn = oneAtATime();
+  const question = questionPart({ only: () => game.players.find(({ name }) => name === chosen)?.id ?? "nobody" });
 
   async function choose(name) {
     remember(GUEST, name);
@@ -39,11 +44,18 @@ export async function guestScreen(signal, gameId) {
     await inTurn(show);
   }
 
+  function ask() {
+    question.update({ game, scene });
+    // A number that is typed now would be taken for the next round's.
+    entry.hidden = !question.element.hidden && !scene?.under_way;
+  }
+
   async function show() {
     const players = withBadges(game.players).filter((player) => player.status !== "left");
     const me = players.find((player) => player.name === chosen);
     drawTop([me, game.revision], () => (me ? standing(game, me) : namePicker(players, choose)));
     drawHistory([me, game.rounds], () => me && [pastRounds(game, me), links(game, me, () => choose(null))]);
+    ask();
     const player = me?.status === "playing" && !game.winner ? me.id : null;
     if (entering && entering.player === player && !entering.round.draft.outcome) return;
     entering?.visit.abort();
@@ -73,7 +85,11 @@ export async function guestScreen(signal, gameId) {
 
   await followCurrentGame(signal, gameId, leave);
   await keepFresh(signal, refresh);
-  return h("div.narrow.column.guest", top, entry, history);
+  await filmedGame(signal, gameId, (filmed) => {
+    scene = filmed.scene;
+    ask();
+  });
+  return h("div.narrow.column.guest", top, question.element, entry, history);
 }
 
 function namePicker(players, choose) {
@@ -92,6 +108,7 @@ function standing(game, me) {
   const state =
     (toCorrect && t("sheet.correction", { n: toCorrect.number })) ||
     (winner && t(won ? "guest.won" : "guest.over", { name: winner })) ||
+    (game.undecided && t("provisional.undecided")) ||
     (game.tied ? t("sheet.tie") : aim);
   return h(
     "section.panel.standing",
@@ -99,7 +116,7 @@ function standing(game, me) {
     badge(me),
     h("div", h("h1.name", me.name), h("p", state)),
     won && icon("trophy"),
-    h("p.total", h("span.unseen", t("guest.total")), number(me.total)),
+    h("p.total", h("span.unseen", t("guest.total")), number(me.total), mark(me.total_range), rangeNote(me.total_range)),
   );
 }
 
@@ -136,7 +153,8 @@ function pastRounds(game, me) {
             "li",
             h("span", t("round.title", { n: round.number })),
             h("small", !score.points_only && t("guest.counts", { centre: score.centre, left: score.blitz_left })),
-            h("b", signed(score.points)),
+            rangeNote(pointsRange(score)),
+            h("b", signed(score.points), mark(pointsRange(score))),
           ),
         ),
     );

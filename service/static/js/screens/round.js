@@ -9,6 +9,7 @@ import { once, titleBar } from "../parts/controls.js";
 import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
+import { rangeNotes } from "../provisional/notes.js";
 import { agreementPanel } from "../review/agreement.js";
 import { albumPanel } from "../review/album.js";
 import { checkPlayers } from "../review/lineup.js";
@@ -54,8 +55,8 @@ export async function roundScreen(signal, gameId, roundId) {
   const title = h("span");
   const undo = h("button.button.small", { onclick: takeBack }, icon("undo"), t("undo"));
   const [check, album] = [totalCheck(round), albumPanel(round)];
-  const film = filmPanel(signal, draft);
-  const scores = scoresPanel(round, null, check.element, film.notes);
+  const [film, notes] = [filmPanel(signal, draft), rangeNotes(round)];
+  const scores = scoresPanel(round, null, check.element, notes.element);
   const panels = {
     progress: progressPanel(round),
     questions: questionPanel(round, album.markByHand),
@@ -98,7 +99,7 @@ export async function roundScreen(signal, gameId, roundId) {
     const isComplete = matchesPiles(round.sheet) && round.sheet.rows.every(({ points }) => points !== null);
     seen.classList.toggle("complete", isComplete && !checksFurther);
     seen.inert = panels.bar.element.inert = Boolean(round.working);
-    for (const panel of [check, album, scores, ...Object.values(panels)]) panel.update(round.players);
+    for (const panel of [check, album, notes, scores, ...Object.values(panels)]) panel.update(round.players);
   }
 
   round.addEventListener("change", update, { signal });

@@ -15,6 +15,8 @@ import { icon } from "../parts/icons.js";
 import { announce, notify } from "../parts/notices.js";
 import { gameTitle, houseRules } from "../parts/rules.js";
 import { spreadingGuide } from "../parts/spreading.js";
+import { withRange } from "../provisional/marks.js";
+import { questionPart } from "../provisional/question.js";
 import { isUnderWay } from "../records/periods.js";
 import { agreementNote } from "../review/agreement.js";
 import { mainActions, moreActions, shortcuts } from "../sheet/actions.js";
@@ -31,7 +33,7 @@ import { errorText, number, t } from "../words.js";
 export async function sheetScreen(signal, gameId) {
   const path = `/internal/games/${gameId}`;
   const [status, body, bar, heading] = [h("div.progress", { role: "status" }), h("div"), h("div"), h("span")];
-  const elsewhere = h("div");
+  const [elsewhere, question] = [h("div"), questionPart()];
   const [drawStatus, drawElsewhere, drawBody, drawBar] = [status, elsewhere, body, bar].map(whenChanged);
   /** @type {Game} */
   let game;
@@ -57,9 +59,13 @@ export async function sheetScreen(signal, gameId) {
     game = fresh;
     heading.textContent = gameTitle(game);
     drawBody([{ ...game, revision: 0 }, agreement], () => sheet(game, agreement));
+    question.update({ game });
     if (!before) return;
-    announce(game.players.map((player) => `${player.name} ${number(player.total)}`).join(", "));
-    if (game.winner && !before.winner) scrollTo(0, 0);
+    const totals = game.players.map(
+      ({ name, total, total_range }) => `${name} ${withRange(number(total), total_range)}`,
+    );
+    if (question.element.hidden) announce(totals.join(", "));
+    if ((game.winner && !before.winner) || (game.undecided && !before.undecided)) scrollTo(0, 0);
   }
 
   await restored;
@@ -75,6 +81,7 @@ export async function sheetScreen(signal, gameId) {
       showTrouble(error);
       if (error.transient) throw error;
       for (const draw of [drawBody, drawBar]) draw(null, () => []);
+      question.element.hidden = true;
       return;
     }
     showTrouble(feed.trouble);
@@ -86,6 +93,7 @@ export async function sheetScreen(signal, gameId) {
     titleBar(heading, "#/", t("nav.games")),
     status,
     elsewhere,
+    question.element,
     body,
     h("div.action-bar", bar),
   );

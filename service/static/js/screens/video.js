@@ -7,6 +7,7 @@ import { once, titleBar } from "../parts/controls.js";
 import { confirmed } from "../parts/dialogs.js";
 import { offerSecurePage } from "../parts/joining.js";
 import { announce } from "../parts/notices.js";
+import { questionPart } from "../provisional/question.js";
 import { stopFilming } from "../video/actions.js";
 import { hasLiveCamera } from "../video/camera.js";
 import { capture, thisDevice } from "../video/capture.js";
@@ -40,6 +41,7 @@ export async function videoScreen(signal, gameId, asked) {
     whenChanged,
   );
   const keys = leftoverKeys((player, cards) => tappedLeft.add(gameId, filmed.scene, player, cards));
+  const byName = questionPart({ speaks: true });
   const running = h("section.panel.running", words, body, keys.element, alerts);
   const actionBar = h("div.action-bar", button);
   const [picture, recording] = [stage(signal, gameId), way === "recording" && recordingPanel(gameId)];
@@ -105,6 +107,7 @@ export async function videoScreen(signal, gameId, asked) {
     if (game.winner) return moveOn(gameLink(game));
     const players = withBadges(game.players).filter((player) => player.status === "playing");
     heading.textContent = WAYS.includes(way) ? t("round.title", { n: roundNumber(filmed) }) : t("video.title");
+    byName.update(filmed);
     if (recording) recording.update(filmed);
     running.hidden = actionBar.hidden = Boolean(recording) && !scene?.seat;
     if (running.hidden) return;
@@ -164,7 +167,7 @@ export async function videoScreen(signal, gameId, asked) {
     titleBar(heading, gameLink({ id: gameId }), t("nav.sheet")),
     tabs(gameId, way),
     recording ? recording.element : picture.element,
-    h("div.column", running, links),
+    h("div.column", byName.element, running, links),
     actionBar,
   );
 }

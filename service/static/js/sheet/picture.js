@@ -4,6 +4,7 @@ import { h } from "../dom.js";
 import { settledWinner } from "../parts/corrections.js";
 import { gameTitle, houseRules } from "../parts/rules.js";
 import { ranked, runningTotals } from "../parts/teams.js";
+import { rangeText } from "../provisional/marks.js";
 import { listed, number, t, when } from "../words.js";
 
 // In pixels. Chat apps show a picture this wide without scaling it up.
@@ -54,13 +55,18 @@ export function resultPicture(game, headline) {
     write(team.label, MARGIN + 60, middle + 2, 40, team.onInk, "center", 64);
     write(team.name, MARGIN + 128, members ? middle - 16 : middle + 2, 54, DARK, "left", 560);
     if (members) write(members, MARGIN + 128, middle + 32, 28, DARK, "left", 560);
-    write(number(team.total), WIDTH - MARGIN - 32, middle + 4, 76, DARK, "right", 200);
+    const [right, range] = [WIDTH - MARGIN - 32, team.total_range];
+    if (range) {
+      write(`${number(team.total)}?`, right, middle - 12, 66, DARK, "right", 200);
+      write(rangeText(range), right, middle + 36, 28, DARK, "right", 200);
+    } else write(number(team.total), right, middle + 4, 76, DARK, "right", 200);
   }
 
   const top = HEAD + ROW * teams.length + 12;
   fill(PAPER, MARGIN, top, WIDTH - 2 * MARGIN, RACE - 12, 28);
   drawRace(pen, game, teams, [MARGIN + 44, top + 40, WIDTH - 2 * MARGIN - 88, RACE - 92]);
-  write(t("share.footer", { n: game.rounds.length }), WIDTH / 2, canvas.height - FOOT / 2, 32, PALE, "center");
+  const footer = [t("share.footer", { n: game.rounds.length }), game.provisional.length && t("provisional.footer")];
+  write(footer.filter(Boolean).join(" · "), WIDTH / 2, canvas.height - FOOT / 2, 32, PALE, "center");
   return new Promise((resolve) => canvas.toBlob(resolve, "image/png"));
 }
 

@@ -7,6 +7,8 @@ import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { scroller } from "../parts/scroller.js";
 import { isBlitz } from "../parts/teams.js";
+import { mark, pointsRange, rangeNote, rangeText } from "../provisional/marks.js";
+import { settle } from "../provisional/settling.js";
 import { signed, t } from "../words.js";
 import { removeRound } from "./removed.js";
 
@@ -27,7 +29,7 @@ export function roundTable(game, players) {
         h("a.button.small", link, round.number, icon(round.photos ? "image" : "edit")),
         game.unsaved.includes(round.id) && h("small.fault", t("sheet.unsaved")),
       ),
-      players.map((player) => cell(round.scores.find((score) => score.name === player.name))),
+      players.map((player) => cell(game, round, player)),
     );
   }
 
@@ -38,7 +40,7 @@ export function roundTable(game, players) {
   );
   return [
     scroller(t("sheet.rounds"), table),
-    h("p.hint", t("sheet.legend")),
+    h("p.hint", t("sheet.legend"), game.provisional.length > 0 && ` ${t("provisional.legend")}`),
     h(
       "button.button",
       { "data-key": "undo", onclick: once(() => removeRound(game, last)) },
@@ -48,9 +50,16 @@ export function roundTable(game, players) {
   ];
 }
 
-/** @param {import("../types.js").Score | undefined} score */
-function cell(score) {
+/** @param {import("../types.js").Game} game @param {import("../types.js").Round} round */
+function cell(game, round, { id, name }) {
+  const score = round.scores.find((each) => each.name === name);
   if (!score) return h("td", "–");
   const counts = !score.points_only && h("small", `${score.centre} / ${score.blitz_left}`);
-  return h("td", h(isBlitz(score) ? "b.blitzed" : "b", signed(score.points)), counts);
+  const range = pointsRange(score);
+  const points = h(isBlitz(score) ? "b.blitzed" : "b", signed(score.points), mark(range));
+  if (!range) return h("td", points, counts);
+  const asks = game.provisional.filter((each) => each.round === round.id && each.player === id);
+  const label = t("provisional.open", { name, n: round.number, points: signed(score.points), range: rangeText(range) });
+  const control = { "aria-label": label, "data-key": `${round.id}-${id}`, onclick: once(() => settle(game, asks)) };
+  return h("td", h("button.settle", control, points, rangeNote(range)), counts);
 }

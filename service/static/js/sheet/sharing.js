@@ -7,19 +7,21 @@ import { openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { gameTitle } from "../parts/rules.js";
 import { ranked } from "../parts/teams.js";
+import { withRange } from "../provisional/marks.js";
 import { number, t } from "../words.js";
 import { resultPicture } from "./picture.js";
 
 /** @typedef {import("../types.js").Game} Game */
 
 const CSV_COLUMNS = ["round", "player", "deck", "centre", "blitz_left", "points", "total", "team", "head_start"];
+const CSV_RANGES = ["provisional", "least_points", "most_points", "least_total", "most_total"];
 
 /** In the page's language, and with the delimiter that its spreadsheets expect. @param {Game} game */
 export function csvLink(game) {
   const decks = new Set(game.rounds.flatMap((round) => round.scores.flatMap((score) => score.deck ?? [])));
   const query = new URLSearchParams([
     ["delimiter", t("csv.delimiter")],
-    ...CSV_COLUMNS.map((column) => ["heading", t(`csv.${column}`)]),
+    ...[...CSV_COLUMNS, ...CSV_RANGES].map((column) => ["heading", t(`csv.${column}`)]),
     ...[...decks].filter((deck) => deckName(deck) !== deck).map((deck) => ["deck", `${deck}=${deckName(deck)}`]),
   ]);
   return `/internal/games/${game.id}/sheet.csv?${query}`;
@@ -29,7 +31,7 @@ export function csvLink(game) {
 export async function showSharing(game) {
   const winner = settledWinner(game);
   const headline = winner ? t("sheet.wins", { name: winner }) : t("share.after", { n: game.rounds.length });
-  const totals = ranked(game).map((team) => `${team.name} ${number(team.total)}`);
+  const totals = ranked(game).map((team) => `${team.name} ${withRange(number(team.total), team.total_range)}`);
   const text = `${winner ? "🏆 " : ""}${headline} ${gameTitle(game)}: ${totals.join(", ")}`;
   const picture = /** @type {Blob} */ (await resultPicture(game, headline));
   const file = new File([picture], `blitzcam-${game.started_at.slice(0, 10)}.png`, { type: picture.type });

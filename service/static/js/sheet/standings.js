@@ -6,6 +6,7 @@ import { badge, inkOf } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { isBlitz, ranked, scoresOf, sumOfPoints } from "../parts/teams.js";
+import { mark, pointsRange, rangeNote, withRange } from "../provisional/marks.js";
 import { listed, number, signed, t } from "../words.js";
 
 /** @typedef {import("../types.js").Game} Game */
@@ -35,9 +36,10 @@ export function standings(game) {
             scores.some(isBlitz) ? "span.gain.blitzed" : "span.gain",
             h("span.unseen", t("sheet.last-round")),
             signed(sumOfPoints(scores)),
+            mark(scores.map(pointsRange).find(Boolean) ?? null),
           ),
       ),
-      h("b.total", number(team.total)),
+      h("b.total", number(team.total), mark(team.total_range), rangeNote(team.total_range)),
       h("span.track", { "aria-hidden": true }),
       notes && h("small.notes", notes),
     );
@@ -70,7 +72,10 @@ export function winnerBanner(game) {
     h("span.winner-confetti", { "aria-hidden": true }, range(0, CONFETTI - 1).map(piece)),
     icon("trophy"),
     h("h2", t("sheet.wins", { name: game.winner })),
-    h("p", t("sheet.wins-with", { points: number(teams[0].total), n: game.rounds.length })),
+    h(
+      "p",
+      t("sheet.wins-with", { points: withRange(number(teams[0].total), teams[0].total_range), n: game.rounds.length }),
+    ),
   );
 }
 
@@ -78,6 +83,7 @@ export function winnerBanner(game) {
 export function commentary(game) {
   const [first, second] = ranked(game);
   if (!game.rounds.length) return t("sheet.deal");
+  if (game.undecided) return t("provisional.undecided");
   if (game.tied) return t("sheet.tie");
   const lead =
     second.rank === 1 ? t("sheet.level") : t("sheet.leads", { name: first.name, n: first.total - second.total });

@@ -2,6 +2,7 @@
 
 import backup from "./backup.en.js";
 import joining from "./joining.en.js";
+import provisional from "./provisional.en.js";
 import review from "./review.en.js";
 import scoreboard from "./scoreboard.en.js";
 import video from "./video.en.js";
@@ -9,6 +10,7 @@ import video from "./video.en.js";
 export default {
   ...backup,
   ...joining,
+  ...provisional,
   ...review,
   ...scoreboard,
   ...video,

@@ -2,6 +2,7 @@
 
 import backup from "./backup.nb.js";
 import joining from "./joining.nb.js";
+import provisional from "./provisional.nb.js";
 import review from "./review.nb.js";
 import scoreboard from "./scoreboard.nb.js";
 import video from "./video.nb.js";
@@ -9,6 +10,7 @@ import video from "./video.nb.js";
 export default {
   ...backup,
   ...joining,
+  ...provisional,
   ...review,
   ...scoreboard,
   ...video,

@@ -52,7 +52,7 @@ export default {
   "way.live": "Read",
   "way.recording": "Recording",
   "way.follow-title": "Follow the game",
-  "way.follow-hint": "With the whole table in view, the score is there at “Blitz!” and takes one tap to save.",
+  "way.follow-hint": "With the whole table in view, the score is there at “Blitz!”.",
   "way.count-title": "Count the sorting",
   "way.count-hint": "Sort the cards as always, in front of a laptop or a leaning phone.",
   "way.watch-title": "Watch the centre",
@@ -61,7 +61,7 @@ export default {
   "way.live-hint": "Show the piles, then spread the backs. The pictures take themselves.",
 
   "step.follow": "Ready for the round",
-  "step.follow-hint": "Deal and play as usual. After each round, look over the score and tap Save.",
+  "step.follow-hint": "Deal and play as usual. The points go up by themselves.",
   "step.watch": "Ready for the first card",
   "step.watch-hint": "Play as usual. “Blitz!” or clearing the table ends the round.",
   "step.count": "Sort the centre cards",
@@ -163,7 +163,6 @@ export default {
   "alert.restarted": "blitzcam was restarted, so a card may have been missed.",
   "range.centre": "{name} may have {least} to {most} cards in the centre.",
   "range.blitz_left": "{name} may have {least} to {most} Blitz cards left.",
-  "advice.one-witness": "Some numbers were counted only once. Look over them before you save.",
   "advice.witnesses-differ": "The play and the sorting gave different counts. Count the stacks by hand.",
   "advice.video-began-late":
     "The camera started after the first cards were laid, so they may be missing. Check the counts.",

@@ -9,7 +9,7 @@ import { once } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { ownerButtons } from "../review/answers.js";
-import { explained, t } from "../words.js";
+import { t } from "../words.js";
 import { clipPlayer } from "./clip.js";
 import { cardName, videoPath } from "./filmed.js";
 import { givePlay } from "./giving.js";
@@ -25,18 +25,18 @@ export function clipOf(gameId, review, play) {
 export function filmPanel(signal, draft) {
   const [playOn, list, keeping] = [h("div.stack"), h("div.stack"), h("div.stack", { role: "status" })];
   const element = h("section.panel.film", playOn, list, keeping);
-  const notes = h("div.film-notes");
-  const [drawPlayOn, drawList, drawKeeping, drawNotes] = [playOn, list, keeping, notes].map(whenChanged);
+  const [drawPlayOn, drawList, drawKeeping] = [playOn, list, keeping].map(whenChanged);
 
   async function learnWhetherResumable() {
     const { scene } = await get(videoPath(draft.game));
+    const place = draft.round ?? draft.id;
     const resume = once(async () => {
-      const request = () => call("POST", `${videoPath(draft.game)}/actions`, { action: "play-on", draft: draft.id });
+      const request = () => call("POST", `${videoPath(draft.game)}/actions`, { action: "play-on", draft: place });
       await draft.discard(request);
       // The review is on its way out by now.
       addEventListener("hashchange", () => go(videoLink({ id: draft.game }, scene.way)), { once: true });
     });
-    const offered = scene?.resumable === draft.id;
+    const offered = scene?.resumable === place;
     drawPlayOn(offered, () => offered && h("button.button", { onclick: resume }, icon("undo"), t("replay.play-on")));
   }
 
@@ -62,9 +62,6 @@ export function filmPanel(signal, draft) {
   function update(players) {
     const { review } = draft;
     element.hidden = !Object.values(review.photos).some((photo) => photo.film);
-    const lines = draft.round ? [] : noteLines(review, players);
-    notes.hidden = lines.length === 0;
-    drawNotes(lines, () => h("p.banner", icon("help"), h("span", lines.join(" "))));
     if (element.hidden) return;
     const plays = Object.entries(review.plays)
       .map(([id, play]) => ({ ...play, id }))
@@ -74,22 +71,8 @@ export function filmPanel(signal, draft) {
     drawKeeping(draft.round, keepOffer);
   }
 
-  if (!draft.round) keepFresh(signal, learnWhetherResumable).catch(() => {});
-  return { element, notes, update };
-}
-
-/** Why the round waits though it asks nothing, and where the numbers that nobody has typed may lie. */
-function noteLines(review, players) {
-  const last = Object.values(review.photos)
-    .filter((photo) => photo.film)
-    .sort((a, b) => a.order - b.order)
-    .at(-1);
-  const ranges = players.flatMap(({ id, name }) =>
-    Object.entries(last?.ranges?.[id] ?? {})
-      .filter(([part]) => !(id in review[part] || id in review.points))
-      .map(([part, [least, most]]) => t(`range.${part}`, { name, least, most })),
-  );
-  return [...(last?.notes ?? []).map((code) => explained("advice", { code })), ...ranges];
+  keepFresh(signal, learnWhetherResumable).catch(() => {});
+  return { element, update };
 }
 
 function replay(draft, plays, players) {

@@ -69,8 +69,13 @@ export function watchStrip() {
     if (saved) lastSaved = saved.id;
     if (!before) return;
     if (saved) {
-      const action = { label: t("undo"), run: () => removeRound(game, saved) };
-      notify(t("video.saved", { n: saved.number }), { action });
+      // An answer may have changed the round since.
+      const run = () => removeRound(game, filmed?.game.rounds.find(({ id }) => id === saved.id) ?? saved);
+      const action = { label: t("undo"), run };
+      notify(
+        t(saved.scores.some((score) => score.provisional) ? "provisional.saved" : "video.saved", { n: saved.number }),
+        { action },
+      );
     }
     // Nobody is pulled away from anything but the sheet and the camera's own screen.
     const isIdle = location.hash === gameLink(game) || (onVideoScreen() && !scene?.recording && scene?.way !== "live");

@@ -1,0 +1,55 @@
+"""A camera's number on the sheet: where it may lie, and whether anyone has settled it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from blitzcam.game.rounds import PlayerScore
+
+Range = tuple[int, int]
+"""The least and the most, both included."""
+Part = Literal["centre", "blitz_left"]
+PARTS: tuple[Part, ...] = ("centre", "blitz_left")
+
+Status = Literal["sure", "unasked", "asked", "too-late", "checked", "stands"]
+"""`sure` had two witnesses. `unasked` lacks one but has no sign of being wrong, which `asked` has.
+
+`checked` was counted again, and `stands` was accepted by the players without that.
+"""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    cards: int | None
+    """What the camera gave, whatever the sheet has by now. None where it saw nothing."""
+    least: int
+    most: int
+    status: Status
+    likely: tuple[int, ...] = ()
+    """The two answers that the doubt is between, if it is between two."""
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.status in ("unasked", "asked", "too-late")
+
+    def holding(self, *cards: int) -> "Estimate":
+        return replace(self, least=min(self.least, *cards), most=max(self.most, *cards))
+
+
+Estimates = Mapping[str, Mapping[Part, Estimate]]
+"""A round's, by player."""
+
+
+def range_of(score: PlayerScore, part: Part, estimates: Mapping[Part, Estimate]) -> Range:
+    estimate, cards = estimates.get(part), getattr(score, part)
+    return (estimate.least, estimate.most) if estimate and estimate.is_provisional else (cards, cards)
+
+
+def points_range(score: PlayerScore, estimates: Mapping[Part, Estimate]) -> Range:
+    centre, left = (range_of(score, part, estimates) for part in PARTS)
+    worst = replace(score, centre=centre[0], blitz_left=left[1])
+    return worst.points, replace(score, centre=centre[1], blitz_left=left[0]).points
+
+
+def with_estimate(estimates: Estimates, player: str, part: Part, estimate: Estimate) -> Estimates:
+    return {**estimates, player: {**estimates.get(player, {}), part: estimate}}
