@@ -17,6 +17,8 @@ Status = Literal["sure", "unasked", "asked", "too-late", "checked", "stands"]
 `checked` was counted again, and `stands` was accepted by the players without that.
 """
 
+Outcome = Literal["right", "wrong", "sure-and-wrong"]
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -27,6 +29,8 @@ class Estimate:
     status: Status
     likely: tuple[int, ...] = ()
     """The two answers that the doubt is between, if it is between two."""
+    was_sure: bool = False
+    """Whether it went up as sure, whatever has become of it since."""
 
     @property
     def is_provisional(self) -> bool:
@@ -49,6 +53,26 @@ def points_range(score: PlayerScore, estimates: Mapping[Part, Estimate]) -> Rang
     centre, left = (range_of(score, part, estimates) for part in PARTS)
     worst = replace(score, centre=centre[0], blitz_left=left[1])
     return worst.points, replace(score, centre=centre[1], blitz_left=left[0]).points
+
+
+def outcome_of(scores: Mapping[str, PlayerScore], estimates: Estimates) -> Outcome | None:
+    """Of the camera's round, or None if it hasn't been checked.
+
+    One correction makes it wrong. To be right, it must have had every stack counted again, or every number in doubt.
+    """
+    given = [
+        (part, each, getattr(scores[player], part))
+        for player, own in estimates.items()
+        for part, each in own.items()
+        if each.cards is not None and scores[player].typed_points is None
+    ]
+    if wrong := [each for _, each, cards in given if each.cards != cards]:
+        return "sure-and-wrong" if any(each.was_sure for each in wrong) else "wrong"
+    statuses, stacks = (
+        {each.status for _, each, _ in given},
+        {each.status for part, each, _ in given if part == "centre"},
+    )
+    return "right" if stacks == {"checked"} or statuses == {"checked", "sure"} else None
 
 
 def with_estimate(estimates: Estimates, player: str, part: Part, estimate: Estimate) -> Estimates:

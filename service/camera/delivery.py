@@ -12,7 +12,7 @@ from sqlite3 import Connection
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.errors import RulesError
 from blitzcam.game.estimates import PARTS, Estimates, Part, range_of, with_estimate
-from blitzcam.service.camera.estimating import Numbers, between, estimates_of, guesses, with_its_sorting
+from blitzcam.service.camera.estimating import Numbers, between, distrusted, estimates_of, guesses, with_its_sorting
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.marking import MarkedRound, counts_alone, marked, with_estimates
 from blitzcam.service.camera.playback import EndedRound
@@ -24,6 +24,7 @@ from blitzcam.service.storage import drafts, removal, store
 from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.drafts import Draft
 from blitzcam.service.storage.saved import SavedGame
+from blitzcam.service.storage.trust import trust
 
 log = logging.getLogger(__name__)
 
@@ -146,39 +147,39 @@ class Delivery:
         # Any other doubt is about a number, and not about whether the round counts.
         goes_up = ended.may_be_saved and not doubts
         draft = replace(draft, review=draft.review.changed(seats=seats))
-        draft = self._store(db, draft, self._estimated(game, draft, ended, doubts, goes_up))
+        draft = self._store(db, draft, self._estimated(db, draft, ended, doubts, goes_up))
         if goes_up:
             self._due[draft.id] = draft.revision
         return draft
 
     def _estimated(
-        self, game: SavedGame, draft: Draft, ended: EndedRound, doubts: list[Doubt], guessing: bool
+        self, db: Connection, draft: Draft, ended: EndedRound, doubts: list[Doubt], guessing: bool
     ) -> MarkedRound:
         """The draft's review with the round in it. Only a round that waits for the players may lack a number."""
-        review, tapped = draft.review, ended.typed_left
+        game, review, tapped = store.load_game(db, self._game), draft.review, ended.typed_left
         disputed = {key: cards for key, cards in review.blitz_left.items() if tapped.get(key, cards) != cards}
         ended = replace(ended, typed_left={key: cards for key, cards in tapped.items() if key not in disputed})
         typed = {key: cards for key, cards in review.blitz_left.items() if key not in disputed}
         pile_total = review.sure_pile_total if review.photos_of("piles") else None
         ended = replace(ended, followed=ended.checked(pile_total))
         result = marked(review.changed(blitz_left=typed), ended, self._film, doubts)
-        review, dealt = result.review, {member.id: member.blitz_pile for member in ended.setting.members}
+        review = result.review
         told: Numbers = {"centre": review.centre, "blitz_left": review.blitz_left}
-        estimates = estimates_of(ended.followed, dealt, told, _doubts_in(game, replace(draft, review=review)))
+        estimates = estimates_of(ended.followed, _dealt(ended), told, _doubts_in(game, replace(draft, review=review)))
         for player, cards in disputed.items():
             estimates[player]["blitz_left"] = between(estimates[player]["blitz_left"], cards, tapped[player])
         # The camera's 0 may be only presumed, so what was typed in the review is shown meanwhile.
         seen = review.seen_left | disputed
         if guessing and not review.photos_of("blitz"):
             seen |= guesses(estimates, seen | review.blitz_left)
-        return replace(result, review=with_estimates(review.changed(seen_left=seen), estimates))
+        return replace(result, review=with_estimates(review.changed(seen_left=seen), _as_trusted(db, estimates, ended)))
 
     def _add_sorting(self, db: Connection, game: SavedGame, ended: EndedRound) -> Draft | None:
         saved = game.rounds[-1]
         draft = drafts.open_draft(db, game, saved.id)
-        result = self._estimated(game, draft, ended, [], guessing=False)
+        result = self._estimated(db, draft, ended, [], guessing=False)
         estimates = with_its_sorting(saved.estimates, first_estimates(result.review))
-        return self._save_again(db, draft, result, estimates)
+        return self._save_again(db, draft, result, _as_trusted(db, estimates, ended))
 
     def _reseat(self, db: Connection, ended: EndedRound, draft_id: str) -> None:
         """Only a round that the players haven't begun to correct."""
@@ -186,7 +187,7 @@ class Delivery:
         if round_id in {saved.id for saved in game.rounds} - set(game.unsaved):
             draft = drafts.open_draft(db, game, round_id)
             review = _without_film(draft.review, self._film).changed(seen_left={})
-            result = self._estimated(game, replace(draft, review=review), ended, [], guessing=True)
+            result = self._estimated(db, replace(draft, review=review), ended, [], guessing=True)
             self._save_again(db, draft, result, first_estimates(result.review))
 
     def _save_again(self, db: Connection, draft: Draft, result: MarkedRound, estimates: Estimates) -> Draft | None:
@@ -275,6 +276,14 @@ def _last_round(db: Connection, game: SavedGame, coming: list[Draft]) -> Review 
     if not game.rounds or any(_has_centre(draft.review) for draft in coming):
         return None
     return store.saved_review(db, game.rounds[-1].id)
+
+
+def _dealt(ended: EndedRound) -> dict[str, int]:
+    return {member.id: member.blitz_pile for member in ended.setting.members}
+
+
+def _as_trusted(db: Connection, estimates: Estimates, ended: EndedRound) -> Estimates:
+    return distrusted(estimates, _dealt(ended)) if trust(db).is_lost else estimates
 
 
 def _doubts_in(game: SavedGame, draft: Draft) -> set[str]:

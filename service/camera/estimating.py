@@ -43,13 +43,23 @@ def unconfirmed(estimate: Estimate, limit: int) -> Estimate:
     """A sure number as provisional, by a card either way."""
     if estimate.status != "sure":
         return estimate
-    return replace(estimate.holding(max(estimate.least - 1, 0), min(estimate.most + 1, limit)), status="unasked")
+    return replace(
+        estimate.holding(max(estimate.least - 1, 0), min(estimate.most + 1, limit)), status="unasked", was_sure=False
+    )
+
+
+def distrusted(estimates: Estimates, blitz_piles: Mapping[str, int]) -> Estimates:
+    """With none sure."""
+    return {
+        player: {part: unconfirmed(own[part], DECK_SIZE if part == "centre" else blitz_piles[player]) for part in own}
+        for player, own in estimates.items()
+    }
 
 
 def between(estimate: Estimate, one: int, other: int) -> Estimate:
     """For two witnesses that differ."""
     least, most = sorted((one, other))
-    return Estimate(estimate.cards, least, most, "asked", (least, most))
+    return Estimate(estimate.cards, least, most, "asked", (least, most), estimate.was_sure)
 
 
 def guesses(estimates: Estimates, known: Mapping[str, int]) -> dict[str, int]:
@@ -73,7 +83,7 @@ def with_its_sorting(played: Estimates, counted: Estimates) -> Estimates:
         if sorting.status == "checked" or (cards[0] == cards[1] and not agree):
             return sorting
         if agree:
-            return Estimate(cards[0], *cards, "sure")
+            return Estimate(cards[0], *cards, "sure", was_sure=True)
         return between(sorting, *cards).holding(sorting.least, sorting.most)
 
     def left(play: Estimate, sorting: Estimate) -> Estimate:
@@ -102,7 +112,7 @@ def _as_the_driver_has_them(
             estimates[player] = Estimate(None, 0, limits[player], "asked")
         else:
             least, most = getattr(followed.ranges.get(player), part, None) or (cards, cards)
-            estimate = Estimate(cards, least, most, "sure" if least == most else "unasked")
+            estimate = Estimate(cards, least, most, "sure" if least == most else "unasked", was_sure=least == most)
             estimates[player] = _with_its_question(estimate, followed, player, part, limits[player])
     return estimates
 

@@ -1,8 +1,10 @@
-"""Writes a saved round's film and confirmed scores as a case that the video evaluation reads."""
+"""Writes a saved round's film and scores as one file, for a bug report or the video evaluation."""
 
 import json
 from collections.abc import Iterator
+from dataclasses import asdict
 from fractions import Fraction
+from importlib.metadata import version
 from itertools import chain
 from pathlib import Path
 
@@ -13,7 +15,7 @@ from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.frames import decoded
 from blitzcam.service.review.state import Review
 from blitzcam.service.storage.saved import SavedGame, SavedRound
-from blitzcam.service.storage.writing import replacing, write_whole
+from blitzcam.service.storage.writing import replacing
 
 KEPT_NAME = "kept"
 MARGIN_S = 2.0
@@ -36,15 +38,14 @@ def keep_round(home: Path, film: Film, game: SavedGame, saved: SavedRound, revie
     path = home / KEPT_NAME / f"{saved.saved_at[:10]}-{saved.id}.mov"
     path.parent.mkdir(exist_ok=True)
     with replacing(path) as partial:
-        _write_film(partial, first, frames)
-    truth = json.dumps(_truth(game, saved, review), ensure_ascii=False, indent=1)
-    write_whole(path.with_suffix(".truth.json"), truth.encode())
+        _write_film(partial, first, frames, json.dumps(_truth(game, saved, review)))
     return path
 
 
-def _write_film(path: Path, first: Jpeg, others: Iterator[Jpeg]) -> None:
+def _write_film(path: Path, first: Jpeg, others: Iterator[Jpeg], comment: str) -> None:
     """The JPEGs go in as they are, so it takes no encoder and shows just what the tracker saw."""
     with path.open("wb") as file, av.open(file, "w", format="mov") as container:
+        container.metadata["comment"] = comment
         stream = container.add_stream("mjpeg")
         stream.width, stream.height = next(decoded([first])).size
         stream.pix_fmt, stream.time_base = "yuvj420p", _TICK_S
@@ -56,12 +57,18 @@ def _write_film(path: Path, first: Jpeg, others: Iterator[Jpeg]) -> None:
 
 
 def _truth(game: SavedGame, saved: SavedRound, review: Review) -> dict[str, object]:
-    """Only what the players have confirmed, and none of the tracker's own plays."""
+    """The sheet's numbers, and none of the tracker's own plays. `camera` has what it gave, and what is unsettled."""
     players = [(member, saved.scores[member.id]) for member in game.members if member.id in saved.scores]
+    about = [f"blitzcam {version('blitzcam')}", *["some numbers are provisional"] * bool(saved.provisional)]
     return {
+        "about": "; ".join(about),
         "mode": "follow" if review.plays else "count",
         "decks": {member.name: score.deck for member, score in players if score.deck},
         "centre": {member.name: score.centre for member, score in players},
         "left": {member.name: score.blitz_left for member, score in players},
         "blitz_piles": {member.name: saved.blitz_piles[member.id] or member.blitz_pile for member, _ in players},
+        "camera": {
+            member.name: {part: asdict(each) for part, each in saved.estimates.get(member.id, {}).items()}
+            for member, _ in players
+        },
     }

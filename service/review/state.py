@@ -257,15 +257,6 @@ class Review(Part):
         doubted = any(asked.photo in piles and not asked.play for asked in self.open_questions())
         return None if doubted else self.pile_total
 
-    @property
-    def agreement(self) -> tuple[int, int] | None:
-        """How many of the backs the arms had given to the same player, and how many backs there are."""
-        if not (self.photos_of("watched") and self.photos_of("backs")):
-            return None
-        arms = Counter(play.player for play in self.counted_plays().values() if not play.answered)
-        backs = {**self.tally("backs"), **self.centre}
-        return sum(min(arms[player], cards) for player, cards in backs.items()), sum(backs.values())
-
     def open_questions(self) -> list[Question]:
         """Those asked about what still counts, and one for each other card that lacks an owner or a height."""
         asked = [q for key, q in self.questions.items() if self._still_matters(q) and not self.is_repeat(q.mark or key)]

@@ -1,4 +1,4 @@
-"""The page's routes that settle provisional numbers."""
+"""The page's routes that settle provisional numbers, and say how far the camera can be trusted."""
 
 from typing import Literal
 
@@ -10,6 +10,7 @@ from blitzcam.service.review.state import Count, Id
 from blitzcam.service.routes.dependencies import TheDatabase
 from blitzcam.service.routes.schemas import SheetOut, sheet_out
 from blitzcam.service.storage import settling, store
+from blitzcam.service.storage.trust import Trust, trust
 
 router = APIRouter()
 
@@ -25,6 +26,12 @@ class Answer(BaseModel):
 
 class Answers(BaseModel):
     answers: list[Answer] = Field(max_length=1000)
+
+
+@router.get("/trust")
+def get_trust(database: TheDatabase) -> Trust:
+    with database.reading() as db:
+        return trust(db)
 
 
 @router.post("/games/{game}/answers")

@@ -6,6 +6,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Path, Query, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field, PositiveInt
 
 from blitzcam.game.errors import RulesError
@@ -14,7 +15,7 @@ from blitzcam.service.camera.clips import clip_jpeg, film_gone
 from blitzcam.service.camera.delivery import waiting_round
 from blitzcam.service.camera.film import Jpeg
 from blitzcam.service.camera.frames import MOST_FRAMES_AT_ONCE, decoded, split_frames
-from blitzcam.service.camera.keeping import keep_round
+from blitzcam.service.camera.keeping import KEPT_NAME, keep_round
 from blitzcam.service.camera.late_taps import add_late_tap
 from blitzcam.service.camera.recording import RecordingSession
 from blitzcam.service.camera.scenes import Action, Mode, Scene, Waiting, Way
@@ -71,12 +72,6 @@ class Advice(BaseModel):
     is_fault: bool
 
 
-class Agreement(BaseModel):
-    round: str
-    agreed: int = Field(description="Backs that the plays had given to the same player.")
-    cards: int
-
-
 async def _frames(
     request: Request,
     time: Annotated[list[Seconds], Query(max_length=MOST_FRAMES_AT_ONCE)],
@@ -101,15 +96,6 @@ async def check_placement(frames: TheFrames, queue: TheQueue) -> list[Advice]:
         return [Advice(code=doubt.code, message=doubt.message, is_fault=doubt.needs_review) for doubt in doubts]
 
     return await queue.run(check)
-
-
-@router.get("/games/{game}/agreement")
-def get_agreement(game: str, database: TheDatabase) -> list[Agreement]:
-    """For each saved round that was watched and had its backs counted too."""
-    with database.reading() as db:
-        reviews = {saved.id: store.saved_review(db, saved.id) for saved in store.load_game(db, game).rounds}
-    pairs = {key: review.agreement for key, review in reviews.items() if review}
-    return [Agreement(round=key, agreed=pair[0], cards=pair[1]) for key, pair in pairs.items() if pair]
 
 
 @router.get("/video/{game}")
@@ -206,6 +192,14 @@ def keep(game: str, keeping: Keeping, database: TheDatabase, sessions: TheSessio
     if any(score.typed_points is not None for score in saved.scores.values()):
         raise RulesError("A film is kept with each player's cards, and this round has only points for some.")
     return str(keep_round(database.path.parent, sessions.film(game, film), saved_game, saved, review))
+
+
+@router.get("/kept/{name}.mov", response_class=FileResponse, responses={200: {"content": {"video/quicktime": {}}}})
+def download_kept(name: Annotated[str, Path(pattern=r"^[0-9a-z-]{1,80}$")], database: TheDatabase) -> FileResponse:
+    path = database.path.parent / KEPT_NAME / f"{name}.mov"
+    if not path.is_file():
+        raise film_gone()
+    return FileResponse(path, media_type="video/quicktime", filename=f"blitzcam-{path.name}")
 
 
 async def _done_or_queued(job: Future[None]) -> bool:

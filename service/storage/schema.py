@@ -111,6 +111,8 @@ MIGRATIONS: tuple[str, ...] = (
     ALTER TABLE players ADD COLUMN never_negative INTEGER NOT NULL DEFAULT 0;
     ALTER TABLE scores ADD COLUMN blitz_pile INTEGER;
     ALTER TABLE scores ADD COLUMN estimates TEXT;
+    ALTER TABLE rounds ADD COLUMN outcome TEXT;
+    CREATE INDEX checked_rounds ON rounds (saved_at) WHERE outcome IS NOT NULL;
     CREATE INDEX games_by_last_played ON games (last_played)
     """,
 )

@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from sqlite3 import Connection
 
 from blitzcam.game.errors import RulesError
-from blitzcam.game.estimates import Estimates
+from blitzcam.game.estimates import Estimates, outcome_of
 from blitzcam.game.names import check_new_names
 from blitzcam.game.pace import paces
 from blitzcam.game.players import FEWEST_PLAYERS
@@ -124,6 +124,7 @@ def change_round(
         "UPDATE rounds SET review = ?, photos = ?, stamp = ?, revision = revision + 1 WHERE id = ?",
         (review and review.model_dump_json(), len(review.photos) if review else 0, new_stamp(), round_id),
     )
+    db.execute("UPDATE rounds SET outcome = ? WHERE id = ?", (outcome_of(scores, estimates or {}), round_id))
     db.execute("DELETE FROM scores WHERE round = ?", (round_id,))
     plays = review.counted_plays().values() if review else ()
     timed = paces([(play.time, play.player) for play in plays if play.time is not None])

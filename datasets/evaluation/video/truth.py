@@ -1,14 +1,17 @@
 """What a film is graded against: a rendered film's labels, or a truth file that was written for a real one.
 
 A truth file is `NAME.truth.json` beside a film, or `truth.json` with such an entry for each film's file name. An entry
-has the fields of `Truth` and of one `RoundTruth`, and needs only `centre` or `backs`.
+has the fields of `Truth` and of one `RoundTruth`, and needs only `centre` or `backs`. A kept round has its entry
+in the film itself, as its comment.
 """
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+import av
 from pydantic import TypeAdapter, ValidationError
 
 from blitzcam.datasets.video.labels import (
@@ -81,21 +84,31 @@ def labelled_films(folder: Path) -> list[tuple[Path, Truth]]:
 
 def truth_of(film: Path) -> Truth | None:
     labels, own, shared = film.with_suffix(".json"), film.with_suffix(".truth.json"), film.with_name("truth.json")
-    if (file := next((file for file in (labels, own, shared) if file.exists()), None)) is None:
+    file = next((file for file in (labels, own) if file.exists()), None)
+    kept = None if file else _comment_of(film)
+    if not (file := file or (film if kept else shared)).exists():
         return None
     try:
         if file is labels:
             return from_labels(read_labels(file))
-        entry = json.loads(file.read_text(encoding="utf-8-sig"))
+        entry = json.loads(kept or file.read_text(encoding="utf-8-sig"))
         if not isinstance(entry, dict):
             raise BlitzcamError(f"{file}: a truth file holds one JSON object.")
-        entry = entry if file is own else entry.get(film.name)
+        entry = entry.get(film.name) if file is shared else entry
         return None if entry is None else _from_entry(entry, file)
     except ValidationError as error:
         first = error.errors()[0]
         raise BlitzcamError(f"{file}: {'.'.join(map(str, first['loc']))}: {first['msg']}.") from None
     except (json.JSONDecodeError, UnicodeDecodeError) as error:
         raise BlitzcamError(f"{file}: this isn't JSON. {error}") from None
+
+
+def _comment_of(film: Path) -> str | None:
+    """Only a kept round's."""
+    with suppress(av.FFmpegError), av.open(film) as container:
+        comment = container.metadata.get("comment", "")
+        return comment if comment.startswith('{"about": "blitzcam') else None
+    return None
 
 
 def _from_entry(entry: Any, file: Path) -> Truth:

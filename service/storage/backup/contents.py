@@ -15,6 +15,7 @@ from typing import Annotated, Literal, Self, TypeVar
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from blitzcam.game.errors import BlitzcamError
+from blitzcam.game.estimates import Outcome
 from blitzcam.game.players import MOST_PLAYERS
 from blitzcam.service.storage.saved import Status
 from blitzcam.vision.classification.taught import MOST_DECKS
@@ -99,6 +100,7 @@ class RoundRow(Row):
     removed_as: Number | None
     revision: Number
     photos: Number
+    outcome: Outcome | None = None
 
 
 class ScoreRow(Row):

@@ -305,9 +305,7 @@ def test_the_sorting_of_a_round_that_was_saved_at_blitz_is_no_new_round(
 
 
 @pytest.mark.parametrize(("backs", "asks"), [((3, 2), []), ((2, 3), [(1, 3), (2, 4)])])
-def test_a_sorting_is_the_second_witness_of_the_round_that_went_up(
-    client, game, camera, script, sheet, marks, backs, asks
-):
+def test_a_sorting_is_the_second_witness_of_the_round_that_went_up(camera, script, sheet, marks, backs, asks):
     follow, alone = camera("follow"), {"left": (0, 4), "warnings": [Doubt("one-witness", "")]}
     script.ends(red="AAABB", ranges=[Ranges((2, 4), None, None), Ranges((1, 3), None, None)], **alone)
     follow.send()
@@ -316,8 +314,6 @@ def test_a_sorting_is_the_second_witness_of_the_round_that_went_up(
     follow.send()
     assert sheet() == ([[(backs[0], 0), (backs[1], 4)]], 0)
     assert [each[2:] for each in marks()] == [(*each, "asked") for each in asks]
-    (agreement,) = client.get(f"/internal/games/{game['id']}/agreement").json()
-    assert (agreement["agreed"], agreement["cards"]) == (4 if asks else 5, 5)
 
 
 def test_decks_that_are_swapped_in_mid_round_take_their_cards_along(client, game, ids, camera, script, review_of):

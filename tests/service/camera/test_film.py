@@ -1,6 +1,5 @@
 """The film on disk, and what is made of it: clips, and a kept round."""
 
-import json
 import os
 from pathlib import Path
 
@@ -8,6 +7,7 @@ import cv2
 import numpy as np
 import pytest
 
+from blitzcam.datasets.evaluation.video.truth import labelled_films
 from blitzcam.service.camera import disk
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.vision.io.sources import open_source
@@ -64,9 +64,11 @@ def test_a_kept_round_has_its_film_and_the_corrected_scores(client, home, game, 
     reviewing.type("blitz_left", Ben=5)
     reviewing.save()
     kept = Path(client.post(f"{follow.path}/kept", json={"round": saved}).json())
-    truth = json.loads(kept.with_suffix(".truth.json").read_text())
-    assert (kept.parent, truth["centre"], truth["left"]) == (
-        home / "kept",
+    ((film, truth),) = labelled_films(home / "kept")
+    assert client.get(f"/internal/kept/{kept.name}").content == film.read_bytes()
+    assert refusal(client.get("/internal/kept/none.mov")) == (404, "no-film")
+    assert (list(kept.parent.iterdir()), truth.rounds[0].centre, truth.rounds[0].left) == (
+        [film],
         {"Anna": 2, "Ben": 1},
         {"Anna": 0, "Ben": 5},
     )

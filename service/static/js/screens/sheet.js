@@ -17,8 +17,8 @@ import { gameTitle, houseRules } from "../parts/rules.js";
 import { spreadingGuide } from "../parts/spreading.js";
 import { withRange } from "../provisional/marks.js";
 import { questionPart } from "../provisional/question.js";
+import { trustLine } from "../provisional/trust.js";
 import { isUnderWay } from "../records/periods.js";
-import { agreementNote } from "../review/agreement.js";
 import { mainActions, moreActions, shortcuts } from "../sheet/actions.js";
 import { removedRounds, removeRoundsAfter } from "../sheet/removed.js";
 import { roundTable } from "../sheet/rounds.js";
@@ -54,11 +54,11 @@ export async function sheetScreen(signal, gameId) {
 
   /** @param {Game} fresh */
   async function show(fresh) {
-    const agreement = await get(`${path}/agreement`);
+    const trust = await get("/internal/trust");
     const before = game;
     game = fresh;
     heading.textContent = gameTitle(game);
-    drawBody([{ ...game, revision: 0 }, agreement], () => sheet(game, agreement));
+    drawBody([{ ...game, revision: 0 }, trust], () => sheet(game, trust));
     question.update({ game });
     if (!before) return;
     const totals = game.players.map(
@@ -99,8 +99,8 @@ export async function sheetScreen(signal, gameId) {
   );
 }
 
-/** @param {Game} game @param {unknown} agreement */
-function sheet(game, agreement) {
+/** @param {Game} game @param {any} trust */
+function sheet(game, trust) {
   const players = withBadges(game.players);
   const played = game.rounds.length > 0;
   const queued = game.unsaved.filter((round) => round === null).length;
@@ -117,6 +117,7 @@ function sheet(game, agreement) {
         "div.column",
         !game.winner && h("p.commentary", commentary(game), rules.length > 0 && h("small", rules.join(" · "))),
         standings(game),
+        trustLine(trust),
         shortcuts(game),
         played && h("section.panel", h("h2", t("sheet.chart")), raceChart(game, players)),
       ),
@@ -129,7 +130,6 @@ function sheet(game, agreement) {
             : [h("h2", t("sheet.empty")), spreadingGuide()],
         ),
         removedRounds(game),
-        agreementNote(agreement),
         moreActions(game),
       ),
     ),

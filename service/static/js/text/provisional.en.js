@@ -21,6 +21,14 @@ export default {
   "provisional.confirm": "We counted, and they are right",
   "provisional.saved": "Round {n} is on the sheet, with provisional numbers.",
   "provisional.footer": "? marks a provisional total",
+  "trust.tally": [
+    "The camera was right in {right} of {n} checked round.",
+    "The camera was right in {right} of {n} checked rounds.",
+  ],
+  "trust.lost": "It was sure and wrong, so its rounds are provisional until one is checked and right.",
+  "trust.room":
+    "The film shows the room and whoever was in view, and has the players' names. Watch it before you send it.",
+  "trust.download": "Download it, to send with a bug report",
   "voice.about": "{name}, about {n}.",
   "voice.about-minus": "{name}, about minus {n}.",
   "csv.provisional": "Provisional",

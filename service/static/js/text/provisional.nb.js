@@ -21,6 +21,13 @@ export default {
   "provisional.confirm": "Vi har telt, og de stemmer",
   "provisional.saved": "Runde {n} er ført, med foreløpige tall.",
   "provisional.footer": "? betyr at summen er foreløpig",
+  "trust.tally": [
+    "Kameraet hadde rett i {right} av {n} kontrollert runde.",
+    "Kameraet hadde rett i {right} av {n} kontrollerte runder.",
+  ],
+  "trust.lost": "Det var sikkert og tok feil, så rundene er foreløpige til én er kontrollert og riktig.",
+  "trust.room": "Filmen viser rommet og alle som var i bildet, og har spillernes navn. Se den før du sender den.",
+  "trust.download": "Last den ned, til en feilmelding",
   "voice.about": "{name}, omtrent {n}.",
   "voice.about-minus": "{name}, omtrent minus {n}.",
   "csv.provisional": "Foreløpig",

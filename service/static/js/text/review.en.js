@@ -295,10 +295,6 @@ export default {
 
   "agree.title": "Watching against the backs",
   "agree.round": "They agree on {agreed} of {cards} cards. The backs count.",
-  "agree.game": [
-    "In this game they agreed on {agreed} of {cards} cards, and fully in {exact} of {n} round.",
-    "In this game they agreed on {agreed} of {cards} cards, and fully in {exact} of {n} rounds.",
-  ],
   "agree.arms": "Watched",
   "agree.backs": "Backs",
 

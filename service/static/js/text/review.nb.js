@@ -297,10 +297,6 @@ export default {
 
   "agree.title": "Armene mot baksidene",
   "agree.round": "De er enige om {agreed} av {cards} kort. Baksidene gjelder.",
-  "agree.game": [
-    "I dette spillet var de enige om {agreed} av {cards} kort, og helt enige i {exact} av {n} runde.",
-    "I dette spillet var de enige om {agreed} av {cards} kort, og helt enige i {exact} av {n} runder.",
-  ],
   "agree.arms": "Armer",
   "agree.backs": "Baksider",
 

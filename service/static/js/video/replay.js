@@ -44,7 +44,11 @@ export function filmPanel(signal, draft) {
     redraw(keeping, h("p.banner", h("span.spinner"), t("replay.keeping")));
     try {
       const path = await call("POST", `${videoPath(draft.game)}/kept`, { round: draft.round });
-      redraw(keeping, h("p.banner.good", icon("check"), t("replay.kept")), h("code.block", path));
+      const href = `/internal/kept/${path.split(/[\\/]/).pop()}`;
+      redraw(keeping, h("p.banner.good", icon("check"), t("replay.kept")), h("code.block", path), [
+        h("p.banner", icon("eye"), t("trust.room")),
+        h("a.button", { href, download: true }, icon("download"), t("trust.download")),
+      ]);
     } catch (error) {
       redraw(keeping, keepOffer());
       throw error;
@@ -55,7 +59,7 @@ export function filmPanel(signal, draft) {
     draft.round
       ? [
           h("button.button", { onclick: once(keep) }, icon("download"), t("replay.keep")),
-          h("p.hint", t("replay.keep-hint")),
+          h("p.hint", `${t("replay.keep-hint")} ${t("trust.room")}`),
         ]
       : h("p.hint", t("replay.keep-later"));
 
