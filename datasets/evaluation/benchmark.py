@@ -20,12 +20,14 @@ import numpy as np
 import blitzcam
 from blitzcam.datasets.art.backs import stock_back
 from blitzcam.datasets.art.library import Library
+from blitzcam.datasets.evaluation.trials import no_taught_decks
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.light import add_noise
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.scenes.trials import Studio
 from blitzcam.game.cards import PACKS
+from blitzcam.vision.classification import taught
 from blitzcam.vision.classification.numerals import NumeralReader
 from blitzcam.vision.detection.detector import Detector
 from blitzcam.vision.detection.refiner import Refiner
@@ -50,14 +52,16 @@ _SENSOR_NOISE = 5
 def main() -> None:
     parser = argparse.ArgumentParser("python -m blitzcam.datasets.benchmark", description=__doc__)
     parser.add_argument("photos", nargs="*", type=Path, help="by default, rendered spreads of 15 to 150 cards")
-    photos = parser.parse_args().photos
+    parser.add_argument("--decks", type=int, default=0, help="how many unrelated decks to teach first")
+    options = parser.parse_args()
+    photos = options.photos
     # A fresh process for each job keeps one's memory out of the next one's peak.
     context = multiprocessing.get_context("spawn")
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(1, context, max_tasks_per_child=1) as fresh:
         photos = photos or [fresh.submit(_render, Path(scratch), *spread).result() for spread in _SPREADS]
         for photo in photos:
             try:
-                print(fresh.submit(_measure, photo).result(), flush=True)
+                print(fresh.submit(_measure, photo, options.decks).result(), flush=True)
             except blitzcam.BlitzcamError as error:
                 sys.exit(str(error))
 
@@ -75,7 +79,11 @@ def _render(folder: Path, count: int, size_wh: tuple[int, int]) -> Path:
     return path
 
 
-def _measure(photo: Path) -> str:
+@no_taught_decks()
+def _measure(photo: Path, decks: int) -> str:
+    for number in range(decks):
+        blotches = np.random.default_rng(number).integers(256, size=(6, 5, 3), dtype=np.uint8)
+        taught.keep(f"deck {number}", [cv2.resize(blotches, taught.SPECIMEN_WH, interpolation=cv2.INTER_NEAREST)])
     table = blitzcam.read(photo)
     blitzcam.read(photo)
     memory = _peak_memory()

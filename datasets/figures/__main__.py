@@ -31,7 +31,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     add("--art", type=Path, help="the folder of outside material; real-photos needs it")
     add("--fonts", type=Path, help="a folder with gothic/ and round/")
     add("--first-seed", type=int, help="default: the section's own, which nothing was tuned on")
-    add("--jobs", type=int, choices=range(1, CORES + 1), default=CORES, help="processes, for films and simulations")
+    add("--jobs", type=int, choices=range(1, CORES + 1), default=CORES, help="how many processes")
     add("--out", type=Path, default=Path("runs/evaluation"), help="for the rendered trials and the cached events")
     add("--page", type=Path, default=Path("docs/figures.md"), help="default: docs/figures.md")
     options = parser.parse_args(arguments)

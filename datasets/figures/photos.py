@@ -1,9 +1,14 @@
 """The tables of real and rendered photos."""
 
-from collections import Counter
+import sys
+from collections import Counter, defaultdict
+from functools import partial
 
 from blitzcam.datasets.evaluation.cache import cached_trial
+from blitzcam.datasets.evaluation.outcome import Outcome
+from blitzcam.datasets.evaluation.parallel import in_parallel
 from blitzcam.datasets.evaluation.photos import measure_counted, measure_empty, measure_labelled, read_counts
+from blitzcam.datasets.evaluation.reliability import write_plot
 from blitzcam.datasets.evaluation.trials import measure_trials
 from blitzcam.datasets.figures.section import SILENT, Bench, Section, share, silent_errors, table
 from blitzcam.datasets.scenes.trials import KINDS
@@ -11,18 +16,11 @@ from blitzcam.game.errors import BlitzcamError
 
 _TILTED = {"round-at-60": 60, "round-at-66": 66}
 """Sets of `round`, and their degrees from straight above."""
-_TARGETS = {
-    "round": "98%",
-    "teaching": "98%",
-    "mixed": "92%",
-    "taught": "92%",
-    "tight": "90%",
-    "covered": "All flagged",
-}
-_TARGETS |= dict.fromkeys(("centre", "whole-table", "leftovers"), "95%")
+_TARGETS = {"round": "98%", "teaching": "99% found again", "ribbon-down": "90%", "covered": "All flagged"}
+_TARGETS |= dict.fromkeys(("mixed", "taught", "centre", "whole-table", "leftovers", "ribbon-up"), "95%")
 _COUNTED = {
     "real-backs": ("Overlapping lattice backs, each deck taught from one card", "85%, none invented"),
-    "real-patience": ("Backs on two tables of patience, taught from each photo of their deck in turn", ""),
+    "real-patience": ("Backs on two tables of patience, taught from each photo of their deck in turn", "94%"),
 }
 
 
@@ -32,7 +30,7 @@ def _real(bench: Bench) -> str:
     plain, changed = (measure_labelled(bench.art / "real-photos", changed=each).counts for each in (False, True))
     both, empty = plain + changed, measure_empty(bench.library.tables).counts
     rows = [
-        ("Required cards read right", _read(plain), "38, and no 5 read as a 3"),
+        ("Required cards read right", _read(plain), "All"),
         ("The same turned, mirrored, dimmed and warmed", _read(changed), "95%"),
         (
             "The one whole table, as it is and changed six ways: exactly the Dutch Piles",
@@ -40,10 +38,13 @@ def _real(bench: Bench) -> str:
             "All",
         ),
     ]
+    lessons = Counter[str]()
     for name, (measure, target) in _COUNTED.items():
         if labels := read_counts(bench.art / name):
             counts = measure_counted(bench.art / name, labels).counts
             rows.append((measure, _found(counts["found"], counts["backs"], counts["invented backs"]), target))
+            lessons.update(counts)
+    rows.append(("Those decks learned, and found again", share(lessons["found again"], lessons["decks"]), "All"))
     invented = share(empty["with an invented card"], empty["pictures"])
     rows.append(("Held-out tables and other games with an invented card", invented, "1%"))
     return table(["Measure", "Result", "Target"], rows)
@@ -58,16 +59,28 @@ def _found(right: int, cards: int, invented: int) -> str:
 
 
 def _rendered(bench: Bench) -> str:
-    rows, together = [], Counter[str]()
+    rows, together, predictions = [], Counter[str](), defaultdict(list)
     for name in bench.sizes:
-        kind, cache = "round" if name in _TILTED else name, bench.out / "trials"
-        folders = (cached_trial(cache, kind, seed, bench.library, _TILTED.get(name)) for seed in bench.seeds(name))
-        together.update(counts := measure_trials(kind, folders, with_piles=True).counts)
+        counts = Counter[str]()
+        for outcome in in_parallel(partial(_trial, bench, name), bench.seeds(name), bench.jobs):
+            counts.update(outcome.counts)
+            sys.stderr.writelines(f"{note}\n" for note in outcome.notes)
+            for title, pairs in outcome.predictions.items():
+                predictions[title] += pairs
+        together.update(counts)
         silent = silent_errors(counts["wrong and not flagged"], counts["not flagged"]) if counts["trials"] else ""
         flagged = str(counts["right but flagged"]) if "exact" in counts else ""
         rows.append((f"`{name}`", _exact(counts), _TARGETS.get(name, ""), silent, flagged))
     rows.append(("Together", "", "", silent_errors(together["wrong and not flagged"], together["not flagged"]), ""))
+    if predictions:
+        write_plot(bench.out / "reliability.svg", predictions)
     return table(["Set", "Exact", "Target", SILENT, "Right but flagged"], rows)
+
+
+def _trial(bench: Bench, name: str, seed: int) -> Outcome:
+    kind = "round" if name in _TILTED else name
+    folder = cached_trial(bench.out / "trials", kind, seed, bench.library, _TILTED.get(name))
+    return measure_trials(kind, [folder], with_piles=True)
 
 
 def _exact(counts: Counter[str]) -> str:
