@@ -28,6 +28,8 @@ from blitzcam.vision.table import UNKNOWN_DECK
 
 SURE_ROUND = 0.95
 """A round that is less likely than this to be exact needs review, even where its witnesses agree."""
+SURE_CENTRE = 0.99
+"""The centre cards alone must be this likely. Two faults that cancel out leave the witnesses agreeing."""
 SURE_SORTING = 0.9
 """The same for the chance of a sorting by itself, which another witness must still confirm."""
 SURE_CHANCE = 0.9
@@ -144,19 +146,28 @@ def _checked(this: _Round, evidence: Evidence, sheet: Scoresheet, dealt: Count |
     centre = verdict_on(witnesses.centre_cards(evidence), heard)
     said: dict[Kind, Mapping[str, int | None]] = {"person": evidence.typed_left, "play": this.left}
     blitz = witnesses.blitz_verdicts(rows, said | {"sorting": dealt.cards if dealt else {}})
-    confirmed = centre.is_sure and reading.counts.chance >= this.sure_chance
+    flaw = _flaw(this) if centre.is_sure else None
+    confirmed = centre.is_sure and not flaw
     mismatch = any(doubt.code == Code.COUNT_MISMATCH for doubt in sheet.warnings)
-    bounds = ranges.centre_ranges(rows, reading, names, heard, centre.is_sure)
+    bounds = ranges.centre_ranges(rows, reading, names, heard, confirmed)
     return _Checked(
         confirmed,
         centre.agreeing,
-        tuple(witnesses.doubts_of(centre, blitz, mismatch)),
+        tuple(witnesses.doubts_of(centre, blitz, mismatch, flaw)),
         ranges.ranges_of(
             [row.video_score for row in rows],
             [(row.centre or 0, row.centre or 0) for row in rows] if confirmed else bounds,
             ranges.blitz_ranges(rows, reading, names, blitz),
         ),
     )
+
+
+def _flaw(this: _Round) -> Doubt | None:
+    """Why witnesses that agree may be wrong together."""
+    total_was_given = this.setup.piles is not None or this.setup.pile_total is not None
+    if not total_was_given and this.seen.centre.may_hide_a_card:
+        return witnesses.HIDDEN_TOP
+    return witnesses.FAULTS_MAY_CANCEL if this.reading.counts.chance < SURE_CENTRE else None
 
 
 def _players(this: _Round, order: Sequence[str]) -> list[Player]:

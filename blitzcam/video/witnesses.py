@@ -12,6 +12,13 @@ from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.reading import RoundReading
 
 _CALLED: dict[Kind, str] = {"play": "the play", "sorting": "the sorting", "piles": "the piles' total"}
+HIDDEN_TOP = Doubt(
+    Code.ONE_WITNESS, "A pile's last card wasn't seen plainly, so only the sorting gave the centre cards. Check them."
+)
+"""The play and the piles miss the same card, and a sorting misses one too often to vouch for that alone."""
+FAULTS_MAY_CANCEL = Doubt(
+    Code.ONE_WITNESS, "The centre cards add up, but one may have been counted for the wrong player. Check them."
+)
 
 
 def centre_witnesses(
@@ -55,9 +62,13 @@ def blitz_verdicts(rows: Sequence[Row], said: Mapping[Kind, Mapping[str, int | N
     return verdicts
 
 
-def doubts_of(centre: Verdict, blitz: Mapping[str, Verdict], mismatch: bool) -> Iterator[Doubt]:
-    """At most one of each code. `mismatch` says that the scoresheet has warned of the piles' total already."""
-    every = [*_centre_doubts(centre, mismatch), *_blitz_doubts(blitz)]
+def doubts_of(centre: Verdict, blitz: Mapping[str, Verdict], mismatch: bool, flaw: Doubt | None) -> Iterator[Doubt]:
+    """At most one of each code.
+
+    `mismatch` says that the scoresheet has warned of the piles' total already, and `flaw` why witnesses that agree
+    prove too little.
+    """
+    every = [*filter(None, [flaw]), *_centre_doubts(centre, mismatch), *_blitz_doubts(blitz)]
     for code in dict.fromkeys(doubt.code for doubt in every):
         yield Doubt(code, " ".join(doubt.message for doubt in every if doubt.code == code))
 

@@ -4,7 +4,12 @@ from blitzcam.datasets.figures.section import SILENT, Bench, Section, share, sil
 from blitzcam.datasets.video.simulation.measuring import ALL_ORACLES, WRONG, measure, oracles_for, won_back
 
 _FIRST_SEED = 6_000_000
-_CALLED = {"whole": "whole rounds", "sorting": "sortings alone"}
+_CALLED = {
+    "whole": "whole rounds",
+    "sorting": "sortings",
+    "piles": "sortings after the piles",
+    "no-piles": "sortings alone",
+}
 _SHARES = {
     "Every centre count exact": ("centres exact", "rounds"),
     "Every number given is exact": ("exact", "rounds"),
@@ -42,5 +47,5 @@ def _oracles(bench: Bench) -> str:
     return table(["Made true", *head], rows)
 
 
-ROUNDS = Section(_rounds, {"whole": 5000, "sorting": 15000}, _FIRST_SEED)
+ROUNDS = Section(_rounds, {"whole": 9000, "piles": 7000, "no-piles": 1000}, _FIRST_SEED)
 ORACLES = Section(_oracles, {"whole": 200, "sorting": 1000}, _FIRST_SEED)

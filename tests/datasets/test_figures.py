@@ -16,17 +16,17 @@ def page(tmp_path):
 
 
 def test_one_section_is_measured_and_the_rest_of_the_page_stays(page):
-    assert main(["simulated", "sorting=3", "--first-seed", "1000", "--jobs", "1", "--page", str(page)]) == 0
+    assert main(["simulated", "piles=3", "--first-seed", "1000", "--jobs", "1", "--page", str(page)]) == 0
     before, table, after = re.split(r"(?<=simulated -->)|(?=<!-- end -->\nafter)", page.read_text(encoding="utf-8"))
     assert f"{before}\nold\n{after}" == PAGE
     assert re.search(r"\| Every centre count exact \| \d of 3 \|", table)
-    assert "simulated sorting=3 --first-seed 1000`" in table
+    assert "simulated piles=3 --first-seed 1000`" in table
 
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["simulated", "round=3"], "The sets are: whole, sorting"),
+        (["simulated", "round=3"], "The sets are: whole, piles, no-piles"),
         (["simulated", "whole=0"], "1 or more"),
         (["oracles"], "needs <!-- figures: oracles -->"),
         ([], "needs <!-- figures: real-photos -->"),

@@ -36,6 +36,8 @@ LANDING_S = 0.4
 """The usual time from a card's landing to its being read."""
 IN_FLIGHT_S = 2.5
 """A card that was on its way at "Blitz!" has landed and been read by then."""
+FINISHED = 0.97
+"""The chance for a pile that was last read at 9, and left the centre while the play went on."""
 
 # Prior logits of a Dutch Pile, by where it lies and what became of it.
 _AMONG_DUTCH_PILES = 3.5
@@ -75,10 +77,16 @@ class PileTrack:
     """More than one if it was moved."""
     tops: tuple[Top, ...]
     chance: float = 1.0
+    put_aside: bool = False
+    """It was taken away as soon as its 10 had landed, before that could be read."""
 
     @cached_property
     def growth(self) -> Growth:
-        return growth_of(self.tops)
+        growth = growth_of(self.tops)
+        if not self.put_aside:
+            return growth
+        heights = FINISHED * np.eye(TOP_NUMBER + 1)[TOP_NUMBER] + (1 - FINISHED) * growth.heights
+        return replace(growth, heights=heights, path=(*growth.path, TOP_NUMBER))
 
     @property
     def at(self) -> Millimetres:
@@ -113,7 +121,15 @@ class PileTrack:
             for number in range(before + 1, height + 1):
                 card = self.growth.colour * TOP_NUMBER + number - 1
                 rises.append(Rise(card, top.shown.since, top.first, top if number == height else None))
+        if self.put_aside:
+            rises.append(Rise(rises[-1].card + 1, self.tops[-1].last, self.gone_at, None))
         return rises
+
+    def may_hide_a_card(self, last_play: float) -> bool:
+        """Only the last card of a pile can be missed, since any other shows as a jump in the numbers."""
+        top, card = self.tops[-1], self.growth.colour * TOP_NUMBER + self.growth.height - 1
+        unseen = self.growth.height < TOP_NUMBER and (top.last < last_play or card + 1 in top.read_as)
+        return unseen or (top.is_face and top in self.growth.strays)
 
 
 @dataclass(frozen=True)
@@ -139,6 +155,10 @@ class Centre:
     @property
     def cards(self) -> int:
         return sum(pile.growth.height for pile in self.likely)
+
+    @property
+    def may_hide_a_card(self) -> bool:
+        return any(pile.may_hide_a_card(self.last_play) for pile in self.likely)
 
     @property
     def joined_late(self) -> bool:
@@ -176,6 +196,7 @@ def find_centre(history: History, since: float, now: float, over_at: float = mat
     """From the piles that began after `since`, as they were when the play was known to be over."""
     centre = _centre(history, since, min(now, over_at))
     last_play = centre.last_sure_play
+    centre = _with_finished_piles(centre, last_play)
     # A finished pile may be put aside at any time, and a card that was gone at once was only in a hand.
     open_piles = [pile for pile in centre.likely if pile.growth.height < TOP_NUMBER and _lasted(pile, now)]
     open_piles = [pile for pile in open_piles or centre.likely if pile.gone_at > last_play]
@@ -183,7 +204,7 @@ def find_centre(history: History, since: float, now: float, over_at: float = mat
     if len(gone) < (1 if over_at < now else min(2, len(open_piles) or 1)):
         return _weighed(centre, math.inf)
     if any(pile.tops[-1].first > gone[0] for pile in centre.piles):
-        centre = _centre(history, since, gone[0])
+        centre = _with_finished_piles(_centre(history, since, gone[0]), last_play)
     return replace(_weighed(centre, last_play), gathered_at=gone[0], cleared=len(gone) / len(open_piles))
 
 
@@ -212,6 +233,16 @@ def _centre(history: History, since: float, until: float) -> Centre:
         if sigmoid(logit) > LEAST_CHANCE:
             dutch.append(replace(chain, chance=sigmoid(logit)))
     return Centre(tuple(dutch), tuple(rows), piles, until)
+
+
+def _with_finished_piles(centre: Centre, last_play: float) -> Centre:
+    """Nobody takes a pile away at 9. One that was only moved shows again soon, and has been joined by then."""
+
+    def is_put_aside(pile: PileTrack) -> bool:
+        gone = pile.gone_at < min(last_play, centre.until - MOVING_S)
+        return gone and pile.growth.height == TOP_NUMBER - 1 and pile.growth.logit > SURE_LOGIT
+
+    return replace(centre, piles=tuple(replace(p, put_aside=True) if is_put_aside(p) else p for p in centre.piles))
 
 
 def _weighed(centre: Centre, over_at: float) -> Centre:

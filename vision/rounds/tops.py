@@ -1,7 +1,7 @@
 """One card on top of a pile, from all the looks at it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -38,6 +38,11 @@ class Top:
     reached: Reached | None = None
     in_doubt: bool = False
     """It has changed, and only a partial look, perhaps at the lower card's numeral, says that it is the same."""
+    read_as: set[int] = field(default_factory=set)
+    """What each look alone took it for, as an index of the belief."""
+
+    def __post_init__(self) -> None:
+        self.read_as.add(int(self.belief.argmax()))
 
     @cached_property
     def first(self) -> float:
@@ -63,3 +68,4 @@ class Top:
         self.looks += 1
         fused = np.exp((logs - logs.max()) / math.sqrt(self.looks))
         self.belief, self.last = fused / fused.sum(), math.inf
+        self.read_as.add(int(belief.argmax()))

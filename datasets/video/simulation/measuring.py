@@ -23,8 +23,8 @@ def _evening(seed: int, **choices: Any) -> Script:
     return evening(seed, stacked=seed % 3 == 0, rows_stay=seed % 5 < 2, dealt=seed % 7 < 3, **choices)
 
 
-def _sorting(seed: int) -> Script:
-    return sorting(seed, stacked=seed % 3 > 0, piles_first=seed % 2 == 0)
+def _sorting(seed: int, piles_first: bool | None = None) -> Script:
+    return sorting(seed, stacked=seed % 3 > 0, piles_first=seed % 2 == 0 if piles_first is None else piles_first)
 
 
 SETS: dict[str, tuple[Mode, Callable[[int], Script]]] = {
@@ -37,6 +37,8 @@ SETS: dict[str, tuple[Mode, Callable[[int], Script]]] = {
     "six": ("follow", partial(_evening, players=6)),
     "centre": ("watch", partial(_evening, view="centre", until="blitz")),
     "sorting": ("count", _sorting),
+    "piles": ("count", partial(_sorting, piles_first=True)),
+    "no-piles": ("count", partial(_sorting, piles_first=False)),
 }
 
 

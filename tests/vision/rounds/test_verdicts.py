@@ -9,9 +9,9 @@ from blitzcam.datasets.video.simulation import evening, noisy_events
 from blitzcam.datasets.video.simulation.grading import follow_events, setup_for
 from blitzcam.datasets.video.simulation.readings import Noise
 from blitzcam.video.following import Follower
-from blitzcam.vision.tracking.events import Cut, Landed, Showed
+from blitzcam.vision.tracking.events import Covered, Cut, Landed, Showed
 
-from .scripted import PAIL, PLOW, PUMP, STACKS, Table, flags
+from .scripted import PAIL, PLOW, PUMP, STACKS, Table, flags, piles
 
 
 @pytest.fixture(scope="module")
@@ -104,3 +104,57 @@ def test_a_cut_that_hid_no_card_is_only_noted():
     table.sort(4)
     [scored] = table.rounds("count", after_s=0.6, pile_total=24)
     assert ([each.code for each in scored.warnings], scored.needs_review, scored.ranges) == (["video-gap"], False, {})
+
+
+def played_and_sorted(last_card):
+    """Anna's last card is a red 4, which is sorted stuck to another. `last_card` shows what the camera saw of it."""
+    table, red, blue = Table(), (-80, 200), (80, 200)
+    table.play(red, "r1 r2 r3", "top")
+    last_card(table, red)
+    table.play(blue, "b1 b2 b3 b4", "bottom")
+    table.wait(3)
+    table.take(red)
+    table.take(blue)
+    table.wait(4)
+    for deck in [PLOW, PUMP] * 3 + [PLOW]:
+        table.deal(deck)
+    seating = {"players": {"Anna": PUMP, "Ben": PLOW}, "seats": {"Anna": "top", "Ben": "bottom"}}
+    [scored] = table.rounds("follow", after_s=5, left={"Anna": 0, "Ben": 3}, **seating)
+    assert scored.witnesses == ("play", "sorting", "piles")
+    return scored
+
+
+def test_witnesses_that_may_all_have_missed_a_pile_s_last_card_confirm_nothing():
+    def hidden(table, at):
+        table.events.append(Covered(table.time + 1, table.places[at]))
+
+    def taken_for_the_card_below(table, at):
+        for card in ("r3", "r3", "r4"):
+            table.wait(0.5)
+            table.show(at, card, changed=0.01)
+
+    assert not played_and_sorted(lambda *_: None).needs_review
+    for last_card in (hidden, taken_for_the_card_below):
+        scored = played_and_sorted(last_card)
+        assert ("last card" in said(scored, "one-witness"), scored.ranges["Anna"].centre[1]) == (True, 4)
+
+
+@pytest.mark.parametrize(("played", "height"), [(9, 10), (7, 7)])
+def test_a_pile_that_leaves_the_centre_at_9_had_its_10(played, height):
+    table = Table()
+    table.play((0, 0), " ".join(f"r{number + 1}" for number in range(played)))
+    table.wait(2)
+    table.take((0, 0))
+    table.play((150, 0), "b1 b2 b3 b4 b5")
+    assert piles(table.rounds("watch")[0]) == ["b5", f"r{height}"]
+
+
+@pytest.mark.parametrize(("landed", "sure"), [(0.97, True), (0.45, False)])
+def test_a_total_confirms_no_sorting_whose_doubtful_card_may_stand_for_a_missed_one(landed, sure):
+    table = Table()
+    table.sort(4)
+    table.deal(PUMP, landed=landed, changed=landed)
+    table.sort(4)
+    [scored] = table.rounds("count", pile_total=25)
+    assert (scored.witnesses, scored.needs_review, bool(scored.ranges)) == (("sorting", "piles"), not sure, not sure)
+    assert scored.chance_exact > 0.95
