@@ -5,8 +5,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["play", "sorting", "piles", "rules", "person"]
-"""`piles` is their total, face up. By the `rules`, one Blitz Pile ends empty."""
+Kind = Literal["play", "sorting", "spread", "piles", "rules", "person"]
+"""A `spread` is of backs or of slid-out stacks. `piles` is their total, face up.
+
+By the `rules`, one Blitz Pile ends empty.
+"""
 
 Cards = Mapping[str | None, int]
 """By player's name, with None for nobody's."""

@@ -1,4 +1,4 @@
-"""Follow, Watch and Count: gives frames to the video driver, and its rounds to the game."""
+"""Gives a camera's frames to the video driver, and its rounds to the game."""
 
 import logging
 from collections.abc import Callable, Iterable
@@ -12,9 +12,11 @@ from blitzcam.service.camera.delivery import Delivery
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.journal import Entry, Journal, NewTracker, Restarted, Seen, Setting
 from blitzcam.service.camera.late_taps import add_late_tap
+from blitzcam.service.camera.lookout import Lookout
 from blitzcam.service.camera.playback import RESTARTED, Playback
 from blitzcam.service.camera.retracing import is_all_filmed, retraced, retraced_from
-from blitzcam.service.camera.scenes import Action, Alert, Moment, Scene, SeatQuestion, Spot, Way
+from blitzcam.service.camera.scenes import Action, Alert, Moment, Scene, SeatQuestion, Sight, Spot, Stacks
+from blitzcam.service.camera.shown_rounds import is_played
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage.database import Database
 from blitzcam.video.results import FollowedRound
@@ -45,6 +47,9 @@ class Following:
         self._shown: Scene | None = None
         self._unseated: dict[int, FollowedRound] = {}
         """By number, the rounds that went up with a seat in question, as they were then."""
+        self._lookout = self._new_lookout()
+        self._hidden: list[str] | None = None
+        """The players whose Blitz Piles weren't seen in the last play, once one has been."""
 
     @property
     def setting(self) -> Setting:
@@ -69,12 +74,13 @@ class Following:
         starts = [retraced_from(self._playback), *(ended.followed.began_at for ended in self._playback.ended)]
         return min(starts) if self.setting.is_live else inf
 
-    def assign(self, device: str | None, way: Way | None = None) -> None:
-        self._change(device=device, mode=way or self.setting.mode)
+    def assign(self, device: str | None) -> None:
+        self._change(device=device)
 
     def restart(self) -> None:
         """The next frames are of another camera, or of this one placed anew, so the seats may lie elsewhere."""
         self._record(Action(action="unseat"))
+        self._lookout, self._hidden = self._new_lookout(), None
         if self._playback.follower.tracker:
             self._forget_tracker()
 
@@ -90,8 +96,16 @@ class Following:
         self._record(Restarted(at=filmed_until))
 
     def see(self, frame: Frame) -> None:
-        for entry in self._playback.see(frame):
+        entries = self._playback.see(frame)
+        for entry in entries:
             self._journal.append(entry)
+        if self._lookout.decks != self._decks:
+            self._lookout = self._new_lookout()
+        events = [event for entry in entries if isinstance(entry, Seen) for event in entry.events]
+        if shown := self._lookout.see(frame, events):
+            if self._lookout.is_low is not None and self._hidden is None:
+                self._change(mode="count" if self._lookout.is_low else "follow")
+            self._record(shown)
 
     def check_size(self, source: str) -> None:
         """Raises SourceError, and forgets the round, if the cards are too small to read."""
@@ -153,7 +167,7 @@ class Following:
 
     def scene(self) -> Scene:
         playback, followed = self._playback, self._playback.so_far
-        step = playback.follower.phase
+        step = playback.shown.step
         counts = {score.name: score.centre for score in followed.players}
         seen_left = {score.name: score.blitz_left for score in followed.players if score.blitz_left is not None}
         presumed = playback.presumed_caller(followed)
@@ -161,14 +175,18 @@ class Following:
         unowned = followed.backs.get(UNKNOWN_DECK, 0) if followed.backs else sum(not p.player for p in followed.plays)
         is_count = self.setting.mode == "count"
         is_after_play = self.under_way and (is_count or step not in ("deal", "play"))
+        if not is_count and is_played(followed):
+            self._hidden = [player for player in counts if player not in seen_left]
+        alerts = [d.code for d in followed.warnings if d.needs_review and d.code in _SHOWN_AT_ONCE]
         self._shown = Scene(
-            way=self.setting.mode,
             step=step,
+            sight=self._sight(),
+            stacks=self._stacks(),
             film=self._film.id,
             round=self.rounds,
             under_way=self.under_way,
             spots=self._spots(followed),
-            alerts=[Alert(code=d.code) for d in followed.warnings if d.needs_review and d.code in _SHOWN_AT_ONCE],
+            alerts=[Alert(code=code) for code in alerts + ["old-cards"] * bool(playback.shown.old_cards)],
             counts=counts,
             cards=sum(counts.values()) + unowned,
             sorted_cards=sum(followed.backs.values()),
@@ -183,6 +201,31 @@ class Following:
             resumable=self._delivery.place_of(playback.rounds) if playback.last_end else None,
         )
         return self._shown
+
+    @property
+    def _decks(self) -> list[str | None]:
+        return [member.deck for member in self.setting.members]
+
+    def _new_lookout(self) -> Lookout:
+        return Lookout(self._decks)
+
+    def _sight(self) -> Sight:
+        advice = [] if self.under_way else self._lookout.advice
+        if self.setting.mode == "count":
+            return Sight(view="low", advice=advice)
+        if self._hidden is not None:
+            return Sight(view="play", hidden=self._hidden, advice=advice)
+        return Sight(view="nothing" if self._lookout.is_low is None and not self.under_way else "above", advice=advice)
+
+    def _stacks(self) -> Stacks | None:
+        if not (showing := self._playback.shown.so_far.showing):
+            return None
+        return Stacks(
+            clear=[player for player, stack in showing.stacks.items() if stack.is_clear],
+            unclear=[player for player, stack in showing.stacks.items() if stack.is_slid_out and not stack.is_clear],
+            awaited=[] if showing.is_whole else showing.awaited,
+            unclaimed=[Spot(at=stack.at, cards=stack.cards) for stack in showing.unclaimed],
+        )
 
     def _points(self, player: str, centre: int, left: int) -> int:
         never_negative = any(member.never_negative for member in self.setting.members if member.id == player)
@@ -243,11 +286,8 @@ class Following:
 
     def _seat_question(self) -> SeatQuestion | None:
         playback = self._playback
-        rounds = [(ended.followed, ended.plane) for ended in playback.ended]
-        # Nobody can answer in mid-play, and the sorting may tell. Only Watch looks at none.
-        if self.setting.mode == "watch" and self.under_way:
-            rounds.append((playback.so_far, playback.plane))
-        for followed, plane in rounds:
+        # Nobody can answer in mid-play, and the sorting may tell.
+        for followed, plane in ((ended.followed, ended.plane) for ended in playback.ended):
             if (asked := playback.seat_question(followed)) and asked.degrees is not None:
                 time = min(inf if asked.time is None else asked.time, followed.ended_at)
                 moment = Moment(film=self._film.id, time=time, at=plane.in_picture(asked.at or (0, 0)))

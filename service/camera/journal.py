@@ -9,10 +9,11 @@ import numpy as np
 from pydantic import BaseModel, TypeAdapter
 
 from blitzcam.service.camera import disk
-from blitzcam.service.camera.scenes import Action, Mode, Shares
+from blitzcam.service.camera.scenes import Action, Shares
 from blitzcam.service.storage.saved import Member
 from blitzcam.service.storage.writing import write_whole
 from blitzcam.video import journal
+from blitzcam.vision.rounds.phases import Mode
 from blitzcam.vision.tracking.events import Event, Millimetres
 
 JOURNAL_NAME = "journal"
@@ -26,7 +27,8 @@ class Seen(NamedTuple):
 
 
 class Setting(BaseModel):
-    mode: Mode
+    mode: Mode = "follow"
+    """It is `count` for a camera that looks from too low to follow the play."""
     members: tuple[Member, ...]
     device: str | None
     """None for a recording, and after the camera was stopped."""
@@ -46,6 +48,37 @@ class Plane(BaseModel):
         homography = cv2.getPerspectiveTransform(SQUARE_MM, np.array(self.corners, np.float32))
         x, y = cv2.perspectiveTransform(np.array([[at]], float), homography)[0, 0].clip(0, 1).round(3).tolist()
         return x, y
+
+    def on_table(self, at: Shares) -> Millimetres:
+        homography = cv2.getPerspectiveTransform(np.array(self.corners, np.float32), SQUARE_MM)
+        x, y = cv2.perspectiveTransform(np.array([[at]], float), homography)[0, 0].tolist()
+        return x, y
+
+
+class ShownStack(BaseModel):
+    """As `SeenStack`."""
+
+    deck: str | None
+    cards: int
+    fewer: int
+    more: int
+    at: Shares
+    is_slid_out: bool
+    faces: tuple[str, ...]
+
+    @property
+    def is_clear(self) -> bool:
+        return self.is_slid_out and not (self.fewer or self.more)
+
+
+class Shown(BaseModel):
+    """A reading of the whole table at rest."""
+
+    time: float
+    stacks: tuple[ShownStack, ...]
+    pile_total: int
+    """Of the face-up piles."""
+    is_sure: bool
 
 
 class NewTracker(BaseModel):
@@ -67,7 +100,7 @@ class TakenBack(BaseModel):
     """Counts the actions `end` and `stop`, from 1."""
 
 
-Note = Setting | Plane | NewTracker | Restarted | TakenBack | Action
+Note = Setting | Plane | Shown | NewTracker | Restarted | TakenBack | Action
 Entry = Seen | Note
 
 _NOTE = "#"

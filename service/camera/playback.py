@@ -8,8 +8,21 @@ import numpy as np
 
 from blitzcam.decks import known_decks
 from blitzcam.game.doubts import Code, Doubt
-from blitzcam.service.camera.journal import SQUARE_MM, Entry, NewTracker, Plane, Restarted, Seen, Setting, TakenBack
+from blitzcam.service.camera.journal import (
+    SQUARE_MM,
+    Entry,
+    NewTracker,
+    Plane,
+    Restarted,
+    Seen,
+    Setting,
+    Shown,
+    TakenBack,
+)
 from blitzcam.service.camera.scenes import Action
+from blitzcam.service.camera.showing import Showing
+from blitzcam.service.camera.shown_rounds import ShownRound, ShownRounds
+from blitzcam.service.camera.spread_scores import with_stacks
 from blitzcam.video.following import Follower
 from blitzcam.video.results import FollowedRound, Question
 from blitzcam.video.setup import Setup
@@ -40,16 +53,17 @@ class EndedRound:
     may_be_saved: bool
     """False if the camera was stopped in it, or it is of a recording."""
     lost_to_restart: bool
+    showing: Showing | None = None
 
     def checked(self, pile_total: int | None) -> FollowedRound:
         """Against the players' taps, and a photo's total. Its Blitz cards left are still those that the camera saw."""
         followed = self.followed
-        if self.typed_left or pile_total is not None:
+        if self.typed_left or pile_total is not None or self.showing:
             seen_left = {score.name: score.blitz_left for score in followed.players}
             followed = self.follower.rescore(followed, self.typed_left, pile_total)
             players = tuple(replace(score, blitz_left=seen_left.get(score.name)) for score in followed.players)
             followed = replace(followed, players=players)
-        return with_cause(followed, self.lost_to_restart)
+        return with_cause(with_stacks(followed, self.showing, self.plane, pile_total), self.lost_to_restart)
 
 
 class Playback:
@@ -80,8 +94,8 @@ class Playback:
     @property
     def so_far(self) -> FollowedRound:
         """Until a card is played, the faces that lay there from the start may be the players' own, and don't count."""
-        followed = with_cause(self.follower.so_far(), self._lost_to_restart)
-        if followed.phase != "deal" or any(play.player for play in followed.plays):
+        followed = with_cause(with_stacks(*self.shown.so_far, self.plane), self._lost_to_restart)
+        if self.shown.step != "deal" or any(play.player for play in followed.plays):
             return followed
         spots = tuple(spot for spot in followed.spots if spot.kind != "dutch")
         return replace(followed, plays=(), piles=(), pile_total=None, spots=spots)
@@ -138,30 +152,36 @@ class Playback:
                 self.fresh_at = self.time
             case Restarted():
                 self._restarted_at = entry.at
+            case Shown():
+                self.shown.show(entry)
             case Action():
                 self._obey(entry)
-        if self.follower.phase == "leftovers" and self.typed_left:
+        if self.typed_left and self.shown.step == "leftovers":
             self._end_if_all_is_told(is_tap=isinstance(entry, Action) and entry.action == "left")
 
     def _read(self, seen: Seen) -> None:
         self.time = seen.time
-        if self.follower.phase == "deal":
+        if self.shown.step == "deal":
             self.dealt_at = seen.time
         if any(isinstance(event, Gap | CameraLost) and event.since <= self._restarted_at for event in seen.events):
             self._restart_gap_at = seen.time
-        self._note_ends(self.follower.read(seen.events, seen.time))
+        self._note_ends(self.shown.read(seen.events, seen.time))
 
     def _end_if_all_is_told(self, is_tap: bool) -> None:
         """Then no Blitz card is going to be sorted, and whatever is sorted next is another round's."""
-        is_presumed = self.presumed_caller(self.follower.so_far()) is not None
+        is_presumed = self.presumed_caller(self.shown.so_far.followed) is not None
         if is_presumed or len(self.typed_left) == len(self._followed_as.members):
             # A 0 that was never shown on the keys is asked about.
-            self._note_ends(self.follower.finish(), presumes=not is_tap)
+            self._note_ends(self.shown.finish(), presumes=not is_tap)
 
     def _obey(self, told: Action) -> None:
         match told.action:
-            case "next" if self.follower.phase != "leftovers":
-                self.follower.next_step()
+            case "next" if self.shown.step != "leftovers":
+                self.shown.next_step()
+            case "claim" if told.player:
+                self.shown.showing.claim(told.at, told.player, self.time)
+            case "take":
+                self.shown.take_old_cards()
             case "end" | "stop":
                 self._end_by_hand(may_be_saved=told.action == "end")
             case "again":
@@ -180,7 +200,7 @@ class Playback:
     def _end_by_hand(self, may_be_saved: bool) -> None:
         if self._ends + 1 in self._taken_back:
             self.rounds += 1
-        elif rounds := self.follower.finish():
+        elif rounds := self.shown.finish():
             self._note_ends(rounds, may_be_saved)
             self.last_end = TakenBack(end=self._ends + 1) if self.setting.is_live else None
         self._ends += 1
@@ -189,35 +209,34 @@ class Playback:
         self.seats[player] = degrees
         self.follower.seat(player, degrees)
         for ended in self.ended:
-            if any(score.name == player for score in ended.followed.players):
+            if not ended.showing and any(score.name == player for score in ended.followed.players):
                 ended.follower.seat(player, degrees)
                 ended.followed = ended.follower.rescore(ended.followed)
 
-    def _note_ends(self, rounds: Sequence[FollowedRound], may_be_saved: bool = True, presumes: bool = True) -> None:
-        for followed in rounds:
+    def _note_ends(self, rounds: Sequence[ShownRound], may_be_saved: bool = True, presumes: bool = True) -> None:
+        for seen, showing in rounds:
+            followed = with_stacks(seen, showing, self.plane)
             self.rounds += 1
             if presumes and (caller := self.presumed_caller(followed)):
                 self.typed_left[caller] = 0
             facts = (self.follower, self._followed_as, self.plane, self.typed_left)
             verdicts = (may_be_saved and self.setting.is_live, self._lost_to_restart)
-            self.ended.append(EndedRound(self.rounds, followed, *facts, *verdicts))
+            self.ended.append(EndedRound(self.rounds, followed, *facts, *verdicts, showing))
             self._begin_a_round()
         if rounds:
             self._follow_as_set()
 
     def _follow_as_set(self) -> None:
         """Other players wait for the end of the round."""
-        same_mode = self.follower.mode == self.setting.mode
-        if same_mode and _setup(self._followed_as, {}) == _setup(self.setting, {}):
-            return
-        if not self.under_way:
+        if self.follower.mode != self.setting.mode:
+            self.follower.mode = self.setting.mode
+        if _players(self._followed_as) != _players(self.setting) and not self.under_way:
             self._start_anew()
-        elif not same_mode:
-            # Watch and Count are each a part of Follow, which keeps what either has seen.
-            self.follower.mode = "follow"
 
     def _start_anew(self) -> None:
         self.follower, self._followed_as = Follower(_setup(self.setting, self.seats)), self.setting
+        decks = {member.id: member.deck for member in self.setting.members}
+        self.shown = ShownRounds(self.follower, decks, self.setting.is_live)
         self._begin_a_round()
 
     def _begin_a_round(self) -> None:
@@ -233,6 +252,10 @@ def with_cause(followed: FollowedRound, lost_to_restart: bool) -> FollowedRound:
     return replace(followed, warnings=(*(doubt for doubt in followed.warnings if doubt not in gaps), named))
 
 
+def _players(setting: Setting) -> list[tuple[str, str | None, int]]:
+    return [(member.id, member.deck, member.blitz_pile) for member in setting.members]
+
+
 def _setup(setting: Setting, seats: dict[str, float]) -> Setup:
     members, decks = setting.members, known_decks()
     return Setup(
@@ -241,5 +264,5 @@ def _setup(setting: Setting, seats: dict[str, float]) -> Setup:
         players={member.id: member.deck if member.deck in decks else None for member in members},
         seats={member.id: seats[member.id] for member in members if member.id in seats},
         blitz_piles={member.id: member.blitz_pile for member in members},
-        then_leftovers=setting.mode == "count" and setting.is_live,
+        then_leftovers=setting.is_live,
     )

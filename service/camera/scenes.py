@@ -5,30 +5,41 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from blitzcam.game.cards import Colour
+from blitzcam.game.rounds import Phase
 from blitzcam.service.review.state import Count, Id
 
-Mode = Literal["follow", "watch", "count"]
-Way = Literal[Mode, "live"]
-"""`live` is the page's Read, which takes stills and follows nothing."""
-Step = Literal["deal", "play", "blitz", "gathering", "sorting", "leftovers", "piles", "backs"]
 Shares = tuple[float, float]
 """A point, in shares of the picture's width and height."""
 
 
 class Spot(BaseModel):
-    """A back, a stack or a pile."""
+    """A stack or a pile."""
 
     at: Shares
-    corners: tuple[Shares, ...] = ()
     dutch: bool = False
     player: str | None = None
-    colour: Colour | None = None
-    cards: int | None = Field(default=None, description="Null for a single back.")
+    cards: int | None = None
 
 
 class Alert(BaseModel):
     code: str
-    places: tuple[Shares, ...] = ()
+
+
+class Sight(BaseModel):
+    """What the camera can see from where it stands."""
+
+    view: Literal["nothing", "low", "above", "play"] = "nothing"
+    hidden: list[str] = Field(default=[], description="Those whose Blitz Pile it didn't see in the last play.")
+    advice: list[str] = Field(default=[], description="The codes of what to change about its place.")
+
+
+class Stacks(BaseModel):
+    """Those that have been slid out or spread in this round."""
+
+    clear: list[str] = Field(description="The players whose stacks were read with no doubt.")
+    unclear: list[str]
+    awaited: list[str]
+    unclaimed: list[Spot] = Field(description="They show nobody's back.")
 
 
 class Moment(BaseModel):
@@ -53,8 +64,9 @@ class RecordingProgress(BaseModel):
 
 
 class Scene(BaseModel):
-    way: Way
-    step: Step
+    step: Phase
+    sight: Sight = Sight()
+    stacks: Stacks | None = None
     film: str | None = None
     round: int = Field(default=0, description="How many rounds this camera has ended.")
     device: str | None = Field(default=None, description="The one whose camera it is.")
@@ -78,8 +90,6 @@ class Scene(BaseModel):
     saved: str | None = Field(default=None, description="The last round that it saved by itself.")
     resumable: str | None = Field(default=None, description="The round or draft whose end can be taken back.")
     recording: RecordingProgress | None = None
-    hands: bool = False
-    taken: dict[str, int] = Field(default={}, description="The cards that Read has put into the round, by kind.")
 
 
 class Card(BaseModel):
@@ -99,7 +109,7 @@ class Waiting(BaseModel):
 class Action(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    action: Literal["next", "end", "stop", "again", "left", "seat", "unseat", "play-on", "take"]
+    action: Literal["next", "end", "stop", "again", "left", "seat", "unseat", "play-on", "take", "claim"]
     film: Id | None = Field(default=None, description="The scene's.")
     round: int | None = Field(default=None, description="The scene's. If that round has ended, only `left` is done.")
     player: Id | None = None
@@ -109,3 +119,4 @@ class Action(BaseModel):
     )
     degrees: Annotated[float, Field(ge=-360, le=360)] = 0
     draft: Id | None = None
+    at: Shares = Field(default=(0, 0), description="Of the stack that is claimed.")

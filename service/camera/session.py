@@ -18,8 +18,7 @@ from blitzcam.service.camera.delivery import check_room_for_rounds
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.following import Following
 from blitzcam.service.camera.frames import decoded, has_shape
-from blitzcam.service.camera.reading import Reading
-from blitzcam.service.camera.scenes import Action, Alert, Scene, Way
+from blitzcam.service.camera.scenes import Action, Alert, Scene
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import store
 from blitzcam.service.storage.database import Database, new_id
@@ -38,7 +37,7 @@ LEAST_GAP_S = 0.03
 class Session:
     """Any thread may call its public methods. Only its own thread touches the recogniser."""
 
-    def __init__(self, database: Database, game: str, film: Film, recogniser: Following | Reading, started: float):
+    def __init__(self, database: Database, game: str, film: Film, recogniser: Following, started: float):
         """`started` is the Unix time at which the film's own time was 0."""
         self.film, self.recogniser = film, recogniser
         self.device: str | None = None
@@ -82,9 +81,9 @@ class Session:
         news = {"device": self.device, "filming": self.is_filming, "behind_s": behind_s, "alerts": alerts}
         return self._scene.model_copy(update=news)
 
-    def recover(self, following: Following) -> None:
+    def recover(self) -> None:
         """After a restart: take up its round, and follow the frames that were on disk but not yet in the journal."""
-        last = self.film.last_frame()
+        last, following = self.film.last_frame(), self.recogniser
         self.device = self._last_device = following.setting.device
         self._followed_until = following.time
         self._filmed_until = until = max(following.time, last.time if last else 0)
@@ -98,14 +97,14 @@ class Session:
 
         self.run(recover)
 
-    def claim(self, device: str, way: Way, clock: float) -> str:
+    def claim(self, device: str, clock: float) -> str:
         """Only the page that has the answer may send frames. `clock` is the time now, on its frames' clock."""
         with self._feeding:
             self.device = device
             self._claim, self._was_claimed = new_id(), True
             self._clock_offset = max(wall_time() - self._started, self._filmed_until + LEAST_GAP_S) - clock
             self.used_at = monotonic()
-            self.run(lambda: self._begin(device, way))
+            self.run(lambda: self._begin(device))
             return self._claim
 
     def add_frames(self, claim: str, frames: Sequence[Jpeg]) -> None:
@@ -181,11 +180,11 @@ class Session:
         if claim != self._claim:
             raise RefusalError(409, "camera-taken", "Another page is now the camera of this game.")
 
-    def _begin(self, device: str, way: Way) -> None:
+    def _begin(self, device: str) -> None:
         """A camera that was stopped may have been placed anew, unless its round was taken up again."""
         is_same = device == self._last_device and (self.recogniser.under_way or not self._was_stopped)
         self._last_device, self._was_stopped = device, False
-        self.recogniser.assign(device, way)
+        self.recogniser.assign(device)
         if not is_same or self._failure:
             self._size, self._is_turned, self._failure = None, False, None
             self.recogniser.restart()

@@ -17,9 +17,7 @@ from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.films import KEPT_AFTER_THE_GAME, Films
 from blitzcam.service.camera.following import Following
 from blitzcam.service.camera.journal import Journal, Setting
-from blitzcam.service.camera.reading import Reading
 from blitzcam.service.camera.recording import RECORDING_NAME, RecordingSession
-from blitzcam.service.camera.scenes import Mode, Way
 from blitzcam.service.camera.session import Session
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.network.limits import Limits
@@ -56,23 +54,19 @@ class Sessions:
         session = self.get(game)
         return session.film if session and session.film.id == film else self._films.get(game, film)
 
-    def claim(self, game: str, device: str, way: Way, clock: float, take: bool) -> str:
-        """Only with `take` does it stop another device, or end a round."""
+    def claim(self, game: str, device: str, clock: float, take: bool) -> str:
+        """Only with `take` does it stop another device."""
         with self._changing:
             saved, session = self._game_to_film(game), self.get(game)
-            if session and _is_in_the_way(session, device, way, take):
+            if session and _is_in_the_way(session, device, take):
                 raise _in_use()
-            # Follow, Watch and Count go on with each other's rounds.
-            if not (session and way != "live" and _is_following(session)):
+            if not session or isinstance(session, RecordingSession):
                 self._make_place(game)
                 film, started = self._films.new(game), wall_time()
-                if way == "live":
-                    recogniser: Reading | Following = Reading(self._database, game, film)
-                else:
-                    first = Setting(mode=way, members=saved.playing, device=device, started=started, is_live=True)
-                    recogniser = Following(self._database, game, film, first)
-                session = self._by_game[game] = Session(self._database, game, film, recogniser, started)
-            return session.claim(device, way, clock)
+                first = Setting(members=saved.playing, device=device, started=started, is_live=True)
+                following = Following(self._database, game, film, first)
+                session = self._by_game[game] = Session(self._database, game, film, following, started)
+            return session.claim(device, clock)
 
     def add_piece(self, game: str, upload: str, size: int, offset: int, piece: bytes) -> int:
         """Of a recording. Returns how many of its bytes are here."""
@@ -87,7 +81,7 @@ class Sessions:
         with self._changing:
             self._films.upload(game, upload).unlink(missing_ok=True)
 
-    def follow_recording(self, game: str, upload: str, size: int, mode: Mode, name: str, again: bool) -> None:
+    def follow_recording(self, game: str, upload: str, size: int, name: str, again: bool) -> None:
         """Only with `again` if the game has had rounds from that file. Asking twice changes nothing."""
         with self._changing:
             path, session = self._films.upload(game, upload), self.get(game)
@@ -103,9 +97,7 @@ class Sessions:
             self._make_place(game)
             film = self._films.new(game)
             path.rename(film.folder / RECORDING_NAME)
-            first = Setting(
-                mode=mode, members=members, device=None, started=wall_time(), is_live=False, recording=fingerprint
-            )
+            first = Setting(members=members, device=None, started=wall_time(), is_live=False, recording=fingerprint)
             following = Following(self._database, game, film, first)
             self._by_game[game] = RecordingSession(self._database, game, film, following, name, upload)
             self._database.changes.publish("camera")
@@ -170,7 +162,7 @@ class Sessions:
             return
         following = Following(self._database, game, film)
         session = self._by_game[game] = Session(self._database, game, film, following, following.setting.started)
-        session.recover(following)
+        session.recover()
 
     def _game_to_film(self, game: str) -> SavedGame:
         with self._database.reading() as db:
@@ -207,15 +199,11 @@ class Sessions:
             self._database.changes.publish("camera")
 
 
-def _is_following(session: Session) -> bool:
-    return isinstance(session.recogniser, Following) and session.recogniser.setting.is_live
-
-
-def _is_in_the_way(session: Session, device: str, way: Way, take: bool) -> bool:
+def _is_in_the_way(session: Session, device: str, take: bool) -> bool:
     if isinstance(session, RecordingSession):
         return session.is_busy
     is_others = session.device not in (None, device) and (session.is_filming or session.is_busy)
-    return not take and (is_others or (way == "live" and session.is_busy))
+    return not take and is_others
 
 
 def _in_use() -> RefusalError:

@@ -14,9 +14,7 @@ MEGABYTE = 1024 * 1024
 LONGEST_DRAIN_S = 10
 DRAIN_SILENCE_S = 0.5
 
-_READING_ROUTES = re.compile(
-    r"/api/read|/internal/(decks(/outlines|/from-round)?|placement)|/internal/games/.+/photos(/.+)?"
-)
+_READING_ROUTES = re.compile(r"/api/read|/internal/decks(/outlines|/from-round)?|/internal/games/.+/photos(/.+)?")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The page's routes for a game's camera: its place, its frames, what it sees, a recording, and the films."""
+"""The page's routes for a game's camera: its frames, what it sees, a recording, and the films."""
 
 import asyncio
 from concurrent.futures import Future
@@ -14,17 +14,16 @@ from blitzcam.game.names import printable
 from blitzcam.service.camera.clips import clip_jpeg, film_gone
 from blitzcam.service.camera.delivery import waiting_round
 from blitzcam.service.camera.film import Jpeg
-from blitzcam.service.camera.frames import MOST_FRAMES_AT_ONCE, decoded, split_frames
+from blitzcam.service.camera.frames import MOST_FRAMES_AT_ONCE, split_frames
 from blitzcam.service.camera.keeping import KEPT_NAME, keep_round
 from blitzcam.service.camera.late_taps import add_late_tap
 from blitzcam.service.camera.recording import RecordingSession
-from blitzcam.service.camera.scenes import Action, Mode, Scene, Waiting, Way
+from blitzcam.service.camera.scenes import Action, Scene, Waiting
 from blitzcam.service.camera.session import unclaimed
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.state import Id
 from blitzcam.service.routes.dependencies import TheDatabase, TheQueue, TheSessions
 from blitzcam.service.storage import store
-from blitzcam.vision.tracking import placement
 
 ANSWERED_WITHIN_S = 5.0
 """A tap that is still behind the frames before it by then is acknowledged, and takes its turn later."""
@@ -44,15 +43,13 @@ _JPEG: dict[int | str, dict[str, object]] = {200: {"content": {"image/jpeg": {}}
 
 class Claiming(BaseModel):
     device: Id
-    way: Way
     clock: Seconds = Field(description="The time now, on the clock that its frames' times are by.")
-    take: bool = Field(default=False, description="Even if that stops another device, or ends a round.")
+    take: bool = Field(default=False, description="Even if that stops another device.")
 
 
 class SentRecording(BaseModel):
     upload: Upload
     size: Bytes
-    way: Mode
     name: str = Field(max_length=300)
     again: bool = Field(default=False, description="Even if the game has had rounds from this file.")
 
@@ -64,12 +61,6 @@ class Filmed(BaseModel):
 
 class Keeping(BaseModel):
     round: Id
-
-
-class Advice(BaseModel):
-    code: str
-    message: str
-    is_fault: bool
 
 
 async def _frames(
@@ -84,20 +75,6 @@ async def _frames(
 TheFrames = Annotated[list[Jpeg], Depends(_frames)]
 
 
-@router.post("/placement")
-async def check_placement(frames: TheFrames, queue: TheQueue) -> list[Advice]:
-    """From about a second of frames. A list with no fault means that the camera is well placed."""
-
-    def check() -> list[Advice]:
-        pictures = list(decoded(frames))
-        if not pictures:
-            raise RefusalError(422, "bad-frame", "No frame can be decoded.")
-        doubts = placement.placement_doubts([frame for frame in pictures if frame.size == pictures[-1].size])
-        return [Advice(code=doubt.code, message=doubt.message, is_fault=doubt.needs_review) for doubt in doubts]
-
-    return await queue.run(check)
-
-
 @router.get("/video/{game}")
 def get_filmed(game: str, database: TheDatabase, sessions: TheSessions) -> Filmed:
     session = sessions.get(game)
@@ -109,7 +86,7 @@ def get_filmed(game: str, database: TheDatabase, sessions: TheSessions) -> Filme
 def claim(game: str, claiming: Claiming, queue: TheQueue, sessions: TheSessions) -> str:
     """Makes a device the game's camera. The answer goes with its frames."""
     queue.check_ready()
-    return sessions.claim(game, claiming.device, claiming.way, claiming.clock, claiming.take)
+    return sessions.claim(game, claiming.device, claiming.clock, claiming.take)
 
 
 @router.delete("/video/{game}", status_code=204)
@@ -165,7 +142,7 @@ async def add_piece(
 @router.post("/video/{game}/recording", status_code=202)
 def follow_recording(game: Folder, sent: SentRecording, sessions: TheSessions) -> None:
     """Once all its pieces are here. The scene tells how far it has been followed."""
-    sessions.follow_recording(game, sent.upload, sent.size, sent.way, printable(sent.name), sent.again)
+    sessions.follow_recording(game, sent.upload, sent.size, printable(sent.name), sent.again)
 
 
 @router.delete("/video/{game}/recording", status_code=204)

@@ -273,7 +273,7 @@ class Rounds:
         waiting_s = (
             SORTED_S if backs == total else NEARLY_SORTED_S if abs(backs - total) <= FEWEST_CARDS else ABANDONED_S
         )
-        waits = self.mode != "follow" or self._then_leftovers or not total
+        waits = self.mode != "follow" or self._awaits_leftovers or not total
         return [] if waits or quiet_s < (waiting_s if backs else ABANDONED_S) else self._end(now)
 
     def _with_the_leftovers(self, dealt: Sorting, next_began: bool) -> list[Observed]:
@@ -286,6 +286,12 @@ class Rounds:
             return ended
         over = next_began or self._is_cleared(dealt) or self._now > max(dealt.last, cleared_at) + ABANDONED_S
         return self._end(cleared_at if next_began else self._now) if over else []
+
+    @property
+    def _awaits_leftovers(self) -> bool:
+        """Not where the players' own piles were followed."""
+        centre = self._round.centre
+        return self._then_leftovers and not (self.mode == "follow" and centre and centre.rows and centre.is_played)
 
     @property
     def _largest_blitz_pile(self) -> int:
@@ -339,7 +345,7 @@ class Rounds:
         return max(time, min(centre.last_play, centre.gathered_at) - IN_FLIGHT_S)
 
     def _end_the_sorting(self) -> list[Observed]:
-        if not self._then_leftovers:
+        if not self._awaits_leftovers:
             return self._end(self._now)
         self.next_step()
         return []

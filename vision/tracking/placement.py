@@ -1,4 +1,4 @@
-"""Whether a camera is well placed and the table well lit, judged by about a second of its frames."""
+"""Whether a camera is well placed and the table well lit, judged by a still and the frames before it."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,9 @@ import cv2
 import numpy as np
 
 from blitzcam.game.doubts import Code, Doubt
-from blitzcam.vision import pipeline
 from blitzcam.vision.geometry.quads import card_length, squeeze
 from blitzcam.vision.io.frames import Frame
+from blitzcam.vision.table import Table
 
 MOST_TILT_DEGREES = 65
 """From straight down."""
@@ -17,8 +17,6 @@ LOW_VIEW = "low-view"
 
 _MOST_PLAY_TILT_DEGREES = 45
 """Beyond it, hands hide too much of the play."""
-_SORTING_SIDE_PX = 1280
-"""The long side of the frames that a sorting is counted in."""
 _LEAST_CARD_PX = 55
 """As the length of a card of the same area. Numerals can't be read on smaller ones."""
 _MOST_CARD_SHARE = 0.3
@@ -43,15 +41,13 @@ _ADVICE = {
 }
 
 
-def placement_doubts(frames: Sequence[Frame]) -> tuple[Doubt, ...]:
-    """What to change; nothing if all is well. The frames have one size."""
-    table = pipeline.read_table(frames[-1].picture())
+def placement_doubts(table: Table, frames: Sequence[Frame]) -> tuple[Doubt, ...]:
+    """What to change; nothing if all is well. The frames are of about a second, and may be reduced."""
     faults = {warning.code: True for warning in table.warnings}
     if quads := [np.array(card.corners, float) for card in table.cards]:
         lengths, tilt = card_length(np.array(quads)), np.arccos(1 / np.median([squeeze(quad) for quad in quads]))
         faults[LOW_VIEW] = _MOST_PLAY_TILT_DEGREES < np.degrees(tilt) <= MOST_TILT_DEGREES
-        scale = min(1, _SORTING_SIDE_PX / max(table.size)) if faults[LOW_VIEW] else 1
-        faults[Code.SMALL_CARDS] = scale * np.percentile(lengths, 20) < _LEAST_CARD_PX
+        faults[Code.SMALL_CARDS] = np.percentile(lengths, 20) < _LEAST_CARD_PX
         # One would say to move closer, and the other to move back.
         faults[Code.CUT_OFF] = Code.CUT_OFF in faults and not faults[Code.SMALL_CARDS]
         faults[Code.LARGE_CARDS] = np.median(lengths) > _MOST_CARD_SHARE * min(table.size)

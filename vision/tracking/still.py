@@ -8,20 +8,25 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from blitzcam.game.doubts import Code, Doubt, Point
+from blitzcam.game.doubts import Code, Doubt
+from blitzcam.game.players import MOST_PLAYERS
 from blitzcam.vision import pipeline
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.geometry.quads import card_length, shared_area
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.table import Table
 from blitzcam.vision.tracking.motion import Moment, Motion
 from blitzcam.vision.tracking.pacing import Pacer
+from blitzcam.vision.tracking.spreads import SeenStack, stacks_in
 
-_BETWEEN_READINGS_SECONDS = 1.0
+_IDLE_SECONDS = 2.0
+"""After a reading that had nothing to count, until the next."""
 _QUIET_SECONDS = (0.3, 0.75, 1.15)
 """After the hands have gone, the times of the readings. Each averages the frames since the one before."""
-_MOVING_SHARE = 0.0008
-"""Of the picture."""
+_MOVING_SHARE = 0.004
+"""Of the picture. People who sit round a table are never all still, so less matters only on the cards."""
+_LEAVING_SHARE, _LEAVING_SECONDS = 0.0008, 0.5
+_STIRRED_SHARE = 0.02
+"""Of the cards."""
 _LAST_MOVE_SECONDS = 0.05
 _ON_CARDS_SHARE = 0.1
 """Of the last movement. A hand that stopped over the cards may still be there; one that left went out at the edge."""
@@ -30,8 +35,6 @@ _EDGE_SHARE = 0.12
 _RESTING_HAND_SECONDS = 3.0
 """Nobody keeps a hand dead still for longer."""
 _STEADY_PX = 0.7
-_BUNCHED_SHARE = 0.68
-"""How much of a back may be under another before a third could hide there."""
 
 
 @dataclass(frozen=True)
@@ -41,56 +44,40 @@ class Still:
     frame: Frame
     shows: Literal["piles", "backs"]
     table: Table
-
-
-@dataclass(frozen=True)
-class LiveView:
-    latest: Still | None = None
-    """The newest reading, which may have hands in it."""
-    hands: bool = False
-    """Something moves, or may be resting on the cards."""
-    bunched: tuple[Point, ...] = ()
-    """Where backs want spreading further."""
-    taken: Still | None = None
-    """Set for one frame, when a new reading has been steady with no hands on the cards."""
+    stacks: tuple[SeenStack, ...] = ()
 
 
 class LiveReader:
-    def __init__(self, decks: Sequence[str] | None = None, total: int | None = None) -> None:
-        self.total = total
-        """The piles' total, which settles a spread of backs."""
-        self._decks = decks
+    """It is told no total, so that what it reads is a witness of its own."""
+
+    def __init__(self, decks: Sequence[str] | None = None, players: int = MOST_PLAYERS) -> None:
+        self._decks, self._players = decks, players
         self._motion: Motion | None = None
         self._size, self._pacer = (0, 0), Pacer()
-        self._view, self._read_at = LiveView(), -np.inf
-        self._taken: Still | None = None
+        self._idle_until = self._arm_at = -np.inf
         self._last_move: Array | None = None
         self._unsettle(0)
 
-    def see(self, frame: Frame) -> LiveView:
+    def see(self, frame: Frame) -> Still | None:
+        """One reading each time that the table has come to rest."""
         if not self._pacer.wants(frame.time):
-            return replace(self._view, taken=None)
+            return None
         if self._motion is None or frame.size != self._size:
             self._motion, self._size = Motion(frame.size), frame.size
             self._unsettle(frame.time)
-        moment, latest, taken = self._motion.see(frame), self._view.latest, None
+        moment = self._motion.see(frame)
+        # A hand grows small as it leaves the picture.
+        least = _LEAVING_SHARE if frame.time < self._arm_at + _LEAVING_SECONDS else _MOVING_SHARE
         if moment.moving.mean() > _MOVING_SHARE:
-            self._unsettle(frame.time)
+            self._arm_at = frame.time
+        if moment.moving.mean() > least:
+            self._unsettle(max(frame.time, self._idle_until))
             self._last_move = self._motion.moved_at > frame.time - _LAST_MOVE_SECONDS
-            if frame.time >= self._read_at + _BETWEEN_READINGS_SECONDS:
-                latest = self._read(frame)
         elif self._readings is not None and frame.time >= self._quiet_since:
             self._gather(moment)
             if frame.time >= self._quiet_since + _QUIET_SECONDS[len(self._readings)]:
-                latest = self._read(Frame(self._average(), frame.time))
-                if self._last_move is not None and _ended_on_cards(self._last_move, latest.table):
-                    self._unsettle(frame.time + _RESTING_HAND_SECONDS)
-                else:
-                    taken = self._settled([*self._readings, latest])
-        hands = frame.time <= self._quiet_since
-        bunched = self._view.bunched if latest is self._view.latest else _bunched(latest)
-        self._view = LiveView(latest, hands, bunched, taken)
-        return self._view
+                return self._read(Frame(self._average(), frame.time), self._motion.moved_at, self._readings)
+        return None
 
     def _unsettle(self, time: float) -> None:
         self._quiet_since, self._frames = time, 0
@@ -110,55 +97,51 @@ class LiveReader:
         average, self._frames = cv2.convertScaleAbs(self._sum, alpha=1 / self._frames), 0
         return average
 
-    def _read(self, frame: Frame) -> Still:
-        self._read_at = frame.time
-        return Still(frame, *pipeline.read_either(frame.picture(), self._decks, self.total))
+    def _read(self, frame: Frame, moved_at: Array, earlier: list[Still]) -> Still | None:
+        shows, table = pipeline.read_either(frame.picture(), self._decks)
+        still = Still(frame, shows, table, stacks_in(table, self._players))
+        if not (still.stacks or table.piles):
+            self._readings, self._idle_until = None, frame.time + _IDLE_SECONDS
+            return still
+        cards = _mask_of(table, moved_at.shape)
+        if (moved_at > frame.time - _QUIET_SECONDS[0] / 2)[cards].mean() > _STIRRED_SHARE:
+            self._unsettle(frame.time)
+        elif self._last_move is not None and _ended_on(cards, self._last_move):
+            self._unsettle(frame.time + _RESTING_HAND_SECONDS)
+        else:
+            return self._settled(earlier, still)
+        return None
 
-    def _settled(self, readings: list[Still]) -> Still | None:
+    def _settled(self, earlier: list[Still], last: Still) -> Still | None:
         """The reading to take, once two agree. If three don't, it is taken with a question."""
-        *earlier, last = readings
-        agreeing = [still for still in earlier if _counts(still.table) == _counts(last.table)]
-        if len(readings) < len(_QUIET_SECONDS) and not agreeing:
-            self._readings = readings
+        agreeing = [still for still in earlier if _counts(still) == _counts(last)]
+        if len(earlier) + 1 < len(_QUIET_SECONDS) and not agreeing:
+            self._readings = [*earlier, last]
             return None
         self._readings = None
-        best = min([last, *agreeing], key=lambda still: still.table.needs_review) if agreeing else _unsteady(last)
-        if not best.table.cards or (self._taken and _is_same(self._taken.table, best.table)):
-            return None
-        self._taken = best
-        return best
+        if agreeing:
+            return min([last, *agreeing], key=lambda still: still.table.needs_review)
+        table = _unsteady(last.table)
+        return replace(last, table=table, stacks=stacks_in(table, self._players))
 
 
-def _ended_on_cards(last_move: Array, table: Table) -> bool:
-    cards = np.zeros(last_move.shape, np.uint8)
+def _mask_of(table: Table, shape: tuple[int, ...]) -> Array:
+    cards = np.zeros(shape, np.uint8)
     for card in table.cards:
         cv2.fillConvexPoly(cards, (np.array(card.corners) * len(cards) / table.size[1]).astype(np.int32), (1,))
+    return cv2.dilate(cards, np.ones((9, 9))) > 0
+
+
+def _ended_on(cards: Array, last_move: Array) -> bool:
     from_edge = np.abs(np.argwhere(last_move) / last_move.shape - 0.5).max(axis=1) < 0.5 - _EDGE_SHARE
-    return bool((cv2.dilate(cards, np.ones((9, 9)))[last_move] * from_edge).mean() > _ON_CARDS_SHARE)
+    return bool((cards[last_move] * from_edge).mean() > _ON_CARDS_SHARE)
 
 
-def _counts(table: Table) -> tuple[Counter[tuple[str | None, int]], dict[str, int]]:
-    return Counter((pile.colour, pile.height) for pile in table.piles), {} if table.piles else table.backs
+def _counts(still: Still) -> Counter[tuple[str | None, int]]:
+    piles = [(pile.colour, pile.height) for pile in still.table.piles]
+    return Counter([(stack.deck, stack.cards) for stack in still.stacks] or piles)
 
 
-def _is_same(old: Table, new: Table) -> bool:
-    return _counts(old) == _counts(new) and old.needs_review <= new.needs_review
-
-
-def _unsteady(still: Still) -> Still:
+def _unsteady(table: Table) -> Table:
     doubt = Doubt(Code.UNSTEADY, "The reading changed from frame to frame. Check it, or add light.")
-    return replace(still, table=replace(still.table, warnings=(*still.table.warnings, doubt)))
-
-
-def _bunched(still: Still | None) -> tuple[Point, ...]:
-    if still is None or still.shows != "backs":
-        return ()
-    cards = still.table.cards
-    quads = np.array([card.corners for card in cards], float)
-    middles, places = quads.mean(axis=1), [place for doubt in still.table.warnings for place in doubt.places]
-    near = np.linalg.norm(middles[:, None] - middles, axis=2) < 0.4 * card_length(quads)
-    for i, j in np.argwhere(np.triu(near, 1)):
-        if shared_area(quads[i], quads[j]) > _BUNCHED_SHARE:
-            x, y = ((middles[i] + middles[j]) / 2).tolist()
-            places.append((round(x), round(y)))
-    return tuple(places)
+    return replace(table, warnings=(*table.warnings, doubt))

@@ -61,7 +61,7 @@ def main() -> None:
         sizes = dict.fromkeys(truth.decks, BLITZ_PILE_SIZE) | truth.blitz_piles
         players = [{"name": name, "deck": deck, "blitz_pile": sizes[name]} for name, deck in truth.decks.items()]
         game = client.post("/api/games", json={"players": players, "target": 999}).json()["id"]
-        camera, board = _play(client, game, truth.mode, webcam, seconds)
+        camera, board = _play(client, game, webcam, seconds)
         scene = client.get(f"/internal/video/{game}").json()["scene"]
         _print_rounds(truth, client.get(f"/internal/games/{game}").json(), scene)
         _print_waiting(Path(scratch), game)
@@ -121,7 +121,7 @@ def _write_webcam(film: Path, webcam: Path) -> float:
     return written / WEBCAM_RATE + AFTER_S
 
 
-def _play(client: httpx.Client, game: str, way: str, webcam: Path, seconds: float) -> tuple[Changes, Changes]:
+def _play(client: httpx.Client, game: str, webcam: Path, seconds: float) -> tuple[Changes, Changes]:
     url, looked_at = f"{client.base_url}/#/game/{game}", set[str]()
     flags = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
     with sync_playwright() as playwright:
@@ -146,7 +146,7 @@ def _play(client: httpx.Client, game: str, way: str, webcam: Path, seconds: floa
             return bool(filmed["scene"] and filmed["scene"]["behind_s"])
 
         board = opened("board", ".count.centre b")
-        camera = opened(f"video/{way}", ".tallies li:not(:has(.nobody)) b")
+        camera = opened("camera", ".count.centre b")
         ends_at = time.monotonic() + seconds
         while time.monotonic() < ends_at:
             save_what_waits()

@@ -53,9 +53,8 @@ def recognise(video: Path, truth: Truth, progress: Callable[[Any], None]) -> Ite
         return blitzcam.watch(video, seats=truth.seats or {side: side for side in truth.decks}, progress=progress)
     if truth.mode == "follow":
         return blitzcam.follow(video, players=truth.decks, blitz_piles=truth.blitz_piles, progress=progress)
-    # A live reading of backs comes after one of the piles, and so it knows their total.
-    reader = LiveReader(list(truth.decks.values()), sum(truth.rounds[0].backs.values()) or None)
-    return (taken for frame in open_source(video).frames() if (taken := reader.see(frame).taken))
+    stills = map(LiveReader(list(truth.decks.values()), len(truth.decks)).see, open_source(video).frames())
+    return (still for still in stills if still and (still.stacks or still.table.piles))
 
 
 def tapped(tap: Callable[[Frames], Frames]) -> AbstractContextManager[object]:

@@ -7,15 +7,16 @@ import { sendPending } from "./review/pending.js";
 import { sendDigitsToActiveCell } from "./review/scores.js";
 import { showScreens } from "./router.js";
 import { boardScreen, currentBoardScreen } from "./scoreboard/board.js";
+import { cameraScreen } from "./screens/camera.js";
 import { decksScreen } from "./screens/decks.js";
 import { guestScreen } from "./screens/guest.js";
 import { helpScreen } from "./screens/help.js";
 import { homeScreen } from "./screens/home.js";
+import { recordingScreen } from "./screens/recording.js";
 import { recordsScreen } from "./screens/records.js";
 import { roundScreen } from "./screens/round.js";
 import { newGameScreen, playersScreen } from "./screens/setup.js";
 import { sheetScreen } from "./screens/sheet.js";
-import { videoScreen } from "./screens/video.js";
 import { guardAgainstDoubleTaps } from "./taps.js";
 import { watchStrip } from "./video/strip.js";
 import { t } from "./words.js";
@@ -29,7 +30,8 @@ const SCREENS = [
   [/^#\/game\/(\w+)$/, sheetScreen],
   [/^#\/game\/(\w+)\/players$/, playersScreen],
   [/^#\/game\/(\w+)\/round(?:\/(\w+))?$/, roundScreen],
-  [/^#\/game\/(\w+)\/video\/(\w+)$/, videoScreen],
+  [/^#\/game\/(\w+)\/camera$/, cameraScreen],
+  [/^#\/game\/(\w+)\/recording$/, recordingScreen],
   [/^#\/game\/(\w+)\/board$/, boardScreen],
   [/^#\/board$/, currentBoardScreen],
   [/^#\/game\/(\w+)\/me$/, guestScreen],

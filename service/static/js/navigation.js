@@ -16,8 +16,10 @@ export const boardLink = (game) => `${gameLink(game)}/board`;
 export const guestLink = (game) => `${gameLink(game)}/me`;
 /** @param {Identified} game @param {Identified | null} [round] */
 export const roundLink = (game, round) => `${gameLink(game)}/round${round ? `/${round.id}` : ""}`;
-/** @param {Identified} game @param {string} way */
-export const videoLink = (game, way) => `${gameLink(game)}/video/${way}`;
+/** @param {Identified} game */
+export const cameraLink = (game) => `${gameLink(game)}/camera`;
+/** @param {Identified} game */
+export const recordingLink = (game) => `${gameLink(game)}/recording`;
 
 // Each entry of the browser's history knows the addresses before it. Going to one of those steps back to it, so that
 // an evening of rounds leaves Back with no more steps than the first.

@@ -11,16 +11,16 @@ import cv2
 import numpy as np
 import pytest
 
-from blitzcam import Doubt
+from blitzcam import Doubt, DutchPile, Table
 from blitzcam.game.errors import SourceError
 from blitzcam.game.rounds import VideoScore
 from blitzcam.service.camera import playback, session
 from blitzcam.service.camera.films import Films
 from blitzcam.video.results import FollowedRound, Play, Question, Spot, WatchedPile
-from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.io.limits import TooSmallError, reported_as
 from blitzcam.vision.tracking import placement, still
 from blitzcam.vision.tracking.events import CameraLost, Covered, Gap, PlaneFitted
+from blitzcam.vision.tracking.spreads import SeenStack
 
 SEATS = "ABCDEFGH"
 PATIENCE_S = 60
@@ -43,10 +43,9 @@ def refusal(response):
 
 
 class Script:
-    def __init__(self, photos):
-        self.photos, self.frames, self.advice = photos, [], ()
-        self.tables, self.unseen, self.followers, self.readers = [], [], [], []
-        self.view = still.LiveView()
+    def __init__(self):
+        self.frames, self.advice = [], ()
+        self.tables, self.unseen, self.followers, self.stills = [], [], [], []
         self.checks, self.is_too_small = [], False
         self.shown_in = {}
         """The table that each frame showed, for when it is followed again."""
@@ -63,21 +62,23 @@ class Script:
     def ends(self, **facts):
         self.shows("sorting" if "backs" in facts else "blitz", ends=True, **facts)
 
-    def steadies(self, bunched=(), **cards):
-        pixels = cv2.imdecode(np.frombuffer(self.photos(**cards), np.uint8), cv2.IMREAD_COLOR)
-        table = self.photos.readings[-1][1]
-        seen = still.Still(Frame(pixels, 0), "piles" if table.piles else "backs", table)
-        self.view = still.LiveView(seen, False, bunched, seen)
+    def steadies(self, *stacks, piles=(), cards=3):
+        """The table comes to rest in the next frame, with these `slid` stacks, or piles as `(colour, height)`."""
+        dutch = tuple(DutchPile(colour, height, 0) for colour, height in piles)
+        self.stills.append((Table("", (640, 360), (None,) * cards, dutch, ()), stacks))
 
-    def reader(self, decks, total):
+    def reader(self, decks, players):
         def see(frame):
-            view = self.view
-            if view.taken:
-                self.view = replace(view, taken=None)
-            return view
+            if self.stills:
+                table, stacks = self.stills.pop(0)
+                return still.Still(frame, "piles" if table.piles else "backs", table, stacks)
+            return None
 
-        self.readers.append(SimpleNamespace(total=total, see=see))
-        return self.readers[-1]
+        return SimpleNamespace(see=see)
+
+
+def slid(deck, cards, at=(100, 100), fewer=0, more=0, is_slid_out=True, faces=()):
+    return SeenStack(deck, cards, fewer, more, at, is_slid_out, faces)
 
 
 class ScriptedFollower:
@@ -132,7 +133,7 @@ class ScriptedFollower:
 
     def rescore(self, followed, left=None, pile_total=None):
         self.script.checks.append((left, pile_total))
-        return self._round(followed.chance_exact) if left is None else followed
+        return self._round(followed.observed) if left is None or "spread" in followed.witnesses else followed
 
     def check_size(self, source):
         if self.table and self.script.is_too_small:
@@ -143,7 +144,7 @@ class ScriptedFollower:
         return self._round(self.script.tables.index(self.table) if self.table else None)
 
     def _round(self, number):
-        """Once a seat is told, the unknown plays are its player's. `chance_exact` holds the table's number."""
+        """Once a seat is told, the unknown plays are its player's. `observed` holds the table's number."""
         nothing = SimpleNamespace(backs=(), left=(), warnings=(), questions=(), ranges=(), piles={})
         table = nothing if number is None else self.script.tables[number]
         names, decks = list(self.setup.players), list(self.setup.players.values())
@@ -173,7 +174,8 @@ class ScriptedFollower:
             began_at=self.began_at,
             blitz_at=None,
             ended_at=self.time,
-            chance_exact=number,
+            chance_exact=1.0,
+            observed=number,
             seats=self.seats,
             ranges=dict(zip(names, table.ranges, strict=False)),
             questions=tuple(each for each in questions if each.kind != "seat" or not self.seats),
@@ -189,11 +191,14 @@ WHO_SITS_LEFT = Question("seat", ("A", "B"), degrees=90.0, at=(-200, 0), time=0.
 class Camera:
     """Sends frames as the page does, and waits until they have been followed."""
 
-    def __init__(self, client, game, way, device="phone", take=False):
+    def __init__(self, client, game, way="follow", device="phone", take=False):
+        """With the `way` "count", it is known from the start to look from low down."""
         self.client, self.path, self.time = client, f"/internal/video/{game['id']}", 100.0
         self.session = lambda: client.app.state.sessions.get(game["id"])
         wait_for(lambda: client.get("/api/health").is_success)
-        self.answer = client.put(self.path, json={"device": device, "way": way, "clock": self.time, "take": take})
+        self.answer = client.put(self.path, json={"device": device, "clock": self.time, "take": take})
+        if self.answer.is_success and way == "count":
+            self.session().run(lambda: self.session().recogniser._change(mode=way))
 
     @property
     def filmed(self):
@@ -236,13 +241,13 @@ def shut_down(client):
 
 @pytest.fixture
 def script(monkeypatch, photo):
-    scripted = Script(photo)
+    scripted = Script()
     # On a loaded machine the frames may pause for any length of time.
     monkeypatch.setattr(session, "BLIND_AFTER_S", 1000.0)
     monkeypatch.setattr(playback, "Follower", lambda setup: ScriptedFollower(scripted, setup))
     monkeypatch.setattr(Films, "new", lambda *given, new=Films.new: scripted.shown_in.clear() or new(*given))
     monkeypatch.setattr(still, "LiveReader", scripted.reader)
-    monkeypatch.setattr(placement, "placement_doubts", lambda frames: scripted.advice)
+    monkeypatch.setattr(placement, "placement_doubts", lambda table, frames: scripted.advice)
     return scripted
 
 
@@ -260,7 +265,7 @@ def recording(tmp_path_factory):
 
 @pytest.fixture
 def camera(client, game, script):
-    return lambda way, **options: Camera(client, game, way, **options)
+    return lambda way="follow", **options: Camera(client, game, way, **options)
 
 
 @pytest.fixture
@@ -273,7 +278,7 @@ def upload(client, game):
             answer = to.patch(path, params=named | {"offset": offset}, content=content[offset : offset + piece_bytes])
             if answer.is_error:
                 return answer
-        return to.post(path, json=named | {"way": "follow", "name": "søndag.mp4", "again": again})
+        return to.post(path, json=named | {"name": "søndag.mp4", "again": again})
 
     return uploaded
 

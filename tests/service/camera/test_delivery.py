@@ -87,11 +87,11 @@ def test_a_doubtful_round_never_goes_up_as_sure(client, game, camera, script, ma
 
 
 def test_a_round_that_ends_after_the_frames_stopped_is_provisional(camera, script, last_review, marks, monkeypatch):
-    watch = camera("watch")
+    follow = camera()
     script.shows("blitz", **SURE)
-    watch.send()
+    follow.send()
     monkeypatch.setattr(session, "BLIND_AFTER_S", 0)
-    watch.act("end")
+    follow.act("end")
     assert (asked(last_review()), len(marks())) == (["video-gap"], 2)
 
 
@@ -113,12 +113,12 @@ def test_a_seat_is_asked_for_once_and_settles_the_round(ids, camera, script, she
 
 
 def test_a_seat_is_asked_for_again_when_another_camera_takes_over(ids, camera, script):
-    watch = camera("watch")
-    script.shows("play", red="A?A", questions=[WHO_SITS_LEFT])
-    watch.send()
-    watch.act("seat", player=ids[1], degrees=90)
-    assert camera("watch").send()["seat"] is None
-    assert camera("watch", device="laptop", take=True).send()["seat"]["degrees"] == 90
+    script.ends(red="A?A", questions=[WHO_SITS_LEFT])
+    (first := camera()).send()
+    first.act("seat", player=ids[1], degrees=90)
+    for options, is_asked in ({}, False), ({"device": "laptop", "take": True}, True):
+        script.ends(red="A?A", questions=[WHO_SITS_LEFT])
+        assert bool(camera(**options).send()["seat"]) == is_asked
 
 
 def test_a_count_ends_when_the_last_leftovers_are_tapped_in(ids, camera, script, sheet):
@@ -266,18 +266,18 @@ def test_a_photo_of_the_piles_checks_a_count(game, camera, script, marks, review
 
 @pytest.mark.parametrize("stops", [False, True])
 def test_we_are_still_playing_keeps_the_round_and_its_number(client, game, camera, script, sheet, stops):
-    watch = camera("watch")
+    follow = camera()
     script.ends(**SURE)
     script.shows("play", blue="BA")
-    watch.send(jpeg(), jpeg())
-    client.delete(watch.path) if stops else watch.act("end")
-    draft = watch.filmed["question"]["draft"] if stops else watch.scene["saved"]
-    assert (watch.scene["resumable"], watch.scene["cards"], len(sheet()[0]) + sheet()[1]) == (draft, 0, 2)
-    assert watch.act("play-on", draft=draft).is_success
-    assert (watch.scene["cards"], sheet()) == (2, ([SURE_SCORES], 0))
-    assert refusal(watch.act("play-on", draft=draft)) == (409, "not-resumable")
+    follow.send(jpeg(), jpeg())
+    client.delete(follow.path) if stops else follow.act("end")
+    draft = follow.filmed["question"]["draft"] if stops else follow.scene["saved"]
+    assert (follow.scene["resumable"], follow.scene["cards"], len(sheet()[0]) + sheet()[1]) == (draft, 0, 2)
+    assert follow.act("play-on", draft=draft).is_success
+    assert (follow.scene["cards"], sheet()) == (2, ([SURE_SCORES], 0))
+    assert refusal(follow.act("play-on", draft=draft)) == (409, "not-resumable")
     script.ends(blue="BAB", left=(1, 0))
-    camera("watch").send()
+    camera().send()
     assert sheet() == ([SURE_SCORES, [(1, 1), (2, 0)]], 0)
 
 

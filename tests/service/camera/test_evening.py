@@ -15,6 +15,7 @@ from blitzcam.service.camera import session
 from blitzcam.video.following import Follower
 from blitzcam.video.journal import from_line
 from blitzcam.vision.tracking.events import Gap
+from blitzcam.vision.tracking.still import LiveReader
 
 from .scripted import Camera, asked, crash, jpeg, shut_down
 
@@ -37,6 +38,7 @@ def tracker_sees(monkeypatch):
 
         monkeypatch.setattr(Follower, "track", track)
 
+    monkeypatch.setattr(LiveReader, "see", lambda reader, frame: None)
     monkeypatch.setattr(session, "BLIND_AFTER_S", 1000.0)
     # The film's time is then that of its frames alone, however slow the machine is.
     monkeypatch.setattr(session, "wall_time", lambda: 0)
@@ -100,7 +102,7 @@ def test_a_restart_that_loses_no_frame_changes_nothing(client, connect, filmed_g
     assert calm[2] == [list(FILMED_SCORES.values())]
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_a_round_that_is_ended_at_any_moment_arrives_once(
     client, connect, filmed_game, review_of, last_review, caplog, seed
 ):
@@ -117,14 +119,12 @@ def test_a_round_that_is_ended_at_any_moment_arrives_once(
         if rng.random() < 0.6:
             film(camera, rng.uniform(0.5, 8))
 
-    ending = ["tap", "stop", "read", "walk away"][seed % 4]
+    ending = ["tap", "stop", "walk away"][seed % 3]
     for _ in range(2):
         if ending == "tap":
             assert camera.act("end", round=0).is_success
         elif ending == "stop":
             assert camera.client.delete(camera.path).is_success
-        elif ending == "read":
-            assert Camera(camera.client, filmed_game, "live", take=True).answer.is_success
         elif camera.scene:
             camera.session().used_at = -1e9
             camera.client.app.state.sessions.sweep(timedelta(0))

@@ -8,7 +8,6 @@ from datetime import timedelta
 import numpy as np
 import pytest
 
-from blitzcam import Doubt
 from blitzcam.service.camera import session
 from blitzcam.service.camera.following import Following
 from blitzcam.service.network.limits import Limits
@@ -85,37 +84,15 @@ def test_a_reload_goes_on_with_the_round_and_time_keeps_rising(camera, script):
 
 
 def test_another_device_sees_the_round_and_takes_over_only_when_it_says_so(client, camera, script, sheet):
-    phone = camera("watch")
+    phone = camera("follow")
     script.shows("play", red="ABA")
     phone.send()
-    for way in ("watch", "count", "live"):
-        assert refusal(camera(way, device="laptop").answer) == (409, "camera-in-use")
+    assert refusal(camera(device="laptop").answer) == (409, "camera-in-use")
     assert client.get(f"{phone.path}/picture.jpg").content == jpeg()
     assert (phone.send()["device"], sheet()) == ("phone", ([], 0))
-    scene = camera("watch", device="laptop", take=True).send()
+    scene = camera("follow", device="laptop", take=True).send()
     assert (scene["device"], scene["cards"], sheet()) == ("laptop", 3, ([], 0))
     assert refusal(phone.post()) == (409, "camera-taken")
-
-
-def test_read_ends_a_round_only_when_it_says_so(camera, script, sheet):
-    watch = camera("watch")
-    script.shows("blitz", red="ABA", left=(0, 4))
-    watch.send()
-    assert refusal(camera("live").answer) == (409, "camera-in-use")
-    assert watch.send()["cards"] == 3
-    assert camera("live", take=True).scene["way"] == "live"
-    assert sheet() == ([], 1)
-
-
-def test_count_goes_on_with_the_round_that_watch_began(camera, script, sheet):
-    watch = camera("watch")
-    script.shows("play", red="ABA")
-    watch.send()
-    count = camera("count")
-    assert (count.send()["cards"], [follower.mode for follower in script.followers]) == (3, ["follow"])
-    script.ends(red="ABA", backs=(1, 2), left=(0, 4))
-    count.send()
-    assert (sheet(), script.followers[-1].mode) == (([[(1, 0), (2, 4)]], 0), "count")
 
 
 def test_a_turned_camera_goes_on_when_it_is_turned_back(camera, script):
@@ -197,11 +174,11 @@ def test_a_restart_that_loses_frames_is_named_as_the_cause(connect, home, game, 
 
 
 def test_a_shutdown_leaves_a_round_under_way(connect, client, game, camera, script, sheet):
-    watch = camera("watch")
+    follow = camera("follow")
     script.shows("play", red="ABA")
-    watch.send()
+    follow.send()
     shut_down(client)
-    assert (sheet(), Camera(connect(), game, "watch").send()["cards"]) == (([], 0), 3)
+    assert (sheet(), Camera(connect(), game, "follow").send()["cards"]) == (([], 0), 3)
 
 
 def test_an_idle_camera_leaves_its_round_in_the_review(connect, game, script, review_of, monkeypatch):
@@ -221,10 +198,10 @@ def test_cameras_are_limited(connect, game, script):
     other = client.post("/api/games", json={"players": [{"name": "Cy"}, {"name": "Di"}]}).json()
     count = Camera(client, game, "count")
     count.send()
-    assert refusal(Camera(client, other, "live").answer) == (429, "too-many-cameras")
+    assert refusal(Camera(client, other).answer) == (429, "too-many-cameras")
     client.delete(count.path)
     assert refusal(count.post()) == (409, "camera-stopped")
-    assert Camera(client, other, "live").answer.is_success
+    assert Camera(client, other).answer.is_success
 
 
 def test_a_round_that_the_disk_refuses_is_stored_when_there_is_room(camera, script, sheet, monkeypatch):
@@ -249,15 +226,6 @@ def test_a_recogniser_that_fails_says_so_and_can_be_tried_again(camera, script, 
     assert refusal(follow.post()) == (500, "camera-failed")
     script.shows("play", red="A")
     assert camera("follow").send()["cards"] == 1
-
-
-def test_placement_gives_the_advice(client, camera, script):
-    script.advice = (Doubt("glare", "Move the lamp."),)
-    camera("live")
-    frames = {"params": {"time": [1, 2], "length": [len(jpeg())] * 2}, "content": jpeg() * 2}
-    assert client.post("/internal/placement", **frames).json() == [
-        {"code": "glare", "message": "Move the lamp.", "is_fault": True}
-    ]
 
 
 def test_a_session_that_has_just_ended_does_not_stop_the_others_clock(camera, monkeypatch):

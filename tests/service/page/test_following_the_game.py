@@ -42,7 +42,7 @@ def test_a_win_by_a_typo_is_taken_back_on_every_device(site, played, open_phone,
     expect(television.locator(".board-row .total")).to_have_text(["13", "3"])
     expect(guest.get_by_role("heading", name="Round 2")).to_be_visible()
     guest.get_by_label("Centre cards: Ben").fill("8")
-    press(scorer, "Type", "link")
+    press(scorer, "Continue round 2", "link")
     expect(scorer.get_by_label("Centre cards: Ben")).to_have_value("8")
     # The outlined cell takes digits without a click.
     scorer.keyboard.type("12")

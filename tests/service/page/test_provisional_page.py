@@ -20,7 +20,7 @@ SEVEN_OR_EIGHT = {"warnings": [Doubt("unsure-deal", "")], "questions": [Question
 def send_frame(site, game):
     path, times = f"/internal/video/{game['id']}", iter(range(1, 1000))
     wait_for(lambda: site.get("/api/health").is_success)
-    claim = site.put(path, json={"device": "phone", "way": "follow", "clock": 0}).json()
+    claim = site.put(path, json={"device": "phone", "clock": 0}).json()
 
     def sent():
         query = {"claim": claim, "time": next(times), "length": len(jpeg())}

@@ -1,15 +1,8 @@
-"""Chromium plays a video as the webcam: once to the real recogniser, and otherwise to a scripted one."""
+"""Chromium plays a video as the webcam: to a scripted recogniser."""
 
-import json
-from importlib.resources import files
-
-import cv2
-import numpy as np
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.datasets.evaluation.service.running import running_service
-from blitzcam.game.cards import PACKS
 from blitzcam.video.results import Ranges
 from tests.service.camera.scripted import WHO_SITS_LEFT, jpeg, recording, script, wait_for
 
@@ -18,7 +11,6 @@ __all__ = ["recording", "script"]
 expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
 
 ANNA, BEN = "green-pump", "blue-plow"
-NAMES = ("Anna", "Ben", "Clara", "David")
 FAIL_CAMERA = """navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", "%s")); 0"""
 UNPLUG = """document.querySelector("video").srcObject.getTracks()[0].dispatchEvent(new Event("ended"))"""
 COUNT_TAPS = """addEventListener("pointerdown", () => { window.taps = (window.taps ?? 0) + 1 }, true)"""
@@ -73,33 +65,20 @@ def expect_heading(page, name):
     assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
 
 
+def tap_keys(page, left):
+    """Each player's Blitz cards left, in seating order."""
+    for name, cards in left.items():
+        expect(page.locator(".leftovers h2")).to_contain_text(name)
+        page.locator(".left-keys").get_by_role("button", name=str(cards), exact=True).click()
+
+
 def saved(site, game):
     rounds = site.get(f"/api/games/{game['id']}").json()["rounds"]
     return [[(score["centre"], score["blitz_left"]) for score in each["scores"]] for each in rounds]
 
 
-def test_a_webcam_video_is_read_live_by_the_real_recogniser(home, webcam, open_phone):
-    """The video is a spread that lies still, so it doesn't matter where in its loop a slow machine looks."""
-    sample = files("blitzcam") / "sample"
-    spread = cv2.resize(cv2.imread(str(sample / "backs.jpg")), (960, 720), interpolation=cv2.INTER_AREA)
-    # Chromium would crop any other shape to the one that the page asks for.
-    spread = cv2.copyMakeBorder(spread, 0, 0, 160, 160, cv2.BORDER_REPLICATE)
-    rng = np.random.default_rng(0)
-    frames = [cv2.add(spread, rng.integers(0, 4, spread.shape, np.uint8)) for _ in range(6)]
-    webcam.write_bytes(b"".join(cv2.imencode(".jpg", frame)[1].tobytes() for frame in frames))
-    decks = [card["deck"] for card in json.loads((sample / "labels.json").read_text())["backs.jpg"]]
-
-    with running_service(home) as service:
-        game = service.call("POST", "/internal/sample-game")
-        page = open_phone(f"{service.url}/#/game/{game['id']}/video/live")
-        expect(page.locator(".running")).to_contain_text("backs are in the round")
-        press(page, "Review the round")
-        for player in game["players"]:
-            expect(page.get_by_label(f"Centre cards: {player['name']}")).to_have_value(str(decks.count(player["deck"])))
-
-
 def test_three_followed_rounds_are_saved_with_no_tap_and_shown_on_the_scoreboard(site, game, url, open_phone, script):
-    camera, board = open_phone(f"{url}/video/follow"), open_phone("about:blank", **TELEVISION)
+    camera, board = open_phone(f"{url}/camera"), open_phone("about:blank", **TELEVISION)
     board.add_init_script(VOICE)
     board.goto(f"{url}/board")
     press(board, "Announcer")
@@ -119,7 +98,8 @@ def test_three_followed_rounds_are_saved_with_no_tap_and_shown_on_the_scoreboard
         expect(board.locator(".total").first).to_have_text(total)
     assert saved(site, game) == [[(2, 0), (1, 4)], [(38, 0), (30, 1)], [(38, 0), (30, 1)]]
     expect(board.locator(".celebration h2")).to_have_text("Anna wins!")
-    expect(camera.locator("video")).to_have_count(0)
+    expect(camera.locator(".celebration h2")).to_have_text("Anna wins!")
+    camera.wait_for_function("() => !document.querySelector('.stage video').srcObject")
     said = board.evaluate("said")
     assert said[1:4] == ["Blitz, by Anna!", "Round 1. Ben, minus 7. Anna, 2.", "Anna takes the lead!"]
     assert ("Ben takes the lead!" in said, said[-1]) == (True, "Anna wins the game!")
@@ -131,14 +111,13 @@ def test_three_followed_rounds_are_saved_with_no_tap_and_shown_on_the_scoreboard
 
 def test_a_seat_and_a_play_are_asked_about_while_the_next_round_is_followed(site, game, url, open_phone, script):
     camera, phone = open_phone(url), open_phone(url)
-    press(camera, "Video", "link")
-    press(camera, "Follow the game")
+    press(camera, "Camera", "link")
     script.ends(red="Ab?", left=(0, 4), questions=[WHO_SITS_LEFT])
     script.shows("play", blue="BB")
     press(phone, "Who sits by the ring?", "link")
     press(phone, "Anna")
     expect_heading(camera, "Round 2")
-    expect(camera.locator(".tallies b")).to_have_text(["0", "2"])
+    expect(camera.locator(".count.centre b")).to_have_text(["0", "2"])
     assert saved(site, game) == [[(2, 0), (1, 4)]]
 
     (first,) = site.get(f"/api/games/{game['id']}").json()["rounds"]
@@ -155,7 +134,7 @@ def test_a_seat_and_a_play_are_asked_about_while_the_next_round_is_followed(site
 
 
 def test_an_unconfirmed_round_shows_its_ranges_and_a_replay_gives_a_card_away(site, game, url, open_phone, script):
-    page = open_phone(f"{url}/video/follow")
+    page = open_phone(f"{url}/camera")
     ranges = Ranges((1, 2), (0, 0), (1, 2)), Ranges((1, 1), (3, 5), (-9, -5))
     script.ends(red="ABA", backs=(2, 1), left=(0, 4), warnings=[Doubt("one-witness", "")], ranges=ranges)
     wait_for(lambda: saved(site, game))
@@ -173,79 +152,60 @@ def test_an_unconfirmed_round_shows_its_ranges_and_a_replay_gives_a_card_away(si
     assert saved(site, game) == [[(1, 0), (2, 4)]]
 
 
-@pytest.mark.parametrize("are_stacks_cleared", [True, False])
-def test_four_players_are_counted_in_five_taps(site, open_phone, script, are_stacks_cleared):
-    players = [{"name": name, "deck": deck} for name, deck in zip(NAMES, PACKS["original"], strict=True)]
-    game = site.post("/api/games", json={"players": players}).json()
-    page = open_phone(f"{site.base_url}/#/game/{game['id']}")
-    page.evaluate("localStorage.way = 'count'")
-    page.reload()
-    page.evaluate(COUNT_TAPS)
-    press(page, "Count round 1", "link")
-    script.shows("leftovers" if are_stacks_cleared else "sorting", backs=(17, 9, 12, 6))
-    anna, *others = [page.get_by_role("radiogroup", name=f"Blitz cards left: {name}") for name in NAMES]
-    for keys, cards in zip(others, "351", strict=True):
-        keys.get_by_label(cards, exact=True).tap()
-    if are_stacks_cleared:
-        expect_heading(page, "Anna, how many Blitz cards do you have left?")
-    else:
-        expect(anna.get_by_label("0", exact=True)).to_be_checked()
-    press(page, "0" if are_stacks_cleared else "Done")
-    expect_heading(page, "Round 2")
-    assert (saved(site, game), page.evaluate("taps")) == ([[(17, 0), (9, 3), (12, 5), (6, 1)]], 5)
-
-
 def test_a_count_outlasts_mishaps_and_a_double_tap(site, game, url, open_phone, script):
-    page = open_phone(f"{url}/video/count")
+    page = open_phone(f"{url}/camera")
     # From the reload on, it takes its pictures as Safari and Firefox do.
     page.add_init_script("delete window.MediaStreamTrackProcessor")
+    script.advice = (Doubt("low-view", ""),)
+    script.steadies()
     script.shows("sorting", red="A" * 9, blue="BBB", backs=(7, 4))
-    expect(page.locator(".running")).to_contain_text("Counted 11 of 12")
+    expect(page.locator(".count.centre b")).to_have_text(["7", "4"])
     page.reload()
-    expect(page.locator(".tallies b")).to_have_text(["7", "4"])
+    expect(page.locator(".count.centre b")).to_have_text(["7", "4"])
     expect(page.locator(".stage")).to_have_css("--shape", "320 / 240")
-    places = [page.locator(part).bounding_box() for part in (".stage", ".running")]
+    places = [page.locator(part).bounding_box() for part in (".left-keys", ".main-control")]
     page.context.set_offline(True)
-    expect(page.locator(".stage-alert")).to_contain_text("The round so far is kept.")
-    assert [page.locator(part).bounding_box() for part in (".stage", ".running")] == places
+    expect(page.locator(".sees")).to_contain_text("The round so far is kept.")
+    assert [page.locator(part).bounding_box() for part in (".left-keys", ".main-control")] == places
     (held, *_), followed = page.evaluate(HELD_FRAMES, 3), len(script.frames)
     with page.expect_response(lambda response: f"time={held}&" in response.url and response.ok):
         page.context.set_offline(False)
-    expect(page.locator(".stage-alert .bad")).to_have_count(0)
+    expect(page.locator(".sees .bad")).to_have_count(0)
     wait_for(lambda: len(script.frames) >= followed + 3)
 
     page.evaluate(UNPLUG)
-    expect(page.locator(".stage-alert")).to_contain_text("unplugged")
+    expect(page.locator(".sees")).to_contain_text("unplugged")
     press(page, "Try again")
     script.shows("sorting", red="A" * 9, blue="BBB", backs=(7, 5))
-    expect(page.locator(".tally.full")).to_be_visible()
+    expect(page.locator(".count.centre b")).to_have_text(["7", "5"])
     page.get_by_role("button", name="Done").dblclick(delay=100)
-    expect_heading(page, "Blitz cards left")
+    expect(page.locator(".board-status")).to_contain_text("Counting the Blitz cards")
     script.shows("leftovers", backs=(7, 5), left=(0, 3))
-    expect(page.get_by_role("radio", checked=True)).to_have_count(2)
+    expect(page.locator(".leftovers .seats b")).to_have_text(["0", "3"])
     press(page, "End the round")
     expect_heading(page, "Round 2")
     assert (saved(site, game), len(script.followers)) == ([[(7, 0), (5, 3)]], 1)
 
 
 def test_no_stray_tap_or_second_device_ends_a_round(site, game, url, open_phone, script):
-    camera = open_phone(f"{url}/video/watch")
+    camera = open_phone(f"{url}/camera")
     script.shows("play", red="ABA")
-    expect(camera.locator(".tallies b")).to_have_text(["2", "1"])
+    expect(camera.locator(".count.centre b")).to_have_text(["2", "1"])
     other = open_phone(url)
     expect(other.locator(".strip .chip")).to_have_text(["AAnna2", "BBen1"])
-    for way in ("live", "watch"):
-        other.goto(f"{url}/video/{way}")
-        expect(other.locator(".running")).to_contain_text("Another device is filming")
-        expect(other.locator(".tallies b")).to_have_text(["2", "1"])
+    other.goto(f"{url}/camera")
+    expect(other.locator(".sees")).to_contain_text("Another device is filming")
+    expect(other.locator(".count.centre b")).to_have_text(["2", "1"])
     other.wait_for_function("() => document.querySelector('.stage img').naturalWidth > 0")
-    press(camera, "Read", "link")
-    press(camera, "End the round and read the table")
+    press(camera, "Camera settings")
+    press(camera, "Start over")
     press(camera, "Cancel")
     script.shows("play", red="ABAB")
-    expect(other.locator(".tallies b")).to_have_text(["2", "2"])
+    expect(other.locator(".count.centre b")).to_have_text(["2", "2"])
 
+    press(other, "Camera settings")
     press(other, "Film with this device")
+    expect_heading(other, "Take over from the other camera?")
     press(other, "Film with this device")
     expect(camera.locator("#notices")).to_contain_text("Another device is now the camera")
     camera.close()
@@ -256,7 +216,7 @@ def test_no_stray_tap_or_second_device_ends_a_round(site, game, url, open_phone,
     press(other, "Stop filming")
     other.get_by_role("dialog").get_by_role("button", name="Stop filming").click()
     press(other, "We are still playing")
-    expect_heading(other, "Cards in the centre")
+    expect(other.locator(".board-status")).to_contain_text("Playing")
     expect_heading(other, "Round 1")
     script.ends(red="ABABA", left=(0, 2))
     # Cards may have been missed as the cameras changed, so the round is provisional.
@@ -264,47 +224,16 @@ def test_no_stray_tap_or_second_device_ends_a_round(site, game, url, open_phone,
     assert saved(site, game) == [[(3, 0), (2, 2)]]
 
 
-def test_set_up_advises_and_read_goes_on_until_the_total_is_found(url, open_phone, script):
-    script.advice = (Doubt("flicker", ""),)
-    page = open_phone(url)
-    press(page, "Video", "link")
-    expect(page.locator(".running")).to_contain_text("The lamp flickers")
-    expect(page.locator(".action-bar")).to_have_text("Follow the game")
-    assert page.locator(".way-tabs").evaluate("(tabs) => tabs.scrollWidth === tabs.clientWidth")
-    script.advice = (Doubt("steep-view", ""),)
-    expect(page.locator(".action-bar")).to_have_text("Count the sorting")
-    script.advice = (Doubt("low-view", "", needs_review=False),)
-    expect(page.locator(".running .banner.good")).to_contain_text("sorting")
-    expect(page.locator(".action-bar")).to_have_text("Count the sorting")
-    script.advice = ()
-    expect(page.locator(".running")).to_contain_text("well placed")
-    page.evaluate(UNPLUG)
-    expect(page.locator(".running")).not_to_contain_text("well placed")
-    press(page, "Try again")
-    page.set_viewport_size({"width": 740, "height": 360})
-    press(page, "Read", "link")
-    script.steadies(piles=[("red", 9), ("blue", 3)])
-    expect_heading(page, "Spread the backs")
-    picture = page.locator(".stage").bounding_box()
-    assert (picture["height"] > 230, picture["y"] + picture["height"] <= 360) == (True, True)
-    script.steadies(backs={ANNA: 6, BEN: 4}, bunched=((300, 200),))
-    expect(page.locator(".running")).to_contain_text("Found 10 of 12")
-    expect(page.locator(".marks .ring")).to_have_count(1)
-    script.steadies(backs={ANNA: 7, BEN: 5})
-    expect(page.get_by_label("Centre cards: Anna")).to_have_value("7")
-    expect(page.locator("video")).to_have_count(0)
-
-
 def test_a_recording_is_uploaded_and_its_round_reviewed(url, open_phone, script, recording):
     """The device's own camera is on at first, with nothing counted."""
-    page = open_phone(f"{url}/video/count")
+    page = open_phone(f"{url}/camera")
     wait_for(lambda: script.frames)
     page.goto(url)
     for button, content, words in [
         ("Upload", b"%PDF-1.7", "kveld.mp4: this is a PDF"),
-        ("Choose a video", jpeg(), "That is a photo, not a video."),
-        ("Choose a video", recording, "1 round was found"),
-        ("Choose a video", recording, "has been scored in this game already"),
+        ("Upload", jpeg(), "That is a photo, not a video."),
+        ("Upload", recording, "1 round was found"),
+        ("Upload", recording, "has been scored in this game already"),
     ]:
         if words == "1 round was found":
             script.ends(backs=(7, 5))
@@ -323,10 +252,10 @@ def test_a_recording_is_uploaded_and_its_round_reviewed(url, open_phone, script,
 def test_a_camera_that_cannot_be_had_is_explained_in_norwegian(site, game, url, open_phone):
     page = open_phone(url, locale="nb-NO")
     page.evaluate(FAIL_CAMERA % "NotAllowedError")
-    page.goto(f"{url}/video/follow")
-    expect(page.locator(".stage-alert")).to_contain_text("har ikke lov")
+    page.goto(f"{url}/camera")
+    expect(page.locator(".sees")).to_contain_text("har ikke lov")
     for error, words in ("NotReadableError", "Et annet program"), ("NotFoundError", "Fant ikke noe kamera"):
         page.evaluate(FAIL_CAMERA % error)
         press(page, "Prøv igjen")
-        expect(page.locator(".stage-alert")).to_contain_text(words)
+        expect(page.locator(".sees")).to_contain_text(words)
     assert site.get(f"/internal/video/{game['id']}").json()["scene"] is None

@@ -27,7 +27,6 @@ from blitzcam.service.network.limits import Limits
 from blitzcam.service.storage.database import Database
 from blitzcam.vision import pipeline
 from blitzcam.vision.io.files import PICTURE_FORMATS
-from blitzcam.vision.tracking import placement
 
 SPARE_MEMORY_BYTES = 2 << 30
 MOST_CPU_S_A_TRY = 10
@@ -82,7 +81,12 @@ class Fuzzer:
     def frames(self):
         frames = [changed_bytes(self.random.choice(self.pictures[:2]), self.random), self.pictures[1]]
         query = {"time": [0, self.random.choice([1, 1, 1, 0, "nan", 1e99])], "length": list(map(len, frames))}
-        return self.client.post("/internal/placement", params=query, content=b"".join(frames))
+        self._draft()
+        path = self.game.replace("games", "video")
+        claim = self.client.put(path, json={"device": "phone", "clock": 0}).json()
+        answer = self.client.post(f"{path}/frames", params=query | {"claim": claim}, content=b"".join(frames))
+        self.client.delete(path).raise_for_status()
+        return answer
 
     def review(self):
         """A review that is accepted must also be saved or refused, and leave the game readable."""
@@ -105,7 +109,7 @@ class Fuzzer:
         saving = {"revision": answer.json()["revision"]}
         doubts = self.client.post(f"{path}/save", json=saving).json().get("doubts", [])
         answer = self.client.post(f"{path}/save", json=saving | {"accepted": doubts})
-        for route in self.game, f"{self.game}/agreement", "/internal/records", "/internal/labels.zip":
+        for route in self.game, "/internal/trust", "/internal/records", "/internal/labels.zip":
             self.client.get(route).raise_for_status()
         return answer
 
@@ -117,7 +121,7 @@ class Fuzzer:
 
 def main(scratch, seed, tries):
     os.environ["BLITZCAM_HOME"] = scratch
-    pipeline.warm_up, pipeline.read_piles, placement.placement_doubts = dict, read, lambda _: ()
+    pipeline.warm_up, pipeline.read_piles = dict, read
     pipeline.read_backs = lambda pictures, *_: [read(*pictures)]
     answers, slowest_s, random = Counter(), 0, Random(int(seed))
     with (

@@ -1,7 +1,6 @@
 // The parts of a round's screen that bring photos in.
 
 import { h, whenChanged } from "../dom.js";
-import { videoLink } from "../navigation.js";
 import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { spreadingGuide } from "../parts/spreading.js";
@@ -50,7 +49,6 @@ export function cameraPanel(round) {
   const send = (files) => round.send(files);
   const sample = once(() => postSample(round.address));
   const button = (look, label, onclick) => h("button.button", { onclick }, icon(look), label);
-  const video = (way, look) => h("a.button", { href: videoLink(round.game, way) }, icon(look), t(`way.${way}-title`));
   const update = () => {
     const { review } = round.draft;
     const [guided, unchecked, hasBacks] = [
@@ -69,7 +67,6 @@ export function cameraPanel(round) {
         button("image", t("photo.choose"), () => chooseFiles(send)),
         button("camera", t(hasBacks ? "photo.another" : "photo.take"), () => takePhoto(send)),
       ),
-      !round.draft.round && !hasBacks && h("div.pair", video("live", "video"), video("count", "cards")),
       offersSample && h("button.link", { onclick: sample }, t("round.sample")),
     ]);
   };

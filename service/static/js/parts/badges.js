@@ -1,6 +1,7 @@
-// Each player's colour and letters. The letters tell players apart where colours can't.
+// Each player's picture, colour and letters. The letters tell players apart where colours can't.
 
 import { h } from "../dom.js";
+import en from "../text/en.js";
 import { initials } from "./initials.js";
 
 const INKS = {
@@ -37,7 +38,16 @@ export function withBadges(players) {
 
 export const inkOf = (player) => ({ "--ink": player.ink, "--on-ink": player.onInk });
 
-export const badge = (player) => h("span.badge", { ...inkOf(player), "aria-hidden": true }, player.label);
+/** Stock decks are those that the page has a name for. */
+export const deckPictureAddress = (deck) =>
+  `deck.${deck}` in en ? `/static/decks/${deck}.png` : `/internal/decks/portrait.png?name=${encodeURIComponent(deck)}`;
+
+/** The deck's picture covers the letters, which show for a player with no deck, or with one that has been removed. */
+export function badge(player) {
+  const onerror = (event) => event.target.remove();
+  const picture = player.deck && h("img", { src: deckPictureAddress(player.deck), alt: "", onerror });
+  return h("span.badge", { ...inkOf(player), "aria-hidden": true }, player.label, picture || null);
+}
 
 /** The deck's own ink where nobody else has it. The records list more people than there are inks. */
 function inkNames(players) {

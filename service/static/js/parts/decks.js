@@ -3,6 +3,7 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { has, t } from "../words.js";
+import { deckPictureAddress } from "./badges.js";
 import { openDialog } from "./dialogs.js";
 import { icon } from "./icons.js";
 import { teachDeck } from "./teaching.js";
@@ -22,11 +23,12 @@ export function deckName(deck) {
 export function deckPicture(deck) {
   const blank = h("span.deck-picture.blank", icon("edit"));
   if (!deck) return blank;
-  const src = isStock(deck)
-    ? `/static/decks/${deck}.png`
-    : `/internal/decks/portrait.png?name=${encodeURIComponent(deck)}`;
   // A taught deck may have been removed since the game began.
-  const picture = h("img.deck-picture", { src, alt: "", onerror: () => picture.replaceWith(blank) });
+  const picture = h("img.deck-picture", {
+    src: deckPictureAddress(deck),
+    alt: "",
+    onerror: () => picture.replaceWith(blank),
+  });
   return picture;
 }
 

@@ -1,4 +1,4 @@
-// The scoreboard for a television. It only shows: nothing on it changes the game.
+// The scoreboard, for a television and for the camera's screen. Nothing that is drawn here changes the game.
 
 import { feed } from "../changes.js";
 import { followCurrentGame } from "../current.js";
@@ -45,10 +45,20 @@ export async function currentBoardScreen(signal) {
 /** @type {import("../navigation.js").Screen} */
 export async function boardScreen(signal, gameId) {
   await followCurrentGame(signal, gameId, showBoardOf);
+  return scoreboard(signal, gameId);
+}
+
+/**
+ * The camera's screen brings a `side` of its own, and a `menu` among the tools.
+ * @param {AbortSignal} signal @param {string} gameId
+ * @param {{side: HTMLElement, menu: HTMLElement, show: (now: import("../video/filmed.js").Filmed) => void}} [camera]
+ */
+export async function scoreboard(signal, gameId, camera) {
   const [heading, status, side, cover] = [h("h1"), h("p.board-status"), h("div.board-side"), h("div")];
   const [drawStatus, drawSide, drawCover] = [status, side, cover].map(whenChanged);
   const [rows, byName] = [boardRows(), questionPart({ speaks: true, answerable: false })];
-  const board = h("div.board", h("header", heading, status, tools(gameLink({ id: gameId }))), rows.element, side);
+  const header = h("header", heading, status, tools(gameLink({ id: gameId }), camera && camera.menu));
+  const board = h("div.board", header, rows.element, camera ? camera.side : side);
   /** What is being shown for a while, by its kind of news. */
   const moments = new Map();
   /** @type {import("../video/filmed.js").Filmed} */
@@ -80,6 +90,11 @@ export async function boardScreen(signal, gameId) {
     heading.textContent = game.winner ? t(`preset.${game.preset}`) : t("round.title", { n });
     drawStatus(statusWords(now), () => statusWords(now).map((words, at) => h(at ? "span.live" : "span", words, " ")));
     rows.update(game, scene);
+    drawCover([call, isOver && [game.winner, players]], () => {
+      if (isOver) return celebration(game);
+      return call && blitzCall(players.find((player) => player.id === call.caller));
+    });
+    if (camera) return camera.show(now);
     // During the play the live counts need the whole width, to be read across a room.
     const showsRace = game.rounds.length > 0 && !(isLive && scene.filming);
     byName.update(now);
@@ -90,10 +105,6 @@ export async function boardScreen(signal, gameId) {
       return showsRace && h("section", h("h2", t("sheet.chart")), raceChart(game, players));
     });
     board.classList.toggle("alone", !side.firstChild);
-    drawCover([call, isOver && [game.winner, players]], () => {
-      if (isOver) return celebration(game);
-      return call && blitzCall(players.find((player) => player.id === call.caller));
-    });
   }
 
   await filmedGame(signal, gameId, (fresh) => {
@@ -105,7 +116,7 @@ export async function boardScreen(signal, gameId) {
   listen(feed, "change", draw, signal);
   fillPage(signal);
   for (const element of [rows.element, side]) shareSize(signal, element);
-  restWhenLeftAlone(signal, board);
+  if (!camera) restWhenLeftAlone(signal, board);
   cover.style.display = "contents";
   board.append(cover);
   return board;
@@ -135,7 +146,7 @@ function questionCard(now, asked) {
   );
 }
 
-function tools(wayOut) {
+function tools(wayOut, menu) {
   const tool = (key, name, attributes) =>
     h("button", { "aria-label": t(key), title: t(key), ...attributes }, icon(name));
   const voice = tool("board.voice", "speaker", { "aria-pressed": isAnnouncing(), onclick: toggleVoice });
@@ -151,6 +162,7 @@ function tools(wayOut) {
     "nav.board-tools",
     canSpeak && voice,
     document.fullscreenEnabled && tool("board.full-screen", "fullscreen", { onclick: fill }),
+    menu,
     h("a.leave", { href: wayOut, "aria-label": t("nav.sheet") }, icon("close")),
   );
 }

@@ -69,7 +69,11 @@ function playerNote(player) {
 /** `points` is null during the play, and undefined for a player whose Blitz cards left aren't known. */
 function liveNumbers({ id }, scene) {
   if (!(id in scene.counts)) return null;
-  return { centre: scene.counts[id], left: scene.left[id], points: scene.step === "play" ? null : scene.points[id] };
+  const [ticked, points] = [
+    scene.stacks && scene.stacks.clear.includes(id),
+    scene.step === "play" ? null : scene.points[id],
+  ];
+  return { centre: scene.counts[id], ticked, left: scene.left[id], points };
 }
 
 function lastPoints(player, game) {
@@ -78,10 +82,10 @@ function lastPoints(player, game) {
   return score ? { points: score.points, range: pointsRange(score) } : null;
 }
 
-function numberChips({ centre, left, points, range = null }) {
+function numberChips({ centre, ticked = false, left, points, range = null }) {
   const chip = (look, key, value) => h(`span.count${look}`, h("b", value), h("small", t(key)));
   return [
-    centre !== undefined && chip(".centre", "board.centre", centre),
+    centre !== undefined && chip(ticked ? ".centre.ticked" : ".centre", ticked ? "board.read" : "board.centre", centre),
     centre !== undefined && chip(left === 0 ? ".left.out" : ".left", "board.left", Number.isInteger(left) ? left : "?"),
     points !== null && h("span.gain", points !== undefined && signed(points), mark(range)),
   ];

@@ -28,7 +28,7 @@ export function news(before, now) {
   const ahead = leader(game);
   const hasWon = settledWinner(game) && game.winner !== settledWinner(before.game);
   // Where no camera sees the play, "Blitz!" is called with the scores.
-  const seesPlay = scene && scene.filming && ["follow", "watch"].includes(scene.way);
+  const seesPlay = scene && scene.filming && scene.sight.view !== "low" && !(before.scene && before.scene.stacks);
   const blitzed = isNewRound && !seesPlay && round.scores.find(isBlitz);
   return [
     stepOf(now) === "blitz" && stepOf(before) === "play" && { kind: "blitz", caller: scene.caller },

@@ -4,10 +4,10 @@ import { h } from "../dom.js";
 import { titleBar } from "../parts/controls.js";
 import { spreadingGuide } from "../parts/spreading.js";
 import { hasLiveCamera } from "../video/camera.js";
-import { WAYS } from "../video/memory.js";
 import { t } from "../words.js";
 
 const RULES = ["deck", "piles", "blitz", "points", "win", "ligretto"];
+const SIGHTS = ["play", "sorting", "stacks", "spread"];
 const TIPS = ["above", "light", "edges", "several", "check", "ten"];
 
 function liveVideoAdvice() {
@@ -37,10 +37,7 @@ export async function helpScreen() {
           "section.panel",
           h("h2", t("help.video")),
           h("p", t("help.video-hint")),
-          h(
-            "ul.points-list",
-            WAYS.map((way) => h("li", h("b", t(`way.${way}-title`), ". "), t(`way.${way}-hint`))),
-          ),
+          points("sees", SIGHTS),
           h("p", t("help.video-trust")),
         ),
         !hasLiveCamera() && liveVideoAdvice(),

@@ -1,12 +1,12 @@
 // The score sheet of one game, which follows what any device does to it.
 
 import { get, Refusal } from "../api.js";
-import { addressOf, post, restored, waiting } from "../capture/outbox.js";
+import { addressOf, restored, waiting } from "../capture/outbox.js";
 import { acceptDropAndPaste } from "../capture/sources.js";
 import { feed, keepFresh } from "../changes.js";
 import { currentGame } from "../current.js";
 import { h, whenChanged } from "../dom.js";
-import { gameLink, go, roundLink } from "../navigation.js";
+import { gameLink, roundLink } from "../navigation.js";
 import { withBadges } from "../parts/badges.js";
 import { raceChart } from "../parts/chart.js";
 import { once, titleBar } from "../parts/controls.js";
@@ -23,8 +23,7 @@ import { mainActions, moreActions, shortcuts } from "../sheet/actions.js";
 import { removedRounds, removeRoundsAfter } from "../sheet/removed.js";
 import { roundTable } from "../sheet/rounds.js";
 import { commentary, standings, winnerBanner } from "../sheet/standings.js";
-import { rememberWay } from "../video/memory.js";
-import { offerRecording } from "../video/recording.js";
+import { sendFiles } from "../video/recording.js";
 import { errorText, number, t } from "../words.js";
 
 /** @typedef {import("../types.js").Game} Game */
@@ -41,10 +40,7 @@ export async function sheetScreen(signal, gameId) {
   /** @param {File[]} files */
   function send(files) {
     if (game.winner) return notify(t("sheet.over"));
-    if (offerRecording(game, files)) return;
-    rememberWay("photo");
-    post(addressOf(game), files);
-    return go(roundLink(game));
+    sendFiles(game, files);
   }
 
   /** @param {Refusal | null} trouble */
@@ -58,7 +54,7 @@ export async function sheetScreen(signal, gameId) {
     const before = game;
     game = fresh;
     heading.textContent = gameTitle(game);
-    drawBody([{ ...game, revision: 0 }, trust], () => sheet(game, trust));
+    drawBody([{ ...game, revision: 0 }, trust], () => sheet(game, trust, send));
     question.update({ game });
     if (!before) return;
     const totals = game.players.map(
@@ -99,8 +95,8 @@ export async function sheetScreen(signal, gameId) {
   );
 }
 
-/** @param {Game} game @param {any} trust */
-function sheet(game, trust) {
+/** @param {Game} game @param {any} trust @param {(files: File[]) => unknown} send */
+function sheet(game, trust, send) {
   const players = withBadges(game.players);
   const played = game.rounds.length > 0;
   const queued = game.unsaved.filter((round) => round === null).length;
@@ -118,7 +114,7 @@ function sheet(game, trust) {
         !game.winner && h("p.commentary", commentary(game), rules.length > 0 && h("small", rules.join(" · "))),
         standings(game),
         trustLine(trust),
-        shortcuts(game),
+        shortcuts(game, send),
         played && h("section.panel", h("h2", t("sheet.chart")), raceChart(game, players)),
       ),
       h(

@@ -4,14 +4,13 @@ import { call } from "../api.js";
 import { addressOf, waiting } from "../capture/outbox.js";
 import { chooseFiles, takePhoto } from "../capture/sources.js";
 import { h } from "../dom.js";
-import { boardLink, gameLink, guestLink, moveOn, roundLink, videoLink } from "../navigation.js";
+import { boardLink, cameraLink, gameLink, guestLink, moveOn, roundLink } from "../navigation.js";
 import { once } from "../parts/controls.js";
 import { roundToCorrect } from "../parts/corrections.js";
 import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { showJoining } from "../parts/joining.js";
 import { startRematch } from "../setup/starting.js";
-import { lastVideoWay, lastWay } from "../video/memory.js";
 import { t } from "../words.js";
 import { csvLink, showSharing } from "./sharing.js";
 
@@ -35,30 +34,21 @@ export function mainActions(game, send) {
   if (game.unsaved.includes(null) || waiting(addressOf(game)).length) {
     return h("a.button.primary.large.wide", { href: roundLink(game) }, t("sheet.continue", { n }), icon("next"));
   }
-  const [way, shoot] = [lastWay(), () => takePhoto(send)];
   return [
     h("a.button.stacked", { href: roundLink(game) }, icon("edit"), t("sheet.type")),
-    h("button.button.stacked", { onclick: () => chooseFiles(send) }, icon("image"), t("sheet.upload")),
-    // The way that was used last is the large button, and a photo is one tap away either way.
-    way === "photo"
-      ? [
-          h("a.button.stacked", { href: videoLink(game, lastVideoWay()) }, icon("video"), t("sheet.video")),
-          h("button.button.primary.large.wide", { onclick: shoot }, icon("camera"), t("sheet.score", { n })),
-        ]
-      : [
-          h("button.button.stacked", { onclick: shoot }, icon("camera"), t("sheet.photo")),
-          h("a.button.primary.large.wide", { href: videoLink(game, way) }, icon("video"), t(`sheet.${way}`, { n })),
-        ],
+    h("button.button.stacked", { onclick: () => takePhoto(send) }, icon("camera"), t("sheet.photo")),
+    h("a.button.primary.large.wide", { href: cameraLink(game) }, icon("video"), t("video.camera")),
   ];
 }
 
-/** @param {Game} game */
-export function shortcuts(game) {
+/** @param {Game} game @param {(files: File[]) => unknown} send */
+export function shortcuts(game, send) {
   return h(
     "div.shortcuts",
     h("a.button.stacked", { href: boardLink(game) }, icon("television"), t("board.open")),
     !game.winner && h("a.button.stacked", { href: guestLink(game) }, icon("phone"), t("sheet.guest")),
     h("a.button.stacked", { href: `${gameLink(game)}/players` }, icon("people"), t("setup.players-title")),
+    !game.winner && h("button.button.stacked", { onclick: () => chooseFiles(send) }, icon("upload"), t("sheet.upload")),
     game.winner && h("a.button.stacked", { href: "#/records" }, icon("trophy"), t("records.title")),
   );
 }

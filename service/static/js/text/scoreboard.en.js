@@ -6,6 +6,7 @@ export default {
   "board.rounds": ["{n} round in all", "{n} rounds in all"],
   "board.head-start": "Head start {points}",
   "board.centre": "Centre",
+  "board.read": "✓ Read",
   "board.left": "Blitz",
   "board.step-deal": "Dealing",
   "board.step-play": "Playing",

@@ -6,6 +6,7 @@ export default {
   "board.rounds": ["{n} runde i alt", "{n} runder i alt"],
   "board.head-start": "Forsprang {points}",
   "board.centre": "Midten",
+  "board.read": "✓ Lest",
   "board.left": "Blitz",
   "board.step-deal": "Kortene deles",
   "board.step-play": "Spillet pågår",

@@ -1,7 +1,7 @@
 // What the players can tell the camera, from any device.
 
 import { call } from "../api.js";
-import { gameLink, previousAddress, videoLink } from "../navigation.js";
+import { cameraLink, gameLink, previousAddress } from "../navigation.js";
 import { confirmed } from "../parts/dialogs.js";
 import { t } from "../words.js";
 import { capture } from "./capture.js";
@@ -35,6 +35,6 @@ export async function stopFilming({ game, scene }) {
 
 /** Where to go after a review: the camera's screen if this device films and came from there, and else the sheet. */
 export function wayBack(game) {
-  const camera = capture.running && videoLink(game, capture.way ?? "");
+  const camera = capture.running && cameraLink(game);
   return camera === previousAddress() ? camera : gameLink(game);
 }

@@ -10,15 +10,7 @@ import { Frames } from "./frames.js";
 import { tappedLeft } from "./leftovers.js";
 import { clock } from "./pictures.js";
 
-/** The whole table needs the pixels, and sorting needs the frames. A place is judged by the most pixels. */
-const FORMATS = {
-  setup: { rate: 15, side: 1920 },
-  follow: { rate: 15, side: 1920 },
-  watch: { rate: 15, side: 1920 },
-  count: { rate: 30, side: 1280 },
-  live: { rate: 10, side: 1920 },
-};
-/** The check of the camera's place takes this much video, and the frame rate is measured over it. */
+/** The frame rate is measured over this much video. */
 const RECENT_S = 1.2;
 const RETRY_MS = 700;
 const FLUSH_POLL_MS = 50;
@@ -29,13 +21,15 @@ const ENDINGS = ["camera-taken", "camera-stopped", "camera-in-use", "game-over",
 export const thisDevice = recall("device", "sessionStorage") ?? newId();
 remember("device", thisDevice, "sessionStorage");
 
+/** Whether another device is filming, or has a round under way. */
+export const isOthers = (scene) =>
+  Boolean(scene?.device && scene.device !== thisDevice && (scene.filming || scene.under_way));
+
 /** Emits `change`, and `ended` with the Refusal as its `detail` when the service has let this camera go. */
 class Capture extends EventTarget {
   camera = new Camera();
   /** @type {string | null} */
   gameId = null;
-  /** @type {string | null} A key of `FORMATS`. With "setup" no frame is sent to be followed. */
-  way = null;
   /** @type {Refusal | null} */
   trouble = null;
   recent = new Backlog(RECENT_S);
@@ -54,9 +48,8 @@ class Capture extends EventTarget {
     return this.camera.stream;
   }
 
-  /** Whether it goes on when the camera's screen is left. */
   get running() {
-    return this.way !== null && this.way !== "setup" && this.way !== "live";
+    return this.gameId !== null;
   }
 
   /** Frames a second, or null until that is known. */
@@ -65,36 +58,32 @@ class Capture extends EventTarget {
     return seconds > RECENT_S / 2 && !this.camera.fault ? Math.round((frames.length - 1) / seconds) : null;
   }
 
-  /** With `take`, even from another device, or from a round that this way would end. */
-  start(gameId, way, take = false) {
+  /** With `take`, even from another device. */
+  start(gameId, take = false) {
     this.#frames ??= new Frames(this.camera, (frame) => this.#add(frame));
     this.camera.open();
-    if (gameId === this.gameId && way === this.way && !take) return;
-    // Follow, Watch and Count are one machine, so frames that wait for one of them do for the others.
-    if (gameId !== this.gameId || !this.running || way === "live") {
-      this.backlog = new Backlog(way === "live" || way === "setup" ? 0 : Infinity);
-    }
-    this.#frames.format = FORMATS[way];
-    this.#reset(gameId, way);
-    if (way !== "setup") this.#send(this.#run.signal, take);
+    if (gameId === this.gameId && !take) return;
+    if (gameId !== this.gameId) this.backlog = new Backlog();
+    this.#reset(gameId);
+    this.#send(this.#run.signal, take);
   }
 
   /** After a reload. */
   resume() {
-    const [gameId, way] = recall("filming", "sessionStorage")?.split(" ") ?? [];
-    if (gameId && !this.way) this.start(gameId, way);
+    const gameId = recall("camera-of", "sessionStorage");
+    if (gameId && !this.running) this.start(gameId);
   }
 
   retry() {
     if (this.camera.fault) this.camera.reopen();
     if (!this.trouble || this.trouble.transient) return;
-    this.#reset(this.gameId, this.way);
+    this.#reset(this.gameId);
     this.#send(this.#run.signal, false);
   }
 
   /** Turns the camera off. The service keeps the round as far as it has got. */
   release() {
-    this.#reset(null, null);
+    this.#reset(null);
     [this.backlog, this.recent] = [new Backlog(), new Backlog(RECENT_S)];
     this.camera.close();
   }
@@ -108,12 +97,12 @@ class Capture extends EventTarget {
     }
   }
 
-  #reset(gameId, way) {
+  #reset(gameId) {
     this.#run.abort();
     this.#wake();
     this.#run = new AbortController();
-    Object.assign(this, { gameId, way, trouble: null });
-    remember("filming", this.running ? `${gameId} ${way}` : null, "sessionStorage");
+    Object.assign(this, { gameId, trouble: null });
+    remember("camera-of", gameId, "sessionStorage");
     this.#changed();
   }
 
@@ -124,7 +113,7 @@ class Capture extends EventTarget {
   }
 
   async #send(signal, take) {
-    const [path, { way, backlog }] = [videoPath(this.gameId), this];
+    const [path, { backlog }] = [videoPath(this.gameId), this];
     let claim = null;
     while (!signal.aborted) {
       // A device with no picture asks for nothing, and so takes nothing from the one that films.
@@ -139,7 +128,7 @@ class Capture extends EventTarget {
       try {
         // The frames that waited may end a round, which must have its numbers by then.
         if (this.trouble) await tappedLeft.send();
-        claim ??= await call("PUT", path, { device: thisDevice, way, take, clock: clock() });
+        claim ??= await call("PUT", path, { device: thisDevice, take, clock: clock() });
         take = false;
         await call("POST", `${path}/frames?claim=${claim}&${query}`, body);
         backlog.acknowledge(frames.at(-1)?.time);

@@ -34,7 +34,7 @@ export function filmedGame(signal, gameId, show) {
 
 /** Of the round on the table. Following runs ahead of the rounds that have ended and wait for an answer. */
 export function roundNumber({ game, scene, question }) {
-  return game.rounds.length + 1 + (scene && scene.way !== "live" && question ? question.rounds : 0);
+  return game.rounds.length + 1 + (scene && question ? question.rounds : 0);
 }
 
 /** What the camera wants to know, in words. */

@@ -5,14 +5,14 @@ import { eachPicture } from "./pictures.js";
 
 /** Pictures that may wait for the encoder, at 8 MB each. They carry it over a second in which it gets no CPU. */
 const MOST_ENCODING = 24;
+/** The tracker follows no more, and a whole table needs the pixels. */
+const [MOST_FRAMES_A_SECOND, LONGEST_SIDE_PX] = [15, 1920];
 const JPEG_QUALITY = 0.8;
 const STALL_MS = 5000;
 /** Frames don't come evenly, so one that is a little early still counts. */
 const EARLY_SHARE = 0.25;
 
 export class Frames {
-  /** At the most: frames a second, and pixels on the long side. */
-  format = { rate: 30, side: 1920 };
   /** @type {MediaStream | null} */
   #stream = null;
   #encoding = 0;
@@ -44,7 +44,7 @@ export class Frames {
   async #grab(time, take) {
     this.#arrivedAt = performance.now();
     if (this.camera.fault === "stalled") this.camera.setFault(null);
-    if (this.#encoding >= MOST_ENCODING || time < this.#grabbedAt + (1 - EARLY_SHARE) / this.format.rate) return;
+    if (this.#encoding >= MOST_ENCODING || time < this.#grabbedAt + (1 - EARLY_SHARE) / MOST_FRAMES_A_SECOND) return;
     this.#grabbedAt = time;
     this.#encoding += 1;
     await this.#encode(time, take).catch(() => this.#encoded({ time, jpeg: null }));
@@ -52,7 +52,7 @@ export class Frames {
 
   async #encode(time, take) {
     const { image, size } = await take();
-    const scale = Math.min(1, this.format.side / Math.max(...size));
+    const scale = Math.min(1, LONGEST_SIDE_PX / Math.max(...size));
     const [width, height] = size.map((side) => Math.round(side * scale));
     if (this.#worker) return this.#worker.postMessage({ image, time, width, height, quality: JPEG_QUALITY }, [image]);
     const canvas = h("canvas", { width, height });

@@ -4,8 +4,7 @@ import { call, pause } from "../api.js";
 import { h, whenChanged } from "../dom.js";
 import { recall, remember } from "../memory.js";
 import { badge } from "../parts/badges.js";
-import { choices, range } from "../parts/controls.js";
-import { icon } from "../parts/icons.js";
+import { range } from "../parts/controls.js";
 import { notify } from "../parts/notices.js";
 import { t } from "../words.js";
 import { videoPath } from "./filmed.js";
@@ -19,42 +18,52 @@ export const tappedLeft = new TappedLeft({
   remember,
 });
 
-/** The keys stay in the page while the numbers change, so that none is replaced under a finger. */
+/**
+ * A button for each player in seating order, and one set of keys, which moves on to the next who has no number.
+ * All stay in the page while the numbers change, so that none is replaced under a finger.
+ */
 export function leftoverKeys(choose) {
-  const [hint, list] = [h("p.hint", t("video.tap-left")), h("div.stack")];
-  const unsent = h("p.banner", { role: "status" }, icon("warning"), t("video.unsent"));
-  const element = h("div.stack", hint, list, unsent);
-  const draw = whenChanged(list);
-  /** @type {ReturnType<typeof keyRow>[]} */
-  let rows = [];
+  const [seats, keys, title] = [h("div.seats"), h("div.left-keys", { role: "group" }), h("h2")];
+  const unsent = h("p.note", { role: "status" }, t("video.unsent"));
+  const element = h("section.leftovers", seats, title, keys, unsent);
+  const [drawSeats, drawKeys] = [seats, keys].map(whenChanged);
+  let [players, scene, chosen, round] = /** @type {any[]} */ ([[], null, null, ""]);
+  const numbers = () => ({ ...scene.left, ...tappedLeft.of(scene) });
 
-  function update(players, scene) {
-    [element.hidden, hint.hidden] = [!players.length, scene?.step === "leftovers"];
+  function pick(player) {
+    chosen = player.id;
+    update(players, scene);
+  }
+
+  function tap(cards) {
+    const [at, left] = [players.findIndex(({ id }) => id === chosen), numbers()];
+    const player = players[at];
+    chosen = [...players.slice(at + 1), ...players.slice(0, at)].find(({ id }) => !(id in left))?.id ?? chosen;
+    return choose(player, cards);
+  }
+
+  function update(tapping, fresh) {
+    [players, scene] = [tapping, fresh];
+    element.hidden = !players.length;
+    if (element.hidden) return;
+    const left = numbers();
+    if (round !== `${scene.film} ${scene.round}`) [round, chosen] = [`${scene.film} ${scene.round}`, null];
+    // Another device's tap doesn't move the keys on, or a number would go to the wrong player.
+    const player = players.find(({ id }) => id === chosen) ?? players.find(({ id }) => !(id in left)) ?? players[0];
+    chosen = player.id;
+    drawSeats(players, () => players.map((each) => seatButton(each, () => pick(each))));
+    for (const [seat, button] of [...seats.children].entries()) {
+      button.setAttribute("aria-pressed", String(players[seat] === player));
+      /** @type {HTMLElement} */ (button.lastChild).textContent = left[players[seat].id] ?? "?";
+    }
+    keys.ariaLabel = title.textContent = t("video.left-of", { name: player.name });
+    const key = (cards) => h("button.button", { "data-key": `left-${cards}`, onclick: () => tap(cards) }, cards);
+    drawKeys(player.next_blitz_pile, () => range(0, player.next_blitz_pile).map(key));
     unsent.hidden = !tappedLeft.isStuck;
-    draw(players, () => {
-      rows = players.map((player) => keyRow(player, choose));
-      return rows.map((row) => row.element);
-    });
-    for (const row of rows) row.update(scene.counts, { ...scene.left, ...tappedLeft.of(scene) });
   }
 
   return { element, update };
 }
 
-function keyRow(player, choose) {
-  const centre = h("b");
-  const numbers = range(0, player.next_blitz_pile).map((cards) => [cards, cards]);
-  const element = h(
-    "div.leftovers",
-    { role: "radiogroup", "aria-label": t("video.left-of", { name: player.name }) },
-    h("p", badge(player), h("span.name", player.name), h("small", t("video.in-centre")), centre),
-    choices(`left-${player.id}`, numbers, null, (cards) => choose(player, cards)),
-  );
-
-  function update(counts, left) {
-    centre.textContent = counts[player.id] ?? 0;
-    for (const input of element.querySelectorAll("input")) input.checked = Number(input.value) === left[player.id];
-  }
-
-  return { element, update };
-}
+const seatButton = (player, onclick) =>
+  h("button.button", { onclick }, badge(player), h("span.name", player.name), h("b"));

@@ -1,9 +1,11 @@
 // A recorded video: it is uploaded, the service follows it, and its rounds wait in the review.
 
 import { call } from "../api.js";
+import { addressOf, post } from "../capture/outbox.js";
+import { chooseFiles } from "../capture/sources.js";
 import { h, whenChanged } from "../dom.js";
-import { go, roundLink, videoLink } from "../navigation.js";
-import { choices, once, segments } from "../parts/controls.js";
+import { go, recordingLink, roundLink } from "../navigation.js";
+import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { errorText, t } from "../words.js";
 import { stopFilming } from "./actions.js";
@@ -18,9 +20,16 @@ const VIDEO_NAME = /\.(mp4|m4v|mov|mkv|webm|avi|3gp|mts)$/i;
 export function offerRecording(game, files) {
   const video = files.find((file) => file.type.startsWith("video/") || VIDEO_NAME.test(file.name));
   if (!video) return false;
-  if (!upload.isSending) upload.send(game.id, video, "follow");
-  go(videoLink(game, "recording"));
+  if (!upload.isSending) upload.send(game.id, video);
+  go(recordingLink(game));
   return true;
+}
+
+/** Photos or a film, of the game's next round. */
+export function sendFiles(game, files) {
+  if (offerRecording(game, files)) return;
+  post(addressOf(game), files);
+  go(roundLink(game));
 }
 
 /**
@@ -44,11 +53,10 @@ function panelState({ game, scene }, sending) {
 
 export function recordingPanel(gameId) {
   const [bar, content] = [h("progress", { "aria-label": t("recording.progress") }), h("div.stack", { role: "status" })];
-  const element = h("section.panel.recording", h("h2", t("recording.title")), content);
+  const element = h("section.panel.recording", content);
   const draw = whenChanged(content);
   /** @type {import("./filmed.js").Filmed} */
   let filmed;
-  let way = "follow";
 
   const button = (key, run, look = "") => h(`button.button${look}`, { "data-key": key, onclick: once(run) }, t(key));
   const warning = (text, look = "") => h(`p.banner${look}`, icon("warning"), text);
@@ -56,22 +64,12 @@ export function recordingPanel(gameId) {
   const cancel = (look) => button("cancel", () => upload.cancel(), look);
   const stopAndSend = async () => (await stopFilming(filmed)) && upload.retry();
 
-  /** With `capture`, an iPhone would film at 480 by 360, so people are sent to the camera app. */
-  function offer() {
-    const shows = ["follow", "count"].map((each) => [each, t(`recording.${each}`)]);
-    const choose = (chosen) => {
-      way = chosen;
-    };
-    const onchange = () => input.files?.length && upload.send(gameId, input.files[0], way);
-    const input = h("input", { type: "file", accept: "video/*", hidden: true, onchange });
-    return [
-      h("p", t("recording.hint")),
-      segments(t("recording.shows"), choices("shows", shows, way, choose)),
-      input,
-      button("recording.choose", () => input.click(), ".primary"),
-      h("p.hint", t("recording.limit", { n: LARGEST_GB })),
-    ];
-  }
+  const again = () => chooseFiles((files) => sendFiles(filmed.game, files));
+  const offer = () => [
+    h("p", t("recording.hint")),
+    button("photo.choose", again),
+    h("p.hint", t("recording.limit", { n: LARGEST_GB })),
+  ];
 
   /** @type {Record<string, (state: ReturnType<typeof panelState>) => import("../dom.js").Content>} */
   const views = {

@@ -3,7 +3,7 @@
 import { call, get } from "../api.js";
 import { keepFresh } from "../changes.js";
 import { h, redraw, whenChanged } from "../dom.js";
-import { go, videoLink } from "../navigation.js";
+import { cameraLink, go } from "../navigation.js";
 import { badge } from "../parts/badges.js";
 import { once } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
@@ -34,7 +34,7 @@ export function filmPanel(signal, draft) {
       const request = () => call("POST", `${videoPath(draft.game)}/actions`, { action: "play-on", draft: place });
       await draft.discard(request);
       // The review is on its way out by now.
-      addEventListener("hashchange", () => go(videoLink({ id: draft.game }, scene.way)), { once: true });
+      addEventListener("hashchange", () => go(cameraLink({ id: draft.game })), { once: true });
     });
     const offered = scene?.resumable === place;
     drawPlayOn(offered, () => offered && h("button.button", { onclick: resume }, icon("undo"), t("replay.play-on")));

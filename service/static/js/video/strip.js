@@ -2,7 +2,7 @@
 
 import { Refusal } from "../api.js";
 import { h, whenChanged } from "../dom.js";
-import { boardLink, gameLink, go, roundLink, videoLink } from "../navigation.js";
+import { boardLink, cameraLink, gameLink, go, recordingLink, roundLink } from "../navigation.js";
 import { badge, withBadges } from "../parts/badges.js";
 import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
@@ -13,10 +13,10 @@ import { stopFilming } from "./actions.js";
 import { capture } from "./capture.js";
 import { filmedGame, questionText } from "./filmed.js";
 import { tappedLeft } from "./leftovers.js";
-import { troubleText } from "./stage.js";
+import { troubleText } from "./sight.js";
 
 const gameShown = () => location.hash.match(/^#\/game\/(\w+)/)?.[1];
-const onVideoScreen = () => location.hash.includes("/video/");
+const onVideoScreen = () => /\/(camera|recording)$/.test(location.hash);
 
 export function watchStrip() {
   const [link, asking] = [h("a"), h("a.asking")];
@@ -34,15 +34,15 @@ export function watchStrip() {
     element.hidden = !filmed || onVideoScreen();
     if (!filmed || element.hidden) return;
     const { game, scene, question } = filmed;
-    const isOwn = capture.running && capture.gameId === game.id;
+    const isOwn = capture.gameId === game.id;
     const isRecording = scene?.recording && !scene.recording.done;
     const trouble = isOwn
       ? troubleText(scene)
       : scene?.under_way && !scene.filming && !isRecording && t("video.paused");
     const counts = scene?.under_way && !trouble ? scene.counts : {};
     const players = withBadges(game.players).filter((player) => player.id in counts);
-    const screen = videoLink(game, scene?.recording ? "recording" : (scene?.way ?? capture.way));
-    const isFilmed = isOwn || isRecording || scene?.under_way || (scene?.filming && scene.way !== "live");
+    const screen = scene?.recording ? recordingLink(game) : cameraLink(game);
+    const isFilmed = isOwn || isRecording || scene?.under_way || scene?.filming;
     live.hidden = !isFilmed || Boolean(game.winner);
     asking.hidden = !scene?.seat && (!question || location.hash === roundLink(game));
     element.hidden = live.hidden && asking.hidden;
@@ -78,12 +78,13 @@ export function watchStrip() {
       );
     }
     // Nobody is pulled away from anything but the sheet and the camera's own screen.
-    const isIdle = location.hash === gameLink(game) || (onVideoScreen() && !scene?.recording && scene?.way !== "live");
+    const isIdle = location.hash === gameLink(game) || location.hash === cameraLink(game);
     if (question && question.draft !== before.question?.draft && isIdle) go(roundLink(game));
   }
 
   function arrive() {
-    if (!capture.running && !onVideoScreen()) capture.release();
+    // A camera that couldn't be had isn't tried again behind other screens.
+    if (capture.camera.fault && !filmed?.scene && !onVideoScreen()) capture.release();
     const gameId = gameShown() ?? capture.gameId ?? "";
     // The scoreboard shows all of this in its own way.
     const wanted = location.hash === boardLink({ id: gameId }) ? "" : gameId;

@@ -22,7 +22,7 @@ const PIECE_PATIENCE_MS = 60_000;
 class Upload extends EventTarget {
   /** @type {UploadState | null} */
   state = null;
-  /** @type {{gameId: string, file: File, way: string} | null} */
+  /** @type {{gameId: string, file: File} | null} */
   #picked = null;
   #run = new AbortController();
 
@@ -31,10 +31,10 @@ class Upload extends EventTarget {
   }
 
   /** With `again`, even if the game has had rounds from that file. */
-  async send(gameId, file, way, again = false) {
+  async send(gameId, file, again = false) {
     this.#run.abort();
     const run = new AbortController();
-    [this.#run, this.#picked] = [run, { gameId, file, way }];
+    [this.#run, this.#picked] = [run, { gameId, file }];
     /** @param {Omit<UploadState, "gameId">} state */
     const report = (state) => run.signal.aborted || this.#set({ gameId, ...state });
     const [path, sent] = [`${videoPath(gameId)}/recording`, { upload: uploadId(file), size: file.size }];
@@ -46,7 +46,7 @@ class Upload extends EventTarget {
         if (!piece.size) replaces = await makeWay(gameId);
         return call("PATCH", `${path}?${query}&offset=${offset}`, piece, PIECE_PATIENCE_MS);
       },
-      finish: () => call("POST", path, { ...sent, way, name: file.name, again }),
+      finish: () => call("POST", path, { ...sent, name: file.name, again }),
       progress: (share, isStuck) => report({ step: isStuck ? "stuck" : "sending", share }),
       pause,
     };
@@ -65,7 +65,7 @@ class Upload extends EventTarget {
 
   /** After a refusal. What has arrived isn't sent again. */
   retry(again = false) {
-    if (this.#picked) this.send(this.#picked.gameId, this.#picked.file, this.#picked.way, again);
+    if (this.#picked) this.send(this.#picked.gameId, this.#picked.file, again);
   }
 
   async cancel() {
