@@ -8,9 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import pick
-from blitzcam.datasets.video import simulation
 from blitzcam.datasets.video.labels import CountLabels, Landing, Lift, Tidying, TruePile
-from blitzcam.datasets.video.simulation.evenings import PLAYERS
+from blitzcam.datasets.video.simulation.evenings import PLAYERS, sorting
 from blitzcam.datasets.video.simulation.script import Script
 from blitzcam.datasets.video.stage import Stage, Studio
 
@@ -38,7 +37,7 @@ def stage_count(
     players = players or max(pick(rng, PLAYERS), dealers or 0, -(-(choices.get("cards") or 0) // _MOST_CARDS_EACH))
     degrees = _directions(rng, players, (studio.tilt_degrees or 0) >= _LOW_CAMERA_DEGREES, camera_side)
     choices |= {"degrees": degrees, "sorters": dealers, "habits": None if habits is None else list(habits)}
-    script = simulation.sorting(studio.seed, **choices)
+    script = sorting(studio.seed, **choices)
     [true] = script.rounds
     counted = np.array([*true.stacks, *(pile.at for pile in true.piles)])
     in_view = np.vstack([counted, [script.seats[0].holding]]) if rng.random() < 0.7 else counted

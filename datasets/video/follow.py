@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from blitzcam.datasets.video import simulation
 from blitzcam.datasets.video.labels import FollowLabels, TruePile, TruePlay, WholeRound
+from blitzcam.datasets.video.simulation.evenings import evening
 from blitzcam.datasets.video.simulation.script import Millimetres, Script, Seat, TrueRound
 from blitzcam.datasets.video.stage import CARD_REACH_MM, Stage, Studio
 
@@ -23,18 +23,18 @@ def stage_follow(studio: Studio, *, nudged: bool = False, **choices: Any) -> tup
     """`choices` are those of `simulation.evening`."""
     if studio.setting.ligretto:
         choices = {"game": "ligretto", **choices}
-    evening = simulation.evening(studio.seed, **choices)
-    studio = replace(studio, setting=replace(studio.setting, ligretto=evening.game == "ligretto"))
-    (left, top), (right, bottom) = np.add(evening.in_view, [[CARD_REACH_MM], [-CARD_REACH_MM]])
+    script = evening(studio.seed, **choices)
+    studio = replace(studio, setting=replace(studio.setting, ligretto=script.game == "ligretto"))
+    (left, top), (right, bottom) = np.add(script.in_view, [[CARD_REACH_MM], [-CARD_REACH_MM]])
     camera = studio.mount(np.array([[left, top], [right, top], [right, bottom], [left, bottom]]), _MOST_CARD_PX)
-    stage = Stage(studio, evening, camera, nudged=nudged)
+    stage = Stage(studio, script, camera, nudged=nudged)
     return stage, FollowLabels(
-        stage.conditions(np.array([pile.at for true in evening.rounds for pile in true.piles])),
-        evening.game,
-        {seat.name: _degrees(stage, seat) for seat in evening.seats},
-        {seat.name: seat.blitz_pile for seat in evening.seats},
-        tuple(seat.name for seat in evening.seats if not seat.holds_blitz and _shows(stage, seat.row[_BLITZ_PILE])),
-        tuple(_round(stage, evening, true) for true in evening.rounds),
+        stage.conditions(np.array([pile.at for true in script.rounds for pile in true.piles])),
+        script.game,
+        {seat.name: _degrees(stage, seat) for seat in script.seats},
+        {seat.name: seat.blitz_pile for seat in script.seats},
+        tuple(seat.name for seat in script.seats if not seat.holds_blitz and _shows(stage, seat.row[_BLITZ_PILE])),
+        tuple(_round(stage, script, true) for true in script.rounds),
         choices,
         "watch" if choices.get("view") == "centre" else "follow",
     )
@@ -60,8 +60,8 @@ def stage_watch(
     return stage, replace(labels, kind="watch")
 
 
-def _round(stage: Stage, evening: Script, true: TrueRound) -> WholeRound:
-    names = [seat.name for seat in evening.seats]
+def _round(stage: Stage, script: Script, true: TrueRound) -> WholeRound:
+    names = [seat.name for seat in script.seats]
     blitz_at, gathered_at, sorted_at = (
         None if time is None else stage.shown(time) for time in (true.blitz_at, true.gathered_at, true.sorted_at)
     )
