@@ -14,7 +14,7 @@ import uvicorn
 
 from blitzcam.service.app import create_app
 from blitzcam.service.closing import on_closed_window
-from blitzcam.service.network.access import Access, kept_token
+from blitzcam.service.network.access import Access, is_remembered, kept_token
 from blitzcam.service.network.addresses import DEFAULT_PORT, LOOPBACK, listen, listen_from
 from blitzcam.service.network.awake import stay_awake
 from blitzcam.service.network.limits import Limits
@@ -33,7 +33,7 @@ def serve(port: int | None, lan: bool, https: bool, open_browser: bool) -> None:
     folder = data_folder()
     try:
         with owning(folder) as publish:
-            _serve(folder, port, lan, https, open_browser, publish)
+            _serve(folder, port, lan or is_remembered(folder), https, open_browser, publish)
     except AlreadyServingError as running:
         print(running, flush=True)
         if port is not None or lan or https:

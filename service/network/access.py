@@ -12,6 +12,7 @@ from blitzcam.service.network.pairing import PairingCode
 from blitzcam.service.storage.writing import write_whole
 
 TOKEN_NAME = "access-token"
+REMEMBERED_NAME = "shared-addresses"
 
 
 @dataclass
@@ -35,6 +36,29 @@ class Access:
         if not (self.token and self.listeners):
             return {}
         return {address: f"{self.listeners.url(address)}?token={self.token}" for address in lan_addresses()}
+
+
+def is_remembered(folder: Path) -> bool:
+    """Whether sharing is to start by itself on this network.
+
+    A network is known by the computer's own address on it. Its range wouldn't do, since most routers use the same.
+    """
+    return not _remembered(folder).isdisjoint(lan_addresses()[:1])
+
+
+def set_remembered(folder: Path, is_wanted: bool) -> None:
+    """For this network only."""
+    before, here = _remembered(folder), set(lan_addresses()[:1])
+    if (addresses := before | here if is_wanted else before - here) != before:
+        with writing_to(folder):
+            write_whole(folder / REMEMBERED_NAME, "\n".join(sorted(addresses)).encode())
+
+
+def _remembered(folder: Path) -> set[str]:
+    try:
+        return set((folder / REMEMBERED_NAME).read_text(encoding="ascii", errors="replace").split())
+    except OSError:
+        return set()
 
 
 def kept_token(folder: Path) -> str:

@@ -9,7 +9,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, Field
 
 from blitzcam.service.errors import RefusalError, not_shared
-from blitzcam.service.network.access import Access, kept_token
+from blitzcam.service.network.access import Access, is_remembered, kept_token, set_remembered
 from blitzcam.service.network.addresses import ServeError
 from blitzcam.service.network.guards import is_this_computer
 from blitzcam.service.network.listeners import Listeners
@@ -26,6 +26,7 @@ router = APIRouter()
 
 class Switch(BaseModel):
     on: bool
+    remembered: bool = Field(default=False, description="Whether it is on at each start on this network.")
 
 
 class Sharing(Switch):
@@ -42,6 +43,7 @@ class Link(BaseModel):
 def sharing(access: TheAccess, request: Request) -> Sharing:
     return Sharing(
         on=access.token is not None,
+        remembered=access.listeners is not None and is_remembered(access.listeners.folder),
         switchable=access.listeners is not None and is_this_computer(request),
         links=list(access.join_urls().items()),
         connected=access.visited_within(CONNECTED_WITHIN_S),
@@ -55,7 +57,9 @@ async def switch_sharing(switch: Switch, access: TheAccess, request: Request) ->
     listeners = _listeners(access)
     token = kept_token(listeners.folder) if switch.on else None
     await listeners.share(switch.on)
-    access.token, access.visited_at, access.pairing = token, None, None
+    if token != access.token:
+        access.token, access.visited_at, access.pairing = token, None, None
+    set_remembered(listeners.folder, switch.on and switch.remembered)
 
 
 @router.post("/sharing/https")

@@ -47,6 +47,7 @@ def serve(network, photo, monkeypatch):
             thread = threading.Thread(target=server.serve, args=[0, lan, https, False])
             thread.start()
             running = started.get(timeout=PATIENCE_S)
+            running.thread = thread
             stack.callback(thread.join)
             stack.callback(setattr, running, "should_exit", True)
             url = running.url(LAN if lan else "127.0.0.1")
@@ -68,7 +69,9 @@ def fetch(url, home):
 
 def test_the_switch_opens_and_closes_the_network_with_one_token(serve, network, home):
     running, client = serve()
-    assert client.get("/internal/sharing").json() == {"on": False, "switchable": True, "links": [], "connected": False}
+    assert client.get("/internal/sharing").json() == {"switchable": True, "links": []} | dict.fromkeys(
+        ("on", "remembered", "connected"), False
+    )
     assert hosts(running) == ["127.0.0.1"]
     client.put("/internal/sharing", json={"on": True}).raise_for_status()
     ((_, link),) = client.get("/internal/sharing").json()["links"]
@@ -82,6 +85,26 @@ def test_the_switch_opens_and_closes_the_network_with_one_token(serve, network, 
     client.put("/internal/sharing", json={"on": True}).raise_for_status()
     network[:] = ["192.0.2.9"]
     assert client.get("/internal/sharing").json()["links"][0][1] == link.replace(LAN, "192.0.2.9")
+
+
+@pytest.mark.parametrize(
+    ("switches", "address", "is_shared"),
+    [
+        ([{"on": True}], LAN, False),
+        ([{"on": True, "remembered": True}], LAN, True),
+        ([{"on": True, "remembered": True}], "127.0.0.3", False),
+        ([{"on": True, "remembered": True}, {"on": False}], LAN, False),
+    ],
+    ids=["not asked for", "remembered", "on another network", "turned off since"],
+)
+def test_sharing_starts_by_itself_only_on_a_network_that_was_remembered(serve, network, switches, address, is_shared):
+    running, client = serve()
+    for switch in switches:
+        client.put("/internal/sharing", json=switch).raise_for_status()
+    running.stop()
+    running.thread.join()
+    network[:] = [address]
+    assert hosts(serve()[0]) == [LAN if is_shared else "127.0.0.1"]
 
 
 def test_https_opens_when_asked_for_and_again_after_the_switch_was_off(serve, home, capsys):

@@ -45,8 +45,10 @@ def test_each_is_one_action(site, played, open_phone, delay_ms):
     expect(page.locator("#notices .notice")).to_have_text("Round 2 is off the sheet.Put it back")
     expect(page.locator(".removed li")).to_have_count(1)
     button(page.locator("#notices"), "Close").click()
+    button(page, "Share the result").click()
     with page.expect_download():
         double_tap(page, page.get_by_role("link", name="Download as CSV"))
+    page.keyboard.press("Escape")
 
     page.get_by_role("link", name="Type", exact=True).click()
     for number in "7", "0":

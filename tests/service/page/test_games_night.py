@@ -302,6 +302,7 @@ def test_every_screen_speaks_norwegian_fits_360_pixels_and_names_its_controls(si
     expect(page.get_by_role("button", name="Forrige kolonner")).to_be_hidden()
     press(page, "Flere kolonner")
     expect(page.get_by_role("button", name="Forrige kolonner")).to_be_visible()
+    press(page, "Del resultatet")
     sheet = site.get(page.get_by_role("link", name="Last ned som CSV").get_attribute("href")).content
     ranges = "Foreløpig", "Laveste poeng", "Høyeste poeng", "Laveste sum", "Høyeste sum"
     assert list(csv.reader(io.StringIO(sheet.decode("utf-8-sig")), delimiter=";"))[:2] == [

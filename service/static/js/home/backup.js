@@ -57,6 +57,7 @@ export function showBackup() {
     h("p.hint", t("backup.folder-hint")),
     input,
     outcome,
+    h("a.link", { href: "/internal/labels.zip", download: true }, t("home.labels")),
   ]);
 }
 

@@ -4,10 +4,10 @@ import { call, get, Refusal } from "../api.js";
 import { feed } from "../changes.js";
 import { h, whenChanged } from "../dom.js";
 import { t } from "../words.js";
-import { once } from "./controls.js";
+import { once, tick } from "./controls.js";
 import { confirmed, openDialog } from "./dialogs.js";
 
-/** @typedef {{on: boolean, switchable: boolean, links: [string, string][], connected: boolean}} Sharing */
+/** @typedef {{on: boolean, remembered: boolean, switchable: boolean, links: [string, string][], connected: boolean}} Sharing */
 
 /** The address is part of the picture's own, so that the code changes with the network. */
 const joinCode = (address = "") =>
@@ -57,12 +57,16 @@ function joining(signal) {
       link && [
         h("p", t("join.scan")),
         joinCode(address),
+        sharing.switchable && tick(t("join.remember"), sharing.remembered, setRemembered),
         television(link, code),
         sharing.switchable && h("p.hint", { role: "status" }, t(sharing.connected ? "join.joined" : "join.waiting")),
         trouble(sharing.links, address, link),
       ],
     ]);
   }
+
+  /** @param {boolean} remembered */
+  const setRemembered = (remembered) => call("PUT", "/internal/sharing", { on: true, remembered }).finally(refresh);
 
   /** @param {boolean} on */
   function sharingSwitch(on) {

@@ -78,6 +78,5 @@ function menuEntries(hasPlayed) {
     h("a", { href: "#/help" }, icon("help"), t("help.title")),
     hasPlayed && h("button", { onclick: trySample }, icon("image"), t("home.sample")),
     h("button", { onclick: showBackup }, icon("upload"), t("backup.title")),
-    h("a", { href: "/internal/labels.zip", download: true }, icon("download"), t("home.labels")),
   ];
 }

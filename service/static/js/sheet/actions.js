@@ -12,7 +12,7 @@ import { icon } from "../parts/icons.js";
 import { showJoining } from "../parts/joining.js";
 import { startRematch } from "../setup/starting.js";
 import { t } from "../words.js";
-import { csvLink, showSharing } from "./sharing.js";
+import { showSharing } from "./sharing.js";
 
 /** @typedef {import("../types.js").Game} Game */
 
@@ -61,15 +61,10 @@ export function moreActions(game) {
     await call("DELETE", `/internal/games/${game.id}`);
     moveOn("#/");
   });
-  const download = (href, format) => h("a", { href, download: true }, icon("download"), t(`sheet.${format}`));
   return h(
     "div.panel.menu",
     h("button", { onclick: showJoining }, icon("phone"), t("join.title")),
-    game.rounds.length > 0 && [
-      h("button", { onclick: once(() => showSharing(game)) }, icon("share"), t("share.title")),
-      download(csvLink(game), "csv"),
-      download(`/api/games/${game.id}/export.json`, "json"),
-    ],
+    game.rounds.length > 0 && h("button", { onclick: once(() => showSharing(game)) }, icon("share"), t("share.title")),
     h("button.warn", { onclick: remove }, icon("trash"), t("sheet.delete")),
   );
 }

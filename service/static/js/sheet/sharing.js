@@ -17,7 +17,7 @@ const CSV_COLUMNS = ["round", "player", "deck", "centre", "blitz_left", "points"
 const CSV_RANGES = ["provisional", "least_points", "most_points", "least_total", "most_total"];
 
 /** In the page's language, and with the delimiter that its spreadsheets expect. @param {Game} game */
-export function csvLink(game) {
+function csvLink(game) {
   const decks = new Set(game.rounds.flatMap((round) => round.scores.flatMap((score) => score.deck ?? [])));
   const query = new URLSearchParams([
     ["delimiter", t("csv.delimiter")],
@@ -51,6 +51,7 @@ export async function showSharing(game) {
     });
   }
 
+  const download = (href, format) => h("a.link", { href, download: true }, t(`sheet.${format}`));
   await openDialog(t("share.title"), () => [
     h("img.result-picture", { src: address, alt: text }),
     line,
@@ -61,6 +62,7 @@ export async function showSharing(game) {
       h("a.button", { href: address, download: file.name }, icon("download"), t("share.save")),
       h("button.button", { onclick: copy }, icon("copy"), copyLabel),
     ),
+    h("div.quiet-actions", download(csvLink(game), "csv"), download(`/api/games/${game.id}/export.json`, "json")),
   ]);
   URL.revokeObjectURL(address);
 }

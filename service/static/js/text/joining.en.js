@@ -8,6 +8,7 @@ export default {
   "join.no-network": "This computer is on no network. Connect it to the Wi-Fi, or to a phone's hotspot.",
   "join.code": "QR code that opens blitzcam",
   "join.scan": "Scan the code with a phone on the same Wi-Fi.",
+  "join.remember": "Remember this on this network",
   "join.waiting": "No other device is connected.",
   "join.joined": "Another device is connected.",
   "join.trouble": "Can't connect, or can't scan?",

@@ -8,6 +8,7 @@ export default {
   "join.no-network": "Datamaskinen er ikke på noe nett. Koble den til wifi, eller til delt internett fra en telefon.",
   "join.code": "QR-kode som åpner blitzcam",
   "join.scan": "Skann koden med en telefon på samme wifi.",
+  "join.remember": "Husk dette på dette nettverket",
   "join.waiting": "Ingen annen enhet er koblet til.",
   "join.joined": "En annen enhet er koblet til.",
   "join.trouble": "Får du ikke koblet til eller skannet?",

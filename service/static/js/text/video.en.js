@@ -93,7 +93,7 @@ export default {
   "recording.rounds": ["{n} round was found.", "{n} rounds were found."],
   "recording.nothing": "No card was played or sorted in that video.",
 
-  "replay.first": "Who was first?",
+  "replay.title": "Replay",
   "replay.pile": "The pile that ended with the {card}",
   "replay.plays": ["The round's {n} play", "The round's {n} plays"],
   "replay.counts-for": "Who it counts for. Tap another player to give it to them.",

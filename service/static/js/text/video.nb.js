@@ -94,7 +94,7 @@ export default {
   "recording.rounds": ["Fant {n} runde.", "Fant {n} runder."],
   "recording.nothing": "Ingen kort ble spilt eller sortert i den videoen.",
 
-  "replay.first": "Hvem var først?",
+  "replay.title": "Reprise",
   "replay.pile": "Bunken som sluttet med {card}",
   "replay.plays": "Rundens {n} kort i rekkefølge",
   "replay.counts-for": "Hvem kortet teller for. Trykk på en annen spiller for å gi det til dem.",

@@ -1,4 +1,4 @@
-// A filmed round in its review: the plays, "Who was first?", keeping its film, and taking back its end.
+// A filmed round in its review: the plays, their replay, keeping its film, and taking back its end.
 
 import { call, get } from "../api.js";
 import { keepFresh } from "../changes.js";
@@ -82,7 +82,7 @@ export function filmPanel(signal, draft) {
 function replay(draft, plays, players) {
   const piles = [...new Set(plays.map((play) => play.mark))].map((mark) => plays.filter((play) => play.mark === mark));
   const show = (play) => () =>
-    whoWasFirst(
+    replayPile(
       draft,
       piles.find((pile) => pile.includes(play)),
       play,
@@ -106,14 +106,14 @@ function replay(draft, plays, players) {
       ),
     );
   return [
-    h("h2", t("replay.first")),
+    h("h2", t("replay.title")),
     h("div.played-cards", piles.map(pileButton)),
     h("details", h("summary", t("replay.plays", { n: plays.length })), h("ol.plays", plays.map(line))),
   ];
 }
 
 /** Any card of the pile can be picked, and given to another player. */
-function whoWasFirst(draft, pile, first, players) {
+function replayPile(draft, pile, first, players) {
   const [clip, cards, owners] = [h("div.stack"), h("div.played-cards"), h("div.stack")];
   const showOwner = ({ id }) => {
     const give = (player) => {
@@ -139,7 +139,7 @@ function whoWasFirst(draft, pile, first, players) {
     redraw(cards, pile.map(card));
   };
   show(first);
-  return openDialog(t("replay.first"), () => [clip, cards, owners]);
+  return openDialog(t("replay.title"), () => [clip, cards, owners]);
 }
 
 function playedBy(play, players) {
