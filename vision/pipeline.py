@@ -1,6 +1,7 @@
 """From a picture to a table: detect the cards, classify them, lay them out, and say what is in doubt."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from blitzcam.vision.classification.classify import Classified, classify, recognise
@@ -11,11 +12,17 @@ from blitzcam.vision.detection.detector import load_detector
 from blitzcam.vision.doubts.questions import SURE_CHANCE
 from blitzcam.vision.doubts.tables import piles_table, spread_tables
 from blitzcam.vision.inference.calibration import load_calibration
+from blitzcam.vision.inference.logits import logit_of, sigmoid
 from blitzcam.vision.io.picture import Picture
 from blitzcam.vision.layout.count_constraint import constrain_count
 from blitzcam.vision.layout.dutch_piles import find_dutch_piles
 from blitzcam.vision.layout.registration import counted_once
 from blitzcam.vision.table import Table
+
+_PLAYERS_WORD_LOGIT = 5.0
+"""For each back, in a photo that is known to show the game."""
+_CERTAIN_LOGIT = 20.0
+_FEWEST_NEW_BACKS = 12
 
 Decks = Sequence[str] | None
 """The decks at the table, or None for any. A back of another deck is given no deck."""
@@ -47,6 +54,23 @@ def read_either(
     if evidence.is_spread:
         return "backs", _count_backs([evidence], total, total_chance)[0]
     return "piles", piles_table(evidence, find_dutch_piles(evidence), with_own_piles=True)
+
+
+def read_new_designs(picture: Picture, decks: Decks = None) -> Table | None:
+    """For a photo that is said to be of a round, but shows no known card. None unless it has a spread of like backs.
+
+    Without the players' word, such cards are taken for another game's.
+    """
+    evidence = recognise(picture, decks)
+    chances = [
+        float(sigmoid(logit_of(each.presence, _CERTAIN_LOGIT) + _PLAYERS_WORD_LOGIT)) for each in evidence.hypotheses
+    ]
+    believed = [
+        each.believed(chance, listed=chance > 0.5) if each.card.side == "back" else each
+        for each, chance in zip(evidence.hypotheses, chances, strict=True)
+    ]
+    (table,) = spread_tables(constrain_count([replace(evidence, hypotheses=believed)], None, 1.0))
+    return table if sum(map(len, table.unknown_decks)) >= _FEWEST_NEW_BACKS else None
 
 
 def warm_up() -> None:

@@ -151,6 +151,14 @@ def _for_storing(data: bytes, picture: Picture, earlier: Sequence[bytes]) -> Sto
 
 
 def _read_cards(picture: Picture, kind: Kind | None, review: Review) -> tuple[Kind, Table]:
+    kind, table = _read_known_cards(picture, kind, review)
+    if kind == "backs" and not any(card.deck or card.side == "face" for card in table.cards):
+        found = pipeline.read_new_designs(picture, decks_in_play(review))
+        table = found if found and len(found.cards) > len(table.cards) else table
+    return kind, table
+
+
+def _read_known_cards(picture: Picture, kind: Kind | None, review: Review) -> tuple[Kind, Table]:
     decks = decks_in_play(review)
     if kind == "piles":
         return kind, pipeline.read_piles(picture)

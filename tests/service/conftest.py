@@ -93,6 +93,7 @@ def photo(monkeypatch):
     photos = Photos()
     monkeypatch.setattr(pipeline, "warm_up", lambda: None)
     monkeypatch.setattr(pipeline, "read_piles", photos.read_table)
+    monkeypatch.setattr(pipeline, "read_new_designs", lambda picture, decks: None)
     for name in ("read_table", "read_either", "read_backs"):
         monkeypatch.setattr(pipeline, name, getattr(photos, name))
     return photos
