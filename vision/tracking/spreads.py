@@ -33,11 +33,11 @@ _BUNCHED_SHARE, _MOST_BUNCHED = 0.8, 0.2
 _SURE_DECK = 0.9
 _CUT_OFF_CARDS = 5
 """So many more may lie beyond the picture's edge."""
-_UNPLACED_SHARE = 0.15
-"""Of a stack's cards: so many more may be missed where the whole picture is in doubt."""
+_UNPLACED_SHARE = 0.25
+"""Of a stack's cards: so many may be missed or invented where the whole picture is in doubt."""
 _TURNED_RISK = 0.3
 """What the reading makes of a card that was turned over, which shows no numeral among the faces."""
-_SLIGHT_RISK = 0.1
+_SLIGHT_RISK = 0.15
 """Doubts about a stack that add up to less change no range."""
 _HARMLESS = (Code.UNSURE_FACE, Code.UNKNOWN_DECK, Code.UNSURE_PILE, Code.UNREADABLE_PILE, Code.TOO_MANY_PILES)
 """To the number of cards in a stack."""
@@ -147,7 +147,10 @@ def _doubts(
         ]
         risks = np.multiply(doubt.risks, is_own) if len(doubt.risks) == len(is_own) else np.array(is_own)
         if not is_own:
-            fewer, more = fewer + (table.chance_exact < 0.5), more + len(group) * _UNPLACED_SHARE
+            # Of the chance that the whole picture is miscounted, each stack has its share.
+            risk = 1 - table.chance_exact ** (len(group) / len(table.cards))
+            cards = len(group) * _UNPLACED_SHARE * (risk > _SLIGHT_RISK)
+            fewer, more = fewer + cards, more + cards
         elif doubt.code == Code.CUT_OFF:
             more += _CUT_OFF_CARDS * any(is_own)
         else:

@@ -121,8 +121,12 @@ class LiveReader:
         self._readings = None
         if agreeing:
             return min([last, *agreeing], key=lambda still: still.table.needs_review)
-        table = _unsteady(last.table)
-        return replace(last, table=table, stacks=stacks_in(table, self._players))
+        steady = {(stack.deck, stack.cards) for still in earlier for stack in still.stacks}
+        stacks = [
+            each if (each.deck, each.cards) in steady else replace(each, fewer=each.fewer + 1, more=each.more + 1)
+            for each in last.stacks
+        ]
+        return replace(last, table=_unsteady(last.table), stacks=tuple(stacks))
 
 
 def _mask_of(table: Table, shape: tuple[int, ...]) -> Array:

@@ -15,8 +15,8 @@ def row(kinds, y=100, step=0.5):
         yield Card(at, corners, *what, 0.99)
 
 
-def read(*rows, warnings=()):
-    table = Table("", (1920, 1080), tuple(card for each in rows for card in each), (), warnings)
+def read(*rows, warnings=(), chance=1.0):
+    table = Table("", (1920, 1080), tuple(card for each in rows for card in each), (), warnings, chance)
     return [(each.deck, each.cards, each.fewer, each.more, each.is_slid_out) for each in stacks_in(table, 2)]
 
 
@@ -37,6 +37,12 @@ def test_each_stack_is_its_players_and_has_its_own_doubts():
         (None, 4, 1, 0, True),
         ("b", 1, 0, 0, False),
     ]
+
+
+@pytest.mark.parametrize(("chance", "doubted"), [(0.85, (0, 0)), (0.6, (2, 0)), (0.1, (2, 1))])
+def test_a_doubt_about_the_whole_picture_falls_on_the_longest_stack_first(chance, doubted):
+    stacks = read(row("a" * 8), row("bbb", 300), warnings=(Doubt("maybe-missed", ""),), chance=chance)
+    assert [(fewer, more) for _, _, fewer, more, _ in stacks] == [(cards, cards) for cards in doubted]
 
 
 def test_a_mixed_spread_is_counted_by_deck():
