@@ -17,7 +17,15 @@ Status = Literal["sure", "unasked", "asked", "too-late", "checked", "stands"]
 `checked` was counted again, and `stands` was accepted by the players without that.
 """
 
+FEWEST_SLID_CARDS = 3
+"""Fewer can't be told from a stack whose top card has slipped."""
 Outcome = Literal["right", "wrong", "sure-and-wrong"]
+
+
+@dataclass(frozen=True)
+class Row:
+    cards: int
+    at_mm: tuple[float, float]
 
 
 @dataclass(frozen=True)
@@ -31,6 +39,13 @@ class Estimate:
     """The two answers that the doubt is between, if it is between two."""
     was_sure: bool = False
     """Whether it went up as sure, whatever has become of it since."""
+    row: Row | None = None
+    """Slid-out cards that gave a number which nothing has confirmed yet."""
+
+    @property
+    def by_its_row(self) -> int | None:
+        """The number to show, where those cards are all that the camera has seen of it."""
+        return self.row.cards if self.row and self.cards is None else None
 
     @property
     def is_provisional(self) -> bool:
@@ -55,6 +70,23 @@ def points_range(score: PlayerScore, estimates: Mapping[Part, Estimate]) -> Rang
     return worst.points, replace(score, centre=centre[1], blitz_left=left[0]).points
 
 
+def with_the_last_zero(scores: Mapping[str, PlayerScore], estimates: Estimates) -> Estimates:
+    """Once all others have counted cards left, the rules are the second witness of a 0 that the camera saw."""
+    blitz = {player: estimates.get(player, {}).get("blitz_left") for player in scores}
+    others = {
+        player for player, each in blitz.items() if each and each.status == "checked" and scores[player].blitz_left
+    }
+    for player, each in blitz.items():
+        if (
+            each
+            and each.is_provisional
+            and each.cards == 0 == scores[player].blitz_left
+            and len(others) == len(scores) - 1
+        ):
+            return with_estimate(estimates, player, "blitz_left", replace(each, status="sure", was_sure=True))
+    return estimates
+
+
 def outcome_of(scores: Mapping[str, PlayerScore], estimates: Estimates) -> Outcome | None:
     """Of the camera's round, or None if it hasn't been checked.
 
@@ -68,11 +100,9 @@ def outcome_of(scores: Mapping[str, PlayerScore], estimates: Estimates) -> Outco
     ]
     if wrong := [each for _, each, cards in given if each.cards != cards]:
         return "sure-and-wrong" if any(each.was_sure for each in wrong) else "wrong"
-    statuses, stacks = (
-        {each.status for _, each, _ in given},
-        {each.status for part, each, _ in given if part == "centre"},
-    )
-    return "right" if stacks == {"checked"} or statuses == {"checked", "sure"} else None
+    stacks = {each.status for part, each, cards in given if part == "centre" and cards >= FEWEST_SLID_CARDS}
+    doubts = {each.status for _, each, _ in given if not each.was_sure}
+    return "right" if {"checked"} in (stacks, doubts) else None
 
 
 def with_estimate(estimates: Estimates, player: str, part: Part, estimate: Estimate) -> Estimates:

@@ -12,13 +12,22 @@ from sqlite3 import Connection
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.errors import RulesError
 from blitzcam.game.estimates import PARTS, Estimates, Part, range_of, with_estimate
-from blitzcam.service.camera.estimating import Numbers, between, distrusted, estimates_of, guesses, with_its_sorting
+from blitzcam.service.camera.estimating import (
+    Numbers,
+    as_told,
+    between,
+    distrusted,
+    estimates_of,
+    guesses,
+    shown_left,
+    with_its_sorting,
+)
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.marking import MarkedRound, counts_alone, marked, with_estimates
-from blitzcam.service.camera.playback import EndedRound
+from blitzcam.service.camera.playback import EndedRound, told_centre
 from blitzcam.service.camera.scenes import Card, Moment, Waiting
 from blitzcam.service.errors import RefusalError
-from blitzcam.service.review.estimates import first_estimates
+from blitzcam.service.review.estimates import first_estimates, with_number
 from blitzcam.service.review.state import Review
 from blitzcam.service.storage import drafts, removal, store
 from blitzcam.service.storage.database import Database
@@ -166,10 +175,14 @@ class Delivery:
         review = result.review
         told: Numbers = {"centre": review.centre, "blitz_left": review.blitz_left}
         estimates = estimates_of(ended.followed, _dealt(ended), told, _doubts_in(game, replace(draft, review=review)))
+        for (player, part), said in ended.told.items():
+            estimates[player][part] = as_told(estimates[player][part], said)
+        for player, cards in told_centre(ended.told, ended.followed).items():
+            review = with_number(review, player, "centre", cards)
         for player, cards in disputed.items():
             estimates[player]["blitz_left"] = between(estimates[player]["blitz_left"], cards, tapped[player])
         # The camera's 0 may be only presumed, so what was typed in the review is shown meanwhile.
-        seen = review.seen_left | disputed
+        seen = review.seen_left | shown_left(estimates) | disputed
         if guessing and not review.photos_of("blitz"):
             seen |= guesses(estimates, seen | review.blitz_left)
         return replace(result, review=with_estimates(review.changed(seen_left=seen), _as_trusted(db, estimates, ended)))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.game.doubts import Code
 from blitzcam.game.estimates import PARTS, Estimate, Estimates, Part
+from blitzcam.service.camera.journal import Told
 from blitzcam.video.results import FollowedRound
 from blitzcam.vision.table import UNKNOWN_DECK
 
@@ -48,6 +49,19 @@ def unconfirmed(estimate: Estimate, limit: int) -> Estimate:
     )
 
 
+def as_told(estimate: Estimate, told: Told) -> Estimate:
+    """`estimate` is of the round's end, and `told` from before it."""
+    if told.cards is not None:
+        if estimate.status == "checked" or not told.is_outdated(estimate.cards):
+            return told.estimate
+        return between(estimate, estimate.cards or 0, told.cards).holding(estimate.least, estimate.most)
+    if told.estimate.row and estimate.status != "checked":
+        return told.estimate if told.estimate.cards is None else told.estimate.holding(estimate.least, estimate.most)
+    if not estimate.is_provisional:
+        return estimate
+    return replace(estimate, status=told.estimate.status) if told.estimate.is_provisional else estimate
+
+
 def distrusted(estimates: Estimates, blitz_piles: Mapping[str, int]) -> Estimates:
     """With none sure."""
     return {
@@ -60,6 +74,11 @@ def between(estimate: Estimate, one: int, other: int) -> Estimate:
     """For two witnesses that differ."""
     least, most = sorted((one, other))
     return Estimate(estimate.cards, least, most, "asked", (least, most), estimate.was_sure)
+
+
+def shown_left(estimates: Estimates) -> dict[str, int]:
+    """The Blitz Piles that were only seen slid out, once."""
+    return {player: cards for player, own in estimates.items() if (cards := own["blitz_left"].by_its_row)}
 
 
 def guesses(estimates: Estimates, known: Mapping[str, int]) -> dict[str, int]:

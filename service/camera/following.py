@@ -8,10 +8,11 @@ from blitzcam.game.doubts import Code
 from blitzcam.game.errors import SourceError
 from blitzcam.game.rounds import PlayerScore
 from blitzcam.game.rules import PRINTED_RULES
+from blitzcam.service.camera.asking import Asking
 from blitzcam.service.camera.delivery import Delivery
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.journal import Entry, Journal, NewTracker, Restarted, Seen, Setting
-from blitzcam.service.camera.late_taps import add_late_tap
+from blitzcam.service.camera.late_taps import add_late_answer, add_late_tap
 from blitzcam.service.camera.lookout import Lookout
 from blitzcam.service.camera.playback import RESTARTED, Playback
 from blitzcam.service.camera.retracing import is_all_filmed, retraced, retraced_from
@@ -47,6 +48,7 @@ class Following:
         self._shown: Scene | None = None
         self._unseated: dict[int, FollowedRound] = {}
         """By number, the rounds that went up with a seat in question, as they were then."""
+        self._asking = Asking(database, game)
         self._lookout = self._new_lookout()
         self._hidden: list[str] | None = None
         """The players whose Blitz Piles weren't seen in the last play, once one has been."""
@@ -81,6 +83,7 @@ class Following:
         """The next frames are of another camera, or of this one placed anew, so the seats may lie elsewhere."""
         self._record(Action(action="unseat"))
         self._lookout, self._hidden = self._new_lookout(), None
+        self._asking.place(self._playback)
         if self._playback.follower.tracker:
             self._forget_tracker()
 
@@ -105,7 +108,8 @@ class Following:
         if shown := self._lookout.see(frame, events):
             if self._lookout.is_low is not None and self._hidden is None:
                 self._change(mode="count" if self._lookout.is_low else "follow")
-            self._record(shown)
+            for entry in self._asking.entries_for(self._playback, shown):
+                self._record(entry)
 
     def check_size(self, source: str) -> None:
         """Raises SourceError, and forgets the round, if the cards are too small to read."""
@@ -126,8 +130,14 @@ class Following:
         elif action.action == "left" and self._is_delivered(action.round):
             with self._database.writing() as db:
                 add_late_tap(db, self._game, self._film.id, action)
+        elif action.action in ("answer", "too-late") and action.round not in (None, self.rounds):
+            self.settle()
+            with self._database.writing() as db:
+                add_late_answer(db, self._game, self._film.id, action)
         elif action.player and action.player not in {score.name for score in self._playback.so_far.players}:
             raise RefusalError(409, "changed-elsewhere", "That player isn't in this round.")
+        elif action.action in ("answer", "too-late"):
+            self._record(self._asking.told(self._playback, action))
         elif action.action in ("end", "stop") and action.round in (None, self.rounds):
             self._end(action)
         elif action.action in ("left", "seat", "unseat") or action.round in (None, self.rounds):
@@ -148,6 +158,7 @@ class Following:
                 if lacks_a_seat and is_new and not each.may_be_saved:
                     break
                 self._delivery.take(each)
+                self._asking.note_end(each)
                 if lacks_a_seat and is_new:
                     self._unseated[each.number] = each.followed
             elif not lacks_a_seat:
@@ -156,7 +167,9 @@ class Following:
                 del self._unseated[each.number]
             if each.number not in self._unseated:
                 ended[:] = [other for other in ended if other is not each]
+        self._asking.write()
         game = self._delivery.put_up()
+        self._asking.learn(game, self._delivery.place_of(self.rounds))
         self._rules = game.rules
         self._change(members=game.playing)
         self._journal.flush()
@@ -168,25 +181,28 @@ class Following:
     def scene(self) -> Scene:
         playback, followed = self._playback, self._playback.so_far
         step = playback.shown.step
-        counts = {score.name: score.centre for score in followed.players}
+        counts = {score.name: score.centre for score in followed.players} | playback.typed_centre
         seen_left = {score.name: score.blitz_left for score in followed.players if score.blitz_left is not None}
         presumed = playback.presumed_caller(followed)
-        left = seen_left | playback.typed_left | ({presumed: 0} if presumed else {})
+        left = seen_left | playback.shown_left | playback.typed_left | ({presumed: 0} if presumed else {})
         unowned = followed.backs.get(UNKNOWN_DECK, 0) if followed.backs else sum(not p.player for p in followed.plays)
         is_count = self.setting.mode == "count"
         is_after_play = self.under_way and (is_count or step not in ("deal", "play"))
         if not is_count and is_played(followed):
             self._hidden = [player for player in counts if player not in seen_left]
         alerts = [d.code for d in followed.warnings if d.needs_review and d.code in _SHOWN_AT_ONCE]
+        has_old_cards = bool(playback.shown.old_cards) and not self._asking.has_used_old_cards
         self._shown = Scene(
             step=step,
             sight=self._sight(),
             stacks=self._stacks(),
+            asked=self._asking.questions(playback),
+            sliding=self._asking.sliding(playback),
             film=self._film.id,
             round=self.rounds,
             under_way=self.under_way,
             spots=self._spots(followed),
-            alerts=[Alert(code=code) for code in alerts + ["old-cards"] * bool(playback.shown.old_cards)],
+            alerts=[Alert(code=code) for code in alerts + ["old-cards"] * has_old_cards],
             counts=counts,
             cards=sum(counts.values()) + unowned,
             sorted_cards=sum(followed.backs.values()),

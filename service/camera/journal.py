@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, TypeAdapter
 
+from blitzcam.game.estimates import Estimate, Part
 from blitzcam.service.camera import disk
 from blitzcam.service.camera.scenes import Action, Shares
 from blitzcam.service.storage.saved import Member
@@ -81,6 +82,21 @@ class Shown(BaseModel):
     is_sure: bool
 
 
+class Told(BaseModel):
+    """What a player, or their slid-out cards, have said about one number of the round on the table."""
+
+    player: str
+    part: Part
+    estimate: Estimate
+    """With the camera's count as it was then. Counting the cards again can change that."""
+    cards: int | None
+    """None if it settles nothing."""
+
+    def is_outdated(self, seen: int | None) -> bool:
+        """Whether the camera, which now counts `seen`, has had cards sorted onto the stack since."""
+        return self.part == "centre" and seen != self.cards and (seen or 0) > (self.estimate.cards or 0)
+
+
 class NewTracker(BaseModel):
     """Places and coordinates start anew."""
 
@@ -100,7 +116,7 @@ class TakenBack(BaseModel):
     """Counts the actions `end` and `stop`, from 1."""
 
 
-Note = Setting | Plane | Shown | NewTracker | Restarted | TakenBack | Action
+Note = Setting | Plane | Shown | Told | NewTracker | Restarted | TakenBack | Action
 Entry = Seen | Note
 
 _NOTE = "#"

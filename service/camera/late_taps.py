@@ -1,4 +1,4 @@
-"""Blitz cards that were tapped in for a round which ended before the tap arrived."""
+"""Numbers that were tapped in for a round which ended before the tap arrived."""
 
 from sqlite3 import Connection
 
@@ -32,6 +32,16 @@ def add_late_tap(db: Connection, game: str, film: str, tap: Action) -> None:
         settling.set_number(db, game, played, tap.player, "blitz_left", tap.cards)
         return
     drafts.change_draft(db, draft, review)
+
+
+def add_late_answer(db: Connection, game: str, film: str, tap: Action) -> None:
+    round_id = drafts.saved_as(db, game, store.receipt(db, game, round_key(film, (tap.round or 0) + 1)) or "")
+    if not (round_id and tap.player):
+        raise RefusalError(409, "round-gone", "That round isn't on the sheet. Give the number in its review.")
+    if tap.action == "too-late":
+        settling.too_late(db, game, round_id, tap.player, tap.part)
+    else:
+        settling.answer(db, game, round_id, tap.player, tap.part, tap.cards)
 
 
 def _with_a_question(review: Review) -> Review:

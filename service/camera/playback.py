@@ -1,13 +1,14 @@
 """The video driver as a journal's entries leave it. An entry acts alike whether it is new or read back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from math import inf
 
 import numpy as np
 
 from blitzcam.decks import known_decks
 from blitzcam.game.doubts import Code, Doubt
+from blitzcam.game.estimates import Part
 from blitzcam.service.camera.journal import (
     SQUARE_MM,
     Entry,
@@ -18,6 +19,7 @@ from blitzcam.service.camera.journal import (
     Setting,
     Shown,
     TakenBack,
+    Told,
 )
 from blitzcam.service.camera.scenes import Action
 from blitzcam.service.camera.showing import Showing
@@ -54,6 +56,7 @@ class EndedRound:
     """False if the camera was stopped in it, or it is of a recording."""
     lost_to_restart: bool
     showing: Showing | None = None
+    told: dict[tuple[str, Part], Told] = field(default_factory=dict)
 
     def checked(self, pile_total: int | None) -> FollowedRound:
         """Against the players' taps, and a photo's total. Its Blitz cards left are still those that the camera saw."""
@@ -77,6 +80,7 @@ class Playback:
         self.ended: list[EndedRound] = []
         """Those that haven't been taken from here yet."""
         self.typed_left: dict[str, int] = {}
+        self.told: dict[tuple[str, Part], Told] = {}
         self.last_end: TakenBack | None = None
         """The entry that would take back the last round's end, if a tap made it while a camera was filming."""
         self.rounds = self._ends = 0
@@ -99,6 +103,14 @@ class Playback:
             return followed
         spots = tuple(spot for spot in followed.spots if spot.kind != "dutch")
         return replace(followed, plays=(), piles=(), pile_total=None, spots=spots)
+
+    @property
+    def typed_centre(self) -> dict[str, int]:
+        return told_centre(self.told, self.so_far)
+
+    @property
+    def shown_left(self) -> dict[str, int]:
+        return {each.player: cards for each in self.told.values() if (cards := each.estimate.by_its_row)}
 
     @property
     def under_way(self) -> bool:
@@ -154,10 +166,16 @@ class Playback:
                 self._restarted_at = entry.at
             case Shown():
                 self.shown.show(entry)
+            case Told():
+                self.told[entry.player, entry.part] = entry
+                if entry.part == "blitz_left" and entry.cards is not None:
+                    self.typed_left[entry.player] = entry.cards
             case Action():
                 self._obey(entry)
         if self.typed_left and self.shown.step == "leftovers":
-            self._end_if_all_is_told(is_tap=isinstance(entry, Action) and entry.action == "left")
+            self._end_if_all_is_told(
+                is_tap=isinstance(entry, Told) or (isinstance(entry, Action) and entry.action == "left")
+            )
 
     def _read(self, seen: Seen) -> None:
         self.time = seen.time
@@ -221,7 +239,7 @@ class Playback:
                 self.typed_left[caller] = 0
             facts = (self.follower, self._followed_as, self.plane, self.typed_left)
             verdicts = (may_be_saved and self.setting.is_live, self._lost_to_restart)
-            self.ended.append(EndedRound(self.rounds, followed, *facts, *verdicts, showing))
+            self.ended.append(EndedRound(self.rounds, followed, *facts, *verdicts, showing, self.told))
             self._begin_a_round()
         if rounds:
             self._follow_as_set()
@@ -241,6 +259,15 @@ class Playback:
 
     def _begin_a_round(self) -> None:
         self.typed_left, self.last_end, self._restart_gap_at, self.fresh_at = {}, None, -inf, self.time
+        self.told = {}
+
+
+def told_centre(told: Mapping[tuple[str, Part], Told], followed: FollowedRound) -> dict[str, int]:
+    return {
+        score.name: each.cards
+        for score in followed.players
+        if (each := told.get((score.name, "centre"))) and each.cards is not None and not each.is_outdated(score.centre)
+    }
 
 
 def with_cause(followed: FollowedRound, lost_to_restart: bool) -> FollowedRound:

@@ -5,8 +5,10 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from blitzcam.game.cards import Colour
+from blitzcam.game.estimates import Part
 from blitzcam.game.rounds import Phase
 from blitzcam.service.review.state import Count, Id
+from blitzcam.service.storage.trust import Trust
 
 Shares = tuple[float, float]
 """A point, in shares of the picture's width and height."""
@@ -42,6 +44,33 @@ class Stacks(BaseModel):
     unclaimed: list[Spot] = Field(description="They show nobody's back.")
 
 
+class Asked(BaseModel):
+    """A number of the round on the table, as the sheet's `provisional` has those of saved rounds."""
+
+    player: str
+    part: Part
+    cards: int
+    least: int
+    most: int
+    likely: tuple[int, ...]
+
+
+class Tick(BaseModel):
+    player: str
+    part: Part
+    cards: int
+    is_settled: bool
+
+
+class Sliding(BaseModel):
+    """What cards can answer by being slid out, and what they have."""
+
+    wanted: Literal[Part, "again", "check"] | None = None
+    players: list[str] = []
+    ticks: list[Tick]
+    trust: Trust | None = Field(default=None, description="During a check, and once it is done.")
+
+
 class Moment(BaseModel):
     """What a clip is cut around."""
 
@@ -67,6 +96,8 @@ class Scene(BaseModel):
     step: Phase
     sight: Sight = Sight()
     stacks: Stacks | None = None
+    asked: list[Asked] = []
+    sliding: Sliding | None = None
     film: str | None = None
     round: int = Field(default=0, description="How many rounds this camera has ended.")
     device: str | None = Field(default=None, description="The one whose camera it is.")
@@ -109,10 +140,13 @@ class Waiting(BaseModel):
 class Action(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
-    action: Literal["next", "end", "stop", "again", "left", "seat", "unseat", "play-on", "take", "claim"]
+    action: Literal[
+        "next", "end", "stop", "again", "left", "seat", "unseat", "play-on", "take", "claim", "answer", "too-late"
+    ]
     film: Id | None = Field(default=None, description="The scene's.")
-    round: int | None = Field(default=None, description="The scene's. If that round has ended, only `left` is done.")
+    round: int | None = Field(default=None, description="The scene's. If that round has ended, only numbers are taken.")
     player: Id | None = None
+    part: Part = "centre"
     cards: Count = 0
     was: tuple[Count, ...] = Field(
         default=(), max_length=100, description="What this device has shown or sent before `cards`."

@@ -48,6 +48,10 @@ class Showing:
         cards = sum(stack.cards for stack in self.stacks.values())
         return bool(self.stacks) and (not self.awaited or (cards == self.pile_total and not self.unclaimed))
 
+    def was_taken_away(self, player: str) -> bool:
+        """Whether their stack was read with no doubt, and has gone since."""
+        return player in self.stacks and self.stacks[player].is_clear and player not in self._lying
+
     def add(self, shown: Shown) -> None:
         # Piles that shrink are being picked up.
         if not self.has_begun and (shown.pile_total, shown.is_sure) > (self.pile_total, self.is_total_sure):

@@ -54,14 +54,18 @@ class ShownRounds:
             return self._follower.phase
         return "leftovers" if self.showing.is_whole or self._is_past_the_stacks else "sorting"
 
+    @property
+    def takes_cards_for_old(self) -> bool:
+        return bool(self.old_cards) or (self._is_live and self._time < self._ended_at + SHORTEST_ROUND_S)
+
     def read(self, events: Sequence[Event], time: float) -> list[ShownRound]:
         self._time = time
         ended = [each for followed in self._follower.read(events, time) for each in self._followed(followed)]
         return ended + (self._end_the_stacks() if self._are_stacks_done() else [])
 
     def show(self, shown: Shown) -> None:
-        is_old = self.old_cards or (self._is_live and shown.time < self._ended_at + SHORTEST_ROUND_S)
-        self.old_cards = shown if is_old and shown.stacks and not is_played(self._follower.so_far()) else None
+        is_old = self.takes_cards_for_old and shown.stacks and not is_played(self._follower.so_far())
+        self.old_cards = shown if is_old else None
         if not self.old_cards:
             self.showing.add(shown)
 

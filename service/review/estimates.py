@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from blitzcam.game.doubts import Code
 from blitzcam.game.estimates import PARTS, Estimate, Estimates, Part
 from blitzcam.game.rounds import PlayerScore
 from blitzcam.service.review.state import Kind, Review
@@ -44,6 +45,17 @@ def after_review(
         player: {part: after(player, part, each) for part in PARTS if (each := estimates.get(player, {}).get(part))}
         for player in scores
     }
+
+
+def with_number(review: Review, player: str, part: Part, cards: int) -> Review:
+    """Which also answers the review's own question about that stack."""
+    stacks = {key for key, mark in review.marks.items() if mark.owner == player and part == "centre"}
+    questions = {
+        key: asked
+        for key, asked in review.questions.items()
+        if asked.code != Code.UNSURE_DEAL or asked.mark not in stacks
+    }
+    return review.changed(questions=questions, **{part: getattr(review, part) | {player: cards}})
 
 
 def _given(review: Review, player: str, part: Part) -> tuple[str, int] | None:

@@ -44,6 +44,7 @@
  * @property {number[]} likely The two answers that the doubt is between, if it is between two.
  * @property {"unasked" | "asked" | "too-late"} status
  * @property {boolean} decides Whether it could change who wins an undecided game.
+ * @property {{film: string, round: number}} [scene] If its round is still on the table, and not on the sheet.
  */
 
 /**

@@ -87,7 +87,7 @@ class ScriptedFollower:
     def __init__(self, script, setup):
         self.script, self.setup, self.mode, self.seats = script, setup, setup.mode, dict(setup.seats)
         self.tracker, self.table, self.phase, self.gaps, self.time, self.began_at = None, None, "deal", (), 0, 0
-        self.is_resumed = False
+        self.is_resumed, self.changed_at = False, 0
         script.followers.append(self)
 
     def track(self, frame):
@@ -111,7 +111,7 @@ class ScriptedFollower:
             elif isinstance(event, Covered):
                 self.began_at = self.began_at if self.table else time
                 self.table = self.script.tables[event.place]
-                self.phase = self.table.phase
+                self.phase, self.changed_at = self.table.phase, time
         return self.finish() if self.table and self.table.ends else []
 
     def next_step(self):
@@ -177,6 +177,7 @@ class ScriptedFollower:
             chance_exact=1.0,
             observed=number,
             seats=self.seats,
+            stacks_at=self.changed_at if table.backs else None,
             ranges=dict(zip(names, table.ranges, strict=False)),
             questions=tuple(each for each in questions if each.kind != "seat" or not self.seats),
             spots=tuple(

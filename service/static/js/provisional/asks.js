@@ -3,14 +3,23 @@
 /** @typedef {import("../types.js").Provisional} Provisional */
 
 /**
- * In the order to ask them. While the win hangs on some, only those. Otherwise the last round's real doubts, until its
- * cards have been shuffled into the next.
+ * In the order to ask them. While the win hangs on some, only those. Otherwise the real doubts of the round on the table,
+ * or of the last one until its cards have been shuffled into the next.
  * @param {{game: import("../types.js").Game, scene?: any}} filmed
  * @param {string | null} only A guest, who is also asked about their own numbers that merely lack a second witness.
  * @returns {Provisional[]}
  */
 export function asksOf({ game, scene }, only = null) {
   const open = game.provisional.filter((each) => each.status !== "too-late" && (!only || each.player === only));
+  const onTheTable = ((scene && scene.asked) || [])
+    .filter((each) => !only || each.player === only)
+    .map((each) => ({
+      ...each,
+      round: `${scene.film}-${scene.round}`,
+      number: game.rounds.length + 1,
+      scene: { film: scene.film, round: scene.round },
+    }));
+  if (onTheTable.length) return onTheTable;
   if (game.undecided) return open.filter((each) => each.decides);
   if (game.winner || (scene && scene.under_way)) return [];
   return open.filter((each) => each.number === game.rounds.length && (only || each.status === "asked"));

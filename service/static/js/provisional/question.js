@@ -7,6 +7,7 @@ import { badge, withBadges } from "../parts/badges.js";
 import { once, range } from "../parts/controls.js";
 import { announce } from "../parts/notices.js";
 import { say } from "../scoreboard/announcer.js";
+import { videoPath } from "../video/filmed.js";
 import { t } from "../words.js";
 import { answersTo, asksOf } from "./asks.js";
 
@@ -21,13 +22,14 @@ import { answersTo, asksOf } from "./asks.js";
 export function questionPart({ speaks = false, answerable = true, only = () => null } = {}) {
   const element = h("section.by-name", { hidden: true, "aria-label": t("ask.label") });
   const draw = whenChanged(element);
-  let told = "";
+  /** A question comes and goes while the last cards are sorted, and is said once. */
+  const told = new Set();
 
   /** @param {{game: Game, scene?: any}} filmed */
   function update(filmed) {
     const { game } = filmed;
     const asks = asksOf(filmed, only());
-    const deciding = only() ? [] : game.provisional.filter((each) => each.decides);
+    const deciding = only() || (asks[0] && asks[0].scene) ? [] : game.provisional.filter((each) => each.decides);
     const [ask] = asks;
     const words = ask
       ? questionWords(game, ask)
@@ -38,7 +40,7 @@ export function questionPart({ speaks = false, answerable = true, only = () => n
     draw([ask, asks.length, deciding, words], () => {
       if (!words) return [];
       const count = asks.length > 1 && t("ask.first-of", { n: asks.length });
-      const about = [game.undecided ? t("provisional.decides") : ask && t("round.title", { n: ask.number }), count]
+      const about = [ask && ask.decides ? t("provisional.decides") : ask && t("round.title", { n: ask.number }), count]
         .filter(Boolean)
         .join(" · ");
       const standing = () => send(game, deciding, "stands");
@@ -53,11 +55,11 @@ export function questionPart({ speaks = false, answerable = true, only = () => n
           h("button.button", { onclick: once(standing) }, t("provisional.let-stand", { n: deciding.length })),
       ];
     });
-    if (words && words !== told) {
-      announce(words);
-      if (speaks) say(words);
-    }
-    told = words;
+    const saying = `${ask ? ask.number : game.rounds.length} ${words}`;
+    if (!words || told.has(saying)) return;
+    told.add(saying);
+    announce(words);
+    if (speaks) say(words);
   }
 
   return { element, update };
@@ -118,6 +120,11 @@ function mostCards(game, ask) {
 
 /** @param {Game} game @param {Provisional[]} asks @param {Answer} answer */
 export function send(game, asks, answer) {
+  const [{ scene, player, part }] = asks;
+  if (scene) {
+    const told = answer === "too-late" ? { action: answer } : { action: "answer", cards: answer };
+    return call("POST", `${videoPath(game.id)}/actions`, { ...told, ...scene, player, part });
+  }
   const answers = asks.map(({ round, player, part }) => ({ round, player, part, answer }));
   return call("POST", `/internal/games/${game.id}/answers`, { answers });
 }

@@ -11,6 +11,7 @@ import { roundToCorrect, settledWinner } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { announce, notify } from "../parts/notices.js";
 import { questionPart } from "../provisional/question.js";
+import { slidingPart } from "../provisional/sliding.js";
 import { clipPlayer } from "../video/clip.js";
 import { filmedGame, questionText, roundNumber } from "../video/filmed.js";
 import { keepAwake } from "../video/wake.js";
@@ -57,6 +58,8 @@ export async function scoreboard(signal, gameId, camera) {
   const [heading, status, side, cover] = [h("h1"), h("p.board-status"), h("div.board-side"), h("div")];
   const [drawStatus, drawSide, drawCover] = [status, side, cover].map(whenChanged);
   const [rows, byName] = [boardRows(), questionPart({ speaks: true, answerable: false })];
+  const sliding = slidingPart({ speaks: true });
+  const answering = h("section", byName.element, sliding.element);
   const header = h("header", heading, status, tools(gameLink({ id: gameId }), camera && camera.menu));
   const board = h("div.board", header, rows.element, camera ? camera.side : side);
   /** What is being shown for a while, by its kind of news. */
@@ -98,9 +101,11 @@ export async function scoreboard(signal, gameId, camera) {
     // During the play the live counts need the whole width, to be read across a room.
     const showsRace = game.rounds.length > 0 && !(isLive && scene.filming);
     byName.update(now);
-    drawSide(asked || !byName.element.hidden || revealed || [showsRace, game.rounds, players, game.target], () => {
+    sliding.update(now);
+    const isAnswering = !byName.element.hidden || (!sliding.element.hidden && !revealed);
+    drawSide(asked || isAnswering || revealed || [showsRace, game.rounds, players, game.target], () => {
       if (asked) return questionCard(now, asked);
-      if (!byName.element.hidden) return byName.element;
+      if (isAnswering) return answering;
       if (revealed) return roundReveal(revealed, players);
       return showsRace && h("section", h("h2", t("sheet.chart")), raceChart(game, players));
     });

@@ -5,6 +5,7 @@ import { withBadges } from "../parts/badges.js";
 import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { questionPart } from "../provisional/question.js";
+import { slidingPart } from "../provisional/sliding.js";
 import { scoreboard } from "../scoreboard/board.js";
 import { hasLiveCamera } from "../video/camera.js";
 import { capture, isOthers } from "../video/capture.js";
@@ -24,12 +25,12 @@ export async function cameraScreen(signal, gameId) {
   /** @type {import("../video/filmed.js").Filmed} */
   let filmed;
   const [picture, sight, whose] = [stage(signal, gameId), sightPart(), whosePart()];
-  const byName = questionPart({ speaks: true });
+  const [byName, sliding] = [questionPart({ speaks: true }), slidingPart({ speaks: true })];
   const keys = leftoverKeys((player, cards) => tappedLeft.add(gameId, filmed.scene, player, cards));
   const button = h("div.main-control");
   const drawButton = whenChanged(button);
   const view = h("div.view", picture.element, sight.element);
-  const side = h("div.camera-side", view, whose.element, byName.element, keys.element, button);
+  const side = h("div.camera-side", view, whose.element, byName.element, sliding.element, keys.element, button);
   const menu = h("button", { "aria-label": t("video.menu"), onclick: () => showCameraMenu(filmed) }, icon("more"));
 
   function update() {
@@ -41,6 +42,7 @@ export async function cameraScreen(signal, gameId) {
     sight.update(filmed, players);
     whose.update(filmed, players);
     byName.update(filmed);
+    sliding.update(filmed);
     // One thing is asked at a time, so that eight players still fit on a phone.
     const isAsking = !(whose.element.hidden && byName.element.hidden);
     if (!whose.element.hidden) byName.element.hidden = true;

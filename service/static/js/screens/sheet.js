@@ -23,6 +23,7 @@ import { mainActions, moreActions, shortcuts } from "../sheet/actions.js";
 import { removedRounds, removeRoundsAfter } from "../sheet/removed.js";
 import { roundTable } from "../sheet/rounds.js";
 import { commentary, standings, winnerBanner } from "../sheet/standings.js";
+import { filmedGame } from "../video/filmed.js";
 import { sendFiles } from "../video/recording.js";
 import { errorText, number, t } from "../words.js";
 
@@ -36,6 +37,7 @@ export async function sheetScreen(signal, gameId) {
   const [drawStatus, drawElsewhere, drawBody, drawBar] = [status, elsewhere, body, bar].map(whenChanged);
   /** @type {Game} */
   let game;
+  let scene;
 
   /** @param {File[]} files */
   function send(files) {
@@ -55,7 +57,7 @@ export async function sheetScreen(signal, gameId) {
     game = fresh;
     heading.textContent = gameTitle(game);
     drawBody([{ ...game, revision: 0 }, trust], () => sheet(game, trust, send));
-    question.update({ game });
+    question.update({ game, scene });
     if (!before) return;
     const totals = game.players.map(
       ({ name, total, total_range }) => `${name} ${withRange(number(total), total_range)}`,
@@ -82,6 +84,10 @@ export async function sheetScreen(signal, gameId) {
     }
     showTrouble(feed.trouble);
     drawBar([game.revision, waiting(addressOf(game)).length], () => mainActions(game, send));
+  });
+  await filmedGame(signal, gameId, (filmed) => {
+    scene = filmed.scene;
+    question.update({ game, scene });
   });
   acceptDropAndPaste(signal, send);
   return h(

@@ -1,0 +1,98 @@
+"""The round whose cards are on the table: how far it has been counted, and how surely."""
+
+from blitzcam.game.cards import BLITZ_PILE_SIZE
+from blitzcam.game.estimates import PARTS, Estimate, Part
+from blitzcam.service.camera.estimating import as_told, estimates_of
+from blitzcam.service.camera.playback import EndedRound, Playback
+from blitzcam.service.camera.shown_rounds import is_played
+from blitzcam.service.camera.slid_answers import Counted
+from blitzcam.service.storage.saved import SavedRound
+from blitzcam.video.results import FollowedRound
+from blitzcam.vision.tracking.events import Millimetres
+
+SORTED_S = 0.5
+"""With no card sorted for this long, a sorting that is near the piles' total is taken to be over."""
+PAUSED_S = 2.5
+"""The same where no total is known. A sorter who picks up more cards pauses for less."""
+NEARLY_ALL_CARDS = 3
+
+
+def is_after_the_play(playback: Playback) -> bool:
+    return playback.setting.is_live and playback.under_way and playback.shown.step not in ("deal", "play")
+
+
+def is_sorting_over(playback: Playback, followed: FollowedRound) -> bool:
+    if playback.shown.step == "leftovers":
+        return True
+    if not followed.backs or followed.stacks_at is None:
+        return False
+    quiet_s, total = playback.time - followed.stacks_at, followed.pile_total
+    if total is None:
+        return quiet_s >= PAUSED_S
+    return quiet_s >= SORTED_S and sum(followed.backs.values()) >= total - NEARLY_ALL_CARDS
+
+
+def _is_known(centre: Estimate, followed: FollowedRound) -> bool:
+    """A sorting by itself may have been seen only in part."""
+    return not centre.is_provisional or centre.was_sure or is_played(followed)
+
+
+def blitz_piles_of(playback: Playback, followed: FollowedRound) -> dict[str, int]:
+    """A player may have left in mid-round."""
+    dealt = {member.id: member.blitz_pile for member in playback.setting.members}
+    return {score.name: dealt.get(score.name, BLITZ_PILE_SIZE) for score in followed.players}
+
+
+def estimates_so_far(playback: Playback, followed: FollowedRound) -> dict[str, dict[Part, Estimate]]:
+    estimates = estimates_of(followed, blitz_piles_of(playback, followed), {"blitz_left": playback.typed_left})
+    for (player, part), told in playback.told.items():
+        estimates[player][part] = as_told(estimates[player][part], told)
+    return estimates
+
+
+def as_followed(playback: Playback) -> list[Counted]:
+    if not is_after_the_play(playback):
+        return []
+    followed, showing = playback.so_far, playback.shown.showing
+    estimates, is_sorted = (
+        estimates_so_far(playback, followed),
+        is_sorting_over(playback, followed) and not showing.has_begun,
+    )
+    return [
+        Counted(
+            each.name,
+            estimates[each.name],
+            playback.typed_centre.get(each.name, each.centre),
+            playback.typed_left.get(each.name, each.blitz_left),
+            is_sorted,
+            showing.was_taken_away(each.name)
+            if showing.has_begun
+            else _is_known(estimates[each.name]["centre"], followed),
+            [] if showing.has_begun else _stack_sites(each.name, followed),
+            has_no_stack=playback.shown.step == "blitz" and is_played(followed),
+        )
+        for each in followed.players
+    ]
+
+
+def as_saved(saved: SavedRound, ended: EndedRound) -> list[Counted]:
+    """Stacks that were slid out may still lie there, and must neither confirm themselves nor pass for Blitz Piles."""
+    return [
+        Counted(
+            player,
+            own,
+            saved.scores[player].centre,
+            saved.scores[player].blitz_left,
+            is_sorted=not ended.showing,
+            is_centre_known=ended.showing.was_taken_away(player)
+            if ended.showing
+            else _is_known(own["centre"], ended.followed),
+            stack_sites=_stack_sites(player, ended.followed),
+        )
+        for player, own in saved.estimates.items()
+        if len(own) == len(PARTS) and saved.scores[player].typed_points is None
+    ]
+
+
+def _stack_sites(player: str, followed: FollowedRound) -> list[Millimetres]:
+    return [spot.at for spot in followed.spots if spot.kind == "stack" and spot.player == player]
