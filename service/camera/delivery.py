@@ -2,38 +2,32 @@
 
 import logging
 import sqlite3
-from collections import Counter
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from datetime import datetime
 from sqlite3 import Connection
 
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.errors import RulesError
-from blitzcam.game.estimates import PARTS, Estimates, Part, range_of, with_estimate
-from blitzcam.service.camera.estimating import (
-    Numbers,
-    as_told,
-    between,
-    distrusted,
-    estimates_of,
-    guesses,
-    shown_left,
-    with_its_sorting,
-)
 from blitzcam.service.camera.film import Film
-from blitzcam.service.camera.marking import MarkedRound, counts_alone, marked, with_estimates
-from blitzcam.service.camera.playback import EndedRound, told_centre
+from blitzcam.service.camera.marking import MarkedRound, counts_alone
+from blitzcam.service.camera.placing import (
+    has_a_twin,
+    has_centre,
+    is_filmed,
+    is_its_sorting,
+    last_round,
+    may_be_scored,
+    place_for,
+)
+from blitzcam.service.camera.playback import EndedRound
 from blitzcam.service.camera.scenes import Card, Moment, Waiting
+from blitzcam.service.camera.scoring import add_sorting, doubts_in, estimated, reseat, without_film
 from blitzcam.service.errors import RefusalError
-from blitzcam.service.review.estimates import first_estimates, with_number
-from blitzcam.service.review.state import Review
 from blitzcam.service.storage import drafts, removal, store
 from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.drafts import Draft
 from blitzcam.service.storage.saved import SavedGame
-from blitzcam.service.storage.trust import trust
 
 log = logging.getLogger(__name__)
 
@@ -77,7 +71,8 @@ class Delivery:
     def take_seated(self, ended: EndedRound) -> None:
         """For a round that was taken while it wasn't known who sat where."""
         with self._database.writing() as db:
-            self._reseat(db, ended, store.receipt(db, self._game, self._key(ended.number)) or "")
+            round_id = drafts.saved_as(db, self._game, store.receipt(db, self._game, self._key(ended.number)) or "")
+            reseat(db, store.load_game(db, self._game), ended, self._film, round_id)
 
     def set_aside(self, centre: Mapping[str, int], left: Mapping[str, int]) -> None:
         with self._database.writing() as db:
@@ -106,7 +101,7 @@ class Delivery:
                 removal.remove_round(db, game, place, store.find_round(game, place).revision)
                 return
             draft = drafts.load_draft(db, self._game, place)
-            if (review := _without_film(draft.review, self._film)).photos:
+            if (review := without_film(draft.review, self._film)).photos:
                 drafts.change_draft(db, draft, review.changed(seen_left={}, blitz_left={}))
             else:
                 drafts.close_draft(db, draft)
@@ -133,7 +128,7 @@ class Delivery:
             if not coming or coming[0].id not in self._due:
                 return False
             with suppress(RulesError):
-                drafts.save_draft(db, coming[0], _doubts_in(store.load_game(db, self._game), coming[0]))
+                drafts.save_draft(db, coming[0], doubts_in(store.load_game(db, self._game), coming[0]))
                 saved = drafts.saved_as(db, self._game, coming[0].id)
         del self._due[coming[0].id]
         if saved:
@@ -142,80 +137,24 @@ class Delivery:
 
     def _write(self, db: Connection, ended: EndedRound) -> Draft | None:
         game, coming = store.load_game(db, self._game), drafts.coming_drafts(db, self._game)
-        last = _last_round(db, game, coming)
-        if last and _is_its_sorting(ended, last, game) and (draft := self._add_sorting(db, game, ended)):
+        last = last_round(db, game, coming)
+        if last and is_its_sorting(ended, last, game) and (draft := add_sorting(db, game, ended, self._film)):
             return draft
-        draft = _place_for(ended, coming) or drafts.new_draft(db, game)
+        draft = place_for(ended, coming) or drafts.new_draft(db, game)
         others = [other for other in coming if other.id != draft.id]
         seats = {member.id: member.deck for member in ended.setting.members}
         doubts = [_OTHER_PLAYERS] if seats != draft.review.seats else []
-        if _may_be_scored(db, ended, game, others, draft):
+        if may_be_scored(db, ended, game, others, draft):
             doubts.append(_SAME_ROUND)
-        if not ended.setting.is_live and _has_a_twin(ended, game, others):
+        if not ended.setting.is_live and has_a_twin(ended, game, others):
             doubts.append(_SAME_COUNTS)
         # Any other doubt is about a number, and not about whether the round counts.
         goes_up = ended.may_be_saved and not doubts
         draft = replace(draft, review=draft.review.changed(seats=seats))
-        draft = self._store(db, draft, self._estimated(db, draft, ended, doubts, goes_up))
+        draft = self._store(db, draft, estimated(db, draft, ended, self._film, doubts, goes_up))
         if goes_up:
             self._due[draft.id] = draft.revision
         return draft
-
-    def _estimated(
-        self, db: Connection, draft: Draft, ended: EndedRound, doubts: list[Doubt], guessing: bool
-    ) -> MarkedRound:
-        """The draft's review with the round in it. Only a round that waits for the players may lack a number."""
-        game, review, tapped = store.load_game(db, self._game), draft.review, ended.typed_left
-        disputed = {key: cards for key, cards in review.blitz_left.items() if tapped.get(key, cards) != cards}
-        ended = replace(ended, typed_left={key: cards for key, cards in tapped.items() if key not in disputed})
-        typed = {key: cards for key, cards in review.blitz_left.items() if key not in disputed}
-        pile_total = review.sure_pile_total if review.photos_of("piles") else None
-        ended = replace(ended, followed=ended.checked(pile_total))
-        result = marked(review.changed(blitz_left=typed), ended, self._film, doubts)
-        review = result.review
-        told: Numbers = {"centre": review.centre, "blitz_left": review.blitz_left}
-        estimates = estimates_of(ended.followed, _dealt(ended), told, _doubts_in(game, replace(draft, review=review)))
-        for (player, part), said in ended.told.items():
-            estimates[player][part] = as_told(estimates[player][part], said)
-        for player, cards in told_centre(ended.told, ended.followed).items():
-            review = with_number(review, player, "centre", cards)
-        for player, cards in disputed.items():
-            estimates[player]["blitz_left"] = between(estimates[player]["blitz_left"], cards, tapped[player])
-        # The camera's 0 may be only presumed, so what was typed in the review is shown meanwhile.
-        seen = review.seen_left | shown_left(estimates) | disputed
-        if guessing and not review.photos_of("blitz"):
-            seen |= guesses(estimates, seen | review.blitz_left)
-        return replace(result, review=with_estimates(review.changed(seen_left=seen), _as_trusted(db, estimates, ended)))
-
-    def _add_sorting(self, db: Connection, game: SavedGame, ended: EndedRound) -> Draft | None:
-        saved = game.rounds[-1]
-        draft = drafts.open_draft(db, game, saved.id)
-        result = self._estimated(db, draft, ended, [], guessing=False)
-        estimates = with_its_sorting(saved.estimates, first_estimates(result.review))
-        return self._save_again(db, draft, result, _as_trusted(db, estimates, ended))
-
-    def _reseat(self, db: Connection, ended: EndedRound, draft_id: str) -> None:
-        """Only a round that the players haven't begun to correct."""
-        game, round_id = store.load_game(db, self._game), drafts.saved_as(db, self._game, draft_id)
-        if round_id in {saved.id for saved in game.rounds} - set(game.unsaved):
-            draft = drafts.open_draft(db, game, round_id)
-            review = _without_film(draft.review, self._film).changed(seen_left={})
-            result = self._estimated(db, replace(draft, review=review), ended, [], guessing=True)
-            self._save_again(db, draft, result, first_estimates(result.review))
-
-    def _save_again(self, db: Connection, draft: Draft, result: MarkedRound, estimates: Estimates) -> Draft | None:
-        """What the players have settled stays settled. None, and nothing is changed, if the numbers are impossible."""
-        game = store.load_game(db, self._game)
-        for player, own in store.find_round(game, draft.round or "").estimates.items():
-            for part in (part for part in own if own[part].status in ("checked", "stands")):
-                estimates = with_estimate(estimates, player, part, own[part])
-        for key, jpeg in result.jpegs.items():
-            drafts.add_photo(db, self._game, key, jpeg)
-        draft = replace(draft, review=result.review)
-        with suppress(RulesError):
-            drafts.save_draft(db, draft, _doubts_in(game, draft), estimates)
-            return draft
-        return None
 
     def _write_its_counts(self, db: Connection, ended: EndedRound) -> Draft:
         followed = ended.followed
@@ -227,7 +166,7 @@ class Delivery:
         self, db: Connection, centre: Mapping[str, int], left: Mapping[str, int], span_s: tuple[float, float] | None
     ) -> Draft:
         last = drafts.coming_drafts(db, self._game)[-1:]
-        unused = next((draft for draft in last if not (draft.review.photos or _has_centre(draft.review))), None)
+        unused = next((draft for draft in last if not (draft.review.photos or has_centre(draft.review))), None)
         draft = unused or drafts.new_draft(db, store.load_game(db, self._game))
         return self._store(db, draft, counts_alone(draft.review, centre, left, self._film, span_s))
 
@@ -250,8 +189,8 @@ def has_given_rounds(db: Connection, game: str, recording: str) -> bool:
 
 
 def waiting_round(db: Connection, game: str) -> Waiting | None:
-    coming = [draft for draft in drafts.coming_drafts(db, game) if draft.review.photos or _has_centre(draft.review)]
-    if not any(_is_filmed(draft.review) for draft in coming):
+    coming = [draft for draft in drafts.coming_drafts(db, game) if draft.review.photos or has_centre(draft.review)]
+    if not any(is_filmed(draft.review) for draft in coming):
         return None
     review = coming[0].review
     waiting = Waiting(draft=coming[0].id, rounds=len(coming))
@@ -270,99 +209,3 @@ def check_room_for_rounds(game: SavedGame) -> None:
         raise RefusalError(409, "game-over", "This game is over.")
     if game.unsaved.count(None) >= MOST_WAITING_ROUNDS:
         raise RefusalError(409, "too-many-rounds", "Too many rounds are waiting. Save or discard them first.")
-
-
-def _is_filmed(review: Review) -> bool:
-    return any(photo.film for photo in review.photos.values())
-
-
-def _has_centre(review: Review) -> bool:
-    return bool(review.centre or review.points or review.photos_of("backs") or review.plays)
-
-
-def _awaits_its_sorting(review: Review) -> bool:
-    return bool(review.plays) and not review.photos_of("backs")
-
-
-def _last_round(db: Connection, game: SavedGame, coming: list[Draft]) -> Review | None:
-    """The last saved one's review, if no other round has been scored since."""
-    if not game.rounds or any(_has_centre(draft.review) for draft in coming):
-        return None
-    return store.saved_review(db, game.rounds[-1].id)
-
-
-def _dealt(ended: EndedRound) -> dict[str, int]:
-    return {member.id: member.blitz_pile for member in ended.setting.members}
-
-
-def _as_trusted(db: Connection, estimates: Estimates, ended: EndedRound) -> Estimates:
-    return distrusted(estimates, _dealt(ended)) if trust(db).is_lost else estimates
-
-
-def _doubts_in(game: SavedGame, draft: Draft) -> set[str]:
-    return {doubt.code for doubt in drafts.scoresheet_of(game, draft).warnings if doubt.needs_review}
-
-
-def _without_film(review: Review, film: Film) -> Review:
-    return review.changed(photos={key: photo for key, photo in review.photos.items() if photo.film != film.id})
-
-
-def _is_its_sorting(ended: EndedRound, last: Review, game: SavedGame) -> bool:
-    """Whether it is that of the round which went up at "Blitz!": its counts and taps lie where that round's may."""
-    saved, centre = game.rounds[-1], {score.name: score.centre for score in ended.followed.players}
-
-    def fits(player: str, part: Part, cards: int) -> bool:
-        least, most = range_of(saved.scores[player], part, saved.estimates[player])
-        # The sorting may be out by a card that a player has counted, but a tap is as good as their word.
-        slack = part == "centre" and saved.estimates[player][part].status != "sure" and least == most
-        return least - slack <= cards <= most + slack
-
-    is_same_table = centre.keys() == {player for player, own in saved.estimates.items() if len(own) == len(PARTS)}
-    return (
-        not ended.followed.plays
-        and _awaits_its_sorting(last)
-        and is_same_table
-        and saved.id not in game.unsaved
-        and all(fits(player, "centre", cards) for player, cards in centre.items())
-        and all(fits(player, "blitz_left", cards) for player, cards in ended.typed_left.items())
-    )
-
-
-def _place_for(ended: EndedRound, coming: list[Draft]) -> Draft | None:
-    scored = [draft for draft in coming if _has_centre(draft.review)]
-    if scored and not ended.followed.plays and _awaits_its_sorting(scored[-1].review):
-        return scored[-1]
-    return next(iter(coming[coming.index(scored[-1]) + 1 :] if scored else coming), None)
-
-
-def _may_be_scored(db: Connection, ended: EndedRound, game: SavedGame, others: list[Draft], own: Draft) -> bool:
-    """By hand while it was filmed, or by its plays before its sorting was counted."""
-    if not ended.setting.is_live or _has_centre(own.review):
-        return False
-    if scored := [draft for draft in others if _has_centre(draft.review)]:
-        return not _is_filmed(scored[-1].review)
-    if not game.rounds:
-        return False
-    last = store.saved_review(db, game.rounds[-1].id)
-    if last and _is_filmed(last):
-        return not ended.followed.plays and _awaits_its_sorting(last)
-    # The time of saving is kept in whole seconds.
-    saved_by = datetime.fromisoformat(game.rounds[-1].saved_at).timestamp() + 1
-    return saved_by > ended.setting.started + _first_card(ended)
-
-
-def _has_a_twin(ended: EndedRound, game: SavedGame, others: list[Draft]) -> bool:
-    """A phone may encode a film anew each time that it is picked, so the file isn't always the same."""
-    saved = [Counter({player: score.centre for player, score in each.scores.items()}) for each in game.rounds]
-    reviews = [draft.review for draft in others]
-    waiting = [
-        review.tally("backs") or Counter(play.player for play in review.counted_plays().values() if play.player)
-        for review in reviews
-    ]
-    centre = Counter({score.name: score.centre for score in ended.followed.players})
-    return centre.total() > 0 and centre in (*saved, *waiting)
-
-
-def _first_card(ended: EndedRound) -> float:
-    followed = ended.followed
-    return followed.plays[0].time if followed.plays else followed.began_at
