@@ -25,6 +25,9 @@ from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.saved import SavedGame, SavedRound
 from blitzcam.service.storage.trust import Trust, trust
 
+MOST_ASKED_STACKS = 4
+"""With more in doubt, as when a big table sorts all at once, sliding them out is quicker."""
+
 
 class Asking:
     """Its methods are given the playback, since a camera replaces that."""
@@ -57,12 +60,13 @@ class Asking:
             self._placed_in = ended.number
 
     def questions(self, playback: Playback) -> list[Asked]:
-        """A Blitz Pile that wasn't seen at all has its keys instead."""
+        """A Blitz Pile that wasn't seen has its keys instead. Slid-out stacks stay, and are asked about after those."""
         followed, showing = playback.so_far, playback.shown.so_far.showing
         if not is_after_the_play(playback):
             return []
-        is_counted = playback.shown.step == "leftovers" or (not showing and is_sorting_over(playback, followed))
         estimates = estimates_so_far(playback, followed)
+        stacks = sum(own["centre"].status == "asked" for own in estimates.values())
+        is_counted = not showing and stacks <= MOST_ASKED_STACKS and is_sorting_over(playback, followed)
         return [
             Asked(**vars(own[part]), player=player, part=part)
             for part in PARTS

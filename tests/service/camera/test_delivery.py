@@ -3,7 +3,7 @@
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.service.camera import delivery, session
+from blitzcam.service.camera import scoring, session
 from blitzcam.video.results import Question, Ranges
 
 from .scripted import WHO_SITS_LEFT, Camera, ScriptedFollower, asked, jpeg, kinds, refusal, shut_down
@@ -225,7 +225,7 @@ def test_a_guests_own_number_is_not_replaced_by_the_cameras_keys(
     assert (sheet(), marks()) == (([[(7, left[0]), (5, left[1])]], 0), [(guest, "blitz_left", *between, "asked")])
 
 
-@pytest.mark.parametrize("broken", [(delivery, "marked"), (ScriptedFollower, "finish")], ids=["marking", "ending"])
+@pytest.mark.parametrize("broken", [(scoring, "marked"), (ScriptedFollower, "finish")], ids=["marking", "ending"])
 def test_a_round_that_fails_is_set_aside_with_its_counts(game, camera, script, sheet, review_of, monkeypatch, broken):
     follow = camera("follow")
     script.shows("blitz", **SURE)
