@@ -25,7 +25,9 @@ export function slidingPart({ speaks = false } = {}) {
       return is_settled ? t("slide.settled", { line }) : line;
     });
     const names = players.length > MOST_NAMES ? t("slide.everyone") : players.map(nameOf).join(", ");
-    const words = wanted && t(`slide.${wanted}`, { names });
+    // A big table's Blitz keys need the room, and are quicker.
+    const isCrowded = wanted === "blitz_left" && players.length > MOST_NAMES;
+    const words = wanted && !isCrowded && t(`slide.${wanted}`, { names });
     element.hidden = !words && !read.length;
     draw([words, read, trust], () => [
       read.map((line, at) => h(ticks[at].is_settled ? "span.tick-mark" : "span.tick-mark.once", icon("check"), line)),
