@@ -143,6 +143,8 @@ class FollowedRound:
     """Internal. A time at which the piles lay there finished."""
     stacks_at: float | None = None
     """Internal. The same for the stacks."""
+    sorted_cards: int = field(default=0, repr=False)
+    """Internal. By the sorting alone, whereas `backs` may have been made up to the piles' total."""
     observed: object = field(default=None, repr=False, compare=False)
     """Internal."""
 

@@ -133,6 +133,7 @@ def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[
         spots=tuple(_spots(this)),
         piles_at=_piles_at(seen),
         stacks_at=seen.sorting.last + 0.5 if seen.sorting.backs else None,
+        sorted_cards=sum(seen.sorting.backs.values()),
         observed=seen,
     )
     return ranges.allowing_for_the_unseen(scored)

@@ -10,10 +10,10 @@ from blitzcam.service.storage.saved import SavedRound
 from blitzcam.video.results import FollowedRound
 from blitzcam.vision.tracking.events import Millimetres
 
-SORTED_S = 0.5
-"""With no card sorted for this long, a sorting that is near the piles' total is taken to be over."""
+SORTED_S = 1.0
+"""With no card sorted for this long, a sorting that is within a card of the piles' total is taken to be over."""
 PAUSED_S = 2.5
-"""The same where no total is known. A sorter who picks up more cards pauses for less."""
+"""The same for one that is a few cards off, or has no total. A sorter who picks up more cards pauses for less."""
 NEARLY_ALL_CARDS = 3
 
 
@@ -27,9 +27,9 @@ def is_sorting_over(playback: Playback, followed: FollowedRound) -> bool:
     if not followed.backs or followed.stacks_at is None:
         return False
     quiet_s, total = playback.time - followed.stacks_at, followed.pile_total
-    if total is None:
-        return quiet_s >= PAUSED_S
-    return quiet_s >= SORTED_S and sum(followed.backs.values()) >= total - NEARLY_ALL_CARDS
+    if total is not None and followed.sorted_cards < total - NEARLY_ALL_CARDS:
+        return False
+    return quiet_s >= (SORTED_S if total is not None and abs(followed.sorted_cards - total) <= 1 else PAUSED_S)
 
 
 def _is_known(centre: Estimate, followed: FollowedRound) -> bool:

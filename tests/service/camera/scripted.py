@@ -177,6 +177,7 @@ class ScriptedFollower:
             chance_exact=1.0,
             observed=number,
             seats=self.seats,
+            sorted_cards=sum(table.backs),
             stacks_at=self.changed_at if table.backs else None,
             ranges=dict(zip(names, table.ranges, strict=False)),
             questions=tuple(each for each in questions if each.kind != "seat" or not self.seats),
