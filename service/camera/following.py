@@ -2,14 +2,16 @@
 
 import logging
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from math import inf
 
 from blitzcam.game.doubts import Code
-from blitzcam.game.errors import SourceError
+from blitzcam.game.errors import BlitzcamError, SourceError
 from blitzcam.game.rounds import PlayerScore
 from blitzcam.game.rules import PRINTED_RULES
 from blitzcam.service.camera.asking import Asking
 from blitzcam.service.camera.delivery import Delivery
+from blitzcam.service.camera.designs import Designs
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.journal import Entry, Journal, NewTracker, Restarted, Seen, Setting
 from blitzcam.service.camera.late_taps import add_late_answer, add_late_tap
@@ -49,7 +51,7 @@ class Following:
         self._unseated: dict[int, FollowedRound] = {}
         """By number, the rounds that went up with a seat in question, as they were then."""
         self._asking = Asking(database, game)
-        self._lookout = self._new_lookout()
+        self._lookout, self._designs = self._new_lookout(), Designs(database, game)
         self._hidden: list[str] | None = None
         """The players whose Blitz Piles weren't seen in the last play, once one has been."""
 
@@ -106,6 +108,8 @@ class Following:
             self._lookout = self._new_lookout()
         events = [event for entry in entries if isinstance(entry, Seen) for event in entry.events]
         if shown := self._lookout.see(frame, events):
+            if self._lookout.still:
+                self._designs.see(self._lookout.still)
             if self._lookout.is_low is not None and self._hidden is None:
                 self._change(mode="count" if self._lookout.is_low else "follow")
             for entry in self._asking.entries_for(self._playback, shown):
@@ -138,6 +142,8 @@ class Following:
             raise RefusalError(409, "changed-elsewhere", "That player isn't in this round.")
         elif action.action in ("answer", "too-late"):
             self._record(self._asking.told(self._playback, action))
+        elif action.action in ("claim", "design"):
+            self._claim(action)
         elif action.action in ("end", "stop") and action.round in (None, self.rounds):
             self._end(action)
         elif action.action in ("left", "seat", "unseat") or action.round in (None, self.rounds):
@@ -170,6 +176,8 @@ class Following:
         self._asking.write()
         game = self._delivery.put_up()
         self._asking.learn(game, self._delivery.place_of(self.rounds))
+        if not (self.under_way or ended or None in game.unsaved):
+            self._designs.give_out()
         self._rules = game.rules
         self._change(members=game.playing)
         self._journal.flush()
@@ -212,6 +220,9 @@ class Following:
             points={player: self._points(player, counts[player], left[player]) for player in counts if player in left},
             caller=next((player for player in left if left[player] == 0 and player != presumed), None),
             seat=self._seat_question(),
+            design=None
+            if self.under_way or not self.setting.is_live
+            else self._designs.question(self.setting.members, self._film.id),
             seated=bool(playback.seats),
             saved=self._delivery.last_saved,
             resumable=self._delivery.place_of(playback.rounds) if playback.last_end else None,
@@ -250,6 +261,19 @@ class Following:
     def _is_delivered(self, rounds_before: int | None) -> bool:
         ended = self._playback.ended_after(rounds_before)
         return rounds_before not in (None, self.rounds) and (not ended or ended.number in self._unseated)
+
+    def _claim(self, action: Action) -> None:
+        if not action.player:
+            self._designs.decline()
+        elif action.action == "design":
+            self._designs.learn(action.at, action.player, action.deck)
+        elif action.round in (None, self.rounds):
+            self._record(action)
+            stack = self._playback.shown.showing.stacks.get(action.player)
+            # The stack counts whether or not its design can be learned.
+            with suppress(BlitzcamError, RefusalError):
+                if stack and not stack.faces:
+                    self._designs.learn(action.at, action.player, action.deck)
 
     def _forget_tracker(self) -> None:
         self._record(NewTracker(after=self.time))

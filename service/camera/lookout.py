@@ -31,6 +31,7 @@ class Lookout:
         self.is_low: bool | None = None
         """Whether it looks from too low to follow the play. None until it has seen cards."""
         self._reader = still.LiveReader([deck for deck in known_decks() if deck in decks] or None, len(decks))
+        self.still: still.Still | None = None
         self._recent: deque[Frame] = deque(maxlen=RECENT_FRAMES)
         self._played_at = deque([-inf] * PLAYS, maxlen=PLAYS)
 
@@ -41,6 +42,7 @@ class Lookout:
         self._recent.append(Frame(frame.bgr[::2, ::20].copy(), frame.time))
         if frame.time < self._played_at[0] + PLAYED_WITHIN_S or not (taken := self._reader.see(frame)):
             return None
+        self.still = taken
         table, (width, height) = taken.table, taken.frame.size
         codes = [doubt.code for doubt in placement.placement_doubts(table, list(self._recent))]
         self.advice = [code for code in codes if code not in (*_NO_FAULT_OF_THE_PLACE, placement.LOW_VIEW)]

@@ -85,6 +85,11 @@ class SeatQuestion(BaseModel):
     moment: Moment
 
 
+class DesignQuestion(BaseModel):
+    players: tuple[str, ...] = Field(description="Those whose own backs haven't shown.")
+    moment: Moment
+
+
 class RecordingProgress(BaseModel):
     share: float | None = Field(default=None, description="Null if the file doesn't say how long it is.")
     rounds: int = 0
@@ -117,6 +122,7 @@ class Scene(BaseModel):
     points: dict[str, int] = {}
     caller: str | None = Field(default=None, description="Whose Blitz Pile ran out.")
     seat: SeatQuestion | None = None
+    design: DesignQuestion | None = None
     seated: bool = Field(default=False, description="Whether the players have told it a seat.")
     saved: str | None = Field(default=None, description="The last round that it saved by itself.")
     resumable: str | None = Field(default=None, description="The round or draft whose end can be taken back.")
@@ -141,7 +147,19 @@ class Action(BaseModel):
     model_config = ConfigDict(frozen=True, allow_inf_nan=False)
 
     action: Literal[
-        "next", "end", "stop", "again", "left", "seat", "unseat", "play-on", "take", "claim", "answer", "too-late"
+        "next",
+        "end",
+        "stop",
+        "again",
+        "left",
+        "seat",
+        "unseat",
+        "play-on",
+        "take",
+        "claim",
+        "design",
+        "answer",
+        "too-late",
     ]
     film: Id | None = Field(default=None, description="The scene's.")
     round: int | None = Field(default=None, description="The scene's. If that round has ended, only numbers are taken.")
@@ -153,4 +171,5 @@ class Action(BaseModel):
     )
     degrees: Annotated[float, Field(ge=-360, le=360)] = 0
     draft: Id | None = None
-    at: Shares = Field(default=(0, 0), description="Of the stack that is claimed.")
+    at: Shares = Field(default=(0, 0), description="Of the stack or the design that is claimed.")
+    deck: str = Field(default="", max_length=100, description="A name for its design, should that be new.")

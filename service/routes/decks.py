@@ -1,23 +1,20 @@
 """The page's routes for teaching, showing and removing decks."""
 
 from base64 import b64encode
-from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Response, UploadFile
 from pydantic import BaseModel, Field, TypeAdapter, ValidationError
 
 from blitzcam.game.cards import PACKS
-from blitzcam.game.decks import new_deck_name
 from blitzcam.game.errors import TeachingError
-from blitzcam.game.names import name_key
+from blitzcam.service.decks import Taught, learn_deck
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.photos import reduced
 from blitzcam.service.review.reading import upload_name
 from blitzcam.service.review.state import Id, Outline, Point
 from blitzcam.service.routes.dependencies import TheDatabase, TheQueue
 from blitzcam.service.storage import drafts
-from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.earlier import deck_holders
 from blitzcam.vision.classification import taught, teaching
 from blitzcam.vision.io.picture import open_picture
@@ -49,12 +46,6 @@ class MarkedBacks(BaseModel):
     game: Id
     draft: Id
     marks: list[Id] = Field(max_length=MOST_OUTLINES, description="Of one deck, on one photo of that draft.")
-
-
-class Taught(BaseModel):
-    name: str = Field(description="The deck to play with.")
-    backs: int = Field(description="That it was learned from. 0 if they are those of a known deck, which is named.")
-    found_again: bool
 
 
 @router.get("")
@@ -93,7 +84,7 @@ async def teach_deck(
     def teach(deck: str) -> teaching.Learned:
         return teaching.teach(deck, [open_picture(photo.file.read(), upload_name(photo))], given)
 
-    return await queue.run(lambda: _learn(database, name, teach, replace=replace))
+    return await queue.run(lambda: learn_deck(database, name, teach, replace=replace))
 
 
 @router.post("/from-round", status_code=201)
@@ -107,7 +98,7 @@ async def teach_from_round(backs: MarkedBacks, database: TheDatabase, queue: The
             picture = open_picture(drafts.photo_jpeg(db, backs.game, marks[0].photo))
         return teaching.teach_from_round(deck, picture, [(mark.at, mark.corners) for mark in marks if mark.corners])
 
-    return await queue.run(lambda: _learn(database, backs.name, teach))
+    return await queue.run(lambda: learn_deck(database, backs.name, teach))
 
 
 # The name is in the query because it may hold a slash.
@@ -126,24 +117,3 @@ def _existing(name: str) -> str:
     if name not in taught.taught_names():
         raise RefusalError(404, "no-deck", f"No taught deck is called {name!r}.")
     return name
-
-
-def _learn(database: Database, name: str, teach: Callable[[str], teaching.Learned], *, replace: bool = False) -> Taught:
-    deck = new_deck_name(name)
-    try:
-        with taught.adding(deck, replace=replace):
-            if not replace:
-                _refuse_held_name(database, deck)
-            learned = teach(deck)
-    except teaching.TwinDeckError as twin:
-        return Taught(name=twin.deck, backs=0, found_again=True)
-    database.changes.publish("decks")
-    return Taught(name=deck, backs=learned.backs, found_again=learned.found_again)
-
-
-def _refuse_held_name(database: Database, deck: str) -> None:
-    """A removed deck's name stays with its players, who would get the new deck with it."""
-    with database.reading() as db:
-        holders = {name_key(held): player for held, player in deck_holders(db).items()}
-    if player := holders.get(name_key(deck)):
-        raise RefusalError(409, "deck-held", f"{player} has played with a deck called {deck}, and would get this one.")

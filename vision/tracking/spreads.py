@@ -65,7 +65,8 @@ def stacks_in(table: Table, players: int) -> tuple[SeenStack, ...]:
     np.fill_diagonal(shares, 0)
     groups = list(_touching(shares))
     backs = [own for group in groups if (own := [index for index in group if table.cards[index].side == "back"])]
-    mixed = sum(len(group) for group in backs if _deck_of(table, group) is None and _decks(table, group))
+    designs = [Counter(design for index in group if (design := _design(table, index)) is not None) for group in backs]
+    mixed = sum(each.total() for each in designs if max(each.values(), default=0) < _OWN_SHARE * each.total())
     if mixed >= _FEWEST_MIXED or len(backs) > _MOST_APART_A_PLAYER * players:
         spread = [index for group in backs for index in group]
         is_heap = np.mean(shares[spread].max(axis=1) > _BUNCHED_SHARE) > _MOST_BUNCHED
@@ -88,6 +89,12 @@ def _touching(shares: Array) -> Iterator[list[int]]:
             group += near
             left -= near
         yield group
+
+
+def _design(table: Table, index: int) -> str | int | None:
+    """A deck, or the number of a design that isn't known."""
+    unknown = (number for number, group in enumerate(table.unknown_decks) if index in group)
+    return table.cards[index].deck or next(unknown, None)
 
 
 def _decks(table: Table, group: Sequence[int]) -> Counter[str]:
@@ -122,14 +129,15 @@ def _stack(table: Table, quads: Array, group: list[int]) -> SeenStack | None:
 
 def _by_deck(table: Table, quads: Array, spread: Sequence[int]) -> Iterator[SeenStack]:
     unsure = {index for doubt in table.warnings if doubt.code == Code.UNSURE_DECK for index in doubt.cards}
-    unknown = [index for index in spread if not table.cards[index].deck]
-    for deck in _decks(table, spread):
-        own = [index for index in spread if table.cards[index].deck == deck]
+    designs = {index: _design(table, index) for index in spread}
+    strays = sum(design is None for design in designs.values())
+    for design in dict.fromkeys(design for design in designs.values() if design is not None):
+        own = [index for index in spread if designs[index] == design]
         fewer, more = _doubts(table, quads, own, _HARMLESS)
-        more += len(unknown) + bool(unsure.difference(own))
-        yield SeenStack(deck, len(own), fewer, more, table.cards[own[0]].at, is_slid_out=True)
-    if unknown:
-        yield SeenStack(None, len(unknown), 0, 0, table.cards[unknown[0]].at, is_slid_out=True)
+        first = table.cards[own[0]]
+        yield SeenStack(
+            first.deck, len(own), fewer, more + strays + bool(unsure.difference(own)), first.at, is_slid_out=True
+        )
 
 
 def _doubts(

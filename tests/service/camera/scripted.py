@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import pytest
 
-from blitzcam import Doubt, DutchPile, Table
+from blitzcam import Card, Doubt, DutchPile, Table
 from blitzcam.game.errors import SourceError
 from blitzcam.game.rounds import VideoScore
 from blitzcam.service.camera import playback, session
@@ -62,10 +62,12 @@ class Script:
     def ends(self, **facts):
         self.shows("sorting" if "backs" in facts else "blitz", ends=True, **facts)
 
-    def steadies(self, *stacks, piles=(), cards=3):
+    def steadies(self, *stacks, piles=(), cards=3, backs=()):
         """The table comes to rest in the next frame, with these `slid` stacks, or piles as `(colour, height)`."""
         dutch = tuple(DutchPile(colour, height, 0) for colour, height in piles)
-        self.stills.append((Table("", (640, 360), (None,) * cards, dutch, ()), stacks))
+        self.stills.append(
+            (Table("", (640, 360), backs or (Card((0, 0), (), "face", "red", 1, None, 1),) * cards, dutch, ()), stacks)
+        )
 
     def reader(self, decks, players):
         def see(frame):
@@ -75,6 +77,10 @@ class Script:
             return None
 
         return SimpleNamespace(see=see)
+
+
+def back(deck, x):
+    return Card((x, 100), ((x, 90), (x + 9, 90), (x + 9, 110), (x, 110)), "back", None, None, deck, 0.99)
 
 
 def slid(deck, cards, at=(100, 100), fewer=0, more=0, is_slid_out=True, faces=()):

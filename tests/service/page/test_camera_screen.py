@@ -7,8 +7,10 @@ from blitzcam import Doubt
 from blitzcam.datasets.evaluation.service import stacks
 from blitzcam.datasets.evaluation.service.running import running_service
 from blitzcam.game.cards import STOCK_DECKS
-from tests.service.camera.scripted import script, slid, wait_for
+from blitzcam.vision.classification import teaching
+from tests.service.camera.scripted import back, script, slid, wait_for
 
+from .test_teaching import learn
 from .test_video_page import COUNT_TAPS, open_phone, press, saved, tap_keys
 
 __all__ = ["open_phone", "script"]
@@ -100,6 +102,20 @@ def test_a_sorting_that_a_laptop_sees_is_scored(site, open_phone, script):
     tap_keys(page, {"Anna": 0, "Ben": 3, "Clara": 5, "David": 1})
     expect(page.locator(".total")).to_have_text(["17", "3", "2", "4"])
     assert page.evaluate("taps") == 5
+
+
+def test_a_deck_that_is_nobodys_is_asked_about_with_its_picture(site, open_phone, script, monkeypatch):
+    monkeypatch.setattr(teaching, "teach_from_round", lambda name, *_: learn(name))
+    game = site.post("/api/games", json={"players": players(STOCK_DECKS[:2])}).json()
+    page = open_phone(f"{site.base_url}/#/game/{game['id']}/camera")
+    for _ in range(2):
+        script.steadies(backs=(back(STOCK_DECKS[0], 50), back(None, 200)))
+    question = page.locator(".whose")
+    expect(question.get_by_role("button")).to_have_text(["BBen", "Nobody's"])
+    page.wait_for_function("() => document.querySelector('.whose .clip img')?.naturalHeight > 0")
+    press(question, "Ben")
+    expect(question).to_be_hidden()
+    wait_for(lambda: site.get(f"/api/games/{game['id']}").json()["players"][1]["deck"] == "Deck 1")
 
 
 @pytest.mark.parametrize(

@@ -45,6 +45,8 @@ export async function cameraScreen(signal, gameId) {
     sliding.update(filmed);
     // One thing is asked at a time, so that eight players still fit on a phone.
     const isAsking = !(whose.element.hidden && byName.element.hidden);
+    // A deck can wait, but the cards that a doubt is about are soon shuffled.
+    if (scene?.design && !scene.seat && !byName.element.hidden) whose.element.hidden = true;
     if (!whose.element.hidden) byName.element.hidden = true;
     keys.update(isAsking ? [] : players.filter(({ id }) => scene?.unseen.includes(id)), scene);
     side.classList.toggle("asking", isAsking || !keys.element.hidden);

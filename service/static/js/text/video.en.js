@@ -56,6 +56,8 @@ export default {
   "sight.awaited": ["{names}, slide out your stack.", "Still to slide out: {names}."],
   "sight.unclear": "Not quite clear: {names}. Let half of each card show, or go on.",
   "sight.stacks": "I have read everybody's cards. Tap the Blitz cards left.",
+  "design.whose": "Whose deck is by the ring?",
+  "design.nobody": "Nobody's",
   "stack.whose": "Whose is the ringed stack of {n}?",
 
   "seat.who": "Who sits by the ring?",

@@ -56,6 +56,8 @@ export default {
   "sight.awaited": ["{names}, dra ut stabelen din.", "Disse har ikke dratt ut ennå: {names}."],
   "sight.unclear": "Litt uklart: {names}. La halve kortet synes, eller gå videre.",
   "sight.stacks": "Jeg har lest kortene til alle. Trykk inn Blitz-kortene.",
+  "design.whose": "Hvem eier kortstokken ved ringen?",
+  "design.nobody": "Ingen",
   "stack.whose": "Hvem eier stabelen på {n} ved ringen?",
 
   "seat.who": "Hvem sitter ved ringen?",

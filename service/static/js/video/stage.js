@@ -55,7 +55,7 @@ export function stage(signal, gameId) {
     [video.hidden, snapshot.hidden] = [!isOwn, isOwn || !scene?.filming];
     const isBlank = isOwn ? Boolean(camera.fault) : !scene?.filming;
     const spots = isBlank || !scene ? [] : scene.spots;
-    const asked = scene?.seat?.moment ?? scene?.stacks?.unclaimed[0];
+    const asked = scene?.seat?.moment ?? scene?.stacks?.unclaimed[0] ?? scene?.design?.moment;
     const inPixels = (shares) => shares.map((share, axis) => Math.round(share * size[axis]));
     drawMarks([spots, asked?.at, size, players], () => [
       spots.map((spot) => spotPin(spot, inPixels(spot.at), players)),

@@ -1,0 +1,62 @@
+"""Backs of nobody's deck, with a scripted reader of stills."""
+
+import pytest
+
+from blitzcam.vision.classification import teaching
+
+from .scripted import back, slid
+
+ANNA, BEN = "green-pump", "blue-plow"
+
+
+@pytest.fixture(autouse=True)
+def every_design_is_the_red_plow(monkeypatch):
+    def teach(name, picture, backs):
+        raise teaching.TwinDeckError(name, "red-plow")
+
+    monkeypatch.setattr(teaching, "teach_from_round", teach)
+
+
+@pytest.fixture
+def decks(client, game):
+    return lambda: [player["deck"] for player in client.get(f"/api/games/{game['id']}").json()["players"]]
+
+
+def design_after(follow, script, *tables):
+    for backs in tables:
+        script.steadies(backs=backs)
+        scene = follow.send()
+    return scene["design"]
+
+
+@pytest.mark.parametrize(
+    "tables",
+    [
+        [(back(None, 50),), (back(None, 300),)],
+        [(back(ANNA, 50), back(BEN, 150), back(None, 300))] * 2,
+    ],
+    ids=["a misread back", "a spare deck"],
+)
+def test_nothing_is_asked_about(camera, script, tables):
+    assert design_after(camera(), script, *tables) is None
+
+
+@pytest.mark.parametrize("is_bens", [True, False])
+def test_a_stock_of_nobodys_is_asked_about_once(camera, script, ids, decks, is_bens):
+    follow, table = camera(), (back(ANNA, 50), back(None, 300))
+    asked = design_after(follow, script, table, table)
+    assert asked["players"] == ids[1:]
+    follow.act("design", player=ids[1] if is_bens else None, at=asked["moment"]["at"], deck="Deck 1")
+    assert design_after(follow, script, table, table) is None
+    assert decks() == [ANNA, "red-plow" if is_bens else BEN]
+
+
+def test_a_claimed_stack_counts_at_once_and_its_deck_is_theirs_from_the_next_round(camera, script, ids, decks, sheet):
+    follow = camera()
+    script.steadies(slid(ANNA, 7), slid(None, 5, at=(300, 100)), backs=(back(ANNA, 100), back(None, 300)))
+    follow.act("claim", player=ids[1], at=follow.send()["stacks"]["unclaimed"][0]["at"], deck="Deck 1")
+    assert decks() == [ANNA, BEN]
+    for player, cards in zip(ids, (0, 3), strict=True):
+        follow.act("left", player=player, cards=cards)
+    follow.send()
+    assert (sheet(), decks()) == (([[(7, 0), (5, 3)]], 0), [ANNA, "red-plow"])
