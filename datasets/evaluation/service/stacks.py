@@ -38,7 +38,8 @@ KINDS = ("together", "in-turn", "face-up", "spread")
 RATE = 15
 """Frames a second."""
 _ARM_S, _STILL_S = 0.8, 2.6
-_SHOWING = {"together": (0.42, 0.62), "in-turn": (0.42, 0.62), "face-up": (0.24, 0.36)}
+_SHOWING = {"together": (0.42, 0.62), "in-turn": (0.42, 0.62), "face-up": (0.24, 0.36), "spread": (0.5, 0.5)}
+"""The least and the most share of each card that is in view."""
 _TREMOR = 0.002
 """Of the picture's width, for a phone in a hand."""
 
@@ -51,7 +52,9 @@ class Staged:
     is_held: bool
 
 
-def staged(kind: str, seed: int, size_wh: tuple[int, int] = (1920, 1080)) -> Staged:
+def staged(
+    kind: str, seed: int, size_wh: tuple[int, int] = (1920, 1080), showing: tuple[float, float] | None = None
+) -> Staged:
     """Eight players' stacks before a laptop, or four players' piles and then their backs under a phone."""
     rng, library = np.random.default_rng([24, KINDS.index(kind), seed]), Library()
     decks = list(STOCK_DECKS[: 4 if kind == "spread" else 8])
@@ -60,15 +63,16 @@ def staged(kind: str, seed: int, size_wh: tuple[int, int] = (1920, 1080)) -> Sta
     played = play_round(rng, decks, int(rng.integers(8, 11)) * len(decks), most_piles=24)
     stacks = [[card for card in played.centre if card.deck == deck] for deck in decks]
     centre, tilt = dict(zip(decks, map(len, stacks), strict=True)), rng.uniform(35, 55)
+    showing = showing or _SHOWING[kind]
     if kind == "spread":
-        tables = [layouts.dutch_piles(rng, played), studio.spread(played, 0.5)]
+        tables = [layouts.dutch_piles(rng, played), studio.spread(played, showing[0])]
         return Staged([studio.shoot(each, size_wh, rng.uniform(0, 20)).picture for each in tables], centre, True)
 
     def slid(some: Sequence[Sequence[PlayingCard]]) -> list[layouts.Placed]:
-        return layouts.ribbons(rng, some, _SHOWING[kind], face_up=kind == "face-up", lengthwise=kind == "face-up")
+        return layouts.ribbons(rng, some, showing, face_up=kind == "face-up", lengthwise=kind == "face-up")
 
     if kind == "together":
-        apart = np.array([_SHOWING[kind][1] * max(centre.values()) + 2.5, 0])
+        apart = np.array([showing[1] * max(centre.values()) + 2.5, 0])
         whole = slid(stacks[:4]) + layouts.moved(slid(stacks[4:]), 0, apart)
         return Staged([studio.shoot(whole, size_wh, tilt, 0.9).picture], centre, False)
     tables = [slid([[stack[index] for index in rng.permutation(len(stack))]]) for stack in stacks]

@@ -119,13 +119,16 @@ def test_a_deck_that_is_nobodys_is_asked_about_with_its_picture(site, open_phone
 
 
 @pytest.mark.parametrize(
-    ("kind", "seed", "size", "device", "camera"),
-    [("together", 1006, (1920, 1080), LAPTOP, "Camera"), ("spread", 1000, (1280, 720), {"locale": "nb-NO"}, "Kamera")],
+    ("kind", "showing", "size", "device", "camera"),
+    [
+        ("together", (0.74, 0.85), (1920, 1080), LAPTOP, "Camera"),
+        ("spread", None, (1280, 720), {"locale": "nb-NO"}, "Kamera"),
+    ],
     ids=["eight stacks before a laptop", "a spread under a Norwegian phone"],
 )
-def test_the_real_recogniser_scores_slid_out_cards(home, webcam, open_phone, kind, seed, size, device, camera):
+def test_the_real_recogniser_scores_slid_out_cards(home, webcam, open_phone, kind, showing, size, device, camera):
     """The cards lie still, or tremble with the phone, so it doesn't matter where in its loop a slow machine looks."""
-    made = stacks.staged(kind, seed, size)
+    made = stacks.staged(kind, 1000, size, showing)
     film = list(stacks.pictures_of(stacks.Staged(made.pictures[-1:], made.centre, made.is_held)))[-stacks.RATE :]
     webcam.write_bytes(b"".join(2 * cv2.imencode(".jpg", each)[1].tobytes() for each in film + film[::-1]))
     with running_service(home) as service:
