@@ -1,6 +1,6 @@
 """Where every card lies during a round, and the moves that the rules allow from there."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple, Self, TypeVar
 
@@ -58,11 +58,6 @@ class Row:
     posts: tuple[Faces, ...]
     stock: Faces
     wood: Faces = ()
-
-    @classmethod
-    def dealt(cls, deck: Sequence[Face], blitz_pile: int, posts: int) -> Self:
-        stock = blitz_pile + posts
-        return cls(tuple(deck[:blitz_pile]), tuple((face,) for face in deck[blitz_pile:stock]), tuple(deck[stock:]))
 
     def at(self, place: Place) -> Faces:
         if place.kind == "post":

@@ -64,7 +64,8 @@ def test_a_misplay_counts_for_its_owner_and_the_pile_goes_on():
 @pytest.mark.parametrize("seed", range(3))
 def test_no_card_is_lost_on_the_way_to_blitz(seed):
     rng = Random(seed)
-    state = TableState(tuple(Row.dealt(rng.sample(FACES, len(FACES)), 10, 3) for _ in range(4)))
+    decks = [tuple(rng.sample(FACES, len(FACES))) for _ in range(4)]
+    state = TableState(tuple(Row(deck[:10], tuple(zip(deck[10:13])), deck[13:]) for deck in decks))
     while not state.is_over:
         state = state.after(rng.choice(state.legal_moves(rng.randrange(4)) or state.legal_moves(0)))
     for seat, row in enumerate(state.rows):
