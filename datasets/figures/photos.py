@@ -59,7 +59,8 @@ def _found(right: int, cards: int, invented: int) -> str:
 
 
 def _rendered(bench: Bench) -> str:
-    rows, together, predictions = [], Counter[str](), defaultdict(list)
+    rows, together = [], Counter[str]()
+    predictions: dict[str, list[tuple[float, bool]]] = defaultdict(list)
     for name in bench.sizes:
         counts = Counter[str]()
         for outcome in in_parallel(partial(_trial, bench, name), bench.seeds(name), bench.jobs):
