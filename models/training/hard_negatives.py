@@ -12,6 +12,7 @@ from blitzcam.vision.detection.detector import WORKING_CARD_PX, Detector
 from blitzcam.vision.detection.refiner import Candidate, Refiner
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, cut
 from blitzcam.vision.geometry.quads import CARD_ASPECT, CARD_QUAD, card_length, homography, rotation
+from blitzcam.vision.inference.runtime import SHIPPED
 
 FalseFind = tuple[int, Array, Array]
 """The sheet's index, a supposed outline, and a point in it."""
@@ -23,12 +24,17 @@ _TURNED_DOWN_LOGIT = -3
 
 
 def false_finds(rng: Generator, sheets: list[Sheet], run: Path) -> list[FalseFind]:
-    """What the detector takes for cards and the refiner doesn't flatly turn down, as far as each has been trained."""
-    if not all((run / name).exists() for name in ("finder.onnx", "reader.onnx")):
-        return []
-    detector, refiner, finds = Detector(run / "finder.onnx", threads=1), Refiner(run / "reader.onnx", threads=1), []
+    """What the detector takes for cards and the refiner doesn't flatly turn down, as far as each has been trained.
+
+    Without these the refiner learns to take cloths and floors for cards, so a shipped net stands in for one that the
+    run lacks.
+    """
+    finder, reader = (
+        run / name if (run / name).exists() else SHIPPED / name for name in ("finder.onnx", "reader.onnx")
+    )
+    detector, refiner, finds = Detector(finder, threads=1), Refiner(reader, threads=1), []
     weights = np.array([1 if len(sheet.cards) else _EMPTY_SHEET_WEIGHT for sheet in sheets])
-    for number in rng.choice(len(sheets), _SHEETS_SEARCHED, p=weights / weights.sum()):
+    for number in rng.choice(len(sheets), min(_SHEETS_SEARCHED, len(sheets)), p=weights / weights.sum()):
         sheet = sheets[number]
         scale = WORKING_CARD_PX / _card_px(sheet) * np.exp(rng.normal(-0.15, 0.45))
         found = detector.find(cv2.resize(sheet.picture, None, fx=scale, fy=scale), least_score=0.1)

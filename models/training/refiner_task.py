@@ -49,6 +49,7 @@ class RefinerTask(Task):
         self.patterns = nn.Embedding(PATTERNS, EMBEDDING_SIZE)
         nn.init.normal_(self.patterns.weight, std=0.05)
         self._false_finds: list[FalseFind] = []
+        self._searched: Path | None = None
 
     def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
         cards, places = cards_of(sheets)
@@ -64,7 +65,9 @@ class RefinerTask(Task):
         mixed = (under[:, :-1] & (np.arange(len(COLOURS)) != cards["colour"][:, None])).any(axis=1)
         kinds = [cards["face"], cards["face"], cards["face"] & mixed, ~cards["face"] & under.any(axis=1)]
         self._tops = [places[top & kind] for kind in kinds if (top & kind).any()]
-        self._false_finds = self._false_finds[-3000:] + false_finds(rng, sheets, run)
+        # A find is known by its sheet's index, which means another sheet among the held-out ones.
+        earlier = self._false_finds[-3000:] if run == self._searched else []
+        self._false_finds, self._searched = earlier + false_finds(rng, sheets, run), run
 
     @torch.no_grad()
     def start_from(self, rng: Generator, sheets: list[Sheet], file: Path) -> None:

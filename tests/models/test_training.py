@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 from importlib.resources import files
 
 import numpy as np
@@ -14,6 +15,7 @@ from blitzcam.models.training.arm_task import ArmTask  # noqa: E402
 from blitzcam.models.training.bare_task import BareTask  # noqa: E402
 from blitzcam.models.training.clip_cache import read_clips, write_clips  # noqa: E402
 from blitzcam.models.training.detector_task import DetectorTask  # noqa: E402
+from blitzcam.models.training.hard_negatives import false_finds  # noqa: E402
 from blitzcam.models.training.landing_task import FRAMES, LandingTask  # noqa: E402
 from blitzcam.models.training.loop import train  # noqa: E402
 from blitzcam.models.training.numeral_task import NumeralTask  # noqa: E402
@@ -118,3 +120,9 @@ def test_the_shipped_arm_net_answers_its_tasks_examples():
     logits, landed = Net(SHIPPED / "arms.onnx")(rings)["logits"], chances[:, -1] < 0.01
     turns = (logits[landed, :-1].argmax(axis=1) - chances[landed, :-1].argmax(axis=1) + 24) % 48 - 24
     assert np.mean(np.abs(turns) <= 3) > 0.8
+
+
+def test_a_run_with_no_nets_yet_still_finds_what_the_refiner_must_turn_down(tmp_path):
+    """Cards that aren't marked stand in for a cloth that looks like some."""
+    sheet, *_ = photo_sheets(SAMPLE)
+    assert false_finds(np.random.default_rng(0), [replace(sheet, marks=sheet.marks * 0)] * 3, tmp_path)
