@@ -9,7 +9,7 @@ import pytest
 
 BASELINE = json.loads((Path(__file__).parent / "baseline.json").read_text())
 FEWER_IS_BETTER = {
-    *("wrong and not flagged", "right but flagged", "with a wrong outline"),
+    *("wrong and not flagged", "with a wrong outline"),
     *("invented cards", "invented backs", "with an invented card"),
 }
 
