@@ -9,7 +9,6 @@ from blitzcam.vision.classification.gallery import refiner_for_gallery
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.detector import load_detector
-from blitzcam.vision.doubts.questions import SURE_CHANCE
 from blitzcam.vision.doubts.tables import piles_table, spread_tables
 from blitzcam.vision.inference.calibration import load_calibration
 from blitzcam.vision.inference.logits import logit_of, sigmoid
@@ -81,7 +80,7 @@ def warm_up() -> None:
 
 def _count_backs(spreads: Sequence[Classified], total: int | None, total_chance: float) -> tuple[Table, ...]:
     count = constrain_count(counted_once(spreads), total, total_chance)
-    if count.chance_exact < SURE_CHANCE:
+    if count.wants_a_finer_pass:
         finer = [classify(detect_finer(each.found), each.decks) for each in spreads]
         count = constrain_count(counted_once(finer), total, total_chance)
     return spread_tables(count)

@@ -14,7 +14,6 @@ from blitzcam.vision.classification.classify import Classified, weigh
 from blitzcam.vision.classification.matching import match_decks
 from blitzcam.vision.classification.presence import ink_features
 from blitzcam.vision.detection.suppression import misfits_of, outline_features
-from blitzcam.vision.doubts.questions import SURE_CHANCE
 from blitzcam.vision.doubts.tables import total_features
 from blitzcam.vision.inference.calibration import Calibration, Features, fitted_logits, load_calibration
 from blitzcam.vision.inference.logits import sigmoid
@@ -116,7 +115,7 @@ def _counts(sample: Sample) -> Iterator[Example]:
     """With the total, and also without it unless a card is covered, which no photo of backs can show."""
     for total in [len(sample.labels), *[None] * bool(sample.visible.all())]:
         counts = [constrain_count([evidence], total) for evidence in sample.readings]
-        count = counts[0] if counts[0].chance_exact >= SURE_CHANCE else counts[-1]
+        count = counts[-1] if counts[0].wants_a_finer_pass else counts[0]
         listed = Counter(each.card.deck for each in count.spreads[0].cards)
         yield count.features, listed == Counter(label.deck for label in sample.labels)
 

@@ -17,7 +17,6 @@ from blitzcam.vision.classification.gallery import Prototype, load_gallery
 from blitzcam.vision.classification.specimens import marked_back, specimen_of
 from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.refiner import Detection
-from blitzcam.vision.doubts.questions import SURE_CHANCE
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length, corner_distance, project
 from blitzcam.vision.io.picture import Picture, open_picture
@@ -113,7 +112,7 @@ def samples_of(trial: Path) -> Iterator[Sample]:
             picture, is_spread = open_picture(trial / name), all(card.side == "back" for card in cards)
             readings = [recognise(picture, None)]
             totals = (None, len(cards)) if is_spread else ()
-            if any(constrain_count(readings, total).chance_exact < SURE_CHANCE for total in totals):
+            if any(constrain_count(readings, total).wants_a_finer_pass for total in totals):
                 readings.append(classify(detect_finer(readings[0].found), None))
             picture.release()
             yield Sample(cards, load_gallery(), [_without_pixels(each, picture) for each in readings], is_spread)

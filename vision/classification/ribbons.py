@@ -46,6 +46,8 @@ _TOP_SHARE = 0.6
 """A last card that shows less has another on it."""
 _LINKED_LOGIT = -2.0
 """An outline this likely helps to show where a ribbon lies."""
+_OWN_STRIP_CLAIM = 0.3
+"""Of a find's mask. With less claimed by likelier cards, it is no second outline of one."""
 
 
 def read_ribbons(found: Detections) -> Detections:
@@ -66,6 +68,12 @@ def read_ribbons(found: Detections) -> Detections:
                 sweeps = [Sweep(number, heights[peak], step, clarity) for peak, step in zip(peaks, steps, strict=True)]
                 found = replace(found, kept=_merged(found.kept, quads, cards, sweeps))
     return found
+
+
+def awaits_a_sweep(found: Detections) -> bool:
+    """Strips that show only paper are each turned down, and so leave no doubt behind until they are swept."""
+    backs = [each for each in found.kept if not each.detection.is_face and each.claimed < _OWN_STRIP_CLAIM]
+    return not found.finer and sum(_LINKED_LOGIT < each.logit < 0 for each in backs) >= _FEWEST_CARDS - 1
 
 
 def _paths(found: Detections, *, face_up: bool, sideways: bool) -> Iterator[Array]:

@@ -13,6 +13,8 @@ import numpy as np
 
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.classify import Classified
+from blitzcam.vision.classification.ribbons import awaits_a_sweep
+from blitzcam.vision.doubts.questions import SURE_CHANCE
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import logit_of, sigmoid
 
@@ -58,6 +60,10 @@ class SpreadCount:
     @property
     def chance_exact(self) -> float:
         return float(sigmoid(fitted_logits("count", self.features)))
+
+    @property
+    def wants_a_finer_pass(self) -> bool:
+        return self.chance_exact < SURE_CHANCE or any(awaits_a_sweep(spread.found) for spread in self.spreads)
 
 
 def constrain_count(spreads: Sequence[Classified], total: int | None, total_chance: float = 1.0) -> SpreadCount:

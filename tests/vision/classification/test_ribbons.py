@@ -75,3 +75,11 @@ def test_a_face_down_ribbon_is_counted(studio, seed):
     assert len(table.cards) == 14
     # A strip that shows only the carriage's shafts may be the plow's.
     assert table.backs == {"red-carriage": 14} or table.needs_review
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_ribbon_whose_strips_show_only_paper_is_counted_or_asked_about(studio, seed):
+    made = studio(["orange-hat"], seed=seed)
+    cards = [PlayingCard("orange-hat", "red", 1)] * 8
+    table = blitzcam.read(shoot(made, layouts.ribbons(made.rng, [cards], (0.2, 0.25), face_up=False)).picture)
+    assert table.backs == {"orange-hat": 8} or table.needs_review
