@@ -62,7 +62,7 @@ def read_ribbons(found: Detections) -> Detections:
             peaks = [peak for peak, each in zip(peaks, seen, strict=True) if each.card_logit > _NO_CARD_LOGIT]
             seen = [each for each in seen if each.card_logit > _NO_CARD_LOGIT]
             cards, ends_whole = _cards(found, seen, quads[peaks], face_up=face_up)
-            if len(cards) >= _FEWEST_CARDS and (face_up or np.mean(np.diff(peaks)) * _STEP < _tight(len(cards))):
+            if len(cards) >= _FEWEST_CARDS and (face_up or np.median(np.diff(peaks)) * _STEP < _TIGHT):
                 peaks, number = peaks[: len(cards)], next(numbers)
                 steps, clarity = [*np.diff(peaks) * _STEP, float(not ends_whole)], float(np.median(heights[peaks]))
                 sweeps = [Sweep(number, heights[peak], step, clarity) for peak, step in zip(peaks, steps, strict=True)]
