@@ -49,6 +49,8 @@ class Hypothesis:
 
     card: Card
     detection: Detection
+    model: str
+    """The fitted model that its features are for."""
     features: Mapping[str, float]
     certainty: float
     """The probability that its deck, or its colour and number, are right."""
@@ -57,13 +59,6 @@ class Hypothesis:
     presence: float = 0.0
     """The probability that it is there."""
     listed: bool = False
-
-    @property
-    def model(self) -> str:
-        """The fitted model that its features are for."""
-        if self.card.side == "back" and self.detection.is_swept:
-            return "swept"
-        return "picture" if self.detection.picture else "other back" if self.is_unfamiliar else self.card.side
 
     @property
     def is_unfamiliar(self) -> bool:
@@ -179,7 +174,7 @@ def _faces(faces: Sequence[Kept], numbers: Array, size: tuple[int, int]) -> list
         certainty = float(colours.max() * (chances.max() if number else 1))
         colour = COLOURS[int(colours.argmax())]
         card = Card(_visible_point(detection, size), as_outline(detection.quad), "face", colour, number, None, 0)
-        hypotheses.append(Hypothesis(card, detection, features, certainty, {}))
+        hypotheses.append(Hypothesis(card, detection, "face", features, certainty, {}))
     return hypotheses
 
 
@@ -191,6 +186,9 @@ def _backs(
     matches = match_decks([back.detection for back in backs], gallery, named)
     names = [*(each.deck if named is None or each.deck in named else None for each in gallery), None]
     legible = [found.legible.get(each.deck) for each in gallery]
+    # A checked cloth can be swept too, so only a ribbon with a known back in it is weighed as one.
+    known = [back.detection for back, row in zip(backs, matches.probabilities, strict=True) if row[-1] < 0.1]
+    of_a_deck = {each.sweep.ribbon for each in known if each.sweep and each.is_swept}
     hypotheses, size = [], found.pyramid.size
     for back, features, row in zip(
         backs,
@@ -198,16 +196,17 @@ def _backs(
         matches.probabilities.tolist(),
         strict=True,
     ):
-        if back.detection.is_swept:
-            features = presence.swept_features(back.detection, [each.detection for each in backs])
-        elif back.detection.picture:
-            features = picture_features(back.detection, back.misfit, back.claimed, back.clearance)
         decks: dict[str | None, float] = defaultdict(float)
         for column in np.flatnonzero(row):
             decks[names[column]] += row[column]
         deck, detection = max(decks, key=decks.__getitem__), back.detection
         card = Card(_visible_point(detection, size), as_outline(detection.quad), "back", None, None, deck, 0)
-        hypotheses.append(Hypothesis(card, detection, features, decks[deck], dict(decks)))
+        model = "back" if deck in STOCK_DECKS else "other back"
+        if detection.sweep and detection.is_swept and detection.sweep.ribbon in of_a_deck:
+            model, features = "swept", presence.swept_features(detection, [each.detection for each in backs])
+        elif detection.picture:
+            model, features = "picture", picture_features(detection, back.misfit, back.claimed, back.clearance)
+        hypotheses.append(Hypothesis(card, detection, model, features, decks[deck], dict(decks)))
     return hypotheses
 
 
