@@ -153,6 +153,7 @@ def _boards(hypotheses: Sequence[Hypothesis], logits: Array) -> Array:
     """Floor boards look like a ribbon of unknown backs, but no whole card of their design lies on top."""
     detections = [each.detection for each in hypotheses]
     whole = [d for d, logit in zip(detections, logits, strict=True) if logit > 1 and d.visibility > _WHOLE_SHARE]
+    whole = [each for each in whole if not (each.sweep and each.sweep.step)]
     return np.array(
         [
             each.is_unfamiliar
