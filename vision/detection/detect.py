@@ -13,6 +13,7 @@ from blitzcam.vision.detection.scales import (
     detect_at_scale,
     distinct_candidates,
     finer_pass,
+    passes_between_probes,
     search_scales,
 )
 from blitzcam.vision.detection.suppression import InkPatch, Kept, misfits_of, suppress
@@ -23,6 +24,8 @@ from blitzcam.vision.io.picture import Picture
 
 _SETTLED_LOGIT = 4.0
 """A finer pass doesn't refine again an outline that is this likely."""
+_PLAIN_OUTLINE_LOGIT = 3.0
+"""At the right scale some outline is this likely."""
 _FIRM_LOGIT = 3.0
 """The refiner's belief in an outline that may shape the table's plane."""
 _FIRM_SCORE = 0.4
@@ -61,8 +64,16 @@ def detect_cards(picture: Picture, refiner: Refiner) -> Detections:
     passes = search_scales(nothing.pyramid, refiner)
     found = _extended(nothing, passes) if passes else nothing
     if length := _true_length(found):
-        return _extended(nothing, [detect_at_scale(nothing.pyramid, WORKING_CARD_PX / length)])
+        found = _extended(nothing, [detect_at_scale(nothing.pyramid, WORKING_CARD_PX / length)])
+    if found.kept and not _settled(found):
+        # At the wrong scale two strips of a ribbon pass for one card, or a part of a drawing does, but none plainly.
+        others = (_extended(nothing, [each]) for each in passes_between_probes(nothing.pyramid))
+        return max([found, *(each for each in others if _settled(each) >= _FEWEST_FIRM)], key=_settled)
     return found
+
+
+def _settled(found: Detections) -> int:
+    return sum(each.logit > _PLAIN_OUTLINE_LOGIT for each in found.kept)
 
 
 def _true_length(found: Detections) -> float | None:

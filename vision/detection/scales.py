@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -85,6 +86,11 @@ def search_scales(pyramid: Pyramid, refiner: Refiner) -> list[DetectorPass]:
         if not _USABLE_CARD_PX[0] <= extreme * passes[0].scale <= _USABLE_CARD_PX[1]:
             passes.append(detect_at_scale(pyramid, WORKING_CARD_PX / (length * (extreme / length) ** _EXTREME_WEIGHT)))
     return passes
+
+
+def passes_between_probes(pyramid: Pyramid) -> list[DetectorPass]:
+    """Only the coarse ones, since a ribbon that fills the picture has large cards."""
+    return [detect_at_scale(pyramid, np.sqrt(a * b) / max(pyramid.size)) for a, b in pairwise(_PROBES_PX[1:-1])]
 
 
 def finer_pass(pyramid: Pyramid, first: DetectorPass) -> DetectorPass:

@@ -83,3 +83,12 @@ def test_a_ribbon_whose_strips_show_only_paper_is_counted_or_asked_about(studio,
     cards = [PlayingCard("orange-hat", "red", 1)] * 8
     table = blitzcam.read(shoot(made, layouts.ribbons(made.rng, [cards], (0.2, 0.25), face_up=False)).picture)
     assert table.backs == {"orange-hat": 8} or table.needs_review
+
+
+@pytest.mark.parametrize("deck", ["yellow-pail", "purple-churn"])
+def test_a_sideways_ribbon_that_fills_the_picture_is_counted(studio, deck):
+    made = studio([deck])
+    layout = layouts.ribbons(
+        made.rng, [[PlayingCard(deck, "red", 1)] * 14], (0.45, 0.6), face_up=False, lengthwise=False
+    )
+    assert blitzcam.read(made.shoot(layout, (1920, 1080), 10).picture).backs == {deck: 14}
