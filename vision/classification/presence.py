@@ -13,7 +13,7 @@ from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, Matches
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.detection.suppression import InkPatch, Kept, outline_features, passed_over
-from blitzcam.vision.geometry.quads import corner_distance, shared_area
+from blitzcam.vision.geometry.quads import UNIT_QUAD, corner_distance, homography, project, shared_area
 from blitzcam.vision.inference.calibration import Features
 from blitzcam.vision.inference.logits import softmax
 
@@ -21,6 +21,8 @@ _ALIKE_BACKS = 2
 """A back with this many others just like it is of a deck, known or not."""
 _CLEAR_SWEEP = 0.7
 _SAME_SPOT_SHARE = 0.4
+_SAMPLES = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 7), np.linspace(-0.43, 0.43, 9)), -1).reshape(-1, 2)
+"""Points on the unit card."""
 
 
 def face_features(faces: Sequence[Kept], numbers: Array) -> Features:
@@ -112,8 +114,21 @@ def missed_features(backs: Sequence[Detection], doubt: float, unfamiliar: int, f
         "unfamiliar": float(np.log1p(unfamiliar)),
         "finer": float(finer),
         "in ribbons": float(np.log1p(len(sweeps))),
+        "covered by nothing": float(np.clip(_largest_hole(backs) - 0.1, 0, 0.3)),
         "wide step": float(np.clip(max(widths, default=0) - 1.3, 0, 0.7)),
     }
+
+
+def _largest_hole(backs: Sequence[Detection]) -> float:
+    """The most of one back's outline in which no back shows. Something covers it there."""
+    if not backs:
+        return 0.0
+    points = np.array([project(homography(UNIT_QUAD, back.quad), _SAMPLES) for back in backs])
+    middles, shown = points.mean(axis=1), np.zeros(points.shape[:2])
+    for back, middle in zip(backs, middles, strict=True):
+        near = np.linalg.norm(middles - middle, axis=1) < 1.2 * back.length
+        shown[near] += back.mask_at(points[near].reshape(-1, 2)).reshape(-1, len(_SAMPLES))
+    return float((1 - 2 * shown).clip(min=0).mean(axis=1).max())
 
 
 def _read_twice(faces: Sequence[Detection], numbers: Array) -> Array:
