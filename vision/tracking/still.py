@@ -28,8 +28,8 @@ _LEAVING_SHARE, _LEAVING_SECONDS = 0.0008, 0.5
 _STIRRED_SHARE = 0.02
 """Of the cards."""
 _LAST_MOVE_SECONDS = 0.05
-_ON_CARDS_SHARE = 0.1
-"""Of the last movement. A hand that stopped over the cards may still be there; one that left went out at the edge."""
+_ON_CARDS_SHARE = 0.03
+"""Of the last movement, which is mostly the arm and its shadow. A hand that left went out at the edge instead."""
 _EDGE_SHARE = 0.12
 """Of the picture's height and width."""
 _RESTING_HAND_SECONDS = 3.0
