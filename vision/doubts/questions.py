@@ -5,10 +5,8 @@ from dataclasses import dataclass
 
 from blitzcam.game.doubts import Code, Doubt, Point
 from blitzcam.game.words import counted
+from blitzcam.vision.inference.calibration import SURE_CHANCE
 from blitzcam.vision.table import Outline
-
-SURE_CHANCE = 0.97
-"""A result less likely than this to be exact needs review. Most of the rest are far surer."""
 
 _MESSAGES = {
     Code.CUT_OFF: "The edge of the photo cuts off {cards}. Step back, so that there is table all round the cards.",

@@ -11,10 +11,10 @@ from blitzcam.vision.classification.classify import Classified, Hypothesis
 from blitzcam.vision.classification.designs import design_groups
 from blitzcam.vision.detection.quality import picture_doubts
 from blitzcam.vision.detection.refiner import Candidate
-from blitzcam.vision.doubts.questions import SURE_CHANCE, TOO_CLOSE, Question, least_risk_to_ask, worded
+from blitzcam.vision.doubts.questions import TOO_CLOSE, Question, least_risk_to_ask, worded
 from blitzcam.vision.doubts.ribbons import ribbon_questions
 from blitzcam.vision.geometry.quads import as_outline, share_outside
-from blitzcam.vision.inference.calibration import Features, fitted_logits
+from blitzcam.vision.inference.calibration import SURE_CHANCE, Features, fitted_logits
 from blitzcam.vision.inference.logits import logit_of, sigmoid
 from blitzcam.vision.layout.count_constraint import SpreadCount
 from blitzcam.vision.layout.dutch_piles import Layout

@@ -12,6 +12,8 @@ from blitzcam.vision.inference.nets import models_folder
 from blitzcam.vision.inference.runtime import SHIPPED, ModelError, read_model
 
 FILE_NAME = "calibration.json"
+SURE_CHANCE = 0.97
+"""A result less likely than this to be exact needs review. Most of the rest are far surer."""
 
 Features = Mapping[str, Array | float]
 """By name; the arrays broadcast to one shape."""

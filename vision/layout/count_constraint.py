@@ -14,8 +14,7 @@ import numpy as np
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.classify import Classified
 from blitzcam.vision.classification.ribbons import awaits_a_sweep
-from blitzcam.vision.doubts.questions import SURE_CHANCE
-from blitzcam.vision.inference.calibration import Features, fitted_logits
+from blitzcam.vision.inference.calibration import SURE_CHANCE, Features, fitted_logits
 from blitzcam.vision.inference.logits import logit_of, sigmoid
 
 _COVERED_CHANCE = 0.03

@@ -17,9 +17,9 @@ PATHS = ["/", "/static/js/main.js", "/api/health", "/openapi.json", "/internal/g
 
 
 @pytest.fixture
-def shared_access(monkeypatch):
+def shared_access(monkeypatch, home):
     monkeypatch.setattr("blitzcam.service.network.access.lan_addresses", lambda: (COMPUTER, "192.0.2.77"))
-    return Access(TOKEN, SimpleNamespace(url="http://{}:7575/".format))
+    return Access(TOKEN, SimpleNamespace(folder=home, url="http://{}:7575/".format))
 
 
 @pytest.fixture
