@@ -14,6 +14,8 @@ from blitzcam.vision.table import Table
 
 _TOUCHING_SHARE = 0.08
 """Of a card, under another of its stack."""
+_OUTLINE_SLACK = 0.2
+"""Of a card, added to each outline. A covered edge is a guess, and a loosely slid stack would fall apart."""
 _LEAST_STEP_WIDTHS = 0.22
 """From card to card, on average. The cards of an untidy stack lie closer."""
 _MOST_SWAY = 0.25
@@ -61,18 +63,23 @@ class SeenStack:
 def stacks_in(table: Table, players: int) -> tuple[SeenStack, ...]:
     """Empty unless some are slid out or spread."""
     quads = np.array([card.corners for card in table.cards], float).reshape(-1, 4, 2)
-    shares = np.array([[_covered(quad, other) for other in quads] for quad in quads]).reshape(len(quads), len(quads))
-    np.fill_diagonal(shares, 0)
-    groups = list(_touching(shares))
+    groups = list(_touching(_shares(quads + (quads - quads.mean(axis=1, keepdims=True)) * _OUTLINE_SLACK)))
     backs = [own for group in groups if (own := [index for index in group if table.cards[index].side == "back"])]
     designs = [Counter(design for index in group if (design := _design(table, index)) is not None) for group in backs]
     mixed = sum(each.total() for each in designs if max(each.values(), default=0) < _OWN_SHARE * each.total())
     if mixed >= _FEWEST_MIXED or len(backs) > _MOST_APART_A_PLAYER * players:
         spread = [index for group in backs for index in group]
-        is_heap = np.mean(shares[spread].max(axis=1) > _BUNCHED_SHARE) > _MOST_BUNCHED
+        is_heap = np.mean(_shares(quads)[spread].max(axis=1) > _BUNCHED_SHARE) > _MOST_BUNCHED
         return () if is_heap else tuple(_by_deck(table, quads, spread))
     stacks = [stack for group in groups if (stack := _stack(table, quads, group))]
     return tuple(stacks) if any(stack.is_slid_out for stack in stacks) else ()
+
+
+def _shares(quads: Array) -> Array:
+    """[i, j] is the share of outline i that lies in outline j."""
+    shares = np.array([[_covered(quad, other) for other in quads] for quad in quads]).reshape(len(quads), len(quads))
+    np.fill_diagonal(shares, 0)
+    return shares
 
 
 def _covered(quad: Array, other: Array) -> float:

@@ -47,3 +47,7 @@ def test_a_doubt_about_the_whole_picture_falls_on_the_longest_stack_first(chance
 
 def test_a_mixed_spread_is_counted_by_deck():
     assert read(row("abab"), row("bba", 300), row("a", 500)) == [("a", 4, 0, 0, True), ("b", 4, 0, 0, True)]
+
+
+def test_a_stack_that_is_slid_out_until_its_cards_part_is_still_one():
+    assert read(row("aaaaa", step=1.03)) == [("a", 5, 0, 0, True)]
