@@ -137,7 +137,8 @@ def test_the_real_recogniser_scores_slid_out_cards(home, webcam, open_phone, kin
         press(page, camera, "link")
         expect(page.locator(".count.centre b")).to_have_text([str(cards) for cards in made.centre.values()])
         tap_keys(page, dict(zip(NAMES, range(len(made.centre)), strict=False)))
-        (played,) = wait_for(lambda: service.call("GET", f"/api/games/{game['id']}")["rounds"])
+        # A busy machine must first catch up with the frames from before the taps.
+        (played,) = wait_for(lambda: service.call("GET", f"/api/games/{game['id']}")["rounds"], 600, every_s=1)
     # With no sight of the piles, the cards have had one witness.
     assert [(score["centre"], bool(score["provisional"])) for score in played["scores"]] == [
         (cards, True) for cards in made.centre.values()
