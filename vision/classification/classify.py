@@ -187,9 +187,7 @@ def _backs(
     matches = match_decks([back.detection for back in backs], gallery, named)
     names = [*(each.deck if named is None or each.deck in named else None for each in gallery), None]
     legible = [found.legible.get(each.deck) for each in gallery]
-    # A checked cloth can be swept too, so only a ribbon with a known back in it is weighed as one.
-    known = [back.detection for back, row in zip(backs, matches.probabilities, strict=True) if row[-1] < 0.1]
-    of_a_deck = {each.sweep.ribbon for each in known if each.sweep and each.is_swept}
+    swept = _swept([back.detection for back in backs], matches.probabilities[:, -1])
     hypotheses, size = [], found.pyramid.size
     for back, features, row in zip(
         backs,
@@ -203,12 +201,22 @@ def _backs(
         deck, detection = max(decks, key=decks.__getitem__), back.detection
         card = Card(_visible_point(detection, size), as_outline(detection.quad), "back", None, None, deck, 0)
         model = "back" if deck in STOCK_DECKS else "other back"
-        if detection.sweep and detection.is_swept and detection.sweep.ribbon in of_a_deck:
-            model, features = "swept", presence.swept_features(detection, [each.detection for each in backs])
+        if id(detection) in swept:
+            model, features = "swept", swept[id(detection)]
         elif detection.picture:
             model, features = "picture", picture_features(detection, back.misfit, back.claimed, back.clearance)
         hypotheses.append(Hypothesis(card, detection, model, features, decks[deck], dict(decks)))
     return hypotheses
+
+
+def _swept(backs: Sequence[Detection], unknown: Array) -> dict[int, dict[str, float]]:
+    """Features by each back's `id`. A checked cloth can be swept too, so only for ribbons that hold a known back."""
+    ribbons: dict[int, list[int]] = defaultdict(list)
+    for index, back in enumerate(backs):
+        if back.sweep and back.is_swept:
+            ribbons[back.sweep.ribbon].append(index)
+    known = [[backs[index] for index in own] for own in ribbons.values() if unknown[own].min() < 0.1]
+    return {id(back): row for own in known for back, row in zip(own, _rows(presence.swept_features(own)), strict=True)}
 
 
 def _rows(features: Features) -> list[dict[str, float]]:

@@ -74,21 +74,18 @@ def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Arr
     }
 
 
-def swept_features(back: Detection, backs: Sequence[Detection]) -> dict[str, float]:
-    """For a back in a ribbon, where little shows of each, and the others are the measure."""
-    assert back.sweep
-    ribbon = [each for each in backs if each.sweep and each.sweep.peak and each.sweep.ribbon == back.sweep.ribbon]
-    quads = np.array([each.quad for each in ribbon])
+def swept_features(ribbon: Sequence[Detection]) -> Features:
+    """For the backs of one ribbon, where little shows of each, and the others are the measure."""
+    quads, sweeps = np.array([each.quad for each in ribbon]), [each.sweep for each in ribbon if each.sweep]
     steps = [np.sort(np.append(corner_distance(quads, each.quad), each.length))[1] / each.length for each in ribbon]
-    (own,) = (step for each, step in zip(ribbon, steps, strict=True) if each is back)
     return {
-        "bias": 1.0,
-        "peak": back.sweep.peak,
-        "clarity": back.sweep.clarity,
-        "refiner": min(back.card_logit, 8),
-        "detector": float(np.sqrt(min(back.score, 0.8))),
-        "fits a picture": float(bool(back.picture)),
-        "crowded": float(np.clip(1 - own / np.median(steps), 0, 0.5)),
+        "bias": np.ones(len(ribbon)),
+        "peak": np.array([each.peak for each in sweeps]),
+        "clarity": np.array([each.clarity for each in sweeps]),
+        "refiner": np.minimum([each.card_logit for each in ribbon], 8),
+        "detector": np.sqrt(np.minimum([each.score for each in ribbon], 0.8)),
+        "fits a picture": np.array([bool(each.picture) for each in ribbon]),
+        "crowded": np.clip(1 - np.array(steps) / np.median(steps), 0, 0.5),
     }
 
 
