@@ -15,7 +15,7 @@ from blitzcam.vision.classification import taught, teaching
 class Taught(BaseModel):
     name: str = Field(description="The deck to play with.")
     backs: int = Field(description="That it was learned from. 0 if they are those of a known deck, which is named.")
-    found_again: bool
+    found_again: bool | None = Field(description="In the same photo. Null for a round's, which is read again anyway.")
 
 
 def learn_deck(

@@ -1,27 +1,21 @@
 """From a picture to a table: detect the cards, classify them, lay them out, and say what is in doubt."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Literal
 
 from blitzcam.vision.classification.classify import Classified, classify, recognise
 from blitzcam.vision.classification.gallery import refiner_for_gallery
+from blitzcam.vision.classification.new_designs import as_new_designs
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.detector import load_detector
 from blitzcam.vision.doubts.tables import piles_table, spread_tables
 from blitzcam.vision.inference.calibration import load_calibration
-from blitzcam.vision.inference.logits import logit_of, sigmoid
 from blitzcam.vision.io.picture import Picture
 from blitzcam.vision.layout.count_constraint import constrain_count
 from blitzcam.vision.layout.dutch_piles import find_dutch_piles
 from blitzcam.vision.layout.registration import counted_once
 from blitzcam.vision.table import Table
-
-_PLAYERS_WORD_LOGIT = 5.0
-"""For each back, in a photo that is known to show the game."""
-_CERTAIN_LOGIT = 20.0
-_FEWEST_NEW_BACKS = 12
 
 Decks = Sequence[str] | None
 """The decks at the table, or None for any. A back of another deck is given no deck."""
@@ -42,40 +36,37 @@ def read_backs(
     pictures: Sequence[Picture], decks: Decks = None, total: int | None = None, total_chance: float = 1.0
 ) -> tuple[Table, ...]:
     """Photos of spread backs. `total` is how many there ought to be in all, and is right with `total_chance`."""
-    return _count_backs([recognise(picture, decks) for picture in pictures], total, total_chance)
+    spreads = [recognise(picture, decks) for picture in pictures]
+    new = as_new_designs(spreads[0]) if len(spreads) == 1 else None
+    return (_new_designs_table(new),) if new else _count_backs(spreads, total, total_chance)
 
 
 def read_either(
-    picture: Picture, decks: Decks = None, total: int | None = None, total_chance: float = 1.0
+    picture: Picture,
+    decks: Decks = None,
+    total: int | None = None,
+    total_chance: float = 1.0,
+    *,
+    is_of_a_round: bool = False,
 ) -> tuple[Literal["piles", "backs"], Table]:
     """As `read_table`, and whether the picture mainly shows face-up piles or spread backs."""
     evidence = recognise(picture, decks)
+    if is_of_a_round and (new := as_new_designs(evidence)):
+        return "backs", _new_designs_table(new)
     if evidence.is_spread:
         return "backs", _count_backs([evidence], total, total_chance)[0]
     return "piles", piles_table(evidence, find_dutch_piles(evidence), with_own_piles=True)
-
-
-def read_new_designs(picture: Picture, decks: Decks = None) -> Table | None:
-    """For a photo that is said to be of a round, but shows no known card. None unless it has a spread of like backs.
-
-    Without the players' word, such cards are taken for another game's.
-    """
-    evidence = recognise(picture, decks)
-    chances = [
-        float(sigmoid(logit_of(each.presence, _CERTAIN_LOGIT) + _PLAYERS_WORD_LOGIT)) for each in evidence.hypotheses
-    ]
-    believed = [
-        each.believed(chance, listed=chance > 0.5) if each.card.side == "back" else each
-        for each, chance in zip(evidence.hypotheses, chances, strict=True)
-    ]
-    (table,) = spread_tables(constrain_count([replace(evidence, hypotheses=believed)], None, 1.0))
-    return table if sum(map(len, table.unknown_decks)) >= _FEWEST_NEW_BACKS else None
 
 
 def warm_up() -> None:
     """Open the model files, so that the first picture doesn't wait for them."""
     for load in (load_detector, refiner_for_gallery, load_numeral_reader, load_calibration):
         load()
+
+
+def _new_designs_table(evidence: Classified) -> Table:
+    """With no finer pass, since the photo is read again once its decks are learned."""
+    return spread_tables(constrain_count([evidence], None))[0]
 
 
 def _count_backs(spreads: Sequence[Classified], total: int | None, total_chance: float) -> tuple[Table, ...]:

@@ -151,14 +151,6 @@ def _for_storing(data: bytes, picture: Picture, earlier: Sequence[bytes]) -> Sto
 
 
 def _read_cards(picture: Picture, kind: Kind | None, review: Review) -> tuple[Kind, Table]:
-    kind, table = _read_known_cards(picture, kind, review)
-    if kind == "backs" and not any(card.deck or card.side == "face" for card in table.cards):
-        found = pipeline.read_new_designs(picture, decks_in_play(review))
-        table = found if found and len(found.cards) > len(table.cards) else table
-    return kind, table
-
-
-def _read_known_cards(picture: Picture, kind: Kind | None, review: Review) -> tuple[Kind, Table]:
     decks = decks_in_play(review)
     if kind == "piles":
         return kind, pipeline.read_piles(picture)
@@ -167,7 +159,7 @@ def _read_known_cards(picture: Picture, kind: Kind | None, review: Review) -> tu
     missing = cards_unaccounted_for(review)
     if kind == "backs":
         return kind, pipeline.read_backs([picture], decks, *missing)[0]
-    found, table = pipeline.read_either(picture, decks, *missing)
+    found, table = pipeline.read_either(picture, decks, *missing, is_of_a_round=True)
     backs = sum(table.backs.values())
     # With the players' own piles in view, a spread can pass for piles. It would replace a photo that can't be retaken.
     has_piles = review.pile_total is not None

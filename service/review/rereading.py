@@ -1,7 +1,10 @@
 """What a photo keeps when it is read again."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Collection
+from itertools import count
 from math import dist
+from statistics import mode
 
 import numpy as np
 
@@ -22,7 +25,7 @@ def with_answers(review: Review, key: str, earlier: Review, was: str) -> Review:
     answered = {
         at: new[at].model_copy(update=mark.model_dump(include=_ANSWER)) for at, mark in pairs.items() if mark.answered
     }
-    kept = answered | _still_nobodys(pairs, new)
+    kept = answered | _still_nobodys(pairs, new, review.seats)
     # The new reading may have a card that was marked by hand a little aside.
     by_hand = [mark for mark in old.values() if mark.answered and mark.design is None and mark not in pairs.values()]
     added = {f"{key}-kept{index}": mark.model_copy(update={"photo": key}) for index, mark in enumerate(by_hand)}
@@ -36,19 +39,26 @@ def with_answers(review: Review, key: str, earlier: Review, was: str) -> Review:
     return review.changed(marks=review.marks | kept | added, questions=questions, areas=areas)
 
 
-def _still_nobodys(pairs: dict[str, Mark], new: dict[str, Mark]) -> dict[str, Mark]:
-    """A deck that has just been learned can take the cards of a like one that hasn't, whose owner would go unasked."""
-    learned = {mark.owner for mark in pairs.values() if mark.answered and mark.design is not None}
-    unasked = {
-        at: mark.design for at, mark in pairs.items() if mark.design is not None and not (mark.answered or mark.owner)
-    }
-    designs = sorted(set(unasked.values()))
-    first = 1 + max(mark.design or 0 for mark in new.values()) if unasked else 0
-    return {
-        at: new[at].model_copy(update={"owner": None, "design": first + designs.index(design)})
-        for at, design in unasked.items()
-        if new[at].owner in {None, *learned}
-    }
+def _still_nobodys(pairs: dict[str, Mark], new: dict[str, Mark], players: Collection[str]) -> dict[str, Mark]:
+    """A deck that has just been learned can take the cards of a like one that hasn't, whose owner would go unasked.
+
+    Once every player has cards, the few that it takes are its own, which had only looked different.
+    """
+    learned = Counter(mark.owner for mark in pairs.values() if mark.answered and mark.design is not None and mark.owner)
+    owners = {pairs[at].owner if at in pairs and pairs[at].answered else mark.owner for at, mark in new.items()}
+    unasked: dict[int, list[str]] = defaultdict(list)
+    for at, mark in pairs.items():
+        if mark.design is not None and not (mark.answered or mark.owner):
+            unasked[mark.design].append(at)
+    unused = count(1 + max((mark.design or 0 for mark in new.values()), default=0))
+    held: dict[str, Mark] = {}
+    for group in unasked.values():
+        taken = [at for at in group if new[at].owner in learned]
+        if owners >= set(players) and all(2 * len(taken) < learned[new[at].owner or ""] for at in taken):
+            continue
+        design = mode([each for at in group if (each := new[at].design) is not None] or [next(unused)])
+        held |= {at: new[at].model_copy(update={"owner": None, "design": design}) for at in taken}
+    return held
 
 
 def _strays(answered: dict[str, Mark], new: dict[str, Mark]) -> list[str]:

@@ -39,7 +39,7 @@ class Photos:
         cards = tuple(card if decks is None or card.deck in decks else replace(card, deck=None) for card in table.cards)
         return replace(table, photo=picture.name, cards=cards)
 
-    def read_either(self, picture, decks=None, total=None, total_chance=1.0):
+    def read_either(self, picture, decks=None, total=None, total_chance=1.0, **_):
         self.totals.append(total if total_chance == 1 else (total, total_chance))
         table = self.read_table(picture, decks)
         return "piles" if table.piles else "backs", table
@@ -93,7 +93,6 @@ def photo(monkeypatch):
     photos = Photos()
     monkeypatch.setattr(pipeline, "warm_up", lambda: None)
     monkeypatch.setattr(pipeline, "read_piles", photos.read_table)
-    monkeypatch.setattr(pipeline, "read_new_designs", lambda picture, decks: None)
     for name in ("read_table", "read_either", "read_backs"):
         monkeypatch.setattr(pipeline, name, getattr(photos, name))
     return photos

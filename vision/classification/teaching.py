@@ -58,11 +58,12 @@ class TwinDeckError(TeachingError):
 @dataclass(frozen=True)
 class Learned:
     backs: int
-    found_again: bool
+    found_again: bool | None = None
+    """None if that wasn't tried."""
 
     @property
     def advice(self) -> str | None:
-        return None if self.found_again else _NOT_FOUND_AGAIN
+        return _NOT_FOUND_AGAIN if self.found_again is False else None
 
 
 @dataclass(frozen=True)
@@ -88,11 +89,17 @@ def teach(name: str, pictures: Sequence[Picture], outlines: Sequence[Sequence[Ou
         raise TeachingError("Teaching a deck takes a photo of at least one of its backs.")
     if outlines is None and len(pictures) > 1 and len(design_groups([each.back for each in examples])) > 1:
         raise TeachingError("The backs in these photos aren't all alike. Teach one deck at a time.")
-    return _learn(name, sorted(examples, key=lambda each: -each.back.firmness))
+    examples = sorted(examples, key=lambda each: -each.back.firmness)[:_MOST_SPECIMENS]
+    _learn(name, examples)
+    picture = examples[0].picture
+    return Learned(len(examples), _is_found(name, picture, [each.back for each in examples if each.picture is picture]))
 
 
 def teach_from_round(name: str, picture: Picture, backs: Sequence[tuple[Point, Outline]]) -> Learned:
-    """From backs that were read in a spread, each given by its `at` and `corners`. They may be partly covered."""
+    """From backs that were read in a spread, each given by its `at` and `corners`. They may be partly covered.
+
+    The spread's next reading shows whether they are found again.
+    """
     name, pyramid = new_deck_name(name), Pyramid(picture)
     candidates = [Candidate(np.array(at, float), np.array(corners, float), 1) for at, corners in backs]
     seen = load_refiner().predict(pyramid, [candidate for candidate in candidates if is_convex(candidate.quad)])
@@ -100,7 +107,8 @@ def teach_from_round(name: str, picture: Picture, backs: Sequence[tuple[Point, O
         raise TeachingError("Teaching a deck takes at least one of its backs.")
     seen.sort(key=lambda back: -back.visibility)
     clearest = [back for back in seen[:_MOST_SPECIMENS] if back.visibility > seen[0].visibility - _LESS_VISIBLE_SHARE]
-    return _learn(name, [_Example(picture, back, completed_specimen(pyramid, back)) for back in clearest])
+    _learn(name, [_Example(picture, back, completed_specimen(pyramid, back)) for back in clearest])
+    return Learned(len(clearest))
 
 
 def _found_backs(pyramid: Pyramid) -> list[Detection]:
@@ -116,12 +124,9 @@ def _found_backs(pyramid: Pyramid) -> list[Detection]:
     return backs
 
 
-def _learn(name: str, examples: Sequence[_Example]) -> Learned:
-    examples = examples[:_MOST_SPECIMENS]
+def _learn(name: str, examples: Sequence[_Example]) -> None:
     _refuse_twin(name, [each.back for each in examples])
     taught.keep(name, [each.specimen for each in examples])
-    picture = examples[0].picture
-    return Learned(len(examples), _is_found(name, picture, [each.back for each in examples if each.picture is picture]))
 
 
 def _refuse_twin(name: str, backs: Sequence[Detection]) -> None:

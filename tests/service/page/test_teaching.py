@@ -111,7 +111,7 @@ def test_whose_are_these_teaches_the_deck_or_finds_it_known(site, open_phone, ph
 
     monkeypatch.setattr(teaching, "teach_from_round", teach)
     monkeypatch.setattr(pipeline, "read_backs", read_backs)
-    monkeypatch.setattr(pipeline, "read_either", lambda picture, decks, *_: ("backs", *read_backs([picture], decks)))
+    monkeypatch.setattr(pipeline, "read_either", lambda shot, decks, *_, **__: ("backs", *read_backs([shot], decks)))
     players = [{"name": "Anna"}, {"name": "Ben", "deck": "blue-plow"}, {"name": "Cy"}]
     game = site.post("/api/games", json={"players": players}).json()["id"]
     page = open_phone(f"{site.base_url}/#/game/{game}/round")

@@ -294,7 +294,7 @@ def test_a_stored_photo_is_reduced_and_has_no_location(client, reviewing, game, 
 
 def test_a_photo_without_cards_stays_to_be_marked_by_hand_and_replaces_nothing(reviewing, photo, monkeypatch):
     reviewing.upload(photo(piles=[("red", 2)]))
-    monkeypatch.setattr(pipeline, "read_either", lambda picture, *_: ("piles", photo.read_table(picture)))
+    monkeypatch.setattr(pipeline, "read_either", lambda picture, *_, **__: ("piles", photo.read_table(picture)))
     reviewing.upload(photo(warnings=[Doubt("no-cards", "")]))
     assert [each["kind"] for each in reviewing.review["photos"].values()] == ["piles", "backs"]
     reviewing.type("blitz_left", Anna=0, Ben=1)

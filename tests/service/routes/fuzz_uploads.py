@@ -122,7 +122,6 @@ class Fuzzer:
 def main(scratch, seed, tries):
     os.environ["BLITZCAM_HOME"] = scratch
     pipeline.warm_up, pipeline.read_piles = dict, read
-    pipeline.read_new_designs = lambda *_: None
     pipeline.read_backs = lambda pictures, *_: [read(*pictures)]
     answers, slowest_s, random = Counter(), 0, Random(int(seed))
     with (

@@ -8,7 +8,8 @@ import { notify } from "../parts/notices.js";
 import { forgetDeck, freeDeckName } from "../parts/teaching.js";
 import { t } from "../words.js";
 import { answer } from "./answers.js";
-import { countedMarks, isStill, photosOf } from "./counts.js";
+import { awaitsDeck, isWholeDeck } from "./claims.js";
+import { isStill, photosOf } from "./counts.js";
 import { sayWhose } from "./edits.js";
 import { same } from "./merge.js";
 import { inOneStep } from "./undo.js";
@@ -69,25 +70,24 @@ export async function claimBacks(round, playerId, group) {
   const { draft } = round;
   const [seats, photo] = [seatsOf(round), draft.review.photos[group[0].photo]];
   const seat = seats.find(({ id }) => id === playerId);
-  const own = countedMarks(draft.review, photo.kind).filter((mark) => mark.owner === playerId);
   const give = () =>
     draft.edit((review) => {
       for (const question of group) sayWhose(review, question, playerId);
     });
-  // A few of their cards may have been taken for the deck that they were set up with.
-  if (!seat || !isStill(photo) || own.length >= group.length / 2) return give();
+  if (!seat || !isStill(photo) || !isWholeDeck(draft.review, group, playerId)) return give();
   await round.work(t("teach.busy"), () =>
     inOneStep(draft, async (onUndo) => {
       const deck = await learnDeck(draft, group, onUndo);
       if (!deck || seats.some((other) => other.deck === deck)) {
         if (deck !== seat.deck || !deck) notify(t("lineup.not-learned"));
-        return give();
+        give();
+      } else {
+        seat.deck = deck;
+        // After the change of deck, which takes the old deck's cards from them.
+        await reseat(round, seats, onUndo).finally(give);
+        notify(t("lineup.learned", { name: seat.name, deck: deckName(deck) }));
       }
-      seat.deck = deck;
-      // After the change of deck, which takes the old deck's cards from them.
-      await reseat(round, seats, onUndo).finally(give);
-      await readBacksAgain(draft);
-      notify(t("lineup.learned", { name: seat.name, deck: deckName(deck) }));
+      if (!awaitsDeck(draft.review, round.sheet.questions, group)) await readBacksAgain(draft);
     }),
   );
 }
