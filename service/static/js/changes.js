@@ -5,6 +5,7 @@
 
 import { get, pause, Refusal } from "./api.js";
 import { listen } from "./events.js";
+import { signal } from "./vendor/preact.js";
 
 /** @typedef {"games" | "camera" | "decks"} Topic */
 
@@ -14,18 +15,18 @@ const LEAST_GAP_MS = 60; // A burst of changes is fetched once.
 class Feed extends EventTarget {
   /** @type {Partial<Record<Topic, string>>} Each differs after a change to its topic. */
   versions = {};
-  /** @type {Refusal | null} Why the service can't be heard just now. */
-  trouble = null;
+  /** Why the service can't be heard just now. */
+  trouble = signal(/** @type {Refusal | null} */ (null));
 
   async listen() {
-    for (let cursor = ""; ; await pause(this.trouble || document.hidden ? undefined : LEAST_GAP_MS)) {
+    for (let cursor = ""; ; await pause(this.trouble.value || document.hidden ? undefined : LEAST_GAP_MS)) {
       if (document.hidden) continue;
       try {
         ({ cursor, versions: this.versions } = await get(`/internal/changes?since=${cursor}`));
-        this.trouble = null;
+        this.trouble.value = null;
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        [cursor, this.versions, this.trouble] = ["", {}, error];
+        [cursor, this.versions, this.trouble.value] = ["", {}, error];
       }
       this.dispatchEvent(new Event("change"));
     }
@@ -35,15 +36,15 @@ class Feed extends EventTarget {
 export const feed = new Feed();
 
 /**
- * Runs `refresh` now, and again after each change to one of `topics`, until `signal` is aborted; never two at once.
+ * Runs `refresh` now, and again after each change to one of `topics`, until `visit` is aborted; never two at once.
  * It also runs when the connection goes and comes back. Resolves or rejects as the first run does. A later run that
  * fails for a transient cause is tried again, and any other failure is shown as a notice.
- * @param {AbortSignal} signal
+ * @param {AbortSignal} visit
  * @param {() => unknown} refresh
  * @param {Topic[]} topics
  */
-export async function keepFresh(signal, refresh, topics = ["games"]) {
-  const latest = () => JSON.stringify([topics.map((topic) => feed.versions[topic]), Boolean(feed.trouble)]);
+export async function keepFresh(visit, refresh, topics = ["games"]) {
+  const latest = () => JSON.stringify([topics.map((topic) => feed.versions[topic]), Boolean(feed.trouble.peek())]);
   let [seen, busy] = [latest(), false];
   await refresh();
 
@@ -51,18 +52,33 @@ export async function keepFresh(signal, refresh, topics = ["games"]) {
     if (busy) return;
     busy = true;
     try {
-      while (seen !== latest() && !signal.aborted) {
+      while (seen !== latest() && !visit.aborted) {
         seen = latest();
         await refresh();
       }
     } catch (error) {
       if (error instanceof Refusal && error.transient) seen = "";
-      else if (!signal.aborted) throw error;
+      else if (!visit.aborted) throw error;
     } finally {
       busy = false;
     }
   }
 
-  listen(feed, "change", catchUp, signal);
+  listen(feed, "change", catchUp, visit);
   catchUp();
+}
+
+/**
+ * What `load` gives, in a signal that is kept fresh.
+ * @template Value
+ * @param {AbortSignal} visit @param {() => Promise<Value>} load @param {Topic[]} [topics]
+ * @returns {Promise<import("./vendor/preact.js").ReadonlySignal<Value>>}
+ */
+export async function live(visit, load, topics) {
+  const latest = signal(/** @type {Value} */ (undefined));
+  const refresh = async () => {
+    latest.value = await load();
+  };
+  await keepFresh(visit, refresh, topics);
+  return latest;
 }

@@ -1,8 +1,10 @@
 // Builds elements. Text always goes in as text nodes, so a player's name can never become markup.
 
+import { isValidElement, render } from "./vendor/preact.js";
+
 const SVG = "http://www.w3.org/2000/svg";
 
-/** @typedef {Node | string | number | boolean | null | undefined | readonly unknown[]} Content */
+/** @typedef {import("./html.js").Content | readonly unknown[]} Content */
 /** @typedef {{[name: `on${string}`]: ((event: any) => unknown) | null | undefined, [name: string]: unknown}} Attributes */
 /**
  * @template {string} Selector
@@ -34,12 +36,6 @@ export function svg(selector, ...content) {
   return fill(document.createElementNS(SVG, tag), classes, content);
 }
 
-/**
- * One of the elements that index.html has.
- * @param {string} id
- */
-export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-
 /** @type {(element: HTMLElement | SVGElement, classes: string[], content: any[]) => any} */
 function fill(element, classes, content) {
   if (classes.length) element.classList.add(...classes);
@@ -58,7 +54,18 @@ function fill(element, classes, content) {
 
 /** @type {(content: any[]) => (Node | string)[]} */
 function shown(content) {
-  return content.flat(Infinity).filter((part) => part != null && part !== false);
+  return content
+    .flat(Infinity)
+    .filter((part) => part != null && part !== false)
+    .flatMap(built);
+}
+
+/** Draws Preact's markup once. */
+function built(part) {
+  if (!isValidElement(part)) return [part];
+  const holder = document.createElement("div");
+  render(part, holder);
+  return [...holder.childNodes];
 }
 
 /**
@@ -91,7 +98,4 @@ export function whenChanged(element) {
   };
 }
 
-/** Browsers give no `crypto.randomUUID` over plain HTTP. */
-export function newId() {
-  return [...crypto.getRandomValues(new Uint8Array(6))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
-}
+export { newId } from "./ids.js";

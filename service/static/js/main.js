@@ -1,7 +1,7 @@
 // The page: its screens, and what goes on whichever is showing.
 
 import { feed } from "./changes.js";
-import { byId, h, redraw } from "./dom.js";
+import { h } from "./html.js";
 import { icon } from "./parts/icons.js";
 import { sendPending } from "./review/pending.js";
 import { sendDigitsToActiveCell } from "./review/scores.js";
@@ -18,6 +18,7 @@ import { roundScreen } from "./screens/round.js";
 import { newGameScreen, playersScreen } from "./screens/setup.js";
 import { sheetScreen } from "./screens/sheet.js";
 import { guardAgainstDoubleTaps } from "./taps.js";
+import { Fragment } from "./vendor/preact.js";
 import { watchStrip } from "./video/strip.js";
 import { t } from "./words.js";
 
@@ -37,8 +38,9 @@ const SCREENS = [
   [/^#\/game\/(\w+)\/me$/, guestScreen],
 ];
 
-redraw(
-  byId("top"),
+const header = h(
+  "header",
+  { id: "top" },
   h(
     "nav",
     h("a.brand", { href: "#/" }, h("img", { src: "/static/icon.svg", alt: "" }), "blitzcam"),
@@ -46,10 +48,9 @@ redraw(
     h("a", { href: "#/help" }, icon("help"), t("nav.help")),
   ),
 );
-byId("top").after(watchStrip());
 
 guardAgainstDoubleTaps();
 sendDigitsToActiveCell();
 feed.listen();
 sendPending();
-showScreens(SCREENS, homeScreen);
+showScreens(SCREENS, homeScreen, [header, h(Fragment, {}, watchStrip())]);

@@ -1,10 +1,11 @@
 // Moves between screens.
 
-import { byId } from "./dom.js";
+import { signal } from "./vendor/preact.js";
 
 /**
- * Its element holds an `h1`. The signal is aborted when the user leaves it, and `ids` are those in its address.
- * @typedef {(signal: AbortSignal, ...ids: string[]) => Promise<HTMLElement>} Screen
+ * Loads what it needs, and gives the component that draws it, with an `h1`. `visit` is aborted when the user leaves,
+ * and `ids` are those in its address.
+ * @typedef {(visit: AbortSignal, ...ids: string[]) => Promise<HTMLElement | (() => import("./html.js").Content)>} Screen
  */
 /** @typedef {{id: string}} Identified */
 
@@ -29,6 +30,9 @@ const address = () => location.hash || "#/";
 let trail = [];
 let steppingBack = false;
 
+/** The screen stays until the next has loaded, but is done with. */
+export const isLeaving = signal(false);
+
 export const previousAddress = () => trail[trail.length - 2];
 
 let left = "";
@@ -51,8 +55,7 @@ export function moveOn(link) {
 /** @param {string} link @param {boolean} replacing */
 function travel(link, replacing) {
   if (steppingBack || link === address()) return;
-  // The screen stays until the next has loaded, but is done with.
-  byId("screen").inert = true;
+  isLeaving.value = true;
   if (trail.includes(link)) {
     steppingBack = true;
     history.go(trail.lastIndexOf(link) + 1 - trail.length);

@@ -1,16 +1,21 @@
 // Shows the screen that the address names.
 
 import { pause, Refusal } from "./api.js";
-import { byId, h, redraw } from "./dom.js";
-import { followLinks } from "./navigation.js";
-import { closeDialogs } from "./parts/dialogs.js";
-import { notify } from "./parts/notices.js";
+import { h } from "./html.js";
+import { followLinks, isLeaving } from "./navigation.js";
+import { closeDialogs, Dialogs } from "./parts/dialogs.js";
+import { Notices, notify } from "./parts/notices.js";
+import { batch, Fragment, render, signal, useLayoutEffect, useRef } from "./vendor/preact.js";
 import { errorText, language, t } from "./words.js";
 
-/** @typedef {import("./navigation.js").Screen} Screen */
+/** @import { Content } from "./html.js" */
+/** @import { Screen } from "./navigation.js" */
 
-/** @param {[RegExp, Screen][]} screens @param {Screen} otherwise */
-export function showScreens(screens, otherwise) {
+/** The last screen stays until the next has loaded. */
+const shown = signal(/** @type {(() => Content) | null} */ (null));
+
+/** @param {[RegExp, Screen][]} screens @param {Screen} otherwise @param {Content} [top] Stands above every screen. */
+export function showScreens(screens, otherwise, top) {
   let visit = new AbortController();
 
   function arrive() {
@@ -18,10 +23,12 @@ export function showScreens(screens, otherwise) {
     visit = new AbortController();
     closeDialogs();
     const [pattern, screen] = screens.find(([each]) => each.test(location.hash)) || [/^/, otherwise];
-    return show(visit.signal, screen, (location.hash.match(pattern) || []).slice(1));
+    return load(visit.signal, screen, (location.hash.match(pattern) || []).slice(1));
   }
 
   document.documentElement.lang = language;
+  document.body.textContent = "";
+  render([top, h(Main), h(Notices), h(Dialogs)], document.body);
   followLinks();
   addEventListener("hashchange", arrive);
   // Whatever a tap started, its failure is shown.
@@ -32,13 +39,21 @@ export function showScreens(screens, otherwise) {
   arrive();
 }
 
-/** @param {AbortSignal} signal @param {Screen} screen @param {string[]} ids */
-async function show(signal, screen, ids) {
-  while (!signal.aborted) {
+/** @param {AbortSignal} visit @param {Screen} screen @param {string[]} ids */
+async function load(visit, screen, ids) {
+  /** @param {() => Content} view */
+  const show = (view) =>
+    visit.aborted ||
+    batch(() => {
+      shown.value = view;
+      isLeaving.value = false;
+    });
+  while (!visit.aborted) {
     try {
-      return present(signal, await screen(signal, ...ids));
+      const view = await screen(visit, ...ids);
+      return show(view instanceof Node ? () => h(Fragment, {}, view) : () => view());
     } catch (error) {
-      present(signal, troubleScreen(error));
+      show(() => trouble(error));
       if (!(error instanceof Refusal)) throw error;
       if (!error.transient) return;
       await pause();
@@ -46,20 +61,21 @@ async function show(signal, screen, ids) {
   }
 }
 
-/** @param {AbortSignal} signal @param {HTMLElement} content */
-function present(signal, content) {
-  if (signal.aborted) return;
-  redraw(byId("screen"), content);
-  byId("screen").inert = false;
-  const heading = content.querySelector("h1") || content;
-  document.title = `${heading.textContent} · blitzcam`;
-  heading.tabIndex = -1;
-  heading.focus({ preventScroll: true });
-  scrollTo(0, 0);
+function Main() {
+  const [view, main] = [shown.value, useRef(/** @type {HTMLElement | null} */ (null))];
+  useLayoutEffect(() => {
+    const heading = main.current && main.current.querySelector("h1");
+    if (!heading) return;
+    document.title = `${heading.textContent} · blitzcam`;
+    heading.tabIndex = -1;
+    heading.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [view]);
+  return h("main", { id: "screen", ref: main, inert: isLeaving.value }, view && h(view));
 }
 
 /** @param {Refusal} error */
-function troubleScreen(error) {
+function trouble(error) {
   return h(
     "section.panel.empty",
     h("h1", t(error.transient ? "trouble.waiting" : "trouble.title")),

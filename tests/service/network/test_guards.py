@@ -102,7 +102,8 @@ def test_only_the_pages_own_files_are_served(client, path):
 def test_the_page_can_load_nothing_from_elsewhere(client):
     assert "default-src 'self'" in client.get("/").headers["content-security-policy"]
     texts = [file.read_text() for file in STATIC.rglob("*") if file.suffix in (".js", ".css", ".html")]
-    assert {url for text in texts for url in re.findall(r"https?://[\w./]+", text)} == {"http://www.w3.org/2000/svg"}
+    namespaces = {f"http://www.w3.org/{name}" for name in ("2000/svg", "1999/xhtml", "1998/Math/MathML")}
+    assert {url for text in texts for url in re.findall(r"https?://[\w./]+", text)} == namespaces
 
 
 def test_both_qr_codes_hold_the_address_with_the_token(connect, shared_access):

@@ -1,9 +1,14 @@
 // Each player's picture, colour and letters. The letters tell players apart where colours can't.
 
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import en from "../text/en.js";
 import { initials } from "./initials.js";
+import { Picture } from "./pictures.js";
 
+/** @typedef {{label: string, ink: string, onInk: string, deck?: string | null}} Badge */
+/** @typedef {import("../types.js").Player & Badge} BadgedPlayer */
+
+/** @type {Record<string, string>} */
 const INKS = {
   green: "#17803f",
   red: "#cf2f28",
@@ -36,25 +41,32 @@ export function withBadges(players) {
   }));
 }
 
+/** For `style`. @param {{ink: string, onInk: string}} player */
 export const inkOf = (player) => ({ "--ink": player.ink, "--on-ink": player.onInk });
 
-/** Stock decks are those that the page has a name for. */
+/** Stock decks are those that the page has a name for. @param {string} deck */
 export const deckPictureAddress = (deck) =>
   `deck.${deck}` in en ? `/static/decks/${deck}.png` : `/internal/decks/portrait.png?name=${encodeURIComponent(deck)}`;
 
-/** The deck's picture covers the letters, which show for a player with no deck, or with one that has been removed. */
+/**
+ * The deck's picture covers the letters, which show for a player with no deck, or with one that has been removed.
+ * @param {Badge} player
+ */
 export function badge(player) {
-  const onerror = (event) => event.target.remove();
-  const picture = player.deck && h("img", { src: deckPictureAddress(player.deck), alt: "", onerror });
-  return h("span.badge", { ...inkOf(player), "aria-hidden": true }, player.label, picture || null);
+  const picture = player.deck ? h(Picture, { src: deckPictureAddress(player.deck) }) : null;
+  return h("span.badge", { style: inkOf(player), "aria-hidden": true }, player.label, picture);
 }
 
-/** The deck's own ink where nobody else has it. The records list more people than there are inks. */
+/**
+ * The deck's own ink where nobody else has it. The records list more people than there are inks.
+ * @param {{deck?: string | null}[]} players
+ */
 function inkNames(players) {
   const wished = players.map((player) =>
     Object.keys(INKS).find((ink) => (player.deck || "").toLowerCase().startsWith(ink)),
   );
   const spare = Object.keys(INKS).filter((ink) => !wished.includes(ink));
+  /** @param {number} seat */
   const another = (seat) => spare.shift() || Object.keys(INKS)[seat % Object.keys(INKS).length];
   return wished.map((ink, seat) => (ink && wished.indexOf(ink) === seat ? ink : another(seat)));
 }

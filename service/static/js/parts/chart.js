@@ -1,6 +1,6 @@
 // The race to the target, as a line for each player or team.
 
-import { svg } from "../dom.js";
+import { h } from "../html.js";
 import { number, t } from "../words.js";
 import { inkOf } from "./badges.js";
 import { range } from "./controls.js";
@@ -23,30 +23,30 @@ export function raceChart(game, players) {
   const x = (round) => LEFT + ((RIGHT - LEFT) * round) / rounds;
   const y = (total) => BOTTOM - ((BOTTOM - TOP) * (total - low)) / (high - low);
   const level = (total, kind) => [
-    svg(`line.${kind}`, { x1: LEFT, x2: RIGHT, y1: y(total), y2: y(total) }),
-    svg("text.axis", { x: LEFT - 6, y: y(total), "text-anchor": "end" }, number(total)),
+    h(`line.${kind}`, { x1: LEFT, x2: RIGHT, y1: y(total), y2: y(total) }),
+    h("text.axis", { x: LEFT - 6, y: y(total), "text-anchor": "end" }, number(total)),
   ];
   const step = Math.ceil(rounds / MOST_ROUND_LABELS);
   const now = x(game.rounds.length);
   const ends = endsApart(races.map((race) => y(race.team.total)));
-  return svg(
+  return h(
     "svg.chart",
     { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("sheet.chart-label") },
     [0, 1, 2].map((third) => level(Math.round((goal * third) / 3), "grid")),
     level(goal, game.rules.rounds ? "grid" : "target"),
-    game.rules.rounds &&
-      svg("line.target", { x1: x(game.rules.rounds), x2: x(game.rules.rounds), y1: TOP, y2: BOTTOM }),
+    game.rules.rounds !== null &&
+      h("line.target", { x1: x(game.rules.rounds), x2: x(game.rules.rounds), y1: TOP, y2: BOTTOM }),
     range(1, rounds)
       .filter((round) => round % step === 0)
-      .map((round) => svg("text.axis", { x: x(round), y: HEIGHT - 9, "text-anchor": "middle" }, round)),
+      .map((round) => h("text.axis", { x: x(round), y: HEIGHT - 9, "text-anchor": "middle" }, round)),
     races.map(({ team, totals }, seat) =>
-      svg(
+      h(
         "g",
-        inkOf(team),
-        svg("polyline.race", { points: totals.map((total, round) => `${x(round)},${y(total)}`).join(" ") }),
-        svg("line.leader", { x1: now, y1: y(team.total), x2: now + BADGE_OFFSET, y2: ends[seat].y }),
-        svg("circle", { cx: now + BADGE_OFFSET, cy: ends[seat].y, r: ends[seat].radius }),
-        svg("text.initial", { x: now + BADGE_OFFSET, y: ends[seat].y }, team.label),
+        { style: inkOf(team) },
+        h("polyline.race", { points: totals.map((total, round) => `${x(round)},${y(total)}`).join(" ") }),
+        h("line.leader", { x1: now, y1: y(team.total), x2: now + BADGE_OFFSET, y2: ends[seat].y }),
+        h("circle", { cx: now + BADGE_OFFSET, cy: ends[seat].y, r: ends[seat].radius }),
+        h("text.initial", { x: now + BADGE_OFFSET, y: ends[seat].y }, team.label),
       ),
     ),
   );

@@ -1,26 +1,30 @@
 // Controls that several screens share.
 
-import { h } from "../dom.js";
+import { h } from "../html.js";
+import { useLayoutEffect, useRef } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { icon } from "./icons.js";
 
-/** @typedef {import("../dom.js").Content} Content */
+/** @import { Content } from "../html.js" */
+
+/** A handler is made anew at each drawing, while its element stays. @type {WeakSet<object>} */
+const busy = new WeakSet();
 
 /**
- * A handler that ignores a second tap while the first is at work.
- * @param {(event: any) => unknown} work
+ * A handler that ignores a second tap on its control while the first is at work.
+ * @param {() => unknown} work
  * @returns {(event?: Event) => Promise<void>}
  */
 export function once(work) {
-  let busy = false;
   return async (event) => {
     if (event) event.preventDefault();
-    if (busy) return;
-    busy = true;
+    const control = (event && event.currentTarget) || work;
+    if (busy.has(control)) return;
+    busy.add(control);
     try {
-      await work(event);
+      await work();
     } finally {
-      busy = false;
+      busy.delete(control);
     }
   };
 }
@@ -37,22 +41,24 @@ export function titleBar(title, backLink, backLabel, ...extras) {
 
 /**
  * Radio buttons that look like keys.
+ * @template {string | number | boolean | null} Value
  * @param {string} name
  * @param {any[][]} options `[value, label]` pairs.
- * @param {unknown} chosen
- * @param {(value: any) => unknown} choose
+ * @param {Value | null | undefined} chosen
+ * @param {(value: Value) => unknown} choose
  */
 export function choices(name, options, chosen, choose) {
   return options.map(([value, label]) =>
     h(
       "label.choice",
+      { key: String(value) },
       h("input", {
         type: "radio",
         name,
-        value,
+        value: String(value),
         checked: value === chosen,
         "data-key": `${name}-${value}`,
-        onclick: () => choose(value),
+        onClick: () => choose(value),
       }),
       h("span", label),
     ),
@@ -63,31 +69,56 @@ export function choices(name, options, chosen, choose) {
 export const segments = (label, options) => h("div.segments", { role: "radiogroup", "aria-label": label }, options);
 
 /**
- * A whole number, typed or stepped.
- * @param {string} label
- * @param {{value: number, min: number, max: number, step?: number}} bounds
- * @param {(value: number) => void} changed
+ * A whole number, typed or stepped. What is half typed stays in the field, and only a valid number is reported.
+ * @param {{label: string, value: number, min: number, max: number, step?: number, onChange: (value: number) => void}} props
  */
-export function stepper(label, { value, min, max, step = 1 }, changed) {
-  const report = () => input.validity.valid && changed(input.valueAsNumber);
-  const input = h("input", { type: "number", value, min, max, required: true, "aria-label": label, oninput: report });
-  input.inputMode = min < 0 ? "" : "numeric";
+export function Stepper({ label, value, min, max, step = 1, onChange }) {
+  const field = useRef(/** @type {HTMLInputElement | null} */ (null));
+  /** @param {number} next */
+  const fill = (next) => {
+    if (field.current && field.current.valueAsNumber !== next) field.current.valueAsNumber = next;
+  };
+  useLayoutEffect(() => fill(value), [value]);
   /** @param {string} name @param {number} by */
   const button = (name, by) => {
-    const onclick = () => {
-      input.valueAsNumber = Math.min(max, Math.max(min, Math.round(input.valueAsNumber || 0) + by));
-      report();
+    const onClick = () => {
+      const next = Math.min(max, Math.max(min, Math.round((field.current && field.current.valueAsNumber) || 0) + by));
+      fill(next);
+      onChange(next);
     };
     // The keyboard has the field's own arrow keys.
-    return h("button.round", { "aria-label": t(`stepper.${name}`, { label }), tabindex: -1, onclick }, icon(name));
+    return h("button.round", { "aria-label": t(`stepper.${name}`, { label }), tabindex: -1, onClick }, icon(name));
   };
-  return h("span.number-stepper", { "data-repeats": true }, button("minus", -step), input, button("plus", step));
+  return h(
+    "span.number-stepper",
+    { "data-repeats": true },
+    button("minus", -step),
+    h("input", {
+      ref: field,
+      type: "number",
+      inputMode: min < 0 ? undefined : "numeric",
+      min,
+      max,
+      required: true,
+      "aria-label": label,
+      onInput: ({ currentTarget }) => currentTarget.validity.valid && onChange(currentTarget.valueAsNumber),
+    }),
+    button("plus", step),
+  );
 }
 
 /** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} changed @param {string} [spoken] */
 export function tick(label, checked, changed, spoken) {
-  const onchange = (event) => changed(event.target.checked);
-  return h("label.tick", h("input", { type: "checkbox", checked, "aria-label": spoken, onchange }), label);
+  return h(
+    "label.tick",
+    h("input", {
+      type: "checkbox",
+      checked,
+      "aria-label": spoken,
+      onChange: (event) => changed(event.currentTarget.checked),
+    }),
+    label,
+  );
 }
 
 /** @param {number} first @param {number} last */

@@ -1,11 +1,12 @@
 // Decks by picture and name, and the dialog that picks one.
 
 import { get } from "../api.js";
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { has, t } from "../words.js";
 import { deckPictureAddress } from "./badges.js";
 import { openDialog } from "./dialogs.js";
 import { icon } from "./icons.js";
+import { Picture } from "./pictures.js";
 import { teachDeck } from "./teaching.js";
 
 /** @typedef {{name: string, deck: string | null}} Holder */
@@ -22,14 +23,7 @@ export function deckName(deck) {
 /** @param {string | null | undefined} deck */
 export function deckPicture(deck) {
   const blank = h("span.deck-picture.blank", icon("edit"));
-  if (!deck) return blank;
-  // A taught deck may have been removed since the game began.
-  const picture = h("img.deck-picture", {
-    src: deckPictureAddress(deck),
-    alt: "",
-    onerror: () => picture.replaceWith(blank),
-  });
-  return picture;
+  return deck ? h(Picture, { class: "deck-picture", src: deckPictureAddress(deck) }, blank) : blank;
 }
 
 /**
@@ -54,6 +48,7 @@ export function giveDeck(players, player, deck) {
  * @returns {Promise<string | null | undefined>} Null for no deck, and undefined if nothing was picked.
  */
 export async function pickDeck(players, player, taughtFirst) {
+  /** @type {import("../types.js").Decks} */
   const decks = await get("/internal/decks");
   return openDialog(t("decks.pick"), (close) => {
     /** @param {string | null} deck */
@@ -61,7 +56,7 @@ export async function pickDeck(players, player, taughtFirst) {
       const holder = deck && players.find((other) => other !== player && other.deck === deck)?.name;
       return h(
         "button.deck-tile",
-        { "aria-pressed": deck === player.deck, onclick: () => close(deck) },
+        { "aria-pressed": deck === player.deck, onClick: () => close(deck) },
         deckPicture(deck),
         h("span", deckName(deck)),
         holder && h("small", holder),
@@ -77,7 +72,7 @@ export async function pickDeck(players, player, taughtFirst) {
       h(
         "div.deck-grid",
         decks.taught.map(tile),
-        h("button.deck-tile", { onclick: teach }, h("span.deck-picture.blank", icon("camera")), t("teach.title")),
+        h("button.deck-tile", { onClick: teach }, h("span.deck-picture.blank", icon("camera")), t("teach.title")),
         tile(null),
       ),
     ];

@@ -1,45 +1,65 @@
 // Modal dialogs. The browser keeps the focus inside one, and closes it on Escape.
 
-import { h, newId } from "../dom.js";
+import { h } from "../html.js";
+import { newId } from "../ids.js";
+import { createRef, signal, useLayoutEffect } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { icon } from "./icons.js";
 
+/** @import { RefObject } from "preact" */
+/** @import { Content } from "../html.js" */
+/** @typedef {{id: string, title: string, ref: RefObject<HTMLDialogElement | null>, Body: () => Content, close: () => void}} Opened */
+
+const opened = signal(/** @type {Opened[]} */ ([]));
+
 /**
  * Resolves to what `close` was given, or undefined if it was dismissed.
+ * @template Answer
  * @param {string} title
- * @param {(close: (answer?: any) => void) => import("../dom.js").Content} build Gives the content.
+ * @param {(close: (answer?: Answer) => void) => Content} body It is drawn as a component, so it may use hooks.
  * @returns {Promise<any>}
  */
-export function openDialog(title, build) {
+export function openDialog(title, body) {
   return new Promise((resolve) => {
-    const id = newId();
-    /** @param {unknown} [answer] */
+    /** @type {Opened["ref"]} */
+    const ref = createRef();
+    /** @param {Answer} [answer] */
     const close = (answer) => {
       resolve(answer);
-      dialog.close();
+      // Only a dialog that the browser closes gives the focus back.
+      if (ref.current) ref.current.close();
+      opened.value = opened.peek().filter((each) => each.ref !== ref);
     };
-    const onclose = () => {
-      resolve(undefined);
-      dialog.remove();
-    };
-    const dialog = h(
-      "dialog",
-      { "aria-labelledby": id, onclose },
-      h(
-        "div.dialog-body",
-        h(
-          "header",
-          h("h2", { id, tabindex: -1, autofocus: true }, title),
-          h("button.round", { "aria-label": t("close"), onclick: () => close() }, icon("close")),
-        ),
-        build(close),
-      ),
-    );
-    // On the press, not the click: the tap that opened the dialog must not also close it.
-    dialog.addEventListener("mousedown", (event) => event.target === dialog && close());
-    document.body.append(dialog);
-    dialog.showModal();
+    opened.value = [...opened.peek(), { id: newId(), title, ref, Body: () => body(close), close: () => close() }];
   });
+}
+
+export const Dialogs = () => opened.value.map((dialog) => h(Dialog, { key: dialog.id, dialog }));
+
+/** @param {{dialog: Opened}} props */
+function Dialog({ dialog: { id, title, ref, Body, close } }) {
+  useLayoutEffect(() => {
+    if (ref.current) ref.current.showModal();
+  }, [ref]);
+  return h(
+    "dialog",
+    {
+      ref,
+      "aria-labelledby": id,
+      onClose: close,
+      // On the press, not the click: the tap that opened the dialog must not also close it.
+      onMouseDown: (event) => event.target === event.currentTarget && close(),
+    },
+    h(
+      "div.dialog-body",
+      h(
+        "header",
+        h("h2", { id, tabindex: -1, autofocus: true }, title),
+        h("button.round", { "aria-label": t("close"), onClick: close }, icon("close")),
+      ),
+      h(Body),
+    ),
+  );
 }
 
 /**
@@ -53,12 +73,12 @@ export function confirmed(title, lines, yes, { danger = false, no = null } = {})
     lines.map((line) => h("p", line)),
     h(
       "div.pair",
-      h(no ? "button.button.primary" : "button.button", { onclick: () => close(false) }, no || t("cancel")),
-      h(no ? "button.button" : `button.button.${danger ? "danger" : "primary"}`, { onclick: () => close(true) }, yes),
+      h(no ? "button.button.primary" : "button.button", { onClick: () => close(false) }, no || t("cancel")),
+      h(no ? "button.button" : `button.button.${danger ? "danger" : "primary"}`, { onClick: () => close(true) }, yes),
     ),
   ]);
 }
 
 export function closeDialogs() {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+  for (const { close } of [...opened.peek()].reverse()) close();
 }

@@ -1,6 +1,6 @@
 // Line icons on a grid of 24.
 
-import { svg } from "../dom.js";
+import { h } from "../html.js";
 
 /** @type {Record<string, string>} */
 const PATHS = {
@@ -41,5 +41,5 @@ const PATHS = {
 
 /** @param {string} name */
 export function icon(name) {
-  return svg(`svg.icon.icon-${name}`, { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
+  return h(`svg.icon.icon-${name}`, { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: PATHS[name] }));
 }

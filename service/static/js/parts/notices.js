@@ -1,43 +1,66 @@
 // Short messages that come and go, and words for screen readers alone.
 
-import { byId, h } from "../dom.js";
+import { classes, h } from "../html.js";
+import { newId } from "../ids.js";
+import { signal } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { icon } from "./icons.js";
+
+/** @typedef {{trouble?: boolean, stay?: boolean, action?: {label: string, run: () => unknown} | null}} Manner */
+/** @typedef {Manner & {key: string, text: string}} Notice */
 
 const SHOWN_MS = 4000;
 const SHOWN_LONG_MS = 12_000;
 
+const notices = signal(/** @type {Notice[]} */ ([]));
+const spoken = signal({ key: "", text: "" });
+
+/** @param {(notice: Notice) => unknown} isOver */
+function remove(isOver) {
+  notices.value = notices.peek().filter((notice) => !isOver(notice));
+}
+
 /**
  * A new notice replaces the last, unless that one was about trouble or is to `stay` until it is closed.
- * @param {string} text
- * @param {{trouble?: boolean, stay?: boolean, action?: {label: string, run: () => unknown} | null}} options
+ * @param {string} text @param {Manner} manner
  */
-export function notify(text, { trouble = false, stay = false, action = null } = {}) {
-  const notices = byId("notices");
-  for (const old of [...notices.children]) {
-    if (!old.matches(".trouble, .stay") || old.children[0].textContent === text) old.remove();
-  }
-  const act = () => {
-    notice.remove();
-    return action && action.run();
-  };
-  const notice = h(
-    trouble ? "div.notice.trouble" : "div.notice",
-    h("span", text),
-    action && h("button.act", { onclick: act }, action.label),
-    h("button", { "aria-label": t("close"), onclick: () => notice.remove() }, icon("close")),
-  );
-  notice.classList.toggle("stay", stay);
-  notices.append(notice);
-  if (!stay) setTimeout(() => notice.remove(), trouble || action ? SHOWN_LONG_MS : SHOWN_MS);
+export function notify(text, manner = {}) {
+  const notice = { key: newId(), text, ...manner };
+  remove((old) => !(old.trouble || old.stay) || old.text === text);
+  notices.value = [...notices.peek(), notice];
+  const shownMs = notice.trouble || notice.action ? SHOWN_LONG_MS : SHOWN_MS;
+  if (!notice.stay) setTimeout(() => remove((each) => each === notice), shownMs);
 }
 
 /** For a new try, after which the last one's failure is old news. */
-export function clearTroubles() {
-  for (const old of document.querySelectorAll("#notices .trouble:not(.stay)")) old.remove();
+export const clearTroubles = () => remove((old) => old.trouble && !old.stay);
+
+/** The same words are read out again, since the key makes them a new element. @param {string} text */
+export function announce(text) {
+  spoken.value = { key: newId(), text };
 }
 
-/** @param {string} text */
-export function announce(text) {
-  byId("spoken").textContent = text;
+export function Notices() {
+  const { key, text } = spoken.value;
+  return [
+    h("div", { id: "notices", role: "status" }, notices.value.map(noticeBox)),
+    h("div.unseen", { id: "spoken", role: "status" }, h("span", { key }, text)),
+  ];
+}
+
+/** @param {Notice} notice */
+function noticeBox(notice) {
+  const { key, text, trouble, stay, action } = notice;
+  const close = () => remove((each) => each === notice);
+  const act = () => {
+    close();
+    return action && action.run();
+  };
+  return h(
+    "div.notice",
+    { key, class: classes({ trouble, stay }) },
+    h("span", text),
+    action && h("button.act", { onClick: act }, action.label),
+    h("button", { "aria-label": t("close"), onClick: close }, icon("close")),
+  );
 }

@@ -1,6 +1,6 @@
 // The picture of how to turn the piles over and spread them.
 
-import { h, svg } from "../dom.js";
+import { h } from "../html.js";
 import { t } from "../words.js";
 
 const ROWS = [
@@ -8,26 +8,26 @@ const ROWS = [
   ["yellow-pail", "blue-plow", "green-pump", "red-carriage"],
 ];
 
-const card = (x, y, kind) => svg(`rect.${kind}`, { x, y, width: 38, height: 54, rx: 4 });
+const card = (x, y, kind) => h(`rect.${kind}`, { x, y, width: 38, height: 54, rx: 4 });
 
 function back(x, y, deck) {
   return [
     card(x, y, "paper"),
-    svg("image", { href: `/static/decks/${deck}.png`, x: x + 2, y: y + 2, width: 34, height: 50 }),
+    h("image", { href: `/static/decks/${deck}.png`, x: x + 2, y: y + 2, width: 34, height: 50 }),
   ];
 }
 
 function pile(y, colour, height) {
-  return svg(
+  return h(
     `g.face-${colour}`,
     [6, 3, 0].map((shift) => card(16 + shift, y + shift / 2, "face")),
-    svg("circle.medallion", { cx: 35, cy: y + 34, r: 10 }),
-    svg("text", { x: 35, y: y + 18 }, height),
+    h("circle.medallion", { cx: 35, cy: y + 34, r: 10 }),
+    h("text", { x: 35, y: y + 18 }, height),
   );
 }
 
 function arrow(y, path) {
-  return svg("path.arrow", { d: path, transform: `translate(0 ${y})` });
+  return h("path.arrow", { d: path, transform: `translate(0 ${y})` });
 }
 
 export function spreadingGuide() {
@@ -47,7 +47,7 @@ export function spreadingGuide() {
   });
   return h(
     "figure.guide",
-    svg("svg", { viewBox: "0 0 344 152", "aria-hidden": true }, rows),
+    h("svg", { viewBox: "0 0 344 152", "aria-hidden": true }, rows),
     h(
       "figcaption",
       h(

@@ -1,6 +1,6 @@
 // How a provisional number looks, wherever it is shown: with a question mark, and with its range.
 
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { number, t } from "../words.js";
 
 /** @typedef {[number, number] | null} Range Null for a number that isn't provisional. */

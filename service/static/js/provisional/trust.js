@@ -1,6 +1,6 @@
 // How the camera has done at this table, so that a family can see for itself how far to trust it.
 
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { icon } from "../parts/icons.js";
 import { t } from "../words.js";
 

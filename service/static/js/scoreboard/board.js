@@ -134,7 +134,7 @@ function statusWords(now) {
     ? t("board.rounds", { n: game.rules.rounds })
     : t("board.target", { n: game.target });
   const goal = (game.undecided && t("provisional.undecided")) || (game.tied ? t("sheet.tie") : length);
-  if (feed.trouble) return [goal, errorText(feed.trouble)];
+  if (feed.trouble.value) return [goal, errorText(feed.trouble.value)];
   const toCorrect = roundToCorrect(game);
   if (toCorrect) return [goal, t("sheet.correction", { n: toCorrect.number })];
   if (game.winner) return [];

@@ -77,7 +77,7 @@ export async function playersScreen(_signal, gameId) {
 /**
  * @param {Setup} setup It is changed in place.
  * @param {import("../setup/players.js").Options} options
- * @param {{label: string, submit: (setup: Setup) => Promise<void>, changed?: () => void, presets?: HTMLElement,
+ * @param {{label: string, submit: (setup: Setup) => Promise<void>, changed?: () => void, presets?: import("../html.js").Content,
  *   stored?: import("../types.js").Game}} use
  */
 function setupForm(setup, options, { label, submit, changed, presets, stored }) {

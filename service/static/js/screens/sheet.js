@@ -82,7 +82,7 @@ export async function sheetScreen(signal, gameId) {
       question.element.hidden = true;
       return;
     }
-    showTrouble(feed.trouble);
+    showTrouble(feed.trouble.value);
     drawBar([game.revision, waiting(addressOf(game)).length], () => mainActions(game, send));
   });
   await filmedGame(signal, gameId, (filmed) => {

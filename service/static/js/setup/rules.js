@@ -3,7 +3,8 @@
 import { call } from "../api.js";
 import { h, redraw, whenChanged } from "../dom.js";
 import { LARGEST_BLITZ_PILE, PRINTED_PLAYER, PRINTED_RULES } from "../game.js";
-import { choices, once, segments, stepper, tick } from "../parts/controls.js";
+import { h as html } from "../html.js";
+import { choices, once, Stepper, segments, tick } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
 import { houseRules } from "../parts/rules.js";
@@ -23,13 +24,17 @@ const BLITZ_PILE = { min: 1, max: LARGEST_BLITZ_PILE };
 const USUAL_ROUNDS = 6; // About as long as a game to 75.
 const TEAM_NAMES = ["north", "south", "east", "west"];
 
-/** A labelled stepper that sets `owner[field]`. */
+/** A labelled Stepper that sets `owner[field]`. */
 function setting(label, owner, field, bounds, changed, spoken = label) {
   const set = (value) => {
     owner[field] = value;
     changed();
   };
-  return h("div.setting", h("span", label), stepper(spoken, { ...bounds, value: owner[field] }, set));
+  return h(
+    "div.setting",
+    h("span", label),
+    html(Stepper, { ...bounds, label: spoken, value: owner[field], onChange: set }),
+  );
 }
 
 /** A tick box that sets `owner[field]`. */
