@@ -5,6 +5,7 @@
 
 import { get, pause, Refusal } from "./api.js";
 import { listen } from "./events.js";
+import { oneAtATime } from "./turns.js";
 import { signal } from "./vendor/preact.js";
 
 /** @typedef {"games" | "camera" | "decks"} Topic */
@@ -69,16 +70,18 @@ export async function keepFresh(visit, refresh, topics = ["games"]) {
 }
 
 /**
- * What `load` gives, in a signal that is kept fresh.
+ * What `load` gives, in a signal that is kept fresh. Call its `refresh` when `load` would ask for something else.
  * @template Value
  * @param {AbortSignal} visit @param {() => Promise<Value>} load @param {Topic[]} [topics]
- * @returns {Promise<import("./vendor/preact.js").ReadonlySignal<Value>>}
+ * @returns {Promise<import("./vendor/preact.js").ReadonlySignal<Value> & {refresh: () => Promise<void>}>}
  */
 export async function live(visit, load, topics) {
   const latest = signal(/** @type {Value} */ (undefined));
-  const refresh = async () => {
-    latest.value = await load();
-  };
+  const inTurn = oneAtATime();
+  const refresh = () =>
+    inTurn(async () => {
+      latest.value = await load();
+    });
   await keepFresh(visit, refresh, topics);
-  return latest;
+  return Object.assign(latest, { refresh });
 }

@@ -98,4 +98,14 @@ export function whenChanged(element) {
   };
 }
 
+/** An element that a component is drawn in, and that is hidden while it draws nothing. */
+export function island(draw) {
+  const element = h("div.contents");
+  const update = (filmed) => {
+    render(draw(filmed), element);
+    element.hidden = !element.firstChild;
+  };
+  return { element, update };
+}
+
 export { newId } from "./ids.js";

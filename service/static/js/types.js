@@ -44,7 +44,7 @@
  * @property {number[]} likely The two answers that the doubt is between, if it is between two.
  * @property {"unasked" | "asked" | "too-late"} status
  * @property {boolean} decides Whether it could change who wins an undecided game.
- * @property {{film: string, round: number}} [scene] If its round is still on the table, and not on the sheet.
+ * @property {{film: string | null, round: number}} [scene] If its round is still on the table, and not on the sheet.
  */
 
 /**
@@ -106,6 +106,14 @@
  * @property {number | null} longest_run
  */
 
-/** @typedef {{packs: Record<string, string[]>, taught: string[]}} Decks */
+/**
+ * @typedef {object} Decks
+ * @property {Record<string, string[]>} packs
+ * @property {string[]} taught
+ * @property {Record<string, string>} holders By taught deck, someone who has it in an unfinished game.
+ */
+
+/** @typedef {{kept_aside: string | null, presets: {name: string, target: number}[], most_players: number}} About */
+/** @typedef {{checked: number, right: number, is_lost: boolean}} Trust */
 
 export {};

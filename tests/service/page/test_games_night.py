@@ -196,7 +196,7 @@ def test_a_double_tap_undoes_one_round_and_no_round_is_put_back_twice(played, op
     # With the button kept in its place, as it is under a long sheet.
     undo.wait_for()
     page.evaluate("""{ const style = new CSSStyleSheet(); document.adoptedStyleSheets = [style];
-      style.replaceSync("[data-key=undo] { position: fixed; top: 40%; z-index: 9 }"); }""")
+      style.replaceSync(".scrolling ~ .button { position: fixed; top: 40%; z-index: 9 }"); }""")
     tap_twice(page, undo, page.get_by_role("button", name="Undo round 2"))
     expect_totals(page, Anna=3, Ben=0)
     expect(page.locator(".removed li")).to_have_count(1)

@@ -1,9 +1,10 @@
 // The dialog that backs up and restores.
 
 import { call, Refusal } from "../api.js";
-import { h, redraw } from "../dom.js";
+import { h } from "../html.js";
 import { openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
+import { useLayoutEffect, useRef, useState } from "../vendor/preact.js";
 import { errorText, has, listed, t, when } from "../words.js";
 import { zipped } from "./zip.js";
 
@@ -12,53 +13,74 @@ const LARGEST_UPLOAD_BYTES = 4 * 1024 ** 3; // The service's limit.
 const MANIFEST = "blitzcam-backup.json";
 const MEMBER = /^(blitzcam-backup\.json|(games|reviews|photos|decks)\/[0-9a-z-]+\.(json|jpg|png))$/;
 
-export function showBackup() {
-  const outcome = h("div", { role: "status" });
-  const input = h("input", { type: "file", hidden: true, onchange: restore });
-  const buttons = [
-    h("button.button", { onclick: () => choose(false) }, icon("upload"), t("backup.restore")),
-    h("button.button", { onclick: () => choose(true) }, icon("upload"), t("backup.restore-folder")),
-  ];
+/**
+ * @typedef {object} Restored
+ * @property {number} games
+ * @property {number} decks
+ * @property {number} updated_games
+ * @property {number} rounds
+ * @property {{players: string[], started_at: string}[]} parted_games
+ * @property {Record<string, string>} parted_decks
+ */
+/** @typedef {"busy" | {restored: Restored} | {trouble: string} | null} Outcome */
 
-  /** @param {boolean} folder */
-  function choose(folder) {
-    [input.webkitdirectory, input.accept] = [folder, folder ? "" : ".zip,application/zip"];
-    input.click();
+export const showBackup = () => openDialog(t("backup.title"), () => h(Backup));
+
+function Backup() {
+  const [outcome, setOutcome] = useState(/** @type {Outcome} */ (null));
+  const status = useRef(/** @type {HTMLDivElement | null} */ (null));
+  const picker = useRef(/** @type {HTMLInputElement | null} */ (null));
+  useLayoutEffect(() => {
+    if (outcome && outcome !== "busy") status.current?.scrollIntoView({ block: "nearest" });
+  }, [outcome]);
+
+  /** @param {string} key @param {boolean} folder */
+  function button(key, folder) {
+    const accept = folder ? "" : ".zip,application/zip";
+    const onClick = () => picker.current && Object.assign(picker.current, { webkitdirectory: folder, accept }).click();
+    return h("button.button", { disabled: outcome === "busy", onClick }, icon("upload"), t(key));
   }
 
-  async function restore() {
-    const files = [...(input.files ?? [])];
-    if (!files.length) return;
-    const [folder] = files[0].webkitRelativePath.split("/");
-    const name = folder || files[0].name;
-    for (const button of buttons) button.disabled = true;
-    redraw(outcome, h("p.banner.busy", h("span.spinner"), t("backup.restoring")));
-    try {
-      const backup = folder ? await zipped(members(files)) : files[0];
-      if (backup.size > LARGEST_UPLOAD_BYTES) throw new Refusal(413, "backup-over-upload", "");
-      const path = `/internal/backup?${new URLSearchParams({ name: name.slice(-200) })}`;
-      redraw(outcome, report(await call("POST", path, backup, RESTORE_PATIENCE_MS)));
-    } catch (error) {
-      const key = error instanceof Refusal && `refused.${error.code}`;
-      const words = key && has(key) ? `${t(key, { file: name })} ${t("refused.unchanged")}` : errorText(error);
-      redraw(outcome, h("p.banner.bad", icon("warning"), words));
-    } finally {
-      for (const button of buttons) button.disabled = false;
-      input.value = "";
-    }
-    outcome.scrollIntoView({ block: "nearest" });
+  /** @param {{currentTarget: HTMLInputElement}} event */
+  async function onChange({ currentTarget: input }) {
+    if (!input.files?.length) return;
+    setOutcome("busy");
+    setOutcome(await restore([...input.files]));
+    input.value = "";
   }
 
-  return openDialog(t("backup.title"), () => [
+  return [
     h("p", t("backup.hint")),
-    h("a.button.primary", { href: "/internal/backup", download: true }, icon("download"), t("backup.save")),
+    h("a.button.primary", { href: "/internal/backup", download: "" }, icon("download"), t("backup.save")),
     h("p", t("backup.restore-hint")),
-    buttons,
+    button("backup.restore", false),
+    button("backup.restore-folder", true),
     h("p.hint", t("backup.folder-hint")),
-    input,
-    outcome,
-    h("a.link", { href: "/internal/labels.zip", download: true }, t("home.labels")),
-  ]);
+    h("input", { ref: picker, type: "file", hidden: true, onChange }),
+    h("div", { ref: status, role: "status" }, outcome && banners(outcome)),
+    h("a.link", { href: "/internal/labels.zip", download: "" }, t("home.labels")),
+  ];
+}
+
+/** @param {NonNullable<Outcome>} outcome */
+function banners(outcome) {
+  if (outcome === "busy") return h("p.banner.busy", h("span.spinner"), t("backup.restoring"));
+  return "trouble" in outcome ? h("p.banner.bad", icon("warning"), outcome.trouble) : report(outcome.restored);
+}
+
+/** @param {File[]} files One ZIP file, or a folder's. @returns {Promise<Outcome>} */
+async function restore(files) {
+  const [folder] = files[0].webkitRelativePath.split("/");
+  const name = folder || files[0].name;
+  try {
+    const backup = folder ? await zipped(members(files)) : files[0];
+    if (backup.size > LARGEST_UPLOAD_BYTES) throw new Refusal(413, "backup-over-upload", "");
+    const path = `/internal/backup?${new URLSearchParams({ name: name.slice(-200) })}`;
+    return { restored: await call("POST", path, backup, RESTORE_PATIENCE_MS) };
+  } catch (error) {
+    const key = error instanceof Refusal && `refused.${error.code}`;
+    return { trouble: key && has(key) ? `${t(key, { file: name })} ${t("refused.unchanged")}` : errorText(error) };
+  }
 }
 
 /**
@@ -76,6 +98,7 @@ function members(files) {
   });
 }
 
+/** @param {Restored} restored */
 function report({
   games,
   decks,

@@ -1,6 +1,6 @@
 // The list of games.
 
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { gameLink } from "../navigation.js";
 import { badge } from "../parts/badges.js";
 import { roundToCorrect } from "../parts/corrections.js";
@@ -17,12 +17,13 @@ export function gameList(games, showMore) {
     "section.panel",
     h("h2", t("nav.games")),
     games.length ? h("ul.games", games.map(entry)) : h("p.hint", t("home.empty")),
-    showMore && h("button.button", { onclick: showMore, "data-key": "more" }, t("home.more")),
+    showMore && h("button.button", { onClick: showMore }, t("home.more")),
   );
 }
 
 /** @param {Game} game */
 export function totalChips(game) {
+  /** @param {import("../parts/teams.js").BadgedTeam} team */
   const chip = (team) =>
     h("span.chip", badge(team), h("span.name", team.name), h("b", number(team.total), mark(team.total_range)));
   return h("span.chips", ranked(game).map(chip));
@@ -45,6 +46,7 @@ function entry(game) {
   );
   return h(
     "li",
-    h("a", { href: gameLink(game), "data-key": game.id }, h("span.game-facts", head, totalChips(game)), icon("next")),
+    { key: game.id },
+    h("a", { href: gameLink(game) }, h("span.game-facts", head, totalChips(game)), icon("next")),
   );
 }

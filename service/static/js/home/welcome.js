@@ -2,7 +2,7 @@
 
 import { addressOf } from "../capture/outbox.js";
 import { postSample } from "../capture/sample.js";
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { boardLink, gameLink, go, guestLink, roundLink } from "../navigation.js";
 import { once } from "../parts/controls.js";
 import { roundToCorrect } from "../parts/corrections.js";
@@ -13,10 +13,9 @@ import { startSampleGame } from "../setup/starting.js";
 import { commentary } from "../sheet/standings.js";
 import { t } from "../words.js";
 import { totalChips } from "./games.js";
-import { tablePicker } from "./table.js";
+import { TablePicker } from "./table.js";
 
 /** @typedef {import("../types.js").Game} Game */
-/** @typedef {{title: string, body: import("../dom.js").Content}} Welcome */
 /** @typedef {import("../setup/players.js").Options} Options */
 
 const FAN = ["green-pump", "red-carriage", "yellow-pail", "blue-plow"];
@@ -27,31 +26,26 @@ export const trySample = once(async () => {
   go(roundLink(game));
 });
 
-/**
- * Gives the welcome for the game that was played `last`. Who is picked outlasts what other devices change.
- * @returns {(last: Game | null, options: Options) => Welcome}
- */
-export function welcomes() {
-  let whoIsPlaying = tablePicker();
-  return (last, options) => {
-    if (last && !isUnderWay(last)) return { title: t("home.who"), body: whoIsPlaying(last, options) };
-    whoIsPlaying = tablePicker();
-    return last ? gameUnderWay(last) : pitch();
-  };
+/** @param {Game | null} last The game that was played last. @param {Options} options */
+export function welcome(last, options) {
+  if (!last) return pitch();
+  return isUnderWay(last) ? gameUnderWay(last) : hero(t("home.who"), h(TablePicker, { last, options }));
 }
+
+/** @param {string} title @param {...import("../html.js").Content} body */
+const hero = (title, ...body) => h("section.hero", h("h1", title), body);
 
 const fan = () => h("div.fan", { "aria-hidden": true }, FAN.map(deckPicture));
 
-/** @returns {Welcome} */
 function pitch() {
   const actions = [
     h("a.button.primary.large", { href: "#/new" }, icon("plus"), t("home.new")),
-    h("button.button.large", { onclick: trySample }, t("home.sample")),
+    h("button.button.large", { onClick: trySample }, t("home.sample")),
   ];
-  return { title: t("home.title"), body: [fan(), h("p", t("home.pitch")), h("div.hero-actions", actions)] };
+  return hero(t("home.title"), fan(), h("p", t("home.pitch")), h("div.hero-actions", actions));
 }
 
-/** @param {Game} game @returns {Welcome} */
+/** @param {Game} game */
 function gameUnderWay(game) {
   const toCorrect = roundToCorrect(game);
   const state = toCorrect ? t("sheet.correction", { n: toCorrect.number }) : commentary(game);
@@ -61,8 +55,6 @@ function gameUnderWay(game) {
     h("a.button", { href: boardLink(game) }, icon("television"), t("board.open")),
     h("a.link", { href: "#/new" }, t("home.new")),
   ];
-  return {
-    title: game.winner ? t("home.correction") : t("home.under-way", { n: game.rounds.length + 1 }),
-    body: [fan(), h("div.stack", h("p", state), totalChips(game)), h("div.hero-actions", actions)],
-  };
+  const title = game.winner ? t("home.correction") : t("home.under-way", { n: game.rounds.length + 1 });
+  return hero(title, fan(), h("div.stack", h("p", state), totalChips(game)), h("div.hero-actions", actions));
 }

@@ -29,7 +29,9 @@ export async function zipped(files) {
 }
 
 // Every processor that a browser runs on is little-endian, as ZIP is.
+/** @param {...number} values */
 const shorts = (...values) => Uint16Array.from(values);
+/** @param {...number} values */
 const longs = (...values) => Uint32Array.from(values);
 
 /** @param {Uint8Array} bytes */

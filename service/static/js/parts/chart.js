@@ -13,15 +13,18 @@ const BADGE_OFFSET = 24;
 const MOST_ROUND_LABELS = 10;
 const LEAST_SCALE_POINTS = 10;
 
-/** @param {import("../types.js").Game} game @param {any[]} players As `withBadges` gives them. */
-export function raceChart(game, players) {
-  const races = teamsOf(game, players).map((team) => ({ team, totals: runningTotals(game, team) }));
+/** @param {import("../types.js").Game} game */
+export function raceChart(game) {
+  const races = teamsOf(game).map((team) => ({ team, totals: runningTotals(game, team) }));
   const everything = races.flatMap((race) => race.totals);
   const goal = game.rules.rounds ? Math.max(LEAST_SCALE_POINTS, ...everything) : game.target;
   const [low, high] = [Math.min(0, ...everything), Math.max(goal, ...everything)];
   const rounds = Math.max(game.rounds.length, game.rules.rounds || 0);
+  /** @param {number} round */
   const x = (round) => LEFT + ((RIGHT - LEFT) * round) / rounds;
+  /** @param {number} total */
   const y = (total) => BOTTOM - ((BOTTOM - TOP) * (total - low)) / (high - low);
+  /** @param {number} total @param {string} kind */
   const level = (total, kind) => [
     h(`line.${kind}`, { x1: LEFT, x2: RIGHT, y1: y(total), y2: y(total) }),
     h("text.axis", { x: LEFT - 6, y: y(total), "text-anchor": "end" }, number(total)),
@@ -52,7 +55,7 @@ export function raceChart(game, players) {
   );
 }
 
-/** Places for the badges, near the lines' ends but clear of each other. */
+/** Places for the badges, near the lines' ends but clear of each other. @param {number[]} heights */
 function endsApart(heights) {
   const gap = Math.min(2 * BADGE_RADIUS + 1, (BOTTOM - TOP) / heights.length);
   const ends = heights.map((y) => ({ y, radius: (gap - 1) / 2 }));

@@ -43,7 +43,7 @@ export function titleBar(title, backLink, backLabel, ...extras) {
  * Radio buttons that look like keys.
  * @template {string | number | boolean | null} Value
  * @param {string} name
- * @param {any[][]} options `[value, label]` pairs.
+ * @param {(readonly [value: Value, label: Content])[]} options
  * @param {Value | null | undefined} chosen
  * @param {(value: Value) => unknown} choose
  */

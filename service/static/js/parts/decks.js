@@ -1,13 +1,12 @@
 // Decks by picture and name, and the dialog that picks one.
 
-import { get } from "../api.js";
 import { h } from "../html.js";
 import { has, t } from "../words.js";
 import { deckPictureAddress } from "./badges.js";
 import { openDialog } from "./dialogs.js";
 import { icon } from "./icons.js";
 import { Picture } from "./pictures.js";
-import { teachDeck } from "./teaching.js";
+import { getDecks, teachDeck } from "./teaching.js";
 
 /** @typedef {{name: string, deck: string | null}} Holder */
 
@@ -48,8 +47,7 @@ export function giveDeck(players, player, deck) {
  * @returns {Promise<string | null | undefined>} Null for no deck, and undefined if nothing was picked.
  */
 export async function pickDeck(players, player, taughtFirst) {
-  /** @type {import("../types.js").Decks} */
-  const decks = await get("/internal/decks");
+  const decks = await getDecks();
   return openDialog(t("decks.pick"), (close) => {
     /** @param {string | null} deck */
     const tile = (deck) => {

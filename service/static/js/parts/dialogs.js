@@ -2,13 +2,13 @@
 
 import { h } from "../html.js";
 import { newId } from "../ids.js";
-import { createRef, signal, useLayoutEffect } from "../vendor/preact.js";
+import { createRef, Fragment, signal, useLayoutEffect } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { icon } from "./icons.js";
 
 /** @import { RefObject } from "preact" */
 /** @import { Content } from "../html.js" */
-/** @typedef {{id: string, title: string, ref: RefObject<HTMLDialogElement | null>, Body: () => Content, close: () => void}} Opened */
+/** @typedef {{id: string, title: string, ref: RefObject<HTMLDialogElement | null>, content: Content, close: () => void}} Opened */
 
 const opened = signal(/** @type {Opened[]} */ ([]));
 
@@ -30,14 +30,15 @@ export function openDialog(title, body) {
       if (ref.current) ref.current.close();
       opened.value = opened.peek().filter((each) => each.ref !== ref);
     };
-    opened.value = [...opened.peek(), { id: newId(), title, ref, Body: () => body(close), close: () => close() }];
+    const content = h(() => h(Fragment, {}, body(close)));
+    opened.value = [...opened.peek(), { id: newId(), title, ref, content, close: () => close() }];
   });
 }
 
 export const Dialogs = () => opened.value.map((dialog) => h(Dialog, { key: dialog.id, dialog }));
 
 /** @param {{dialog: Opened}} props */
-function Dialog({ dialog: { id, title, ref, Body, close } }) {
+function Dialog({ dialog: { id, title, ref, content, close } }) {
   useLayoutEffect(() => {
     if (ref.current) ref.current.showModal();
   }, [ref]);
@@ -57,7 +58,7 @@ function Dialog({ dialog: { id, title, ref, Body, close } }) {
         h("h2", { id, tabindex: -1, autofocus: true }, title),
         h("button.round", { "aria-label": t("close"), onClick: close }, icon("close")),
       ),
-      h(Body),
+      content,
     ),
   );
 }

@@ -4,10 +4,13 @@
 const LETTER =
   /\p{Regional_Indicator}{2}|[\p{L}\p{N}\p{S}](?:\u200d\p{S}|[\p{M}\p{Emoji_Modifier}\p{Grapheme_Extend}])*/gu;
 
-/** No space, dot or hyphen is one. */
+/** No space, dot or hyphen is one. @param {string} word @returns {string[]} */
 const lettersOf = (word) => word.match(LETTER) || [];
 
-/** `[initial, ...letters that could follow it]`: first those that begin the name's other words, then the rest. */
+/**
+ * `[initial, ...letters that could follow it]`: first those that begin the name's other words, then the rest.
+ * @param {string} name
+ */
 function optionsOf(name) {
   const words = name.split(/[\s-]+/).map(lettersOf);
   const [[first = "?", ...rest] = [], ...others] = words.filter((word) => word.length);

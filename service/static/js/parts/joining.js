@@ -2,7 +2,10 @@
 
 import { call, get, Refusal } from "../api.js";
 import { feed } from "../changes.js";
-import { h, whenChanged } from "../dom.js";
+import { listen } from "../events.js";
+import { useWhileShown } from "../hooks.js";
+import { h } from "../html.js";
+import { useRef, useState } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { once, tick } from "./controls.js";
 import { confirmed, openDialog } from "./dialogs.js";
@@ -13,14 +16,7 @@ import { confirmed, openDialog } from "./dialogs.js";
 const joinCode = (address = "") =>
   h("img.join-code", { src: `/internal/join.png?address=${address}`, alt: t("join.code") });
 
-/** @param {AbortSignal} signal */
-export const joiningPanel = (signal) => h("section.panel.joining-panel", h("h2", t("join.title")), joining(signal));
-
-export async function showJoining() {
-  const closed = new AbortController();
-  await openDialog(t("join.title"), () => joining(closed.signal));
-  closed.abort();
-}
+export const showJoining = () => openDialog(t("join.title"), () => h(Joining));
 
 /** Explains the browser's warning, and then opens this screen over HTTPS. Resolves to false if the user declines. */
 export async function offerSecurePage() {
@@ -31,103 +27,97 @@ export async function offerSecurePage() {
   return true;
 }
 
-/** @param {AbortSignal} signal */
-function joining(signal) {
-  const element = h("div.joining");
-  const draw = whenChanged(element);
-  let [chosen, troubled, asked, pairing] = ["", false, 0, false];
+export function Joining() {
+  const [state, setState] = useState(/** @type {{sharing: Sharing, code: string | null} | null} */ (null));
+  const [chosen, choose] = useState("");
+  const asking = useRef({ turn: 0, isPairing: false }).current;
 
   async function refresh() {
-    const turn = ++asked;
-    const answers = await Promise.all([get("/internal/sharing"), pairing && get("/internal/pairing")]).catch(
-      (error) => {
-        if (!(error instanceof Refusal)) throw error;
-        return null;
-      },
-    );
-    if (!answers || turn !== asked) return;
-    /** @type {[Sharing, {code?: string | null}]} */
-    const [sharing, { code }] = answers;
-    pairing = Boolean(code);
-    const [address, link] = sharing.links.find(([each]) => each === chosen) ?? sharing.links[0] ?? [];
-    draw([sharing, address, code], () => [
-      sharing.switchable && sharingSwitch(sharing.on),
-      !sharing.on && h("p.hint", t(sharing.switchable ? "join.off" : "join.fixed")),
-      sharing.on && !link && h("p", t("join.no-network")),
-      link && [
-        h("p", t("join.scan")),
-        joinCode(address),
-        sharing.switchable && tick(t("join.remember"), sharing.remembered, setRemembered),
-        television(link, code),
-        sharing.switchable && h("p.hint", { role: "status" }, t(sharing.connected ? "join.joined" : "join.waiting")),
-        trouble(sharing.links, address, link),
-      ],
-    ]);
+    const turn = ++asking.turn;
+    try {
+      const [sharing, { code = null }] = await Promise.all([
+        get("/internal/sharing"),
+        asking.isPairing && get("/internal/pairing"),
+      ]);
+      if (turn !== asking.turn) return;
+      asking.isPairing = Boolean(code);
+      setState({ sharing, code });
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+    }
   }
 
-  /** @param {boolean} remembered */
-  const setRemembered = (remembered) => call("PUT", "/internal/sharing", { on: true, remembered }).finally(refresh);
-
-  /** @param {boolean} on */
-  function sharingSwitch(on) {
-    const onclick = once(async () => {
-      await call("PUT", "/internal/sharing", { on: !on });
-      await refresh();
-    });
-    return h(
-      "button.sharing",
-      { role: "switch", "aria-checked": on, "data-key": "sharing", onclick },
-      t("join.switch"),
-    );
-  }
-
-  /** @param {string} link @param {string | null} [code] */
-  function television(link, code) {
-    const onclick = once(async () => {
-      await call("POST", "/internal/pairing");
-      pairing = true;
-      await refresh();
-    });
-    return [
-      h("button.button", { "data-key": "television", onclick }, t(code ? "pair.again" : "pair.start")),
-      code &&
-        h(
-          "div.pairing",
-          { role: "status" },
-          h("p", t("pair.address")),
-          h("strong", new URL(link).origin.replace("http://", "")),
-          h("p", t("pair.code")),
-          h("strong", `${code.slice(0, 3)} ${code.slice(3)}`),
-          h("p.hint", t("pair.lasts")),
-        ),
-    ];
-  }
-
-  /** @param {Sharing["links"]} links @param {string} address @param {string} link */
-  function trouble(links, address, link) {
-    const onchange = (event) => {
-      chosen = event.target.value;
-      refresh();
-    };
-    const ontoggle = (event) => {
-      troubled = event.target.open;
-    };
-    const options = links.map(([each]) => h("option", { selected: each === address }, each));
-    return h(
-      "details",
-      { open: troubled, ontoggle },
-      h("summary", { "data-key": "trouble" }, t("join.trouble")),
-      h(
-        "ul",
-        ["wifi", "firewall", "awake"].map((cause) => h("li", t(`join.${cause}`))),
-      ),
-      options.length > 1 && h("label", t("join.address"), h("select", { "data-key": "address", onchange }, options)),
-      h("code.block", link),
-    );
+  async function pair() {
+    await call("POST", "/internal/pairing");
+    asking.isPairing = true;
+    await refresh();
   }
 
   // No change is published when the network changes, so it is asked at each of the feed's heartbeats.
-  feed.addEventListener("change", refresh, { signal });
-  refresh();
-  return element;
+  useWhileShown((visit) => {
+    listen(feed, "change", refresh, visit);
+    refresh();
+  });
+  if (!state) return h("div.joining");
+  const [{ on, remembered, switchable, links, connected }, { code }] = [state.sharing, state];
+  const [address, link] = links.find(([each]) => each === chosen) ?? links[0] ?? [];
+  /** @param {Partial<Sharing>} wanted */
+  const share = (wanted) => call("PUT", "/internal/sharing", wanted).finally(refresh);
+  /** @param {boolean} remembered */
+  const setRemembered = (remembered) => {
+    setState({ code, sharing: { ...state.sharing, remembered } });
+    return share({ on: true, remembered });
+  };
+  return h(
+    "div.joining",
+    switchable &&
+      h(
+        "button.sharing",
+        { role: "switch", "aria-checked": on, onClick: once(() => share({ on: !on })) },
+        t("join.switch"),
+      ),
+    !on && h("p.hint", t(switchable ? "join.off" : "join.fixed")),
+    on && !link && h("p", t("join.no-network")),
+    link && [
+      h("p", t("join.scan")),
+      joinCode(address),
+      switchable && tick(t("join.remember"), remembered, setRemembered),
+      h("button.button", { onClick: once(pair) }, t(code ? "pair.again" : "pair.start")),
+      code && pairing(link, code),
+      switchable && h("p.hint", { role: "status" }, t(connected ? "join.joined" : "join.waiting")),
+      trouble(links, address, link, choose),
+    ],
+  );
+}
+
+/** For a television. @param {string} link @param {string} code */
+function pairing(link, code) {
+  return h(
+    "div.pairing",
+    { role: "status" },
+    h("p", t("pair.address")),
+    h("strong", new URL(link).origin.replace("http://", "")),
+    h("p", t("pair.code")),
+    h("strong", `${code.slice(0, 3)} ${code.slice(3)}`),
+    h("p.hint", t("pair.lasts")),
+  );
+}
+
+/** @param {Sharing["links"]} links @param {string} address @param {string} link @param {(address: string) => void} choose */
+function trouble(links, address, link, choose) {
+  const addresses = h(
+    "select",
+    { value: address, onChange: (event) => choose(event.currentTarget.value) },
+    links.map(([each]) => h("option", each)),
+  );
+  return h(
+    "details",
+    h("summary", t("join.trouble")),
+    h(
+      "ul",
+      ["wifi", "firewall", "awake"].map((cause) => h("li", t(`join.${cause}`))),
+    ),
+    links.length > 1 && h("label", t("join.address"), addresses),
+    h("code.block", link),
+  );
 }

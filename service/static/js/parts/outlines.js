@@ -1,8 +1,12 @@
 // A photo with the outlines of the cards to learn from. Each can be switched off, and one can be drawn by its corners.
 
-import { redraw, svg } from "../dom.js";
+import { classes, h } from "../html.js";
+import { useLayoutEffect, useMemo, useRef, useState } from "../vendor/preact.js";
 import { t } from "../words.js";
-import { ARROWS, Zoom } from "./zoom.js";
+import { ARROWS, Zoom, Zoomed } from "./zoom.js";
+
+/** @typedef {number[][]} Outline Its four corners. */
+/** @typedef {{address: string, size: number[], outlines: Outline[]}} OutlinedPhoto */
 
 const KEY_STEP_SHARE = 0.004; // Of the view's longer side. With Shift, five times that.
 const HANDLE_RADIUS_PX = 14;
@@ -13,105 +17,97 @@ const FIRST_CORNERS = [
   [-0.14, 0.2],
 ];
 
-/**
- * @param {string} address Of the photo. @param {number[]} size @param {number[][][]} found
- * @param {() => void} onChange
- */
-export function outlineEditor(address, size, found, onChange) {
-  const [width, height] = size;
-  const layer = svg("g");
-  const element = svg(
-    "svg.outlines",
-    { "--shape": `${width} / ${height}`, "data-repeats": true },
-    svg("image", { href: address, width, height }),
-    layer,
-  );
-  const chosen = new Set(found);
-  let followView = () => {};
-  const onScale = (scale) => {
-    element.style.setProperty("--pin", scale);
-    followView();
-  };
-  const zoom = new Zoom(element, size, { onTap: () => {}, onScale });
+/** @param {{photo: OutlinedPhoto, chosen: Outline[], choose: (outlines: Outline[]) => void}} props */
+export function OutlineEditor({ photo: { address, size, outlines }, chosen, choose }) {
+  const zoom = useMemo(() => new Zoom(size), [size]);
+  const [isByHand, setByHand] = useState(!outlines.length);
 
+  /** @param {Outline} corners @param {number} index */
   function switchable(corners, index) {
-    const toggle = () => {
-      if (!chosen.delete(corners)) chosen.add(corners);
-      shape.setAttribute("aria-checked", String(chosen.has(corners)));
-      onChange();
-    };
-    const onkeydown = (event) => {
-      if (![" ", "Enter"].includes(event.key)) return;
-      event.preventDefault();
-      toggle();
-    };
-    const label = t("teach.card", { n: index + 1 });
-    const attributes = { role: "checkbox", tabindex: 0, "aria-checked": true, "aria-label": label };
-    const shape = svg("polygon.found", { ...attributes, points: corners.join(" "), onclick: toggle, onkeydown });
-    return shape;
+    const toggle = () => choose(outlines.filter((each) => chosen.includes(each) !== (each === corners)));
+    return h("polygon.found", {
+      role: "checkbox",
+      tabindex: 0,
+      "aria-checked": chosen.includes(corners),
+      "aria-label": t("teach.card", { n: index + 1 }),
+      points: corners.join(" "),
+      onClick: toggle,
+      onKeyDown: (event) => {
+        if (![" ", "Enter"].includes(event.key)) return;
+        event.preventDefault();
+        toggle();
+      },
+    });
   }
 
-  function handle(corners, index, shape) {
-    const show = () => {
-      group.setAttribute("transform", `translate(${corners[index].join(" ")})`);
-      shape.setAttribute("points", corners.join(" "));
-    };
+  const drawByHand = () => {
+    setByHand(true);
+    choose([]);
+  };
+  const hint = outlines.length ? "teach.drag" : "teach.none-found";
+  return [
+    h("p", { "aria-live": "polite" }, isByHand ? t(hint) : t("teach.found", { n: outlines.length })),
+    h(
+      Zoomed,
+      { zoom, class: classes({ outlines: true, drawing: isByHand }), "data-repeats": true },
+      h("image", { href: address, width: size[0], height: size[1] }),
+      isByHand ? h(Drawn, { zoom, drawn: chosen[0], draw: (corners) => choose([corners]) }) : outlines.map(switchable),
+    ),
+    h("div.tools", zoom.buttons(), !isByHand && h("button.link", { onClick: drawByHand }, t("teach.by-hand"))),
+  ];
+}
+
+/**
+ * Four corners to drag. They follow the view, and are no outline, until one has been moved.
+ * @param {{zoom: Zoom, drawn?: Outline, draw: (corners: Outline) => void}} props
+ */
+function Drawn({ zoom, drawn, draw }) {
+  const { size, level, middle } = zoom;
+  const side = Math.min(...size) / level.value;
+  const corners =
+    drawn ?? FIRST_CORNERS.map((offset) => middle.value.map((value, axis) => Math.round(value + offset[axis] * side)));
+  // The corner keeps its distance from the finger, so that it needn't be hidden under it.
+  const grip = useRef([0, 0]);
+  const first = useRef(/** @type {SVGGElement | null} */ (null));
+  useLayoutEffect(() => first.current?.focus({ preventScroll: true }), []);
+  /** @param {PointerEvent} event */
+  const pointOf = (event) => zoom.pointAt([event.clientX, event.clientY]);
+
+  /** @param {number[]} corner @param {number} index */
+  function handle(corner, index) {
+    /** @param {number[]} point */
     const moveTo = (point) => {
-      corners[index] = point.map((value, axis) => Math.round(Math.min(Math.max(value, 0), size[axis] - 1)));
-      show();
-      chosen.add(corners);
-      onChange();
+      const inside = point.map((value, axis) => Math.round(Math.min(Math.max(value, 0), size[axis] - 1)));
+      draw(corners.map((each, at) => (at === index ? inside : each)));
     };
-    const pointOf = (event) => zoom.pointAt([event.clientX, event.clientY]);
-    // The corner keeps its distance from the finger, so that it needn't be hidden under it.
-    let grip = [0, 0];
-    const group = svg(
+    return h(
       "g.handle",
       {
+        ref: index ? undefined : first,
         role: "application",
         tabindex: 0,
         "aria-label": t("teach.corner", { n: index + 1 }),
-        onpointerdown: (event) => {
+        transform: `translate(${corner.join(" ")})`,
+        onPointerDown: (event) => {
           event.stopPropagation();
-          grip = pointOf(event).map((value, axis) => corners[index][axis] - value);
-          group.setPointerCapture(event.pointerId);
+          grip.current = pointOf(event).map((value, axis) => corner[axis] - value);
+          event.currentTarget.setPointerCapture(event.pointerId);
         },
-        onpointermove: (event) =>
-          group.hasPointerCapture(event.pointerId) && moveTo(pointOf(event).map((value, axis) => value + grip[axis])),
-        onkeydown: (event) => {
+        onPointerMove: (event) =>
+          event.currentTarget.hasPointerCapture(event.pointerId) &&
+          moveTo(pointOf(event).map((value, axis) => value + grip.current[axis])),
+        onKeyDown: (event) => {
           if (!ARROWS[event.key]) return;
           event.preventDefault();
           event.stopPropagation();
-          const step = (Math.max(...size) * KEY_STEP_SHARE * (event.shiftKey ? 5 : 1)) / zoom.level;
-          moveTo(corners[index].map((value, axis) => value + ARROWS[event.key][axis] * step));
+          const step = (Math.max(...size) * KEY_STEP_SHARE * (event.shiftKey ? 5 : 1)) / level.value;
+          moveTo(corner.map((value, axis) => value + ARROWS[event.key][axis] * step));
         },
       },
-      svg("circle.reach", { r: 2 * HANDLE_RADIUS_PX }),
-      svg("circle", { r: HANDLE_RADIUS_PX }),
+      h("circle.reach", { r: 2 * HANDLE_RADIUS_PX }),
+      h("circle", { r: HANDLE_RADIUS_PX }),
     );
-    return { group, show };
   }
 
-  /** Puts four corners to drag in place of what was found. They are no outline until one has been moved. */
-  function drawByHand() {
-    const [corners, shape] = [FIRST_CORNERS.map(() => [0, 0]), svg("polygon.drawn")];
-    const handles = corners.map((_, index) => handle(corners, index, shape));
-    chosen.clear();
-    followView = () => {
-      if (chosen.size) return;
-      const side = Math.min(...size) / zoom.level;
-      for (const [index, offset] of FIRST_CORNERS.entries()) {
-        corners[index] = zoom.middle.map((value, axis) => Math.round(value + offset[axis] * side));
-      }
-      for (const { show } of handles) show();
-    };
-    followView();
-    element.classList.add("drawing");
-    redraw(layer, shape, ...handles.map(({ group }) => group));
-    onChange();
-    return handles[0].group;
-  }
-
-  redraw(layer, found.map(switchable));
-  return { element, chosen, drawByHand, zoom };
+  return [h("polygon.drawn", { points: corners.join(" ") }), corners.map(handle)];
 }

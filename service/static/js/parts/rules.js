@@ -16,6 +16,7 @@ export function gameTitle({ preset, target, rules }) {
  * @returns {string[]}
  */
 export function houseRules(rules, players) {
+  /** @param {keyof typeof PRINTED_PLAYER} field */
   const differs = (field) => players.some((player) => player[field] !== PRINTED_PLAYER[field]);
   return [
     rules.blitz_bonus > 0 && t("rules.bonus-is", { n: rules.blitz_bonus }),

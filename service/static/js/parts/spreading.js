@@ -8,8 +8,10 @@ const ROWS = [
   ["yellow-pail", "blue-plow", "green-pump", "red-carriage"],
 ];
 
+/** @param {number} x @param {number} y @param {string} kind */
 const card = (x, y, kind) => h(`rect.${kind}`, { x, y, width: 38, height: 54, rx: 4 });
 
+/** @param {number} x @param {number} y @param {string} deck */
 function back(x, y, deck) {
   return [
     card(x, y, "paper"),
@@ -17,6 +19,7 @@ function back(x, y, deck) {
   ];
 }
 
+/** @param {number} y @param {string} colour @param {number} height */
 function pile(y, colour, height) {
   return h(
     `g.face-${colour}`,
@@ -26,6 +29,7 @@ function pile(y, colour, height) {
   );
 }
 
+/** @param {number} y @param {string} path */
 function arrow(y, path) {
   return h("path.arrow", { d: path, transform: `translate(0 ${y})` });
 }
@@ -39,10 +43,7 @@ export function spreadingGuide() {
       [6, 3].map((shift) => card(105 + shift, y + shift / 2, "paper")),
       back(105, y, decks[0]),
       arrow(y, "M157 28h24m-7-7l7 7-7 7"),
-      decks
-        .map((deck, place) => [deck, 190 + place * 25])
-        .reverse()
-        .map(([deck, x]) => back(x, y, deck)),
+      decks.map((deck, place) => back(190 + place * 25, y, deck)).reverse(),
     ];
   });
   return h(

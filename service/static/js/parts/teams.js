@@ -2,20 +2,27 @@
 
 import { withBadges } from "./badges.js";
 
-/** @typedef {import("../types.js").Game} Game */
+/** @import { Game, Team } from "../types.js" */
+/** @import { Badge, BadgedPlayer } from "./badges.js" */
+/** @typedef {Omit<Team, "players"> & Badge & {players: BadgedPlayer[]}} BadgedTeam */
+/** @typedef {ReturnType<typeof ranked>[number]} RankedTeam */
 
 /**
  * In the game's order, each with its `players`, and the `label` and inks of a badge.
  * @param {Game} game
- * @param {any[]} players As `withBadges` gives them.
+ * @returns {BadgedTeam[]}
  */
-export function teamsOf(game, players = withBadges(game.players)) {
+export function teamsOf(game) {
+  const players = withBadges(game.players);
   if (!game.teams.length) return players.map((player) => ({ ...player, players: [player] }));
   return withBadges(game.teams).map(({ name, total, total_range, label }, at) => {
     const own = players.filter((player) => game.teams[at].players.includes(player.name));
     return { name, total, total_range, label, ink: own[0].ink, onInk: own[0].onInk, players: own };
   });
 }
+
+/** Whether it is more than a player by another name. @param {BadgedTeam} team */
+export const isNamedTeam = ({ name, players }) => players.length > 1 || players[0].name !== name;
 
 /**
  * The winner first, and those who have left last. Equal totals share a `rank`.
@@ -26,6 +33,7 @@ export function ranked(game) {
     ...team,
     gone: team.name !== game.winner && team.players.every((player) => player.status === "left"),
   }));
+  /** @param {BadgedTeam} team */
   const rank = (team) => 1 + teams.filter((other) => !other.gone && other.total > team.total).length;
   return teams
     .map((team) => ({ ...team, rank: team.gone ? null : rank(team) }))

@@ -1,72 +1,79 @@
 // Asks a player by name about a provisional number. Any screen can mount it.
 
 import { call } from "../api.js";
-import { h, whenChanged } from "../dom.js";
 import { DECK_SIZE, LARGEST_BLITZ_PILE } from "../game.js";
+import { focusOnArrival } from "../hooks.js";
+import { h } from "../html.js";
 import { badge, withBadges } from "../parts/badges.js";
 import { once, range } from "../parts/controls.js";
 import { announce } from "../parts/notices.js";
 import { say } from "../scoreboard/announcer.js";
+import { useEffect, useRef, useState } from "../vendor/preact.js";
 import { videoPath } from "../video/filmed.js";
 import { t } from "../words.js";
 import { answersTo, asksOf } from "./asks.js";
 
-/** @typedef {import("../types.js").Game} Game */
-/** @typedef {import("../types.js").Provisional} Provisional */
+/** @import { Game, Provisional } from "../types.js" */
+/** @import { Watched } from "./asks.js" */
 /** @typedef {number | "too-late" | "stands"} Answer */
 
-/**
- * It hides itself while there is nothing to ask.
- * @param {{speaks?: boolean, answerable?: boolean, only?: () => string | null}} options
- */
-export function questionPart({ speaks = false, answerable = true, only = () => null } = {}) {
-  const element = h("section.by-name", { hidden: true, "aria-label": t("ask.label") });
-  const draw = whenChanged(element);
-  /** A question comes and goes while the last cards are sorted, and is said once. */
-  const told = new Set();
-
-  /** @param {{game: Game, scene?: any}} filmed */
-  function update(filmed) {
-    const { game } = filmed;
-    const asks = asksOf(filmed, only());
-    const deciding = only() || (asks[0] && asks[0].scene) ? [] : game.provisional.filter((each) => each.decides);
-    const [ask] = asks;
-    const words = ask
-      ? questionWords(game, ask)
-      : deciding.length
-        ? t("provisional.hangs", { n: deciding.length })
-        : "";
-    element.hidden = !words;
-    draw([ask, asks.length, deciding, words], () => {
-      if (!words) return [];
-      const count = asks.length > 1 && t("ask.first-of", { n: asks.length });
-      const about = [ask && ask.decides ? t("provisional.decides") : ask && t("round.title", { n: ask.number }), count]
-        .filter(Boolean)
-        .join(" · ");
-      const standing = () => send(game, deciding, "stands");
-      return [
-        ask && h("p.about", about),
-        h("h2", ask && badge(playerOf(game, ask)), h("span", words)),
-        !answerable && h("p", t("board.answer")),
-        answerable && ask && answerKeys(game, ask, "too-late", (answer) => send(game, [ask], answer)),
-        answerable && !ask && h("p", t("provisional.hangs-hint")),
-        answerable &&
-          deciding.length > 0 &&
-          h("button.button", { onclick: once(standing) }, t("provisional.let-stand", { n: deciding.length })),
-      ];
-    });
-    const saying = `${ask ? ask.number : game.rounds.length} ${words}`;
-    if (!words || told.has(saying)) return;
-    told.add(saying);
-    announce(words);
-    if (speaks) say(words);
-  }
-
-  return { element, update };
+/** What is asked first, or else what the win hangs on. @param {Watched} filmed @param {string | null} only */
+function pending(filmed, only) {
+  const { game } = filmed;
+  const asks = asksOf(filmed, only);
+  const deciding = only || (asks[0] && asks[0].scene) ? [] : game.provisional.filter((each) => each.decides);
+  const hangs = deciding.length ? t("provisional.hangs", { n: deciding.length }) : "";
+  return { asks, deciding, words: asks.length ? questionWords(game, asks[0]) : hangs };
 }
 
-/** @type {(game: Game, ask: Provisional) => any} */
-const playerOf = (game, ask) => withBadges(game.players).find(({ id }) => id === ask.player);
+/** @param {Watched} filmed @param {string | null} only */
+export const isAsking = (filmed, only = null) => pending(filmed, only).words !== "";
+
+/**
+ * It draws nothing while there is nothing to ask. `only` is a guest's id. A `hidden` question is still spoken.
+ * @param {{filmed: Watched, speaks?: boolean, answerable?: boolean, only?: string | null, hidden?: boolean}} props
+ */
+export function Question({ filmed, speaks = false, answerable = true, only = null, hidden = false }) {
+  const [{ game }, { asks, deciding, words }] = [filmed, pending(filmed, only)];
+  const [ask] = asks;
+  // A question comes and goes while the last cards are sorted, and is said once.
+  const told = useRef(new Set());
+  useEffect(() => {
+    const saying = `${ask ? ask.number : game.rounds.length} ${words}`;
+    if (!words || told.current.has(saying)) return;
+    told.current.add(saying);
+    announce(words);
+    if (speaks) say(words);
+  });
+  if (!words || hidden) return null;
+  const about = ask && [
+    ask.decides ? t("provisional.decides") : t("round.title", { n: ask.number }),
+    ...(asks.length > 1 ? [t("ask.first-of", { n: asks.length })] : []),
+  ];
+  const keys = ask
+    ? h(AnswerKeys, {
+        key: `${ask.round}-${ask.player}-${ask.part}`,
+        game,
+        ask,
+        wayOut: "too-late",
+        choose: (answer) => send(game, [ask], answer),
+      })
+    : h("p", t("provisional.hangs-hint"));
+  const letStand = once(() => send(game, deciding, "stands"));
+  return h(
+    "section.by-name",
+    { "aria-label": t("ask.label") },
+    about && h("p.about", about.join(" · ")),
+    h("h2", ask && badge(playerOf(game, ask)), h("span", words)),
+    answerable ? keys : h("p", t("board.answer")),
+    answerable &&
+      deciding.length > 0 &&
+      h("button.button", { onClick: letStand }, t("provisional.let-stand", { n: deciding.length })),
+  );
+}
+
+/** @param {Game} game @param {Provisional} ask */
+const playerOf = (game, ask) => withBadges(game.players).filter(({ id }) => id === ask.player)[0];
 
 /** @param {Game} game @param {Provisional} ask */
 export function questionWords(game, ask) {
@@ -78,34 +85,25 @@ export function questionWords(game, ask) {
 
 /**
  * No answer stands out, or people would tap the camera's guess without counting.
- * @param {Game} game @param {Provisional} ask @param {"too-late" | "stands"} wayOut
- * @param {(answer: Answer) => unknown} choose
+ * @param {{game: Game, ask: Provisional, wayOut: "too-late" | "stands", choose: (answer: Answer) => unknown}} props
  */
-export function answerKeys(game, ask, wayOut, choose) {
-  const key = (selector, answer, label) => {
-    const name = `${ask.round}-${ask.player}-${ask.part}-${answer}`;
-    return h(selector, { "data-key": name, onclick: once(() => choose(answer)) }, label);
-  };
-  const keysFor = (numbers) =>
+export function AnswerKeys({ game, ask, wayOut, choose }) {
+  const [showsEvery, setShowsEvery] = useState(false);
+  const every = range(0, mostCards(game, ask));
+  const offered = showsEvery ? every : answersTo(ask);
+  /** @param {number} cards @param {number} at */
+  const key = (cards, at) =>
     h(
-      "div.answers",
-      numbers.map((cards) => key("button.button", cards, cards)),
+      "button.button",
+      { key: cards, ref: showsEvery && !at ? focusOnArrival : null, onClick: once(() => choose(cards)) },
+      cards,
     );
-  const [offered, every] = [answersTo(ask), range(0, mostCards(game, ask))];
-  let keys = keysFor(offered);
-  const showEvery = ({ currentTarget }) => {
-    const fewer = keys;
-    keys = keysFor(every);
-    fewer.replaceWith(keys);
-    /** @type {HTMLElement} */ (keys.firstChild).focus();
-    currentTarget.remove();
-  };
   return [
-    keys,
+    h("div.answers", offered.map(key)),
     h(
       "div.ways-out",
-      offered.length < every.length && h("button.link", { onclick: showEvery }, t("provisional.other")),
-      key("button.link", wayOut, t(`provisional.${wayOut}`, { n: ask.cards })),
+      offered.length < every.length && h("button.link", { onClick: () => setShowsEvery(true) }, t("provisional.other")),
+      h("button.link", { onClick: once(() => choose(wayOut)) }, t(`provisional.${wayOut}`, { n: ask.cards })),
     ),
   ];
 }

@@ -1,7 +1,8 @@
 // Settling a provisional score at any later time, from the sheet.
 
+import { h } from "../html.js";
 import { openDialog } from "../parts/dialogs.js";
-import { answerKeys, questionWords, send } from "./question.js";
+import { AnswerKeys, questionWords, send } from "./question.js";
 
 /**
  * Asks about each in turn, until one is closed unanswered.
@@ -9,7 +10,9 @@ import { answerKeys, questionWords, send } from "./question.js";
  */
 export async function settle(game, asks) {
   for (const ask of asks) {
-    const answer = await openDialog(questionWords(game, ask), (close) => answerKeys(game, ask, "stands", close));
+    const answer = await openDialog(questionWords(game, ask), (close) =>
+      h(AnswerKeys, { game, ask, wayOut: "stands", choose: close }),
+    );
     if (answer === undefined) return;
     await send(game, [ask], answer);
   }

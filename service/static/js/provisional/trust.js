@@ -4,7 +4,7 @@ import { h } from "../html.js";
 import { icon } from "../parts/icons.js";
 import { t } from "../words.js";
 
-/** @param {{checked: number, right: number, is_lost: boolean}} trust */
+/** @param {import("../types.js").Trust} trust */
 export function trustLine({ checked, right, is_lost }) {
   const words = [t("trust.tally", { right, n: checked }), is_lost && t("trust.lost")].filter(Boolean).join(" ");
   return checked > 0 && h("p.trust", icon(is_lost ? "warning" : "eye"), h("span", words));

@@ -1,11 +1,19 @@
 // The players by their wins, and who holds each record.
 
-import { h, svg } from "../dom.js";
+import { h } from "../html.js";
 import { badge, inkOf, withBadges } from "../parts/badges.js";
 import { icon } from "../parts/icons.js";
 import { listed, number, t } from "../words.js";
 
-const HONOURS = { wins: "trophy", best_round: "crown", blitzes: "bolt", cards_per_minute: "eye", longest_run: "cards" };
+/** @typedef {ReturnType<typeof recordsWithBadges>[number]} BadgedRecord */
+
+const HONOURS = /** @type {const} */ ([
+  ["wins", "trophy"],
+  ["best_round", "crown"],
+  ["blitzes", "bolt"],
+  ["cards_per_minute", "eye"],
+  ["longest_run", "cards"],
+]);
 const [TREND_WIDTH, TREND_HEIGHT, TREND_INSET] = [100, 32, 4];
 
 /**
@@ -13,13 +21,21 @@ const [TREND_WIDTH, TREND_HEIGHT, TREND_INSET] = [100, 32, 4];
  * @param {import("../types.js").PlayerRecord[]} records @param {import("../types.js").Regular[]} regulars
  */
 export function recordsWithBadges(records, regulars) {
+  /** @param {string} name */
   const regular = (name) => regulars.find((each) => each.name === name);
-  return withBadges(records.map((record) => ({ deck: null, spellings: [], ...regular(record.name), ...record })));
+  return withBadges(
+    records.map((record) => ({
+      deck: null,
+      spellings: /** @type {string[]} */ ([]),
+      ...regular(record.name),
+      ...record,
+    })),
+  );
 }
 
-/** @param {any[]} records */
+/** @param {BadgedRecord[]} records */
 export function honours(records) {
-  const tiles = Object.entries(HONOURS).map(([field, picture]) => {
+  const tiles = HONOURS.map(([field, picture]) => {
     const best = Math.max(...records.map((record) => record[field] ?? 0));
     const holders = listed(records.filter((record) => record[field] === best).map((record) => record.name));
     const words = [h("small", t(`honour.${field}`)), h("b.name", { title: holders }, holders)];
@@ -30,12 +46,13 @@ export function honours(records) {
   return h("ul.honours", tiles);
 }
 
-/** @param {any[]} records @param {((record: any) => unknown) | null} open */
+/** @param {BadgedRecord[]} records @param {((record: BadgedRecord) => unknown) | null} open */
 export function leaderboard(records, open = null) {
+  /** @param {BadgedRecord} record */
   const row = (record) =>
     h(
       open ? "button.leader-row" : "div.leader-row",
-      { ...inkOf(record), "data-key": record.name, onclick: open && (() => open(record)) },
+      { style: inkOf(record), onClick: open ? () => open(record) : undefined },
       badge(record),
       h("span.who", h("b.name", record.name), h("small", t("records.a-round", { value: number(record.mean_round) }))),
       trendLine(record.trend),
@@ -46,7 +63,7 @@ export function leaderboard(records, open = null) {
     );
   return h(
     "ol.leaderboard",
-    records.map((record) => h("li", row(record))),
+    records.map((record) => h("li", { key: record.name }, row(record))),
   );
 }
 
@@ -59,10 +76,10 @@ export function trendLine(means) {
     TREND_INSET + (TREND_HEIGHT - 2 * TREND_INSET) * (high > low ? (high - mean) / (high - low) : 0.5),
   ]);
   const [cx, cy] = points[points.length - 1];
-  return svg(
+  return h(
     "svg.trend",
     { viewBox: `0 0 ${TREND_WIDTH} ${TREND_HEIGHT}`, "aria-hidden": true },
-    svg("polyline", { points: points.join(" ") }),
-    svg("circle", { cx, cy, r: 2 }),
+    h("polyline", { points: points.join(" ") }),
+    h("circle", { cx, cy, r: 2 }),
   );
 }

@@ -69,6 +69,7 @@ function ownerChoices(mark, apply, players) {
 
 function pileChoices(mark, apply) {
   let colour = mark?.colour;
+  /** @type {[string, import("../html.js").Content][]} */
   const swatches = COLOURS.map((each) => [each, [h(`i.swatch.face-${each}`), t(`colour.${each}`)]]);
   return [
     h(

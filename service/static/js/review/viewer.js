@@ -3,13 +3,13 @@
 import { h, redraw, svg, whenChanged } from "../dom.js";
 import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
-import { Zoom } from "../parts/zoom.js";
 import { t } from "../words.js";
 import { shownBy, spotNear, usualReach } from "./aiming.js";
 import { ownerButtons } from "./answers.js";
 import { describeCard, editCard } from "./card.js";
 import { areaAt, areasOn, counts, marksOn, originalsOf, whereCounted } from "./counts.js";
 import { giveTo, leaveOut, removeCard } from "./edits.js";
+import { Zoom } from "./old-zoom.js";
 import { overlay, photoImage } from "./overlay.js";
 import { cardLength } from "./quads.js";
 

@@ -1,6 +1,7 @@
 // Calls the game aloud, with the browser's own voices.
 
 import { recall, remember } from "../memory.js";
+import { signal } from "../vendor/preact.js";
 import { language, t } from "../words.js";
 import { inOrderOfReveal } from "./standings.js";
 
@@ -8,16 +9,17 @@ const VOICE_LANGUAGES = { en: ["en"], nb: ["nb", "no", "nn"] };
 
 export const canSpeak = "speechSynthesis" in window;
 
-export const isAnnouncing = () => canSpeak && recall("announcer") === "on";
+export const isAnnouncing = signal(canSpeak && recall("announcer") === "on");
 
-/** Returns false if the browser has no voice for the page's language. */
+/** Returns false if the browser has no voice for the page's language. @param {boolean} on */
 export function setAnnouncing(on) {
+  isAnnouncing.value = on;
   remember("announcer", on ? "on" : null);
   speechSynthesis.cancel();
   return say(t("voice.on"));
 }
 
-/** One item of `news` in words. */
+/** @param {import("./standings.js").News} item @param {import("../types.js").Game} game */
 export function wordsFor(item, game) {
   if (item.kind === "round") {
     const scores = inOrderOfReveal(item.round).map(({ name, points, provisional }) => {
@@ -31,8 +33,9 @@ export function wordsFor(item, game) {
   return caller ? t("voice.blitz-by", caller) : t("voice.blitz");
 }
 
+/** @param {string} text */
 export function say(text) {
-  if (!isAnnouncing()) return true;
+  if (!isAnnouncing.peek()) return true;
   // Any other voice sends the players' names to the browser's maker, and is silent offline.
   const voices = speechSynthesis
     .getVoices()
@@ -46,4 +49,4 @@ export function say(text) {
 }
 
 // Chrome fetches its voices when it is first asked for them, and answers that first time with none.
-if (isAnnouncing()) speechSynthesis.getVoices();
+if (isAnnouncing.peek()) speechSynthesis.getVoices();

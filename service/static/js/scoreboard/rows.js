@@ -1,92 +1,84 @@
-// A row for each player or team. Rows stay in the page, so that they can be seen to change places.
+// A row for each player or team. Rows keep their order in the page, so that they can be seen to change places.
 
-import { h, whenChanged } from "../dom.js";
+import { classes, h } from "../html.js";
 import { badge, inkOf } from "../parts/badges.js";
+import { isNamedTeam } from "../parts/teams.js";
 import { mark, pointsRange, rangeNote } from "../provisional/marks.js";
 import { number, signed, t } from "../words.js";
+import { shareSize } from "./room.js";
 import { standings } from "./standings.js";
 
-export function boardRows() {
-  const element = h("div.board-rows", { role: "list", "aria-label": t("sheet.standings") });
-  const drawList = whenChanged(element);
-  let rows = [];
+/** @import { Game, Player } from "../types.js" */
+/** @import { Filmed, Scene } from "../video/filmed.js" */
 
-  function update(game, scene) {
-    const teams = standings(game);
-    const names = teams.map((team) => team.name);
-    drawList(names, () => {
-      rows = teams.map(teamRow);
-      return rows.map((row) => row.element);
+/** @param {Filmed} filmed */
+export function boardRows({ game, scene }) {
+  const teams = standings(game);
+  // Without a target to race to, the leader's bar is the full one.
+  const goal = game.rules.rounds ? Math.max(1, ...teams.map((team) => team.total)) : game.target;
+  const hasBegun = game.rounds.length > 0;
+
+  /** @param {(typeof teams)[number]} team */
+  function row(team) {
+    const [{ players, total_range: range }, isTeam] = [team, isNamedTeam(team)];
+    const note = isTeam ? players.map((player) => player.name).join(" · ") : playerNote(players[0]);
+    const numbers = players.map((player) => {
+      const chips = scene && scene.under_way ? liveNumbers(player, scene) : lastPoints(player, game);
+      return chips && h("p", isTeam && badge(player), chips);
     });
-    // Without a target to race to, the leader's bar is the full one.
-    const goal = game.rules.rounds ? Math.max(1, ...teams.map((team) => team.total)) : game.target;
-    element.style.setProperty("--rows", String(teams.length));
-    element.style.setProperty("--members", String(Math.max(...teams.map((team) => team.players.length))));
-    for (const [index, team] of teams.entries()) rows[index].update(team, goal, game, scene);
-  }
-
-  return { element, update };
-}
-
-function teamRow() {
-  const [rank, who, round, total] = [h("span.rank"), h("div.who"), h("div.this-round"), h("b.total")];
-  const element = h("div.board-row", { role: "listitem" }, rank, who, round, total, h("span.track"));
-  const [drawWho, drawRound, drawTotal] = [who, round, total].map(whenChanged);
-
-  function update(team, goal, game, scene) {
-    const [first] = team.players;
-    const isTeam = team.players.length > 1 || first.name !== team.name;
-    const style = { ...inkOf(team), "--row": team.row, "--share": Math.max(0, team.total) / goal };
-    for (const [name, value] of Object.entries(style)) element.style.setProperty(name, value);
-    element.classList.toggle("ahead", team.rank === 1 && game.rounds.length > 0);
-    element.classList.toggle("away", !team.players.some((player) => player.status === "playing"));
-    rank.textContent = game.rounds.length ? team.rank : "";
-    const range = team.total_range;
-    total.classList.toggle("marked", Boolean(range));
-    drawTotal([team.total, range], () => [number(team.total), mark(range), rangeNote(range)]);
-    const members = team.players.map(({ name, label, ink }) => [name, label, ink]);
-    drawWho([members, isTeam, first.status, first.head_start], () => [
-      h("span.badges", team.players.map(badge)),
-      h("span.names", h("span.name", team.name), h("small.name", isTeam ? teamNote(team) : playerNote(first))),
-    ]);
-    const isLive = Boolean(scene && scene.under_way);
-    const numbers = team.players.map((player) => (isLive ? liveNumbers(player, scene) : lastPoints(player, game)));
-    drawRound([numbers, members], () =>
-      numbers.map((each, seat) => each && h("p", isTeam && badge(team.players[seat]), numberChips(each))),
+    return h(
+      "div.board-row",
+      {
+        key: team.name,
+        role: "listitem",
+        class: classes({
+          ahead: team.rank === 1 && hasBegun,
+          away: players.every(({ status }) => status !== "playing"),
+        }),
+        style: { ...inkOf(team), "--row": team.row, "--share": Math.max(0, team.total) / goal },
+      },
+      h("span.rank", hasBegun && team.rank),
+      h(
+        "div.who",
+        h("span.badges", players.map(badge)),
+        h("span.names", h("span.name", team.name), h("small.name", note)),
+      ),
+      h("div.this-round", numbers),
+      h("b.total", { class: classes({ marked: range }) }, number(team.total), mark(range), rangeNote(range)),
+      h("span.track"),
     );
   }
 
-  return { element, update };
+  const style = { "--rows": teams.length, "--members": Math.max(...teams.map((team) => team.players.length)) };
+  return h(
+    "div.board-rows",
+    { ref: shareSize, role: "list", "aria-label": t("sheet.standings"), style },
+    teams.map(row),
+  );
 }
 
-const teamNote = (team) => team.players.map((player) => player.name).join(" · ");
-
+/** @param {Player} player */
 function playerNote(player) {
   if (player.status !== "playing") return t(`status.${player.status}`);
-  return player.head_start ? t("board.head-start", { points: signed(player.head_start) }) : "";
+  return player.head_start ? t("board.head-start", { points: signed(player.head_start) }) : null;
 }
 
-/** `points` is null during the play, and undefined for a player whose Blitz cards left aren't known. */
+/** After the play, points are known once the player's Blitz cards left are. @param {Player} player @param {Scene} scene */
 function liveNumbers({ id }, scene) {
   if (!(id in scene.counts)) return null;
-  const [ticked, points] = [
-    scene.stacks && scene.stacks.clear.includes(id),
-    scene.step === "play" ? null : scene.points[id],
+  const [ticked, left] = [scene.stacks && scene.stacks.clear.includes(id), scene.left[id]];
+  /** @type {(look: Record<string, unknown>, key: string, value: number | string) => import("../html.js").Content} */
+  const chip = (look, key, value) => h("span.count", { class: classes(look) }, h("b", value), h("small", t(key)));
+  return [
+    chip({ centre: true, ticked }, ticked ? "board.read" : "board.centre", scene.counts[id]),
+    chip({ left: true, out: left === 0 }, "board.left", id in scene.left ? left : "?"),
+    scene.step !== "play" && h("span.gain", id in scene.points && signed(scene.points[id])),
   ];
-  return { centre: scene.counts[id], ticked, left: scene.left[id], points };
 }
 
+/** @param {Player} player @param {Game} game */
 function lastPoints(player, game) {
   const [last] = game.rounds.slice(-1);
   const score = last && last.scores.find(({ name }) => name === player.name);
-  return score ? { points: score.points, range: pointsRange(score) } : null;
-}
-
-function numberChips({ centre, ticked = false, left, points, range = null }) {
-  const chip = (look, key, value) => h(`span.count${look}`, h("b", value), h("small", t(key)));
-  return [
-    centre !== undefined && chip(ticked ? ".centre.ticked" : ".centre", ticked ? "board.read" : "board.centre", centre),
-    centre !== undefined && chip(left === 0 ? ".left.out" : ".left", "board.left", Number.isInteger(left) ? left : "?"),
-    points !== null && h("span.gain", points !== undefined && signed(points), mark(range)),
-  ];
+  return score && h("span.gain", signed(score.points), mark(pointsRange(score)));
 }

@@ -3,38 +3,47 @@
 import { settledWinner } from "../parts/corrections.js";
 import { isBlitz, ranked, teamsOf } from "../parts/teams.js";
 
-/** The teams that are still in the game. They keep the game's order, and `row` is the place in the list, from 0. */
+/** @import { Game, Round } from "../types.js" */
+/** @import { Filmed } from "../video/filmed.js" */
+/**
+ * @typedef {{kind: "blitz", caller?: string | null} | {kind: "round", round: Round}
+ *   | {kind: "leader" | "winner", name: string}} News
+ */
+
+/**
+ * The teams that are still in the game. They keep the game's order, and `row` is the place in the list, from 0.
+ * @param {Game} game
+ */
 export function standings(game) {
   const rows = ranked(game).flatMap((team, row) => (team.gone ? [] : { ...team, row }));
   return teamsOf(game).flatMap(({ name }) => rows.filter((team) => team.name === name));
 }
 
-/** The name of the one who is ahead, or null for a tie. */
+/** The name of the one who is ahead, or null for a tie. @param {Game} game */
 export function leader(game) {
   const first = standings(game).filter((team) => team.rank === 1);
   return first.length === 1 ? first[0].name : null;
 }
 
-/** The lowest first, so that the best is told last. */
+/** The lowest first, so that the best is told last. @param {Round} round */
 export const inOrderOfReveal = (round) => [...round.scores].sort((a, b) => a.points - b.points);
 
-const stepOf = ({ scene }) => scene && scene.step;
-
-/** What is worth telling, in order. `before` and `now` are `{game, scene}`; a scene is null without a camera. */
-export function news(before, now) {
-  const { game, scene } = now;
+/** What is worth telling, in order. @param {Filmed} before @param {Filmed} now */
+export function news(before, { game, scene }) {
   const round = game.rounds[game.rounds.length - 1];
   const isNewRound = round && game.rounds.length > before.game.rounds.length;
-  const ahead = leader(game);
-  const hasWon = settledWinner(game) && game.winner !== settledWinner(before.game);
+  const [ahead, winner] = [leader(game), settledWinner(game)];
+  const isCalled = scene && scene.step === "blitz" && before.scene && before.scene.step === "play";
   // Where no camera sees the play, "Blitz!" is called with the scores.
   const seesPlay = scene && scene.filming && scene.sight.view !== "low" && !(before.scene && before.scene.stacks);
   const blitzed = isNewRound && !seesPlay && round.scores.find(isBlitz);
-  return [
-    stepOf(now) === "blitz" && stepOf(before) === "play" && { kind: "blitz", caller: scene.caller },
-    blitzed && { kind: "blitz", caller: game.players.find(({ name }) => name === blitzed.name).id },
-    isNewRound && { kind: "round", round },
-    !game.winner && ahead && ahead !== leader(before.game) && round && { kind: "leader", name: ahead },
-    hasWon && { kind: "winner", name: game.winner },
-  ].filter(Boolean);
+  const caller = blitzed && game.players.find(({ name }) => name === blitzed.name);
+  /** @type {News[]} */
+  const items = [];
+  if (isCalled) items.push({ kind: "blitz", caller: scene.caller });
+  if (caller) items.push({ kind: "blitz", caller: caller.id });
+  if (isNewRound) items.push({ kind: "round", round });
+  if (!game.winner && ahead && ahead !== leader(before.game) && round) items.push({ kind: "leader", name: ahead });
+  if (winner && winner !== settledWinner(before.game)) items.push({ kind: "winner", name: winner });
+  return items;
 }

@@ -1,14 +1,17 @@
 // The camera's screen: the scoreboard, with the picture and whatever the players are asked beside it.
 
-import { h, whenChanged } from "../dom.js";
+import { h, island, whenChanged } from "../dom.js";
+import { h as html } from "../html.js";
 import { withBadges } from "../parts/badges.js";
 import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { questionPart } from "../provisional/question.js";
-import { slidingPart } from "../provisional/sliding.js";
-import { scoreboard } from "../scoreboard/board.js";
+import { Question } from "../provisional/question.js";
+import { Sliding } from "../provisional/sliding.js";
+import { Scoreboard } from "../scoreboard/board.js";
+import { useLayoutEffect } from "../vendor/preact.js";
 import { hasLiveCamera } from "../video/camera.js";
 import { capture, isOthers } from "../video/capture.js";
+import { liveFilmed } from "../video/filmed.js";
 import { leftoverKeys, tappedLeft } from "../video/leftovers.js";
 import { showCameraMenu } from "../video/menu.js";
 import { sightPart } from "../video/sight.js";
@@ -25,7 +28,7 @@ export async function cameraScreen(signal, gameId) {
   /** @type {import("../video/filmed.js").Filmed} */
   let filmed;
   const [picture, sight, whose] = [stage(signal, gameId), sightPart(), whosePart()];
-  const [byName, sliding] = [questionPart({ speaks: true }), slidingPart({ speaks: true })];
+  const [byName, sliding] = [Question, Sliding].map((part) => island((filmed) => html(part, { filmed, speaks: true })));
   const keys = leftoverKeys((player, cards) => tappedLeft.add(gameId, filmed.scene, player, cards));
   const button = h("div.main-control");
   const drawButton = whenChanged(button);
@@ -67,10 +70,13 @@ export async function cameraScreen(signal, gameId) {
     update();
   }
 
-  const board = await scoreboard(signal, gameId, { side, menu, show });
-  board.classList.add("camera-screen");
+  const live = await liveFilmed(signal, gameId);
   for (const source of [capture, tappedLeft]) source.addEventListener("change", update, { signal });
   const timer = setInterval(update, REDRAWN_EVERY_MS);
   signal.addEventListener("abort", () => clearInterval(timer));
-  return board;
+  return function Camera() {
+    const fresh = live.value;
+    useLayoutEffect(() => show(fresh), [fresh]);
+    return html(Scoreboard, { filmed: fresh, side, menu, class: "camera-screen" });
+  };
 }

@@ -1,27 +1,25 @@
 // The decks that blitzcam knows: teach one, or remove one that was taught.
 
-import { get } from "../api.js";
 import { live } from "../changes.js";
 import { h } from "../html.js";
 import { once, titleBar } from "../parts/controls.js";
 import { deckName, deckPicture, packsOf } from "../parts/decks.js";
 import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
-import { forgetDeck, teachDeck } from "../parts/teaching.js";
+import { forgetDeck, getDecks, teachDeck } from "../parts/teaching.js";
 import { createRef } from "../vendor/preact.js";
 import { t } from "../words.js";
 
 /** @import { Screen } from "../navigation.js" */
-/** @import { Decks } from "../types.js" */
 
 /** @type {Screen} */
 export async function decksScreen(visit) {
-  const decks = await live(visit, /** @returns {Promise<Decks>} */ () => get("/internal/decks"), ["decks"]);
+  const decks = await live(visit, getDecks, ["decks"]);
   const teach = createRef();
 
   /** @param {string} name */
   async function forget(name) {
-    const { holders } = await get("/internal/decks");
+    const { holders } = await getDecks();
     const held = Object.hasOwn(holders, name) ? [t("decks.remove-held", { player: holders[name] })] : [];
     const lines = [...held, t("decks.remove-hint")];
     if (!(await confirmed(t("decks.remove-ask", { name }), lines, t("decks.remove"), { danger: true }))) return;

@@ -3,7 +3,8 @@
 import { get } from "../api.js";
 import { keepFresh } from "../changes.js";
 import { followCurrentGame } from "../current.js";
-import { h, redraw, whenChanged } from "../dom.js";
+import { h, island, redraw, whenChanged } from "../dom.js";
+import { h as html } from "../html.js";
 import { recall, remember } from "../memory.js";
 import { gameLink, guestLink, moveOn } from "../navigation.js";
 import { badge, inkOf, withBadges } from "../parts/badges.js";
@@ -11,7 +12,7 @@ import { roundToCorrect, settledWinner } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
 import { mark, pointsRange, rangeNote } from "../provisional/marks.js";
-import { questionPart } from "../provisional/question.js";
+import { Question } from "../provisional/question.js";
 import { ownerButtons } from "../review/answers.js";
 import { PARTS } from "../review/cells.js";
 import { OpenRound } from "../review/round.js";
@@ -36,7 +37,9 @@ export async function guestScreen(signal, gameId) {
   let scene;
   let chosen = recall(GUEST);
   const inTurn = oneAtATime();
-  const question = questionPart({ only: () => game.players.find(({ name }) => name === chosen)?.id ?? "nobody" });
+  const question = island((filmed) =>
+    html(Question, { filmed, only: game.players.find(({ name }) => name === chosen)?.id ?? "nobody" }),
+  );
 
   async function choose(name) {
     remember(GUEST, name);

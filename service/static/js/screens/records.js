@@ -1,63 +1,76 @@
 // The records of tonight, of the season and of all time.
 
 import { get } from "../api.js";
-import { keepFresh } from "../changes.js";
-import { h, whenChanged } from "../dom.js";
+import { live } from "../changes.js";
+import { h } from "../html.js";
 import { recall, remember } from "../memory.js";
 import { choices, segments, titleBar } from "../parts/controls.js";
 import { honours, leaderboard, recordsWithBadges } from "../records/leaders.js";
 import { recordsPath, startOfNight, usualSeasonStart } from "../records/periods.js";
 import { showPlayer } from "../records/player.js";
-import { oneAtATime } from "../turns.js";
+import { signal } from "../vendor/preact.js";
 import { t } from "../words.js";
 
+/** @type {Record<string, () => Date>} */
+const STARTS = {
+  tonight: () => startOfNight(),
+  season: () => new Date(`${seasonStart()}T00:00`),
+  all: () => new Date(0),
+};
+
+/** The day that was last picked, where this browser can't remember it. */
+let pickedStart = "";
+const seasonStart = () => pickedStart || recall("season") || usualSeasonStart();
+
 /** @type {import("../navigation.js").Screen} */
-export async function recordsScreen(signal) {
-  const [body, inTurn] = [h("div.columns"), oneAtATime()];
-  const draw = whenChanged(body);
-  const seasonStart = h("input", { type: "date", value: recall("season") ?? usualSeasonStart(), onchange: moveSeason });
-  const season = h("label.setting", t("records.season-began"), seasonStart);
-  const starts = {
-    tonight: () => startOfNight(),
-    season: () => new Date(`${seasonStart.value || usualSeasonStart()}T00:00`),
-    all: () => new Date(0),
-  };
-  let period = Object.keys(starts).find((each) => each === recall("period")) ?? "all";
+export async function recordsScreen(visit) {
+  const period = signal(Object.keys(STARTS).find((each) => each === recall("period")) ?? "all");
+  const found = await live(visit, async () => {
+    const [records, regulars] = await Promise.all([
+      get(recordsPath(STARTS[period.value]())),
+      get("/internal/regulars"),
+    ]);
+    return { records: recordsWithBadges(records, regulars), regulars };
+  });
+  // A date that is half typed has no value, so the field is left to itself.
+  const seasonField = h("input", {
+    type: "date",
+    defaultValue: seasonStart(),
+    onChange: ({ currentTarget }) => {
+      pickedStart = currentTarget.value;
+      remember("season", pickedStart || null);
+      return found.refresh();
+    },
+  });
 
-  const refresh = () =>
-    inTurn(async () => {
-      const [found, regulars] = await Promise.all([get(recordsPath(starts[period]())), get("/internal/regulars")]);
-      const records = recordsWithBadges(found, regulars);
-      season.hidden = period !== "season";
-      draw([records, regulars], () =>
-        records.length
-          ? [
-              honours(records),
-              h(
-                "section.panel",
-                leaderboard(records, (record) => showPlayer(record, regulars)),
-              ),
-            ]
-          : h("p.panel.hint", t("records.empty")),
-      );
-    });
-
-  function moveSeason() {
-    remember("season", seasonStart.value || null);
-    return refresh();
-  }
-
+  /** @param {string} chosen */
   function choose(chosen) {
-    period = chosen;
-    remember("period", period);
-    return refresh();
+    period.value = chosen;
+    remember("period", chosen);
+    return found.refresh();
   }
 
-  await keepFresh(signal, refresh);
-  const periods = Object.keys(starts).map((each) => [each, t(`period.${each}`)]);
-  return h(
-    "div",
-    titleBar(t("records.title"), "#/", t("nav.games")),
-    h("div.column", segments(t("records.period"), choices("period", periods, period, choose)), season, body),
-  );
+  return () => {
+    const { records, regulars } = found.value;
+    const periods = choices(
+      "period",
+      Object.keys(STARTS).map((each) => [each, t(`period.${each}`)]),
+      period.value,
+      choose,
+    );
+    const board = leaderboard(records, (record) => showPlayer(record, regulars));
+    return h(
+      "div",
+      titleBar(t("records.title"), "#/", t("nav.games")),
+      h(
+        "div.column",
+        segments(t("records.period"), periods),
+        h("label.setting", { hidden: period.value !== "season" }, t("records.season-began"), seasonField),
+        h(
+          "div.columns",
+          records.length ? [honours(records), h("section.panel", board)] : h("p.panel.hint", t("records.empty")),
+        ),
+      ),
+    );
+  };
 }

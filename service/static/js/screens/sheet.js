@@ -1,13 +1,12 @@
 // The score sheet of one game, which follows what any device does to it.
 
 import { get, Refusal } from "../api.js";
-import { addressOf, restored, waiting } from "../capture/outbox.js";
+import { restored } from "../capture/outbox.js";
 import { acceptDropAndPaste } from "../capture/sources.js";
 import { feed, keepFresh } from "../changes.js";
 import { currentGame } from "../current.js";
-import { h, whenChanged } from "../dom.js";
+import { h } from "../html.js";
 import { gameLink, roundLink } from "../navigation.js";
-import { withBadges } from "../parts/badges.js";
 import { raceChart } from "../parts/chart.js";
 import { once, titleBar } from "../parts/controls.js";
 import { roundToCorrect, settledWinner } from "../parts/corrections.js";
@@ -16,94 +15,86 @@ import { announce, notify } from "../parts/notices.js";
 import { gameTitle, houseRules } from "../parts/rules.js";
 import { spreadingGuide } from "../parts/spreading.js";
 import { withRange } from "../provisional/marks.js";
-import { questionPart } from "../provisional/question.js";
+import { isAsking, Question } from "../provisional/question.js";
 import { trustLine } from "../provisional/trust.js";
 import { isUnderWay } from "../records/periods.js";
 import { mainActions, moreActions, shortcuts } from "../sheet/actions.js";
 import { removedRounds, removeRoundsAfter } from "../sheet/removed.js";
 import { roundTable } from "../sheet/rounds.js";
 import { commentary, standings, winnerBanner } from "../sheet/standings.js";
-import { filmedGame } from "../video/filmed.js";
+import { signal, useLayoutEffect, useRef } from "../vendor/preact.js";
+import { liveFilmed } from "../video/filmed.js";
 import { sendFiles } from "../video/recording.js";
 import { errorText, number, t } from "../words.js";
 
-/** @typedef {import("../types.js").Game} Game */
+/** @import { Game, Trust } from "../types.js" */
+/** @typedef {{game: Game, trust: Trust, other: Game | null, trouble: Refusal | null}} Sheet */
 
 /** @type {import("../navigation.js").Screen} */
-export async function sheetScreen(signal, gameId) {
-  const path = `/internal/games/${gameId}`;
-  const [status, body, bar, heading] = [h("div.progress", { role: "status" }), h("div"), h("div"), h("span")];
-  const [elsewhere, question] = [h("div"), questionPart()];
-  const [drawStatus, drawElsewhere, drawBody, drawBar] = [status, elsewhere, body, bar].map(whenChanged);
-  /** @type {Game} */
-  let game;
-  let scene;
+export async function sheetScreen(visit, gameId) {
+  await restored;
+  const filmed = await liveFilmed(visit, gameId);
+  const sheet = await liveSheet(visit, gameId);
 
   /** @param {File[]} files */
   function send(files) {
-    if (game.winner) return notify(t("sheet.over"));
-    sendFiles(game, files);
+    const { game } = sheet.value;
+    return game.winner ? notify(t("sheet.over")) : sendFiles(game, files);
   }
 
-  /** @param {Refusal | null} trouble */
-  function showTrouble(trouble) {
-    drawStatus(trouble?.code ?? null, () => trouble && h("p.banner.bad", icon("warning"), errorText(trouble)));
-  }
-
-  /** @param {Game} fresh */
-  async function show(fresh) {
-    const trust = await get("/internal/trust");
-    const before = game;
-    game = fresh;
-    heading.textContent = gameTitle(game);
-    drawBody([{ ...game, revision: 0 }, trust], () => sheet(game, trust, send));
-    question.update({ game, scene });
-    if (!before) return;
-    const totals = game.players.map(
-      ({ name, total, total_range }) => `${name} ${withRange(number(total), total_range)}`,
+  // The scene changes several times a second, and only this part reads it.
+  const Asking = () => h(Question, { filmed: { game: sheet.value.game, scene: filmed.value.scene } });
+  acceptDropAndPaste(visit, send);
+  return function SheetScreen() {
+    const { game, trust, other, trouble } = sheet.value;
+    const isGone = trouble && !trouble.transient && trouble !== feed.trouble.value;
+    const before = useRef(game);
+    useLayoutEffect(() => {
+      if (game.revision !== before.current.revision) tellChange(before.current, { game, scene: filmed.peek().scene });
+      before.current = game;
+    }, [game]);
+    return h(
+      "div.sheet-screen",
+      titleBar(gameTitle(game), "#/", t("nav.games")),
+      h("div.progress", { role: "status" }, trouble && h("p.banner.bad", icon("warning"), errorText(trouble))),
+      other && otherGame(other),
+      !isGone && [h(Asking), body(game, trust, send)],
+      h("div.action-bar", h("div", !isGone && mainActions(game, send))),
     );
-    if (question.element.hidden) announce(totals.join(", "));
-    if ((game.winner && !before.winner) || (game.undecided && !before.undecided)) scrollTo(0, 0);
-  }
-
-  await restored;
-  await keepFresh(signal, async () => {
-    try {
-      const current = await currentGame(gameId);
-      const other = current && current.id !== gameId && isUnderWay(current) && current;
-      drawElsewhere(other && other.id, () => other && otherGame(other));
-      const fresh = current?.id === gameId ? current : await get(path);
-      if (fresh.revision !== game?.revision) await show(fresh);
-    } catch (error) {
-      if (!game || !(error instanceof Refusal)) throw error;
-      showTrouble(error);
-      if (error.transient) throw error;
-      for (const draw of [drawBody, drawBar]) draw(null, () => []);
-      question.element.hidden = true;
-      return;
-    }
-    showTrouble(feed.trouble.value);
-    drawBar([game.revision, waiting(addressOf(game)).length], () => mainActions(game, send));
-  });
-  await filmedGame(signal, gameId, (filmed) => {
-    scene = filmed.scene;
-    question.update({ game, scene });
-  });
-  acceptDropAndPaste(signal, send);
-  return h(
-    "div.sheet-screen",
-    titleBar(heading, "#/", t("nav.games")),
-    status,
-    elsewhere,
-    question.element,
-    body,
-    h("div.action-bar", bar),
-  );
+  };
 }
 
-/** @param {Game} game @param {any} trust @param {(files: File[]) => unknown} send */
-function sheet(game, trust, send) {
-  const players = withBadges(game.players);
+/** After its first load it keeps the last game, and says what the `trouble` is. @param {AbortSignal} visit @param {string} gameId */
+async function liveSheet(visit, gameId) {
+  const sheet = signal(/** @type {Sheet | null} */ (null));
+  await keepFresh(visit, async () => {
+    const last = sheet.value;
+    let other = last?.other ?? null;
+    try {
+      const current = await currentGame(gameId);
+      other = current && current.id !== gameId && isUnderWay(current) ? current : null;
+      const game = current?.id === gameId ? current : await get(`/internal/games/${gameId}`);
+      const trust = last && last.game.revision === game.revision ? last.trust : await get("/internal/trust");
+      sheet.value = { game, trust, other, trouble: feed.trouble.value };
+    } catch (error) {
+      if (!last || !(error instanceof Refusal)) throw error;
+      sheet.value = { ...last, other, trouble: error };
+      if (error.transient) throw error;
+    }
+  });
+  return /** @type {import("../vendor/preact.js").ReadonlySignal<Sheet>} */ (sheet);
+}
+
+/** @param {Game} before @param {import("../provisional/asks.js").Watched} now */
+function tellChange(before, now) {
+  const { players, winner, undecided } = now.game;
+  const totals = players.map(({ name, total, total_range }) => `${name} ${withRange(number(total), total_range)}`);
+  if (!isAsking(now)) announce(totals.join(", "));
+  if ((winner && !before.winner) || (undecided && !before.undecided)) scrollTo(0, 0);
+}
+
+/** @param {Game} game @param {Trust} trust @param {(files: File[]) => unknown} send */
+function body(game, trust, send) {
   const played = game.rounds.length > 0;
   const queued = game.unsaved.filter((round) => round === null).length;
   const rules = houseRules(game.rules, []);
@@ -121,15 +112,13 @@ function sheet(game, trust, send) {
         standings(game),
         trustLine(trust),
         shortcuts(game, send),
-        played && h("section.panel", h("h2", t("sheet.chart")), raceChart(game, players)),
+        played && h("section.panel", h("h2", t("sheet.chart")), raceChart(game)),
       ),
       h(
         "div.column",
         h(
           "section.panel",
-          played
-            ? [h("h2", t("sheet.rounds")), roundTable(game, players)]
-            : [h("h2", t("sheet.empty")), spreadingGuide()],
+          played ? [h("h2", t("sheet.rounds")), roundTable(game)] : [h("h2", t("sheet.empty")), spreadingGuide()],
         ),
         removedRounds(game),
         moreActions(game),
@@ -162,6 +151,6 @@ function earlierWin(game, { round: n, winner: name }) {
     { role: "alert" },
     icon("warning"),
     h("span", t("sheet.earlier-win", { name, n })),
-    h("button.button.small", { onclick: once(() => removeRoundsAfter(game, n)) }, t("sheet.end-there", { n })),
+    h("button.button.small", { onClick: once(() => removeRoundsAfter(game, n)) }, t("sheet.end-there", { n })),
   );
 }

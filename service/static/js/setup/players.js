@@ -1,25 +1,31 @@
 // The players' names and decks.
 
-import { h, redraw } from "../dom.js";
 import { PRINTED_PLAYER } from "../game.js";
+import { h } from "../html.js";
 import { choices, segments } from "../parts/controls.js";
 import { deckName, deckPicture, giveDeck, pickDeck } from "../parts/decks.js";
 import { icon } from "../parts/icons.js";
+import { useLayoutEffect, useRef, useState } from "../vendor/preact.js";
 import { t } from "../words.js";
-import { regularsPicker } from "./regulars.js";
-import { answersTo, deckOnReturn, freeDeck, taken, usualDeck, usualRules } from "./seating.js";
+import { RegularsPicker } from "./regulars.js";
+import { answersTo, deckOnReturn, freeDeck, LONGEST_NAME_CHARS, taken, usualDeck, usualRules } from "./seating.js";
 
-/** @typedef {import("./seating.js").Seat} Seat */
-/** @typedef {{mostPlayers: number, decks: import("../types.js").Decks, regulars: import("../types.js").Regular[]}} Options */
+/** @import { Decks, Game, Regular, Status } from "../types.js" */
+/** @import { SetupForm } from "./form.js" */
+/** @import { Seat, Setup } from "./seating.js" */
+/** @typedef {{mostPlayers: number, decks: Decks, regulars: Regular[]}} Options */
 
-const LONGEST_NAME_CHARS = 60;
+/** @type {Status[]} */
 const STATUSES = ["playing", "sitting-out", "left"];
+const OWN_RULES = /** @type {const} */ (["head_start", "blitz_pile", "never_negative"]);
 
 /** @param {Seat} seat */
-const hasOwnRules = (seat) =>
-  ["head_start", "blitz_pile", "never_negative"].some((rule) => seat[rule] !== PRINTED_PLAYER[rule]);
+const hasOwnRules = (seat) => OWN_RULES.some((rule) => seat[rule] !== PRINTED_PLAYER[rule]);
 
-/** @param {import("./seating.js").Setup} setup @param {import("../types.js").Decks} decks */
+/** @param {Seat[]} seats @param {Regular} regular */
+const seatOf = (seats, regular) => seats.find((seat) => answersTo(regular, seat.name));
+
+/** @param {Setup} setup @param {Decks} decks */
 export function addSeat(setup, decks) {
   /** @type {Seat} */
   const seat = { ...PRINTED_PLAYER, name: "", deck: freeDeck(setup.players, decks, setup.preset), status: "playing" };
@@ -27,84 +33,65 @@ export function addSeat(setup, decks) {
   return seat;
 }
 
-/**
- * It changes `setup` in place, and then calls `changed`.
- * @param {import("./seating.js").Setup} setup @param {Options} options @param {() => void} changed
- * @param {import("../types.js").Game} [stored] The game, if it has begun.
- */
-export function playersPanel(setup, { mostPlayers, decks, regulars }, changed, stored) {
-  const [rows, note] = [h("div.player-rows"), h("p.hint")];
-  const add = h("button.button", { onclick: addPlayer }, icon("plus"), t("setup.add"));
-  const seatOf = (regular) => setup.players.find((seat) => answersTo(regular, seat.name));
-  const picker = regularsPicker(seatOf, toggle);
-  // Someone who is in the game already leaves it by their own row.
-  const pickable = regulars.filter((regular) => !seatOf(regular)?.id);
-  const isLigretto = () => setup.preset === "ligretto";
+/** @param {Setup} setup @param {Regular} regular @param {Options} options */
+function toggleRegular(setup, regular, { mostPlayers, decks }) {
+  const own = seatOf(setup.players, regular);
+  if (own) Object.assign(own, PRINTED_PLAYER, { name: "" });
+  else if (taken(setup.players).length < mostPlayers) {
+    const seat = setup.players.find((each) => !each.id && !each.name.trim()) ?? addSeat(setup, decks);
+    giveDeck(setup.players, seat, usualDeck(regular, taken(setup.players), decks) ?? undefined);
+    Object.assign(seat, usualRules(regular), { name: regular.name });
+  }
+}
+
+/** @param {Seat} seat @param {string} name @param {Regular[]} regulars */
+function rename(seat, name, regulars) {
+  const [was, is] = [seat.name, name].map((each) => regulars.find((regular) => answersTo(regular, each)));
+  seat.name = name;
+  if (seat.id) return;
+  // Rules belong to the person and not the seat, but putting a new name's spelling right keeps them.
+  if ((was && was !== is) || !name.trim()) Object.assign(seat, PRINTED_PLAYER);
+  if (is && was !== is && !hasOwnRules(seat)) Object.assign(seat, usualRules(is), { team: seat.team });
+}
+
+/** @param {{form: SetupForm, options: Options, stored?: Game}} props `stored` is the game, if it has begun. */
+export function PlayersPanel({ form, options, stored }) {
+  const { players: seats, preset } = form.setup.value;
+  const panel = useRef(/** @type {HTMLElement | null} */ (null));
+  const [focus, setFocus] = useState(/** @type {{on: string} | null} */ (null));
+  useLayoutEffect(() => {
+    const control = focus && panel.current?.querySelector(focus.on);
+    if (control instanceof HTMLElement) control.focus();
+  }, [focus]);
+  /** @param {number} at */
+  const focusName = (at) => setFocus({ on: `.player-row:nth-child(${at + 1}) > input` });
 
   function addPlayer() {
-    addSeat(setup, decks);
-    draw();
-    rows.lastElementChild?.querySelector("input")?.focus();
-  }
-
-  function toggle(regular) {
-    const own = seatOf(regular);
-    if (own) Object.assign(own, PRINTED_PLAYER, { name: "" });
-    else if (taken(setup.players).length < mostPlayers) {
-      const seat = setup.players.find((each) => !each.id && !each.name.trim()) ?? addSeat(setup, decks);
-      giveDeck(setup.players, seat, usualDeck(regular, taken(setup.players), decks) ?? undefined);
-      Object.assign(seat, usualRules(regular), { name: regular.name });
-    }
-    draw();
-  }
-
-  /** @param {Seat} seat */
-  async function changeDeck(seat) {
-    giveDeck(setup.players, seat, await pickDeck(setup.players, seat, isLigretto()));
-    draw();
-  }
-
-  /** Enter goes on to the next seat, so that four names are typed without a tap. */
-  function onkeydown(event, at) {
-    const next = rows.children[at + 1]?.querySelector("input");
-    if (event.key !== "Enter" || event.isComposing || !next || !event.target.value.trim()) return;
-    event.preventDefault();
-    next.focus();
+    form.edit((setup) => addSeat(setup, options.decks));
+    focusName(seats.length);
   }
 
   /** @param {Seat} seat @param {number} at */
   function row(seat, at) {
-    const label = t("setup.player", { n: at + 1 });
+    const [label, deck] = [t("setup.player", { n: at + 1 }), t("setup.deck", { deck: deckName(seat.deck) })];
+    const isLast = at + 1 === seats.length;
+    const changeDeck = async () => {
+      const picked = await pickDeck(seats, seat, preset === "ligretto");
+      form.edit(({ players }) => giveDeck(players, players[at], picked));
+    };
     const remove = () => {
-      setup.players.splice(at, 1);
-      draw();
-      add.focus();
+      form.edit(({ players }) => players.splice(at, 1));
+      setFocus({ on: ":scope > .button" });
     };
-    const rename = (event) => {
-      const regularOf = (name) => regulars.find((regular) => answersTo(regular, name));
-      const [was, is] = [seat.name, event.target.value].map(regularOf);
-      seat.name = event.target.value;
-      // Rules belong to the person and not the seat, but putting a new name's spelling right keeps them.
-      if (!seat.id && ((was && was !== is) || !seat.name.trim())) Object.assign(seat, PRINTED_PLAYER);
-      if (!seat.id && is && was !== is && !hasOwnRules(seat)) Object.assign(seat, usualRules(is), { team: seat.team });
-      picker.draw(pickable);
-      changed();
-    };
+    /** @param {Status} status */
     const setStatus = (status) => {
-      seat.status = status;
-      if (stored && status !== "left") seat.deck ??= deckOnReturn(stored, seat, setup.players);
-      draw();
+      const isBack = stored && status !== "left" && !seat.deck;
+      form.editSeat(at, { status, deck: isBack ? deckOnReturn(stored, seat, seats) : seat.deck });
     };
-    const statuses = STATUSES.map((status) => [status, t(`status.${status}`)]);
-    const deck = t("setup.deck", { deck: deckName(seat.deck) });
     return h(
       "div.player-row",
       { role: "group", "aria-label": label },
-      h(
-        "button.deck-button",
-        { "data-key": `deck-${at}`, "aria-label": deck, title: deck, onclick: () => changeDeck(seat) },
-        deckPicture(seat.deck),
-      ),
+      h("button.deck-button", { "aria-label": deck, title: deck, onClick: changeDeck }, deckPicture(seat.deck)),
       h("input", {
         value: seat.name,
         maxlength: LONGEST_NAME_CHARS,
@@ -112,27 +99,46 @@ export function playersPanel(setup, { mostPlayers, decks, regulars }, changed, s
         "aria-label": label,
         autocomplete: "off",
         autocapitalize: "words",
-        enterkeyhint: at + 1 < setup.players.length ? "next" : "go",
+        enterkeyhint: isLast ? "go" : "next",
         required: Boolean(seat.id),
-        "data-key": `name-${at}`,
-        oninput: rename,
-        onkeydown: (event) => onkeydown(event, at),
+        onInput: ({ currentTarget }) =>
+          form.edit(({ players }) => rename(players[at], currentTarget.value, options.regulars)),
+        // Enter goes on to the next seat, so that four names are typed without a tap.
+        onKeyDown: (event) => {
+          if (event.key !== "Enter" || event.isComposing || isLast || !seat.name.trim()) return;
+          event.preventDefault();
+          focusName(at + 1);
+        },
       }),
       seat.id
-        ? segments(seat.name, choices(`status-${at}`, statuses, seat.status, setStatus))
-        : h("button.round", { "aria-label": t("setup.remove", { n: at + 1 }), onclick: remove }, icon("close")),
+        ? segments(
+            seat.name,
+            choices(
+              `status-${at}`,
+              STATUSES.map((status) => [status, t(`status.${status}`)]),
+              seat.status,
+              setStatus,
+            ),
+          )
+        : h("button.round", { "aria-label": t("setup.remove", { n: at + 1 }), onClick: remove }, icon("close")),
     );
   }
 
-  function draw() {
-    picker.draw(pickable);
-    redraw(rows, setup.players.map(row));
-    add.hidden = setup.players.length >= mostPlayers;
-    note.textContent = t(isLigretto() ? "setup.ligretto-hint" : "setup.hint");
-    changed();
-  }
-
+  const picker = h(RegularsPicker, {
+    // Someone who is in the game already leaves it by their own row.
+    regulars: options.regulars.filter((regular) => !seatOf(stored?.players ?? [], regular)),
+    seatOf: (regular) => seatOf(seats, regular),
+    toggle: (regular) => form.edit((setup) => toggleRegular(setup, regular, options)),
+  });
   // Between rounds, those at the table come before those who might join.
-  const parts = setup.players.some((seat) => seat.id) ? [rows, note, picker.element] : [picker.element, rows, note];
-  return { element: h("section.panel", h("h2", t("setup.players")), parts, add), draw };
+  return h(
+    "section.panel",
+    { ref: panel },
+    h("h2", t("setup.players")),
+    !stored && picker,
+    h("div.player-rows", seats.map(row)),
+    h("p.hint", t(preset === "ligretto" ? "setup.ligretto-hint" : "setup.hint")),
+    stored && picker,
+    seats.length < options.mostPlayers && h("button.button", { onClick: addPlayer }, icon("plus"), t("setup.add")),
+  );
 }

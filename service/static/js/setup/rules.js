@@ -1,17 +1,19 @@
 // How long the game is, and the house rules.
 
 import { call } from "../api.js";
-import { h, redraw, whenChanged } from "../dom.js";
 import { LARGEST_BLITZ_PILE, PRINTED_PLAYER, PRINTED_RULES } from "../game.js";
-import { h as html } from "../html.js";
+import { h } from "../html.js";
 import { choices, once, Stepper, segments, tick } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
 import { houseRules } from "../parts/rules.js";
 import { t } from "../words.js";
-import { faultIn, nameKey, taken } from "./seating.js";
+import { atTheTable } from "./form.js";
+import { faultIn, LONGEST_NAME_CHARS } from "./seating.js";
 
-/** @typedef {import("./seating.js").Setup} Setup */
+/** @import { Game, Rules } from "../types.js" */
+/** @import { SetupForm } from "./form.js" */
+/** @import { Seat } from "./seating.js" */
 
 // The limits of game/rules.py and game/games.py.
 const TARGET = { min: 1, max: 10_000, step: 5 };
@@ -24,176 +26,128 @@ const BLITZ_PILE = { min: 1, max: LARGEST_BLITZ_PILE };
 const USUAL_ROUNDS = 6; // About as long as a game to 75.
 const TEAM_NAMES = ["north", "south", "east", "west"];
 
-/** A labelled Stepper that sets `owner[field]`. */
-function setting(label, owner, field, bounds, changed, spoken = label) {
-  const set = (value) => {
-    owner[field] = value;
-    changed();
-  };
+/**
+ * @param {string} key Of its label. @param {number} value @param {{min: number, max: number}} bounds
+ * @param {(value: number) => void} onChange @param {string} [owner]
+ */
+function setting(key, value, bounds, onChange, owner) {
+  const label = owner === undefined ? t(key) : `${t(key)}: ${owner}`;
+  return h("div.setting", { key }, h("span", t(key)), h(Stepper, { ...bounds, label, value, onChange }));
+}
+
+/** @param {SetupForm} form @param {Partial<Rules>} changes */
+const setRules = (form, changes) => form.edit((setup) => Object.assign(setup.rules, changes));
+
+/** @param {SetupForm} form */
+export function lengthControls(form) {
+  const { target, rules } = form.setup.value;
+  const ends = choices(
+    "end",
+    ["target", "rounds"].map((end) => [end, t(`setup.by-${end}`)]),
+    rules.rounds ? "rounds" : "target",
+    (end) => setRules(form, { rounds: end === "rounds" ? (rules.rounds ?? USUAL_ROUNDS) : null }),
+  );
   return h(
-    "div.setting",
-    h("span", label),
-    html(Stepper, { ...bounds, label: spoken, value: owner[field], onChange: set }),
+    "div.stack",
+    segments(t("setup.length"), ends),
+    rules.rounds
+      ? setting("setup.rounds", rules.rounds, ROUNDS, (rounds) => setRules(form, { rounds }))
+      : setting("setup.target", target, TARGET, (target) => form.edit((setup) => Object.assign(setup, { target }))),
   );
 }
 
-/** A tick box that sets `owner[field]`. */
-function option(label, owner, field, changed, spoken) {
-  const set = (value) => {
-    owner[field] = value;
-    changed();
-  };
-  return tick(label, owner[field], set, spoken);
-}
+/** @param {SetupForm} form @param {Game} [stored] The game, if it has begun. */
+export function houseRulesPanel(form, stored) {
+  const setup = form.setup.value;
+  const [{ rules }, seats] = [setup, atTheTable(setup)];
 
-/** @param {Setup} setup @param {() => void} changed */
-export function lengthControls(setup, changed) {
-  const element = h("div.stack");
-
-  function draw() {
-    const ends = ["target", "rounds"].map((end) => [end, t(`setup.by-${end}`)]);
-    const choose = (end) => {
-      setup.rules.rounds = end === "rounds" ? (setup.rules.rounds ?? USUAL_ROUNDS) : null;
-      draw();
-      changed();
-    };
-    redraw(
-      element,
-      segments(t("setup.length"), choices("end", ends, setup.rules.rounds ? "rounds" : "target", choose)),
-      setup.rules.rounds
-        ? setting(t("setup.rounds"), setup.rules, "rounds", ROUNDS, changed)
-        : setting(t("setup.target"), setup, "target", TARGET, changed),
-    );
-  }
-
-  return { element, draw };
-}
-
-/** @param {Setup} setup @param {import("../types.js").Game | undefined} stored @param {() => void} changed */
-export function houseRulesPanel(setup, stored, changed) {
-  const [summary, general, teams, each] = [h("small"), h("div.stack"), h("div.stack"), h("div.stack")];
-  const drawEach = whenChanged(each);
-  const players = () => taken(setup.players).filter((seat) => seat.status !== "left");
-  /** @type {string[]} */
-  let teamNames = [];
-  let redraws = 0;
-
-  function setTeamCount(count) {
-    teamNames = TEAM_NAMES.slice(0, count).map((name) => t(`team.${name}`));
-    for (const seat of setup.players) seat.team = null;
-    fillTeams(players());
-    drawAll();
-  }
-
-  /** While two fields hold one name, as they do on the way to a swap, the teams keep their last and the form waits. */
-  function renameTeams() {
-    const fields = /** @type {HTMLInputElement[]} */ ([...teams.querySelectorAll(".team-names input")]);
-    const typed = fields.map((field) => field.value.trim());
-    const keys = typed.map(nameKey);
-    const isClear = (key) => key && keys.indexOf(key) === keys.lastIndexOf(key);
-    for (const [at, field] of fields.entries()) field.setCustomValidity(isClear(keys[at]) ? "" : t("rules.team-twice"));
-    if (!keys.every(isClear)) return;
-    for (const seat of setup.players) seat.team &&= typed[teamNames.indexOf(seat.team)];
-    teamNames = typed;
-    changed();
-  }
-
-  /** @param {import("./seating.js").Seat[]} seats Those without a team join the smallest. */
-  function fillTeams(seats) {
-    const size = (name) => players().filter((seat) => seat.team === name).length;
-    for (const seat of seats) seat.team ??= [...teamNames].sort((a, b) => size(a) - size(b))[0] ?? null;
-  }
-
-  const offerHandicap = once(async () => {
-    const seats = players();
+  async function offerHandicap() {
     const fault = faultIn(seats);
     if (fault) return notify(t(...fault));
+    /** @type {number[]} */
     const headStarts = await call("POST", "/internal/handicap", { ...setup, players: seats, game: stored?.id });
     if (!headStarts.some(Boolean)) return notify(t("rules.no-handicap"));
-    for (const [at, seat] of seats.entries()) seat.head_start = headStarts[at];
-    drawAll();
-  });
-
-  function reset() {
-    Object.assign(setup.rules, PRINTED_RULES, { rounds: setup.rules.rounds });
-    for (const seat of setup.players) Object.assign(seat, PRINTED_PLAYER);
-    draw();
+    form.edit(({ players }) => {
+      for (const [at, { name }] of seats.entries()) {
+        for (const seat of players) if (seat.name === name) seat.head_start = headStarts[at];
+      }
+    });
   }
 
-  /** @param {import("./seating.js").Seat} seat @param {number} at */
-  function playerRules(seat, at) {
-    const own = (key, field, bounds) => setting(t(key), seat, field, bounds, changed, `${t(key)}: ${seat.name}`);
-    const join = (team) => {
-      seat.team = team;
-      changed();
-    };
-    const options = teamNames.map((name) => [name, h("span.name", name)]);
-    return h(
-      "div.player-rules",
-      h("b.name", seat.name),
-      own("rules.head-start", "head_start", HEAD_START),
-      own("rules.blitz-pile", "blitz_pile", BLITZ_PILE),
-      option(t("rules.never-negative"), seat, "never_negative", changed, `${t("rules.never-negative")}: ${seat.name}`),
-      teamNames.length > 0 &&
-        segments(`${t("rules.team")}: ${seat.name}`, choices(`team-${at}`, options, seat.team, join)),
-    );
-  }
-
-  /** After any change, also one that was made elsewhere in the form. */
-  function update() {
-    fillTeams(players().filter((seat) => !seat.id));
-    summary.textContent = houseRules(setup.rules, players()).join(" · ") || t("rules.printed");
-    drawEach([players().map((seat) => [seat.name, setup.players.indexOf(seat)]), teamNames, redraws], () =>
-      players().map(playerRules),
-    );
-  }
-
-  function drawAll() {
-    const counts = [0, 2, 3, 4].map((n) => [n, n || t("rules.no-teams")]);
-    const nameField = (value, at) =>
-      h("input", {
-        value,
-        maxlength: 60,
-        required: true,
-        "aria-label": t("rules.team-name", { n: at + 1 }),
-        oninput: renameTeams,
-      });
-    redraw(
-      general,
-      setting(t("rules.bonus"), setup.rules, "blitz_bonus", BONUS, changed),
-      setting(t("rules.penalty"), setup.rules, "left_penalty", PENALTY, changed),
-      option(t("rules.winner-extra"), setup.rules, "winner_extra", changed),
-    );
-    redraw(
-      teams,
-      h(
-        "div.setting",
-        t("rules.teams"),
-        segments(t("rules.teams"), choices("teams", counts, teamNames.length, setTeamCount)),
-      ),
-      teamNames.length > 0 && h("div.pair.team-names", teamNames.map(nameField)),
-    );
-    redraws += 1;
-    changed();
-  }
-
-  function draw() {
-    teamNames = [...new Set(setup.players.flatMap((seat) => seat.team ?? []))];
-    drawAll();
-  }
-
-  const element = h(
+  const reset = () =>
+    form.replace({
+      ...setup,
+      rules: { ...PRINTED_RULES, rounds: rules.rounds },
+      players: setup.players.map((seat) => ({ ...seat, ...PRINTED_PLAYER })),
+    });
+  const summary = houseRules(rules, seats).join(" · ") || t("rules.printed");
+  return h(
     "details.panel.house-rules",
-    h("summary", icon("rules"), h("span", h("b", t("rules.title")), summary), icon("next")),
+    // The browser can't point at a wrong number that is folded away.
+    { onInvalidCapture: (event) => event.currentTarget.toggleAttribute("open", true) },
+    h("summary", icon("rules"), h("span", h("b", t("rules.title")), h("small", summary)), icon("next")),
     h(
       "div.stack",
       Boolean(stored?.rounds.length) && h("p.hint", t("rules.whole-game")),
-      general,
-      teams,
-      h("button.button", { onclick: offerHandicap }, icon("chart"), t("rules.handicap")),
-      each,
-      h("button.link", { onclick: reset }, t("rules.reset")),
+      h(
+        "div.stack",
+        setting("rules.bonus", rules.blitz_bonus, BONUS, (blitz_bonus) => setRules(form, { blitz_bonus })),
+        setting("rules.penalty", rules.left_penalty, PENALTY, (left_penalty) => setRules(form, { left_penalty })),
+        tick(t("rules.winner-extra"), rules.winner_extra, (winner_extra) => setRules(form, { winner_extra })),
+      ),
+      teamControls(form),
+      h("button.button", { onClick: once(offerHandicap) }, icon("chart"), t("rules.handicap")),
+      h(
+        "div.stack",
+        seats.map((seat) => playerRules(form, seat, setup.players.indexOf(seat))),
+      ),
+      h("button.link", { onClick: reset }, t("rules.reset")),
     ),
   );
-  return { element, draw, update };
+}
+
+/** @param {SetupForm} form */
+function teamControls(form) {
+  const typed = form.typedTeams.value;
+  const counts = choices(
+    "teams",
+    [0, 2, 3, 4].map((n) => [n, n || t("rules.no-teams")]),
+    typed.length,
+    (count) => form.setTeams(TEAM_NAMES.slice(0, count).map((name) => t(`team.${name}`))),
+  );
+  /** @param {string} value @param {number} at */
+  const nameField = (value, at) =>
+    h("input", {
+      ref: (field) => field?.setCustomValidity(form.isTeamClear(at) ? "" : t("rules.team-twice")),
+      value,
+      maxlength: LONGEST_NAME_CHARS,
+      required: true,
+      "aria-label": t("rules.team-name", { n: at + 1 }),
+      onInput: (event) => form.typeTeam(at, event.currentTarget.value),
+    });
+  return h(
+    "div.stack",
+    h("div.setting", t("rules.teams"), segments(t("rules.teams"), counts)),
+    typed.length > 0 && h("div.pair.team-names", typed.map(nameField)),
+  );
+}
+
+/** @param {SetupForm} form @param {Seat} seat @param {number} at */
+function playerRules(form, { name, head_start, blitz_pile, never_negative, team }, at) {
+  const teams = choices(
+    `team-${at}`,
+    form.teams.value.map((each) => [each, h("span.name", each)]),
+    team,
+    (team) => form.editSeat(at, { team }),
+  );
+  const never = t("rules.never-negative");
+  return h(
+    "div.player-rules",
+    { key: at },
+    h("b.name", name),
+    setting("rules.head-start", head_start, HEAD_START, (head_start) => form.editSeat(at, { head_start }), name),
+    setting("rules.blitz-pile", blitz_pile, BLITZ_PILE, (blitz_pile) => form.editSeat(at, { blitz_pile }), name),
+    tick(never, never_negative, (never_negative) => form.editSeat(at, { never_negative }), `${never}: ${name}`),
+    teams.length > 0 && segments(`${t("rules.team")}: ${name}`, teams),
+  );
 }

@@ -15,6 +15,8 @@ import { FEWEST_PLAYERS, PRINTED_PLAYER } from "../game.js";
  */
 /** @typedef {{preset: string, target: number, rules: import("../types.js").Rules, players: Seat[]}} Setup */
 
+export const LONGEST_NAME_CHARS = 60;
+
 /** @param {string} name */
 export const nameKey = (name) =>
   name
@@ -84,6 +86,7 @@ export const answersTo = (regular, name) => [regular.name, ...regular.spellings]
  * @returns {[string, Record<string, unknown>?] | null}
  */
 export function faultIn(players, stored = []) {
+  /** @param {string} name */
   const isShared = (name) => players.filter((player) => nameKey(player.name) === nameKey(name)).length > 1;
   for (const { name } of players.filter((player) => !stored.includes(player.name))) {
     if (!/[^\p{M}\s]/u.test(nameKey(name))) return ["setup.invisible"];

@@ -1,8 +1,8 @@
 // Starting a game, and the set-up that is kept until then.
 
 import { call } from "../api.js";
-import { newId } from "../dom.js";
 import { PRINTED_PLAYER, PRINTED_RULES } from "../game.js";
+import { newId } from "../ids.js";
 import { recall, remember } from "../memory.js";
 import { gameLink } from "../navigation.js";
 
@@ -24,6 +24,7 @@ export const keepSetup = (setup) => keep("setup", setup);
 export function keptSetup() {
   const setup = kept("setup");
   // What an earlier release kept has fewer rules.
+  /** @param {import("./seating.js").Seat} seat */
   const withEveryRule = (seat) => ({ ...PRINTED_PLAYER, ...seat });
   return setup && { ...setup, rules: { ...PRINTED_RULES, ...setup.rules }, players: setup.players.map(withEveryRule) };
 }

@@ -3,7 +3,7 @@
 import { call } from "../api.js";
 import { addressOf, waiting } from "../capture/outbox.js";
 import { chooseFiles, takePhoto } from "../capture/sources.js";
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { boardLink, cameraLink, gameLink, guestLink, moveOn, roundLink } from "../navigation.js";
 import { once } from "../parts/controls.js";
 import { roundToCorrect } from "../parts/corrections.js";
@@ -27,8 +27,8 @@ export function mainActions(game, send) {
   if (game.winner) {
     const again = once(async () => moveOn(await startRematch(game)));
     return [
-      h("button.button.large", { onclick: once(() => showSharing(game)) }, icon("share"), t("share.open")),
-      h("button.button.primary.large.wide", { onclick: again }, t("home.again")),
+      h("button.button.large", { onClick: once(() => showSharing(game)) }, icon("share"), t("share.open")),
+      h("button.button.primary.large.wide", { key: "again", onClick: again }, t("home.again")),
     ];
   }
   if (game.unsaved.includes(null) || waiting(addressOf(game)).length) {
@@ -36,7 +36,7 @@ export function mainActions(game, send) {
   }
   return [
     h("a.button.stacked", { href: roundLink(game) }, icon("edit"), t("sheet.type")),
-    h("button.button.stacked", { onclick: () => takePhoto(send) }, icon("camera"), t("sheet.photo")),
+    h("button.button.stacked", { onClick: () => takePhoto(send) }, icon("camera"), t("sheet.photo")),
     h("a.button.primary.large.wide", { href: cameraLink(game) }, icon("video"), t("video.camera")),
   ];
 }
@@ -48,7 +48,7 @@ export function shortcuts(game, send) {
     h("a.button.stacked", { href: boardLink(game) }, icon("television"), t("board.open")),
     !game.winner && h("a.button.stacked", { href: guestLink(game) }, icon("phone"), t("sheet.guest")),
     h("a.button.stacked", { href: `${gameLink(game)}/players` }, icon("people"), t("setup.players-title")),
-    !game.winner && h("button.button.stacked", { onclick: () => chooseFiles(send) }, icon("upload"), t("sheet.upload")),
+    !game.winner && h("button.button.stacked", { onClick: () => chooseFiles(send) }, icon("upload"), t("sheet.upload")),
     game.winner && h("a.button.stacked", { href: "#/records" }, icon("trophy"), t("records.title")),
   );
 }
@@ -63,8 +63,8 @@ export function moreActions(game) {
   });
   return h(
     "div.panel.menu",
-    h("button", { onclick: showJoining }, icon("phone"), t("join.title")),
-    game.rounds.length > 0 && h("button", { onclick: once(() => showSharing(game)) }, icon("share"), t("share.title")),
-    h("button.warn", { onclick: remove }, icon("trash"), t("sheet.delete")),
+    h("button", { onClick: showJoining }, icon("phone"), t("join.title")),
+    game.rounds.length > 0 && h("button", { onClick: once(() => showSharing(game)) }, icon("share"), t("share.title")),
+    h("button.warn", { onClick: remove }, icon("trash"), t("sheet.delete")),
   );
 }

@@ -1,6 +1,5 @@
 // A game's result as a picture for a group chat.
 
-import { h } from "../dom.js";
 import { settledWinner } from "../parts/corrections.js";
 import { gameTitle, houseRules } from "../parts/rules.js";
 import { ranked, runningTotals } from "../parts/teams.js";
@@ -20,18 +19,24 @@ const [FELT, LIGHT_FELT, GOLD, PAPER, DARK, PALE] = ["#17463a", "#27715b", "#f5c
 /** @param {import("../types.js").Game} game @param {string} headline @returns {Promise<Blob | null>} */
 export function resultPicture(game, headline) {
   const teams = ranked(game);
-  const canvas = h("canvas", { width: WIDTH, height: HEAD + ROW * teams.length + RACE + FOOT });
+  const canvas = document.createElement("canvas");
+  [canvas.width, canvas.height] = [WIDTH, HEAD + ROW * teams.length + RACE + FOOT];
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
   const family = getComputedStyle(document.body).fontFamily;
 
-  /** A text that is too wide is set smaller. */
+  /**
+   * A text that is too wide is set smaller.
+   * @param {string} text @param {number} x @param {number} y @param {number} size @param {string} colour
+   */
   function write(text, x, y, size, colour, align = "left", most = WIDTH - 2 * MARGIN) {
     pen.font = `700 ${size}px ${family}`;
     pen.font = `700 ${size * Math.min(1, most / pen.measureText(text).width)}px ${family}`;
     Object.assign(pen, { fillStyle: colour, textAlign: align, textBaseline: "middle" }).fillText(text, x, y);
   }
 
-  function fill(colour, x, y, width, height, radius) {
+  /** @param {string | CanvasGradient} colour @param {...number} shape */
+  function fill(colour, ...shape) {
+    const [x, y, width, height, radius] = shape;
     pen.fillStyle = colour;
     pen.beginPath();
     pen.roundRect(x, y, width, height, radius);
@@ -70,7 +75,10 @@ export function resultPicture(game, headline) {
   return new Promise((resolve) => canvas.toBlob(resolve, "image/png"));
 }
 
-/** @param {CanvasRenderingContext2D} pen @param {import("../types.js").Game} game @param {any[]} teams @param {number[]} box */
+/**
+ * @param {CanvasRenderingContext2D} pen @param {import("../types.js").Game} game
+ * @param {import("../parts/teams.js").BadgedTeam[]} teams @param {number[]} box
+ */
 function drawRace(pen, game, teams, [left, top, width, height]) {
   const races = teams.map((team) => ({ ink: team.ink, totals: runningTotals(game, team) }));
   const everything = races.flatMap((race) => race.totals);

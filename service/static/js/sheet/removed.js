@@ -1,7 +1,7 @@
 // Taking rounds off the sheet, and putting them back without counting one twice.
 
 import { call } from "../api.js";
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { once } from "../parts/controls.js";
 import { confirmed, openDialog } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
@@ -49,14 +49,15 @@ async function restoreRound(game, round) {
 function askAboutSuccessor(game, removedId, successorId) {
   const removed = game.removed.find((round) => round.id === removedId);
   const successor = game.rounds.find((round) => round.id === successorId);
+  /** @param {string} title @param {Round} [round] */
   const card = (title, round) => round && h("p.round-brief", h("b", title), inBrief(round));
   return openDialog(t("removed.ask"), (close) => [
     h("p", t(successor ? "removed.entered-since" : "removed.being-entered")),
     card(t("removed.old"), removed),
     card(t("removed.new", { n: successor?.number }), successor),
-    h("button.button.primary", { onclick: () => close() }, t("removed.leave")),
-    successor && h("button.button", { onclick: () => close("swap") }, t("removed.swap")),
-    h("button.button", { onclick: () => close("both") }, t("removed.both")),
+    h("button.button.primary", { onClick: () => close() }, t("removed.leave")),
+    successor && h("button.button", { onClick: () => close("swap") }, t("removed.swap")),
+    h("button.button", { onClick: () => close("both") }, t("removed.both")),
   ]);
 }
 
@@ -69,12 +70,13 @@ export function removedRounds(game) {
       if (!(await confirmed(t("removed.erase-ask"), [inBrief(round)], t("removed.erase"), { danger: true }))) return;
       await call("DELETE", `/internal/games/${game.id}/removed/${round.id}`);
     });
-    const restore = { "aria-label": t("removed.restore", { n }), onclick: once(() => restoreRound(game, round)) };
+    const restore = { "aria-label": t("removed.restore", { n }), onClick: once(() => restoreRound(game, round)) };
     return h(
       "li",
+      { key: round.id },
       h("p.round-brief", h("b", t("removed.was", { n })), inBrief(round)),
-      h("button.button.small", { ...restore, "data-key": `restore-${round.id}` }, t("sheet.restore")),
-      h("button.round", { "aria-label": t("removed.erase-one", { n }), onclick: erase }, icon("trash")),
+      h("button.button.small", restore, t("sheet.restore")),
+      h("button.round", { "aria-label": t("removed.erase-one", { n }), onClick: erase }, icon("trash")),
     );
   }
 

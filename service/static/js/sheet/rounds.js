@@ -1,28 +1,34 @@
 // The table of rounds.
 
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { roundLink } from "../navigation.js";
-import { badge } from "../parts/badges.js";
+import { badge, withBadges } from "../parts/badges.js";
 import { once } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { scroller } from "../parts/scroller.js";
+import { Scroller } from "../parts/scroller.js";
 import { isBlitz } from "../parts/teams.js";
 import { mark, pointsRange, rangeNote, rangeText } from "../provisional/marks.js";
 import { settle } from "../provisional/settling.js";
 import { signed, t } from "../words.js";
 import { removeRound } from "./removed.js";
 
-/** @param {import("../types.js").Game} game @param {any[]} players As `withBadges` gives them. */
-export function roundTable(game, players) {
+/** @import { BadgedPlayer } from "../parts/badges.js" */
+/** @import { Game, Round } from "../types.js" */
+
+/** @param {Game} game */
+export function roundTable(game) {
+  const players = withBadges(game.players);
   const last = game.rounds[game.rounds.length - 1];
+  /** @param {BadgedPlayer} player */
   const heading = (player) => h("th", { scope: "col" }, badge(player), h("small.name", player.name));
 
-  /** @param {import("../types.js").Round} round */
+  /** @param {Round} round */
   function row(round) {
     const label = t("sheet.open", { n: round.number });
-    const link = { href: roundLink(game, round), "aria-label": label, "data-key": round.id };
+    const link = { href: roundLink(game, round), "aria-label": label };
     return h(
       "tr",
+      { key: round.id },
       h(
         "th",
         { scope: "row" },
@@ -39,18 +45,18 @@ export function roundTable(game, players) {
     h("tbody", game.rounds.map(row)),
   );
   return [
-    scroller(t("sheet.rounds"), table),
+    h(Scroller, { label: t("sheet.rounds") }, table),
     h("p.hint", t("sheet.legend"), game.provisional.length > 0 && ` ${t("provisional.legend")}`),
     h(
       "button.button",
-      { "data-key": "undo", onclick: once(() => removeRound(game, last)) },
+      { onClick: once(() => removeRound(game, last)) },
       icon("undo"),
       t("sheet.undo", { n: last.number }),
     ),
   ];
 }
 
-/** @param {import("../types.js").Game} game @param {import("../types.js").Round} round */
+/** @param {Game} game @param {Round} round @param {BadgedPlayer} player */
 function cell(game, round, { id, name }) {
   const score = round.scores.find((each) => each.name === name);
   if (!score) return h("td", "–");
@@ -60,6 +66,6 @@ function cell(game, round, { id, name }) {
   if (!range) return h("td", points, counts);
   const asks = game.provisional.filter((each) => each.round === round.id && each.player === id);
   const label = t("provisional.open", { name, n: round.number, points: signed(score.points), range: rangeText(range) });
-  const control = { "aria-label": label, "data-key": `${round.id}-${id}`, onclick: once(() => settle(game, asks)) };
+  const control = { "aria-label": label, onClick: once(() => settle(game, asks)) };
   return h("td", h("button.settle", control, points, rangeNote(range)), counts);
 }

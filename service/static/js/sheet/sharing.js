@@ -1,6 +1,6 @@
 // The result for other people and other programs.
 
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { settledWinner } from "../parts/corrections.js";
 import { deckName } from "../parts/decks.js";
 import { openDialog } from "../parts/dialogs.js";
@@ -8,6 +8,7 @@ import { icon } from "../parts/icons.js";
 import { gameTitle } from "../parts/rules.js";
 import { ranked } from "../parts/teams.js";
 import { withRange } from "../provisional/marks.js";
+import { createRef, signal } from "../vendor/preact.js";
 import { number, t } from "../words.js";
 import { resultPicture } from "./picture.js";
 
@@ -36,13 +37,12 @@ export async function showSharing(game) {
   const picture = /** @type {Blob} */ (await resultPicture(game, headline));
   const file = new File([picture], `blitzcam-${game.started_at.slice(0, 10)}.png`, { type: picture.type });
   const address = URL.createObjectURL(file);
-  const line = h("textarea", { readonly: true, rows: 3, "aria-label": t("share.text") }, text);
-  const copyLabel = h("span", { "aria-live": "polite" }, t("share.copy"));
+  const [line, isCopied] = [createRef(), signal(false)];
 
   function copy() {
-    line.select();
+    line.current?.select();
     // The newer clipboard functions are withheld from a page on plain HTTP.
-    if (document.execCommand("copy")) copyLabel.textContent = t("share.copied");
+    isCopied.value = document.execCommand("copy");
   }
 
   function share() {
@@ -51,16 +51,22 @@ export async function showSharing(game) {
     });
   }
 
-  const download = (href, format) => h("a.link", { href, download: true }, t(`sheet.${format}`));
+  /** @param {string} href @param {string} format */
+  const download = (href, format) => h("a.link", { href, download: "" }, t(`sheet.${format}`));
   await openDialog(t("share.title"), () => [
     h("img.result-picture", { src: address, alt: text }),
-    line,
+    h("textarea", { ref: line, readOnly: true, rows: 3, "aria-label": t("share.text") }, text),
     navigator.canShare?.({ files: [file] }) &&
-      h("button.button.primary", { onclick: share }, icon("share"), t("share.send")),
+      h("button.button.primary", { onClick: share }, icon("share"), t("share.send")),
     h(
       "div.pair",
       h("a.button", { href: address, download: file.name }, icon("download"), t("share.save")),
-      h("button.button", { onclick: copy }, icon("copy"), copyLabel),
+      h(
+        "button.button",
+        { onClick: copy },
+        icon("copy"),
+        h("span", { "aria-live": "polite" }, t(isCopied.value ? "share.copied" : "share.copy")),
+      ),
     ),
     h("div.quiet-actions", download(csvLink(game), "csv"), download(`/api/games/${game.id}/export.json`, "json")),
   ]);

@@ -1,11 +1,11 @@
 // The totals, the leader first, and the winner's banner.
 
-import { h } from "../dom.js";
 import { PRINTED_PLAYER } from "../game.js";
+import { h } from "../html.js";
 import { badge, inkOf } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { isBlitz, ranked, scoresOf, sumOfPoints } from "../parts/teams.js";
+import { isBlitz, isNamedTeam, ranked, scoresOf, sumOfPoints } from "../parts/teams.js";
 import { mark, pointsRange, rangeNote, withRange } from "../provisional/marks.js";
 import { listed, number, signed, t } from "../words.js";
 
@@ -20,13 +20,14 @@ export function standings(game) {
   const goal = game.rules.rounds ? Math.max(1, teams[0].total) : game.target;
   const hasLeader = last && teams[1].rank !== 1;
 
+  /** @param {import("../parts/teams.js").RankedTeam} team */
   function row(team) {
     const scores = last ? scoresOf(last, team) : [];
     const away = team.players.every((player) => player.status !== "playing");
-    const notes = notesOn(team.players, team.players.length > 1 || team.players[0].name !== team.name);
+    const notes = notesOn(team.players, isNamedTeam(team));
     return h(
       away ? "li.away" : "li",
-      { ...inkOf(team), "--share": Math.max(0, team.total) / goal },
+      { key: team.name, style: { ...inkOf(team), "--share": Math.max(0, team.total) / goal } },
       h("span.place", badge(team), hasLeader && team.rank === 1 && icon("crown")),
       h(
         "span.who",
@@ -66,7 +67,9 @@ function notesOn(players, named) {
 /** @param {Game} game */
 export function winnerBanner(game) {
   const teams = ranked(game);
-  const piece = (at) => h("i", { ...inkOf(teams[at % teams.length]), "--at": at / CONFETTI, "--lag": (at * 7) % 11 });
+  /** @param {number} at */
+  const piece = (at) =>
+    h("i", { style: { ...inkOf(teams[at % teams.length]), "--at": at / CONFETTI, "--lag": (at * 7) % 11 } });
   return h(
     "section.winner",
     h("span.winner-confetti", { "aria-hidden": true }, range(0, CONFETTI - 1).map(piece)),

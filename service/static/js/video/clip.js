@@ -1,13 +1,20 @@
 // The moment of a play in slow motion, with a slider that steps through it.
 
 import { h, redraw } from "../dom.js";
+import { h as html } from "../html.js";
 import { icon } from "../parts/icons.js";
+import { Fragment, useMemo } from "../vendor/preact.js";
 import { t } from "../words.js";
 
 /** The service sends a clip's frames one below the other, each of this shape. */
 const FRAME_SHAPE = 3 / 2;
 /** A clip holds 1.8 s, so this is quarter speed. */
 const PLAYED_MS = 7200;
+
+/** @param {{gameId: string, moment: import("./filmed.js").Moment, controls?: boolean}} props */
+export function Clip({ gameId, moment, controls }) {
+  return useMemo(() => html(Fragment, {}, clipPlayer(gameId, moment, { controls })), [moment.film, moment.time]);
+}
 
 /** `moment` is `{film, time, at}`. Without `controls` it only plays, for a screen that nobody touches. */
 export function clipPlayer(gameId, moment, { controls = true } = {}) {

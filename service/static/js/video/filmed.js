@@ -2,22 +2,57 @@
 
 import { get } from "../api.js";
 import { feed, keepFresh } from "../changes.js";
+import { signal } from "../vendor/preact.js";
 import { t } from "../words.js";
 
+// The answers of `service/camera/scenes.py`.
+/** @import { Game, Provisional, Trust } from "../types.js" */
+/** @typedef {{at: number[], dutch: boolean, player: string | null, cards: number | null}} Spot */
+/** @typedef {{film: string, time: number, at: number[]}} Moment */
+/** @typedef {Pick<Provisional, "player" | "part" | "cards" | "least" | "most" | "likely">} Asked */
+/** @typedef {Pick<Provisional, "player" | "part" | "cards"> & {is_settled: boolean}} Tick */
 /**
- * `scene` and `question` are those of `service/camera/scenes.py`. Each is null where there is none.
- * @typedef {{game: import("../types.js").Game, scene: any, question: any}} Filmed
+ * @typedef {object} Scene
+ * @property {string} step
+ * @property {{view: "nothing" | "low" | "above" | "play", hidden: string[], advice: string[]}} sight
+ * @property {{clear: string[], unclear: string[], awaited: string[], unclaimed: Spot[]} | null} stacks
+ * @property {Asked[]} asked
+ * @property {{wanted: string | null, players: string[], ticks: Tick[], trust: Trust | null} | null} sliding
+ * @property {string | null} film
+ * @property {number} round
+ * @property {string | null} device
+ * @property {boolean} filming
+ * @property {number} behind_s
+ * @property {boolean} under_way
+ * @property {Spot[]} spots
+ * @property {{code: string}[]} alerts
+ * @property {Record<string, number>} counts
+ * @property {number} cards
+ * @property {number} sorted_cards
+ * @property {number | null} total
+ * @property {Record<string, number>} left
+ * @property {string[]} unseen
+ * @property {Record<string, number>} points
+ * @property {string | null} caller
+ * @property {{degrees: number, players: string[], moment: Moment} | null} seat
+ * @property {{players: string[], moment: Moment} | null} design
+ * @property {boolean} seated
+ * @property {string | null} saved
+ * @property {string | null} resumable
+ * @property {{share: number | null, rounds: number, done: boolean, trouble: {code: string, message: string} | null} | null} recording
  */
+/** @typedef {{draft: string, rounds: number, card: {colour: string | null, number: number} | null, moment: Moment | null}} Waiting */
+/** @typedef {{game: Game, scene: any, question: any}} Filmed */
 
 export const videoPath = (gameId) => `/internal/video/${gameId}`;
 
 /**
- * Calls `show` now and after each change, until `signal` is aborted.
- * @param {AbortSignal} signal
+ * Calls `show` now and after each change, until `visit` is aborted.
+ * @param {AbortSignal} visit
  * @param {string} gameId
  * @param {(filmed: Filmed) => void} show
  */
-export function filmedGame(signal, gameId, show) {
+export function filmedGame(visit, gameId, show) {
   let [game, gameVersion] = [undefined, ""];
   const refresh = async () => {
     // The counts change several times a second, and a long game's sheet is far larger than they are.
@@ -27,9 +62,18 @@ export function filmedGame(signal, gameId, show) {
       version && version === gameVersion ? game : get(`/internal/games/${gameId}`),
     ]);
     [game, gameVersion] = [sheet, version];
-    if (!signal.aborted) show({ game: sheet, ...view });
+    if (!visit.aborted) show({ game: sheet, ...view });
   };
-  return keepFresh(signal, refresh, ["games", "camera"]);
+  return keepFresh(visit, refresh, ["games", "camera"]);
+}
+
+/** @param {AbortSignal} visit @param {string} gameId */
+export async function liveFilmed(visit, gameId) {
+  const latest = signal(/** @type {Filmed | null} */ (null));
+  await filmedGame(visit, gameId, (fresh) => {
+    latest.value = fresh;
+  });
+  return /** @type {import("../vendor/preact.js").ReadonlySignal<Filmed>} */ (latest);
 }
 
 /** Of the round on the table. Following runs ahead of the rounds that have ended and wait for an answer. */

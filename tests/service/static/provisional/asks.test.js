@@ -13,7 +13,7 @@ const game = { provisional, rounds: [{}, {}], winner: null, undecided: false };
 for (const [name, filmed, guest, players] of [
   ["the last round's real doubts", { game }, null, ["ben"]],
   ["a guest's own number that lacks a witness", { game }, "anna", ["anna"]],
-  ["nothing once the cards are in the next round", { game, scene: { under_way: true } }, null, []],
+  ["nothing once the cards are in the next round", { game, scene: { under_way: true, asked: [] } }, null, []],
   ["the round on the table first", { game, scene: { asked: [{ player: "cy" }] } }, null, ["cy"]],
   ["only what could change the winner", { game: { ...game, undecided: true } }, null, ["anna", "dag"]],
   ["nothing after the win", { game: { ...game, winner: "anna" } }, null, []],
