@@ -21,7 +21,8 @@ export function isWholeDeck(review, group, playerId) {
 }
 
 /** Whether the next question is about another player's deck, so that the photo is best read again after that. */
-export function awaitsDeck(review, [next], group) {
+export function awaitsDeck(review, questions, group) {
+  const [next] = questions;
   const isDeck = next?.topic === "design" && !isFewBeside(next.group, group);
   return isDeck && hasPlayerWithoutCards(review, marksBeside(review, group));
 }
