@@ -67,7 +67,8 @@ def measure_counted(folder: Path, counts: Mapping[str, Mapping[str, int]]) -> Ou
         raise blitzcam.TeachingError(f"{folder / lesson}: {len(outlines)} backs were found, not {len(counts[lesson])}.")
     with no_taught_decks():
         for deck, outline in zip(counts[lesson], outlines, strict=True):
-            outcome.counts.update({"decks": 1, "found again": int(learn(deck, folder / lesson, [outline]).found_again)})
+            is_found = bool(learn(deck, folder / lesson, [outline]).found_again)
+            outcome.counts.update({"decks": 1, "found again": int(is_found)})
         for name in names:
             _count(outcome, folder / name, counts[name])
     return outcome
