@@ -1,5 +1,8 @@
+import re
 import shutil
+import subprocess
 import threading
+from pathlib import Path
 
 import cv2
 import httpx
@@ -7,12 +10,13 @@ import numpy as np
 import pytest
 import uvicorn
 
-from blitzcam.service.app import create_app
+from blitzcam.service.app import STATIC, create_app
 from blitzcam.service.network.access import Access
 from blitzcam.service.network.addresses import listen
 from blitzcam.service.network.limits import Limits
 from blitzcam.service.routes import changes
 
+NODE_TOOLS = Path(__file__).parents[3] / "node_modules" / ".bin"
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 DECKS = {"Anna": "green-pump", "Ben": "blue-plow", "Clara": "yellow-pail"}
 PATIENCE_MS = 60_000
@@ -66,9 +70,33 @@ def open_phone(browser, webcam):
     assert errors == []
 
 
+@pytest.fixture(scope="session")
+def page_files(tmp_path_factory):
+    """The page as one script and one style sheet, where `npm ci` has been run.
+
+    Fetching each of its files takes a new phone most of a test's time. The whole game, the television and the other
+    browsers still do.
+    """
+    esbuild = shutil.which("esbuild", path=NODE_TOOLS)
+    if esbuild is None:
+        return STATIC
+    folder = shutil.copytree(STATIC, tmp_path_factory.mktemp("page") / "static")
+    # It takes the place of the one module that a test looks into.
+    entry = b'import "./main.js"; export { capture } from "./video/capture.js";'
+    options = ["--bundle", "--format=esm", f"--outfile={folder}/js/video/capture.js"]
+    subprocess.run([esbuild, *options], input=entry, cwd=STATIC / "js", check=True)
+    (folder / "js" / "main.js").write_text('import "./video/capture.js";')
+    index, link = (STATIC / "index.html").read_text("utf-8"), r'<link rel="stylesheet" href="/static/(.*)">'
+    first, *later = re.findall(link, index)
+    (folder / first).write_bytes(b"".join((STATIC / sheet).read_bytes() for sheet in (first, *later)))
+    (folder / "index.html").write_text(re.sub(link, lambda found: found[0] * (found[1] == first), index), "utf-8")
+    return folder
+
+
 @pytest.fixture
-def site(database, photo, monkeypatch):
+def site(database, photo, page_files, monkeypatch):
     """A client of a service on loopback that reads dictated photos."""
+    monkeypatch.setattr("blitzcam.service.app.STATIC", page_files)
     # The page tries again when its long poll ends, and the service waits for that to stop.
     monkeypatch.setattr(changes, "LONGEST_WAIT_S", 0.5)
     config = uvicorn.Config(create_app(database, Access(), Limits()), log_level="error", ws="none")

@@ -13,6 +13,8 @@ from contextlib import contextmanager, suppress
 import httpx
 import pytest
 
+from blitzcam.service.app import STATIC
+
 PATIENCE_S = 60
 POLL_S = 0.1
 DOUBLE_TAP_S, SAME_PLACE_PX = 0.5, 50
@@ -154,3 +156,9 @@ def other_browser(request, tmp_path):
         yield browser
         # pytest shows it if the test has failed.
         print(browser.run("return [location.hash, window.errors, document.body.innerText]"))
+
+
+@pytest.fixture
+def page_files():
+    """Each file by itself, as users get them."""
+    return STATIC
