@@ -3,6 +3,7 @@
 import { Refusal } from "../api.js";
 import { post } from "./outbox.js";
 
+/** @param {string} address */
 export async function postSample(address) {
   const fetched = ["piles", "backs", "blitz"].map(async (name) => {
     const response = await fetch(`/internal/sample/${name}.jpg`).catch(() => null);

@@ -3,16 +3,17 @@
 import { call, get, Refusal } from "../api.js";
 import { feed } from "../changes.js";
 import { notify } from "../parts/notices.js";
+import { signal } from "../vendor/preact.js";
 import { errorText, t } from "../words.js";
 import { addressOf, drop, outbox, restored, waiting } from "./outbox.js";
+
+/** @import { WaitingPhoto } from "./outbox.js" */
 
 // These say nothing against the photo: the request came without its body, or its round has just been closed.
 const NOT_THE_PHOTOS_FAULT = ["bad-request", "unreadable", "review-closed"];
 
-/** Fires `change` when `trouble` or the outbox does. */
-export class UploadQueue extends EventTarget {
-  /** @type {Refusal | null} */
-  trouble = null;
+export class UploadQueue {
+  trouble = signal(/** @type {Refusal | null} */ (null));
   #drafts;
   #running = false;
   /** @type {Map<string, string | undefined>} For each photo of another round than the next, the games' version then. */
@@ -20,11 +21,9 @@ export class UploadQueue extends EventTarget {
 
   /** @param {import("../review/drafts.js").Drafts} drafts */
   constructor(drafts) {
-    super();
     this.#drafts = drafts;
-    outbox.addEventListener("change", () => {
+    outbox.subscribe(() => {
       this.#strays.clear();
-      this.dispatchEvent(new Event("change"));
       this.run();
     });
   }
@@ -34,15 +33,15 @@ export class UploadQueue extends EventTarget {
     if (this.#running) return;
     this.#running = true;
     await restored;
+    /** @param {WaitingPhoto} photo */
     const isDue = ({ id }) => !this.#strays.has(id) || this.#strays.get(id) !== feed.versions.games;
-    for (let photo = waiting().find(isDue); photo; photo = this.trouble ? undefined : waiting().find(isDue)) {
-      this.trouble = await this.#deliver(photo);
-      this.dispatchEvent(new Event("change"));
+    for (let photo = waiting().find(isDue); photo; photo = this.trouble.value ? undefined : waiting().find(isDue)) {
+      this.trouble.value = await this.#deliver(photo);
     }
     this.#running = false;
   }
 
-  /** @param {import("./outbox.js").WaitingPhoto} photo @returns {Promise<Refusal | null>} */
+  /** @param {WaitingPhoto} photo @returns {Promise<Refusal | null>} */
   async #deliver(photo) {
     const [gameId, round] = photo.address.split("/");
     const [roundId, repeated] = [round.startsWith("#") ? null : round, photo.tried];
@@ -66,7 +65,10 @@ export class UploadQueue extends EventTarget {
   }
 }
 
-/** Safari 26.5 uploads a File that came out of IndexedDB as an empty body (WebKit bug 319985), but not a copy. */
+/**
+ * Safari 26.5 uploads a File that came out of IndexedDB as an empty body (WebKit bug 319985), but not a copy.
+ * @param {WaitingPhoto} photo
+ */
 async function formOf({ file, kind, replaces }) {
   const bytes = await file.arrayBuffer().catch(() => Promise.reject(new Refusal(0, "unreadable", "")));
   const form = new FormData();

@@ -107,7 +107,7 @@ export function Stepper({ label, value, min, max, step = 1, onChange }) {
   );
 }
 
-/** @param {string} label @param {boolean} checked @param {(checked: boolean) => void} changed @param {string} [spoken] */
+/** @param {Content} label @param {boolean} checked @param {(checked: boolean) => void} changed @param {string} [spoken] */
 export function tick(label, checked, changed, spoken) {
   return h(
     "label.tick",

@@ -1,6 +1,6 @@
 // In a review: where the camera's unsettled numbers may lie.
 
-import { h, whenChanged } from "../dom.js";
+import { h } from "../html.js";
 import { icon } from "../parts/icons.js";
 import { valueIn } from "../review/cells.js";
 import { photosOf } from "../review/counts.js";
@@ -12,10 +12,12 @@ import { t } from "../words.js";
  * @param {import("../review/round.js").OpenRound} round
  * @returns {{player: string, part: "centre" | "blitz_left", least: number, most: number}[]}
  */
-export function unsettled({ game, draft: { review, round }, sheet }) {
+function unsettled({ game, draft: { review, round }, sheet }) {
   const filmed = photosOf(review).findLast((photo) => Object.keys(photo.estimates ?? {}).length);
   const unsaved = Object.entries(filmed?.estimates ?? {}).flatMap(([player, own]) =>
-    Object.entries(own).map(([part, estimate]) => ({ ...estimate, player, part })),
+    /** @type {const} */ (["centre", "blitz_left"]).flatMap((part) =>
+      own[part] ? [{ ...own[part], player, part }] : [],
+    ),
   );
   const all = round ? game.provisional.filter((each) => each.round === round) : unsaved;
   return all.filter(
@@ -28,27 +30,19 @@ export function unsettled({ game, draft: { review, round }, sheet }) {
 
 /** @param {import("../review/round.js").OpenRound} round */
 export function rangeNotes(round) {
-  const element = h("div.film-notes.stack");
-  const draw = whenChanged(element);
-
-  function confirm() {
-    const cells = unsettled(round).map((cell) => ({ ...cell, cards: valueIn(round.sheet.rows, cell) }));
+  const cells = unsettled(round);
+  const lines = round.players.flatMap(({ id, name }) =>
+    cells.filter(({ player }) => player === id).map((cell) => t(`range.${cell.part}`, { ...cell, name })),
+  );
+  if (!lines.length) return null;
+  const { rows } = round.sheet;
+  const confirm = () =>
     round.draft.edit((review) => {
-      for (const { part, player, cards } of cells) setNumber(review, part, player, cards);
+      for (const cell of cells) setNumber(review, cell.part, cell.player, valueIn(rows, cell));
     });
-  }
-
-  function update() {
-    const cells = unsettled(round);
-    const lines = round.players.flatMap(({ id, name }) =>
-      cells.filter(({ player }) => player === id).map((cell) => t(`range.${cell.part}`, { ...cell, name })),
-    );
-    element.hidden = lines.length === 0;
-    draw(lines, () => [
-      h("p.banner", icon("help"), h("span", [...lines, t("provisional.kept")].join(" "))),
-      h("button.button", { onclick: confirm }, t("provisional.confirm")),
-    ]);
-  }
-
-  return { element, update };
+  return h(
+    "div.film-notes.stack",
+    h("p.banner", icon("help"), h("span", [...lines, t("provisional.kept")].join(" "))),
+    h("button.button", { onClick: confirm }, t("provisional.confirm")),
+  );
 }

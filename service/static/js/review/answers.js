@@ -1,26 +1,26 @@
 // The buttons that say whose a card is, or how many there are. Questions and the card's dialog share them.
 
-import { h } from "../dom.js";
 import { DECK_SIZE, TOP_NUMBER } from "../game.js";
+import { h } from "../html.js";
 import { badge } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
 import { deckPicture } from "../parts/decks.js";
 import { icon } from "../parts/icons.js";
 import { announce } from "../parts/notices.js";
+import { useSignal } from "../vendor/preact.js";
 import { t } from "../words.js";
 
-/** @param {any[]} players @param {string | null} current @param {(id: string) => unknown} choose @param {string} [key] For buttons that are redrawn but stay the same. */
-export function ownerButtons(players, current, choose, key) {
+/** @import { Content } from "../html.js" */
+/** @import { BadgedPlayer } from "../parts/badges.js" */
+
+/** @param {BadgedPlayer[]} players @param {string | null | undefined} current @param {(id: string) => unknown} choose */
+export function ownerButtons(players, current, choose) {
   return h(
     "div.owners",
     players.map((player) =>
       h(
         "button.button.owner",
-        {
-          "data-key": key && `${key}-${player.id}`,
-          "aria-pressed": player.id === current,
-          onclick: () => choose(player.id),
-        },
+        { key: player.id, "aria-pressed": player.id === current, onClick: () => choose(player.id) },
         badge(player),
         h("span.name", player.name),
         player.deck && deckPicture(player.deck),
@@ -29,34 +29,49 @@ export function ownerButtons(players, current, choose, key) {
   );
 }
 
+/** @param {number | null} current @param {(number: number) => unknown} choose */
 export function numberButtons(current, choose, first = 1, last = TOP_NUMBER) {
   return h(
     "div.heights",
     range(first, last).map((number) =>
-      h("button.button", { "aria-pressed": number === current, onclick: () => choose(number) }, number),
+      h("button.button", { "aria-pressed": number === current, onClick: () => choose(number) }, number),
     ),
   );
 }
 
-/** For the number of cards in a stack. */
-export function stackCounter(cards) {
-  const within = (count) => Math.min(Math.max(count, 0), DECK_SIZE);
-  const value = () => within(Number.parseInt(field.value, 10) || 0);
+/** @param {{cards: number, answers: (cards: number) => Content}} props The `answers` follow the number in the field. */
+export function StackCounter({ cards, answers }) {
+  const text = useSignal(String(cards));
+  const stepped = (by = 0) => Math.min(Math.max((Number.parseInt(text.value, 10) || 0) + by, 0), DECK_SIZE);
+  /** @param {number} by @param {string} name */
   const step = (by, name) => {
-    const onclick = () => {
-      field.value = String(within(value() + by));
-      announce(field.value);
+    const onClick = () => {
+      text.value = String(stepped(by));
+      announce(text.value);
     };
-    return h("button.round", { "aria-label": t(`card.${name}`), onclick }, icon(name));
+    return h("button.round", { "aria-label": t(`card.${name}`), onClick }, icon(name));
   };
   const field = h("input", {
-    value: cards,
+    value: text.value,
     inputmode: "numeric",
     maxlength: 2,
     "aria-label": t("card.in-stack"),
-    onfocus: () => field.select(),
+    onFocus: (event) => event.currentTarget.select(),
+    onInput: (event) => {
+      text.value = event.currentTarget.value;
+    },
   });
-  return { value, element: h("div.stepper", h("span", t("card.in-stack")), step(-1, "minus"), field, step(1, "plus")) };
+  return [
+    h("div.stepper", h("span", t("card.in-stack")), step(-1, "minus"), field, step(1, "plus")),
+    answers(stepped()),
+  ];
 }
 
-export const answer = (label, onclick, kind = "") => h(`button.button${kind}`, { onclick }, label);
+/** @param {Content} label @param {(event: Event) => unknown} onClick @param {string} [look] Its other classes. */
+export const answer = (label, onClick, look) => h("button.button", { class: look, onClick }, label);
+
+/** @param {Content} label @param {(event: Event) => unknown} onClick */
+export const link = (label, onClick) => h("button.link", { onClick }, label);
+
+/** @param {...Content} buttons */
+export const pair = (...buttons) => h("div.pair", buttons);

@@ -3,7 +3,7 @@
 import { DECK_SIZE } from "../game.js";
 import { pointsOf } from "./scoresheet.js";
 
-/** @typedef {"centre" | "blitz_left" | "points"} Part */
+/** @import { Part } from "./types.js" */
 /** @typedef {{player: string, part: Part}} Cell */
 /** @typedef {import("./scoresheet.js").Row} Row */
 
@@ -25,6 +25,7 @@ export const sameCell = (a, b) => a?.player === b?.player && a?.part === b?.part
 export function nextEmpty(rows, players, parts, from = null) {
   const cells = players.flatMap((player) => parts.map((part) => ({ player, part })));
   const start = cells.findIndex((cell) => sameCell(cell, from)) + 1;
+  /** @param {Cell} cell */
   const isEmpty = (cell) => valueIn(rows, cell) === null && valueIn(rows, { ...cell, part: "points" }) === null;
   return [...cells.slice(start), ...cells.slice(0, start)].find(isEmpty) ?? null;
 }
@@ -39,7 +40,7 @@ export function limitsOf({ players, rules }, { player, part }) {
   return [0, part === "centre" ? DECK_SIZE : dealt];
 }
 
-/** What is typed so far, as a number or null. Only points can be negative. */
+/** What is typed so far, as a number or null. Only points can be negative. @param {string} text @param {Part} part */
 export function parsed(text, part) {
   const [digits] = text.match(/\d+/) ?? [];
   if (!digits) return null;

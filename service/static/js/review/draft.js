@@ -2,8 +2,12 @@
 
 import { Refusal } from "../api.js";
 import { oneAtATime } from "../turns.js";
+import { batch, signal } from "../vendor/preact.js";
 import { arrivalIn, withoutArrival } from "./arrivals.js";
 import { merge, same, tidied } from "./merge.js";
+
+/** @import { Review, StoredDraft } from "./types.js" */
+/** @typedef {{before: Review, after: Review, run?: unknown, revert?: () => Promise<unknown>}} Step */
 
 export const STORAGE_PREFIX = "draft-";
 
@@ -14,27 +18,24 @@ export const STORAGE_PREFIX = "draft-";
  * @property {boolean} [discardedHere]
  */
 
-/** Events: `change`, and `closed` once it has been saved or discarded, here or anywhere else. */
-export class Draft extends EventTarget {
-  /** @type {Refusal | null} */
-  trouble = null;
-  /** @type {Outcome | null} */
-  outcome = null;
+/** Its getters read signals, so a screen that uses one is drawn again when that changes. */
+export class Draft {
   /** @type {Record<string, string>} By player id, to say whose a number was when the game can't be fetched. */
   names = {};
-  /** @type {{before: any, after: any, run?: unknown, revert?: () => Promise<unknown>}[]} What Undo takes back, the last thing done last. */
-  history = [];
-  #drafts;
+  #review;
   #base;
   #sent;
+  #history = signal(/** @type {Step[]} */ ([]));
+  #trouble = signal(/** @type {Refusal | null} */ (null));
+  #outcome = signal(/** @type {Outcome | null} */ (null));
+  #drafts;
   #stored;
   #inTurn = oneAtATime();
   /** @type {Promise<void> | null} */
   #nextSync = null;
 
-  /** @param {import("./drafts.js").Drafts} drafts @param {any} opened As the service or this device has kept it. */
+  /** @param {import("./drafts.js").Drafts} drafts @param {StoredDraft} opened As the service or this device has kept it. */
   constructor(drafts, opened) {
-    super();
     const kept = JSON.parse(drafts.device.recall(STORAGE_PREFIX + opened.id) ?? "null");
     this.#drafts = drafts;
     this.id = opened.id;
@@ -43,16 +44,43 @@ export class Draft extends EventTarget {
     this.path = `/internal/games/${opened.game}/drafts/${opened.id}`;
     this.revision = (kept ?? opened).revision;
     this.names = kept?.names ?? {};
-    // What an earlier version kept has fewer parts.
+    // The first release kept fewer parts.
     const blank = Object.fromEntries(Object.keys(opened.review).map((part) => [part, {}]));
-    this.review = { ...blank, ...(kept ?? opened).review };
-    this.#base = kept?.base ?? opened.review;
-    this.#sent = kept?.sent ?? null;
+    this.#review = signal(/** @type {Review} */ ({ ...blank, ...(kept ?? opened).review }));
+    this.#base = signal(/** @type {Review} */ (kept?.base ?? opened.review));
+    this.#sent = signal(/** @type {Review | null} */ (kept?.sent ?? null));
     this.#stored = Boolean(kept);
   }
 
+  get review() {
+    return this.#review.value;
+  }
+
+  /** The service's review, as this device last knew it. */
+  get base() {
+    return this.#base.value;
+  }
+
   get unsent() {
-    return this.#sent !== null || !same(this.review, this.#base);
+    return this.#sent.value !== null || !same(this.review, this.base);
+  }
+
+  get trouble() {
+    return this.#trouble.value;
+  }
+
+  /** Once it has been saved or discarded, here or anywhere else. */
+  get outcome() {
+    return this.#outcome.value;
+  }
+
+  /** What Undo takes back, the last thing done last. */
+  get history() {
+    return this.#history.value;
+  }
+
+  set history(steps) {
+    this.#history.value = steps;
   }
 
   get canUndo() {
@@ -61,14 +89,14 @@ export class Draft extends EventTarget {
 
   /**
    * `change` is given a copy of the review to alter. Successive edits of one `run`, such as digits, are undone as one.
-   * @param {(review: any) => unknown} change @param {unknown} [run]
+   * @param {(review: Review) => unknown} change @param {unknown} [run]
    */
   edit(change, run) {
     const after = structuredClone(this.review);
     change(after);
     if (same(this.review, tidied(after))) return;
     const before = run && this.history.at(-1)?.run === run ? this.#lastUndone() : this.review;
-    if (!same(before, after)) this.history.push({ before, after, run });
+    if (!same(before, after)) this.history = [...this.history, { before, after, run }];
     this.#adopt(after);
   }
 
@@ -80,7 +108,10 @@ export class Draft extends EventTarget {
     return () => this.edit((review) => Object.assign(review, merge(undone, done, review).review));
   }
 
-  /** `request` has the service read a photo into the draft. Resolves to the photos that it replaced. */
+  /**
+   * `request` has the service read a photo into the draft. Resolves to the photos that it replaced.
+   * @param {() => Promise<StoredDraft>} request @param {string | null} replaces
+   */
   async addPhoto(request, replaces) {
     // A number that is typed while the photo is read is the later of the two.
     const [atRequest, place] = [this.review, this.history.length];
@@ -90,8 +121,8 @@ export class Draft extends EventTarget {
       const earlier = answer.revision > this.revision ? this.review : atRequest;
       const arrival = arrivalIn(answer.review, earlier, replaces);
       this.#absorb(answer);
-      this.history.splice(place, 0, { before: withoutArrival(this.review, arrival, earlier), after: this.review });
-      this.#emit("change");
+      const step = { before: withoutArrival(this.review, arrival, earlier), after: this.review };
+      this.history = [...this.history.slice(0, place), step, ...this.history.slice(place)];
       return arrival.replaced;
     });
   }
@@ -101,20 +132,19 @@ export class Draft extends EventTarget {
     this.#nextSync ??= this.#inTurn(async () => {
       this.#nextSync = null;
       if (this.outcome && !this.unsent) return;
-      this.trouble = await this.#exchange()
+      this.#trouble.value = await this.#exchange()
         .catch((error) => (error.status === 404 ? this.#follow() : Promise.reject(error)))
         .then(
           () => null,
           (error) => error,
         );
-      this.#emit("change");
     });
     return this.#nextSync;
   }
 
   /**
    * Saves `seen`, the review that was on the screen at the tap, and nothing else. Throws a Refusal.
-   * @param {any} seen @param {string[]} accepted The codes of the doubts that the players have accepted.
+   * @param {Review} seen @param {string[]} accepted The codes of the doubts that the players have accepted.
    */
   async save(seen, accepted) {
     await this.sync();
@@ -122,47 +152,47 @@ export class Draft extends EventTarget {
     await this.#inTurn(async () => {
       if (this.outcome) return;
       const changed = new Refusal(409, "changed-elsewhere", "");
-      if (!same(seen, this.#base)) throw changed;
+      if (!same(seen, this.base)) throw changed;
       const { sheet } = await this.#call("POST", "/save", { revision: this.revision, accepted });
       if (!sheet) throw changed;
-      const index = this.round ? sheet.rounds.findIndex(({ id }) => id === this.round) : sheet.rounds.length - 1;
-      await this.#close({ round: sheet.rounds[index].id, number: index + 1 });
+      /** @type {import("../types.js").Round[]} */
+      const rounds = sheet.rounds;
+      const index = this.round ? rounds.findIndex(({ id }) => id === this.round) : rounds.length - 1;
+      await this.#close({ round: rounds[index].id, number: index + 1 });
     });
   }
 
-  /** `request` ends the draft without saving it, so whatever is unsent is meant to go too. */
+  /**
+   * `request` ends the draft without saving it, so whatever is unsent is meant to go too.
+   * @param {() => Promise<unknown>} request
+   */
   discard(request = () => this.#call("DELETE", `?revision=${this.revision}`)) {
     return this.#inTurn(async () => {
       await request();
-      [this.#base, this.#sent] = [this.review, null];
+      this.#agreeOn(this.review);
       await this.#close({ round: null, number: null, discardedHere: true });
     });
   }
 
-  /** Our unsent edits, made to another version of the round. */
+  /** Our unsent edits, made to another version of the round. @param {Review} theirs */
   rebasedOn(theirs) {
-    return merge(this.#base, this.review, theirs, this.#sent);
-  }
-
-  /** The service's review, as this device last knew it. */
-  get base() {
-    return this.#base;
+    return merge(this.base, this.review, theirs, this.#sent.value);
   }
 
   async #exchange() {
     // After a lost answer, learn what arrived before sending more.
-    if (this.#sent || !this.unsent) this.#absorb(await this.#call("GET"));
+    if (this.#sent.value || !this.unsent) this.#absorb(await this.#call("GET"));
     while (this.unsent) {
       const sent = this.review;
-      this.#sent = sent;
+      this.#sent.value = sent;
       this.#remember();
       try {
         const answer = await this.#call("PUT", "", { revision: this.revision, review: sent });
-        [this.#base, this.#sent] = [sent, null];
+        this.#agreeOn(sent);
         this.#absorb(answer);
       } catch (error) {
         if (error.code !== "changed-elsewhere") throw error;
-        this.#sent = null;
+        this.#sent.value = null;
         this.#absorb(await this.#call("GET"));
       }
     }
@@ -170,6 +200,7 @@ export class Draft extends EventTarget {
 
   /** Learns what became of a draft that the service no longer has. */
   async #follow() {
+    /** @param {Refusal} error */
     const gameDeleted = (error) => (error.status === 404 ? { round: null, number: null } : Promise.reject(error));
     await this.#close(await this.#call("GET", "/outcome").catch(gameDeleted));
   }
@@ -177,29 +208,38 @@ export class Draft extends EventTarget {
   /** @param {Outcome} outcome */
   async #close(outcome) {
     if (this.unsent) await this.#drafts.handOver(this, outcome);
-    [this.#base, this.#sent, this.outcome] = [this.review, null, outcome];
+    this.#agreeOn(this.review);
     this.#remember();
-    this.#emit("closed");
+    this.#outcome.value = outcome;
   }
 
+  /** @param {StoredDraft} answer */
   #absorb(answer) {
     if (answer.revision <= this.revision) return;
     const { review, clashes } = this.rebasedOn(answer.review);
-    [this.revision, this.#base, this.review, this.#sent] = [answer.revision, answer.review, review, null];
+    this.revision = answer.revision;
+    this.#agreeOn(answer.review, review);
     this.#remember();
-    this.#emit("change");
     if (clashes.length) this.#drafts.report({ draft: this, cause: "clash", lost: clashes });
   }
 
+  /** @param {Review} base What the service has. @param {Review} review */
+  #agreeOn(base, review = this.review) {
+    batch(() => {
+      [this.#base.value, this.#review.value, this.#sent.value] = [base, review, null];
+    });
+  }
+
   #lastUndone() {
-    const last = this.history.pop();
+    const last = this.history.at(-1);
+    this.history = this.history.slice(0, -1);
     return last ? merge(last.after, last.before, this.review).review : this.review;
   }
 
+  /** @param {Review} review */
   #adopt(review) {
-    this.review = review;
+    this.#review.value = review;
     this.#remember();
-    this.#emit("change");
     this.sync();
   }
 
@@ -208,16 +248,12 @@ export class Draft extends EventTarget {
     return this.#drafts.device.call(method, this.path + path, body);
   }
 
-  #emit(type) {
-    this.dispatchEvent(new Event(type));
-  }
-
   #remember() {
     // Another tab may be keeping edits of its own under this key.
     if (!this.unsent && !this.#stored) return;
     this.#stored = this.unsent;
-    const { id, game, round, revision, review, names } = this;
-    const kept = { id, game, round, revision, review, names, base: this.#base, sent: this.#sent };
+    const { id, game, round, revision, review, names, base } = this;
+    const kept = { id, game, round, revision, review, names, base, sent: this.#sent.value };
     this.#drafts.device.remember(STORAGE_PREFIX + id, this.unsent ? JSON.stringify(kept) : null);
   }
 }

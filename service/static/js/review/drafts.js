@@ -5,7 +5,7 @@ import { differences } from "./merge.js";
 
 /**
  * @typedef {object} Device
- * @property {(method: string, path: string, body?: unknown) => Promise<any>} call
+ * @property {typeof import("../api.js").call} call
  * @property {(key: string) => string | null} recall
  * @property {(key: string, value: string | null) => void} remember
  */
@@ -34,11 +34,14 @@ export class Drafts {
     return this.#take(await this.device.call("POST", `/internal/games/${gameId}/drafts`, { round: roundId }));
   }
 
-  /** Takes up the edits that an earlier visit left unsent, under any of these keys of the device's storage. */
+  /**
+   * Takes up the edits that an earlier visit left unsent, under any of these keys of the device's storage.
+   * @param {string[]} keys
+   */
   restore(keys) {
     for (const key of keys.filter((each) => each.startsWith(STORAGE_PREFIX))) {
       const kept = JSON.parse(this.device.recall(key) ?? "null");
-      // An earlier version didn't keep the game, so its edits wait until their round is opened.
+      // The first release didn't keep the game, so its edits wait until their round is opened.
       if (kept?.game) this.#take(kept);
     }
   }
@@ -68,6 +71,7 @@ export class Drafts {
     if (clashes.length) this.report({ draft, cause: "clash", lost: clashes });
   }
 
+  /** @param {import("./types.js").StoredDraft} opened */
   #take(opened) {
     const known = this.#byId.get(opened.id);
     // A correction is closed when its round is undone, and opens again when that is put back.

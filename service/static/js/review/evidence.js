@@ -5,25 +5,27 @@ import { cardsIn, countedMarks, countedPlays, photosOf, pileTotal, playInQuestio
 import { inOrder } from "./grouping.js";
 import { scoreRound } from "./scoresheet.js";
 
+/** @import { Doubt, Evidence, Rules } from "./scoresheet.js" */
+/** @import { Kind, Numbers, Review } from "./types.js" */
+/** @typedef {{players: {id: string, blitz_pile?: number}[], rules?: Rules}} Dealt */
 /** @typedef {ReturnType<typeof scoreReview>} Sheet */
 
 /**
  * `seen` has the rows as they would be with nothing typed. `questions` are in the order to ask them.
- * @param {any} review
- * @param {{players: {id: string, blitz_pile?: number}[], rules?: import("./scoresheet.js").Rules}} [game]
+ * @param {Review} review @param {Dealt} [game]
  */
 export function scoreReview(review, game) {
   const evidence = evidenceOf(review, game);
   const { rows, total, warnings } = scoreRound(evidence);
   const seen = scoreRound({ ...evidence, typed_centre: {}, typed_left: {}, typed_points: {} }).rows;
   const flagged = warnings.filter((doubt) => doubt.needs_review);
-  const questions = flagged.flatMap((doubt) => ("question" in doubt ? [doubt.question] : []));
+  const questions = flagged.flatMap((doubt) => doubt.question ?? []);
   return { rows, seen, total, warnings, flagged, evidence, questions: inOrder(review, questions) };
 }
 
-/** @returns {import("./scoresheet.js").Evidence} */
+/** @type {(review: Review, game?: Dealt) => Evidence} */
 function evidenceOf(review, game) {
-  /** @type {Record<string, any[]>} */
+  /** @type {Record<string, Doubt[]>} */
   const doubts = { backs: [], plays: [], piles: [], blitz: [] };
   for (const question of unanswered(review)) {
     const { kind } = review.photos[question.photo];
@@ -31,8 +33,11 @@ function evidenceOf(review, game) {
     doubts[about].push({ code: question.twin ? "similar-photos" : question.code, needs_review: true, question });
   }
   const ids = Object.keys(review.seats);
+  /** @param {(id: string) => number | null} number */
   const byId = (number) => Object.fromEntries(ids.map((id) => [id, number(id)]));
+  /** @param {Numbers} numbers */
   const typed = (numbers) => Object.fromEntries(Object.entries(numbers).filter(([id]) => id in review.seats));
+  /** @param {Kind} kind */
   const onPhotos = (kind) => {
     const marks = countedMarks(review, kind);
     const cards = byId((id) => {

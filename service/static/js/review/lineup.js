@@ -1,11 +1,13 @@
 // Puts right who played a round and with which deck, and has the backs read again where that changes them.
 
 import { call, get, Refusal } from "../api.js";
-import { h, redraw } from "../dom.js";
+import { h } from "../html.js";
+import { tick } from "../parts/controls.js";
 import { deckName, deckPicture, giveDeck, pickDeck } from "../parts/decks.js";
 import { openDialog } from "../parts/dialogs.js";
 import { notify } from "../parts/notices.js";
 import { forgetDeck, freeDeckName } from "../parts/teaching.js";
+import { signal } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { answer } from "./answers.js";
 import { awaitsDeck, isWholeDeck } from "./claims.js";
@@ -14,12 +16,15 @@ import { sayWhose } from "./edits.js";
 import { same } from "./merge.js";
 import { inOneStep } from "./undo.js";
 
-/** @typedef {import("./round.js").OpenRound} OpenRound */
+/** @import { Draft } from "./draft.js" */
+/** @import { OpenRound } from "./round.js" */
+/** @import { Doubt, ShownKind } from "./types.js" */
+/** @import { OnUndo } from "./undo.js" */
 /** @typedef {{id: string, name: string, deck: string | null, plays: boolean}} Seat */
 
 const LEARNING_PATIENCE_MS = 180_000; // Photos may be waiting to be read before it.
 
-/** @param {import("./draft.js").Draft} draft */
+/** @param {Draft} draft @param {string} photoId @param {ShownKind} kind */
 export async function readAgain(draft, photoId, kind, keeps_answers = false) {
   await draft.sync();
   await draft.addPhoto(() => call("POST", `${draft.path}/photos/${photoId}`, { kind, keeps_answers }), photoId);
@@ -28,8 +33,8 @@ export async function readAgain(draft, photoId, kind, keeps_answers = false) {
 /** @param {OpenRound} round */
 export async function checkPlayers(round) {
   const { draft } = round;
-  const seats = seatsOf(round);
-  if (!(await lineupDialog(seats, round.game.preset === "ligretto"))) return;
+  const seats = await lineupDialog(seatsOf(round), round.game.preset === "ligretto");
+  if (!seats) return;
   await round.work(t("lineup.busy"), () =>
     inOneStep(draft, async (onUndo) => {
       if (await reseat(round, seats, onUndo)) await readBacksAgain(draft);
@@ -44,6 +49,7 @@ export async function checkPlayers(round) {
 export async function askIfSwapped(round, pair) {
   const seats = seatsOf(round);
   const [one, other] = seats.filter(({ id }) => pair.includes(id));
+  /** @param {string} name @param {string | null} deck */
   const holding = (name, deck) => h("p.holding", deckPicture(deck), h("span.name", `${name}: ${deckName(deck)}`));
   const swapped = await openDialog(t("swap.title", { one: one.name, other: other.name }), (close) => [
     h("p", t("swap.hint")),
@@ -64,7 +70,7 @@ export async function askIfSwapped(round, pair) {
 
 /**
  * The answer to "Whose are these?". If they are the player's whole deck, it is learned for the rest of the game.
- * @param {OpenRound} round @param {string} playerId @param {any[]} group The questions about the cards.
+ * @param {OpenRound} round @param {string} playerId @param {Doubt[]} group The questions about the cards.
  */
 export async function claimBacks(round, playerId, group) {
   const { draft } = round;
@@ -92,7 +98,10 @@ export async function claimBacks(round, playerId, group) {
   );
 }
 
-/** Resolves to the deck of those backs, be it new or known already, or to null if they teach nothing. */
+/**
+ * Resolves to the deck of those backs, be it new or known already, or to null if they teach nothing.
+ * @type {(draft: Draft, group: Doubt[], onUndo: OnUndo) => Promise<string | null>}
+ */
 async function learnDeck(draft, group, onUndo) {
   try {
     const body = {
@@ -110,7 +119,7 @@ async function learnDeck(draft, group, onUndo) {
   }
 }
 
-/** Only the decks of the round were looked for. */
+/** Only the decks of the round were looked for. @param {Draft} draft */
 async function readBacksAgain(draft) {
   const spreads = photosOf(draft.review).filter((photo) => isStill(photo) && photo.kind !== "piles");
   for (const photo of spreads) await readAgain(draft, photo.id, photo.kind, true);
@@ -126,7 +135,7 @@ function seatsOf({ game, draft }) {
 
 /**
  * Resolves to whether that brought a new deck into the round.
- * @param {OpenRound} round @param {Seat[]} seats @param {import("./undo.js").OnUndo} onUndo
+ * @param {OpenRound} round @param {Seat[]} seats @param {OnUndo} onUndo
  */
 async function reseat(round, seats, onUndo) {
   const before = seatsOf(round);
@@ -138,7 +147,7 @@ async function reseat(round, seats, onUndo) {
 
 /**
  * A saved round has players of its own, while the next one has the game's. Either way the cards go with their decks.
- * @param {import("./draft.js").Draft} draft @param {Seat[]} seats
+ * @param {Draft} draft @param {Seat[]} seats
  */
 async function putSeats(draft, seats) {
   await draft.sync();
@@ -146,6 +155,7 @@ async function putSeats(draft, seats) {
     const playing = seats.filter((seat) => seat.plays);
     await call("PUT", `${draft.path}/seats`, { seats: Object.fromEntries(playing.map(({ id, deck }) => [id, deck])) });
   } else {
+    /** @type {import("../types.js").Game} */
     const was = await get(`/internal/games/${draft.game}`);
     const players = was.players.map((player) => {
       const seat = seats.find(({ id }) => id === player.id);
@@ -157,33 +167,37 @@ async function putSeats(draft, seats) {
 }
 
 /**
- * Changes the seats in place, and resolves to whether that was confirmed.
- * @param {Seat[]} seats @param {boolean} taughtFirst
+ * Resolves to the seats as they were confirmed, or to undefined.
+ * @type {(before: Seat[], taughtFirst: boolean) => Promise<Seat[] | undefined>}
  */
-function lineupDialog(seats, taughtFirst) {
-  return openDialog(t("lineup.title"), (close) => {
-    const list = h("ul.lineup");
-    const change = async (seat) => {
-      giveDeck(seats, seat, await pickDeck(seats, seat, taughtFirst));
-      redraw(list, seats.map(line));
+function lineupDialog(before, taughtFirst) {
+  const seats = signal(before);
+  /** @param {Seat} seat @param {number} place */
+  const line = (seat, place) => {
+    /** @param {boolean} plays */
+    const setPlays = (plays) => {
+      seats.value = seats.value.map((each) => (each === seat ? { ...seat, plays } : each));
     };
-    const line = (seat) => {
-      const onchange = (event) => {
-        seat.plays = event.target.checked;
-      };
-      const label = t("lineup.deck", { name: seat.name, deck: deckName(seat.deck) });
-      return h(
-        "li",
-        h("label.tick", h("input", { type: "checkbox", checked: seat.plays, onchange }), h("span.name", seat.name)),
-        h(
-          "button.button.owner",
-          { "data-key": seat.id, "aria-label": label, onclick: () => change(seat) },
-          h("span.name", deckName(seat.deck)),
-          deckPicture(seat.deck),
-        ),
-      );
+    const onClick = async () => {
+      const changed = structuredClone(seats.value);
+      giveDeck(changed, changed[place], await pickDeck(changed, changed[place], taughtFirst));
+      seats.value = changed;
     };
-    redraw(list, seats.map(line));
-    return [h("p.hint", t("lineup.hint")), list, answer(t("card.confirm"), () => close(true), ".primary")];
-  });
+    const label = t("lineup.deck", { name: seat.name, deck: deckName(seat.deck) });
+    return h(
+      "li",
+      tick(h("span.name", seat.name), seat.plays, setPlays),
+      h(
+        "button.button.owner",
+        { "aria-label": label, onClick },
+        h("span.name", deckName(seat.deck)),
+        deckPicture(seat.deck),
+      ),
+    );
+  };
+  return openDialog(t("lineup.title"), (close) => [
+    h("p.hint", t("lineup.hint")),
+    h("ul.lineup", seats.value.map(line)),
+    answer(t("card.confirm"), () => close(seats.value), "primary"),
+  ]);
 }

@@ -1,16 +1,24 @@
 // Joins two sets of changes to one review, entry by entry.
 
+/** @import { Review } from "./types.js" */
+
+/** @typedef {Record<string, Record<string, unknown>>} Parts A review, whatever its entries hold. */
+
+/** @type {Record<string, string[]>} */
 const RIVALS = { centre: ["points"], blitz_left: ["points"], points: ["centre", "blitz_left"] };
 
-/** A field that is missing equals one that is null, since the service fills in its defaults. */
+/**
+ * A field that is missing equals one that is null, since the service fills in its defaults.
+ * @type {(a: unknown, b: unknown) => boolean}
+ */
 export function same(a, b) {
   if (typeof a !== "object" || typeof b !== "object" || !a || !b) return (a ?? null) === (b ?? null);
-  return Object.keys({ ...a, ...b }).every((key) => same(a[key], b[key]));
+  return Object.keys({ ...a, ...b }).every((key) => same(Reflect.get(a, key), Reflect.get(b, key)));
 }
 
-/** @typedef {{part: string, key: string, mine: any, theirs: any}} Difference */
+/** @typedef {{part: string, key: string, mine: unknown, theirs: unknown}} Difference */
 
-/** @returns {Difference[]} */
+/** @type {(mine: Parts, theirs: Parts) => Difference[]} */
 export function differences(mine, theirs) {
   return Object.keys(theirs).flatMap((part) =>
     Object.keys({ ...theirs[part], ...mine[part] })
@@ -22,15 +30,17 @@ export function differences(mine, theirs) {
 /**
  * `mine` and `theirs` both began as `base`. Where both changed an entry, theirs stands and counts as a clash.
  * `sent` is an earlier `mine` that may have arrived without an answer, so it is no clash to find it in `theirs`.
- * @param {any} base @param {any} mine @param {any} theirs @param {any} sent
+ * @param {Parts} base @param {Parts} mine @param {Parts} theirs @param {Parts | null} sent
  */
 export function merge(base, mine, theirs, sent = null) {
   const review = structuredClone(theirs);
   /** @type {Difference[]} */
   const clashes = [];
-  const versions = [base, sent].filter(Boolean);
+  const versions = sent ? [base, sent] : [base];
+  /** @param {unknown} value @param {unknown[]} earlier */
   const isNew = (value, earlier) => value !== undefined && !earlier.includes(value);
   // A player's points hide their two counts, so to type the one is to change the other.
+  /** @param {Difference} difference */
   const crosses = ({ part, key, mine: own }) =>
     isNew(own, [base[part]?.[key]]) &&
     RIVALS[part]?.some((rival) =>
@@ -52,10 +62,10 @@ export function merge(base, mine, theirs, sent = null) {
       clashes.push(difference);
     }
   }
-  return { review: tidied(review), clashes };
+  return { review: tidied(/** @type {Review} */ (review)), clashes };
 }
 
-/** Drops what hangs on a photo, a card or a player that is gone, as the service does. */
+/** Drops what hangs on a photo, a card or a player that is gone, as the service does. @param {Review} review */
 export function tidied(review) {
   for (const part of [review.marks, review.areas, review.questions, review.plays]) {
     for (const [key, entry] of Object.entries(part)) {

@@ -7,10 +7,9 @@ import { recall, remember } from "../memory.js";
 import { go, roundLink } from "../navigation.js";
 import { notify } from "../parts/notices.js";
 import { number, t } from "../words.js";
+import { PARTS } from "./cells.js";
 import { Drafts } from "./drafts.js";
 import { setNumber } from "./edits.js";
-
-const NUMBERS = ["centre", "blitz_left", "points"];
 
 export const drafts = new Drafts({ call, recall, remember }, announceLoss);
 export const uploads = new UploadQueue(drafts);
@@ -29,16 +28,19 @@ export function sendPending() {
 
 /** @param {import("./drafts.js").Loss} loss */
 function announceLoss({ draft, cause, lost, number: n }) {
-  const numbers = lost.filter(({ part, mine }) => NUMBERS.includes(part) && mine !== undefined);
+  const numbers = lost.flatMap(({ part: changed, key, mine, theirs }) => {
+    const part = PARTS.find((each) => each === changed);
+    return part && typeof mine === "number" ? [{ part, key, mine, theirs }] : [];
+  });
   const named = numbers.map(({ part, key, mine, theirs }) => {
     const entry = t(`lost.${part}`, { name: draft.names[key] ?? "?", n: number(mine) });
     const points = draft.review.points[key];
     if (cause === "discarded") return entry;
     if (cause === "clash" && points !== undefined) return t("lost.instead-points", { entry, n: number(points) });
-    return theirs === undefined ? entry : t("lost.instead", { entry, n: number(theirs) });
+    return typeof theirs === "number" ? t("lost.instead", { entry, n: number(theirs) }) : entry;
   });
   const what = named.length ? named.join("; ") : t("lost.changes");
-  const correct = () => go(roundLink({ id: draft.game }, { id: draft.round }));
+  const correct = () => go(roundLink({ id: draft.game }, draft.round ? { id: draft.round } : null));
   const insist = () => {
     draft.edit((review) => {
       for (const { part, key, mine } of numbers) setNumber(review, part, key, mine);

@@ -1,7 +1,7 @@
 // The Dutch Piles as they were read, and the check of their total against the players' cards.
 
-import { h, whenChanged } from "../dom.js";
 import { DECK_SIZE } from "../game.js";
+import { h } from "../html.js";
 import { icon } from "../parts/icons.js";
 import { number, t } from "../words.js";
 import { describeCard, editCard } from "./card.js";
@@ -10,60 +10,50 @@ import { countButton } from "./counting.js";
 import { counts, goesByArms, heightOf, marksOn, photosOf, pilesOf, pileTotal } from "./counts.js";
 import { recountFor } from "./recount.js";
 
+/** @import { OpenRound } from "./round.js" */
+
 /** With nothing in doubt. The line under the scores then says all there is to say. @param {import("./evidence.js").Sheet} sheet */
 export const matchesPiles = ({ evidence, total, flagged }) => evidence.piles?.total === total && !flagged.length;
 
-/** @param {import("./round.js").OpenRound} round */
+/** @param {OpenRound} round */
 export function pilesPanel(round) {
-  const { draft } = round;
-  const element = h("section.panel.piles");
-  const draw = whenChanged(element);
-  const pile = (top) =>
+  const { review, players } = round.marked;
+  const total = pileTotal(review);
+  if (total === null)
+    return photosOf(review, "backs").length > 0 && h("section.panel.piles", h("p.hint", t("check.none")));
+  if (matchesPiles(round.sheet)) return null;
+  const piles = pilesOf(review).map((top) =>
     h(
       `button.pile-card.face-${top.colour ?? "hidden"}`,
       {
-        "data-key": top.id,
-        "aria-label": describeCard(top, "piles", round.players),
-        onclick: () => editCard(draft, { photo: top.photo, mark: top.id }, round.players),
+        key: top.id,
+        "aria-label": describeCard(top, "piles", players),
+        onClick: () => editCard(round, { photo: top.photo, mark: top.id }),
       },
       heightOf(top) || "?",
-    );
-
-  function update() {
-    const [piles, total] = [pilesOf(draft.review), pileTotal(draft.review)];
-    element.hidden = total === null ? !photosOf(draft.review, "backs").length : matchesPiles(round.sheet);
-    draw([piles, total], () => {
-      if (total === null) return h("p.hint", t("check.none"));
-      const title = h("h2", t("piles.piles", { n: piles.length }), ", ", t("piles.cards", { n: total }));
-      return [title, h("div.pile-row", piles.map(pile))];
-    });
-  }
-
-  return { element, update };
+    ),
+  );
+  const title = h("h2", t("piles.piles", { n: piles.length }), ", ", t("piles.cards", { n: total }));
+  return h("section.panel.piles", title, h("div.pile-row", piles));
 }
 
-/** @param {import("./round.js").OpenRound} round */
+/** @param {OpenRound} round */
 export function totalCheck(round) {
-  const element = h("div.check", { role: "status" });
-  const draw = whenChanged(element);
-
-  function update() {
-    const [{ review }, { total, evidence }] = [round.draft, round.sheet];
-    const fault = impossibility(round) ?? totalFault(round);
-    const recount = !round.sheet.questions.length && recountFor(review, round.sheet);
-    // Watching gives both the piles and their owners, so that the two agree proves nothing.
-    const proven = total !== null && evidence.piles && !(goesByArms(review) && !photosOf(review, "piles").length);
-    draw([fault, proven && total, recount, round.players], () => {
-      if (fault)
-        return h("p.banner.bad", icon("warning"), h("span", fault), recount && countButton(round, recount, ".small"));
-      return proven && h("p.banner.good", icon("check"), t("check.match", { total }));
-    });
-  }
-
-  return { element, update };
+  const [{ review }, { total, evidence, questions }] = [round.draft, round.sheet];
+  const fault = impossibility(round) ?? totalFault(round);
+  const recount = !questions.length && recountFor(review, round.sheet);
+  // Watching gives both the piles and their owners, so that the two agree proves nothing.
+  const proven = total !== null && evidence.piles && !(goesByArms(review) && !photosOf(review, "piles").length);
+  return h(
+    "div.check",
+    { role: "status" },
+    fault
+      ? h("p.banner.bad", icon("warning"), h("span", fault), recount && countButton(round, recount, "small"))
+      : proven && h("p.banner.good", icon("check"), t("check.match", { total })),
+  );
 }
 
-/** Why a player's numbers can't be right, or null. @param {import("./round.js").OpenRound} round */
+/** Why a player's numbers can't be right, or null. @param {OpenRound} round */
 function impossibility({ players, sheet: { warnings, evidence } }) {
   const row = warnings.find(({ code }) => code === "impossible-score")?.rows?.[0];
   if (!row) return null;
@@ -80,7 +70,7 @@ function impossibility({ players, sheet: { warnings, evidence } }) {
 
 /**
  * Why the players' cards aren't those of the piles, with the likeliest cause, or null if nothing says that they aren't.
- * @param {import("./round.js").OpenRound} round
+ * @param {OpenRound} round
  */
 export function totalFault({ draft: { review }, sheet: { rows, total: centre, evidence } }) {
   if (centre === null) return null;

@@ -1,318 +1,91 @@
 // The doubts of a review, one at a time, each answered with one tap.
 
-import { takePhoto } from "../capture/sources.js";
-import { h, whenChanged } from "../dom.js";
-import { once } from "../parts/controls.js";
-import { icon } from "../parts/icons.js";
+import { h } from "../html.js";
 import { announce } from "../parts/notices.js";
-import { cardName } from "../video/filmed.js";
-import { clipOf } from "../video/replay.js";
-import { explained, listed, t } from "../words.js";
-import { answer, numberButtons, ownerButtons, stackCounter } from "./answers.js";
-import { editCard, stackChoices } from "./card.js";
-import { valueIn } from "./cells.js";
+import { Fragment, useLayoutEffect, useRef, useSignal } from "../vendor/preact.js";
+import { t } from "../words.js";
+import { editCard } from "./card.js";
+import { closeUp, marksToCheck } from "./close-ups.js";
 import { countButton } from "./counting.js";
-import { heightOf, isAboutPhoto, isStill, marksOn, photosOf, pilesOf, pileTotal } from "./counts.js";
-import * as edits from "./edits.js";
+import { markOf } from "./counts.js";
+import { keepAsking } from "./edits.js";
 import { clearest, pointOf } from "./grouping.js";
-import { checkPlayers, claimBacks } from "./lineup.js";
-import { closeUp, marksToCheck, photoAddress, tappable } from "./overlay.js";
 import { recountFor } from "./recount.js";
+import { elementOf } from "./typing.js";
+import { WORDINGS } from "./wordings.js";
 
-const MANY_UNKNOWN_CARDS = 4; // From here on, the photo or a player's deck is more likely wrong than each card.
+/** @import { Question } from "./grouping.js" */
+/** @import { OpenRound } from "./round.js" */
+/** @import { Asking } from "./wordings.js" */
 
-/**
- * What the wording of a question needs. `apply(edit, ...values)` makes an edit to each question of its group.
- * @typedef {object} Asking
- * @property {import("./round.js").OpenRound} round
- * @property {any} question
- * @property {any} photo
- * @property {any} mark
- * @property {(edit: Function, ...values: unknown[]) => void} apply
- * @property {() => void} moveOn
- * @property {(photoId: string) => void} markByHand
- */
-/** @typedef {(asking: Asking) => any[]} Wording Gives `[title, hint, ...controls]`. */
+/** @param {{round: OpenRound, markByHand: (photoId: string) => void}} props */
+export function Questions({ round, markByHand }) {
+  const [panel, answers] = [useRef(/** @type {HTMLElement | null} */ (null)), useSignal(0)];
+  // While the service works on an answer, its question stays: the review is then between two states.
+  const shown = useRef(/** @type {ReturnType<typeof firstQuestion>} */ (null));
+  if (!round.working) shown.current = firstQuestion(round, () => answers.value++, markByHand);
+  const { key, title, content } = shown.current ?? {};
+  useLayoutEffect(() => {
+    if (title) announce(title);
+  }, [key, title]);
+  // The button that was pressed is gone, so the focus goes to the next question or back to the scores.
+  useLayoutEffect(() => {
+    if (answers.value) (panel.current ?? elementOf(null))?.focus();
+  }, [answers.value]);
+  if (!content) return null;
+  return h(
+    "section.panel.question",
+    { ref: panel, tabindex: -1, inert: Boolean(round.working), "aria-label": t("ask.label") },
+    // With new buttons for each question, so that a tap that began on one doesn't answer the next.
+    h(Fragment, { key }, content),
+  );
+}
 
-/** @type {Record<import("./grouping.js").Topic, Wording>} */
-const WORDINGS = {
-  "earlier-round": aboutEarlierRound,
-  repeat: aboutRepeat,
-  photo: aboutPhoto,
-  piles: aboutPiles,
-  design: aboutDesign,
-  spot: aboutSpot,
-  card: aboutCard,
-  pile: aboutPile,
-  stack: aboutStack,
-  play: aboutPlay,
-  leftovers: aboutLeftovers,
-  role: aboutRole,
-  "hard-to-read": aboutHardDecks,
-};
-
-/** @param {import("./round.js").OpenRound} round @param {(photoId: string) => void} markByHand */
-export function questionPanel(round, markByHand) {
-  const { draft } = round;
-  const element = h("section.panel.question", { tabindex: -1, "aria-label": t("ask.label") });
-  const draw = whenChanged(element);
-
-  /** The button that was pressed is gone, so the focus goes to the next question or back to the scores. */
-  function moveOn() {
-    (element.hidden ? element.parentElement?.querySelector("section") : element)?.focus();
-  }
-
-  function update() {
-    element.inert = Boolean(round.working);
-    if (round.working) return;
-    const [{ review }, { questions }] = [draft, round.sheet];
-    const [question] = questions;
-    element.hidden = !question;
-    const facts = [questions, question && marksOn(review, question.photo), review.areas, review.centre, round.players];
-    draw(facts, () => {
-      if (!question) return [];
-      const apply = (edit, ...values) => {
-        draft.edit((review) => {
-          for (const spot of question.group) edit(review, spot, ...values);
-        });
-        moveOn();
-      };
-      const [photo, mark] = [review.photos[question.photo], review.marks[question.mark]];
-      const asking = { round, question, photo, mark, apply, moveOn, markByHand };
-      const [title, hint, ...controls] = WORDINGS[question.topic](asking);
-      const recount = recountFor(review, round.sheet);
-      announce(title);
-      return [
-        h("header", h("h2", title), questions.length > 1 && h("small", t("ask.first-of", { n: questions.length }))),
-        hint && h("p", hint),
-        pictureFor(asking),
-        controls,
-        recount && countButton(round, recount, question.topic === "hard-to-read" ? ".primary" : "", moveOn),
-      ];
+/** @param {OpenRound} round @param {Asking["moveOn"]} moveOn @param {Asking["markByHand"]} markByHand */
+function firstQuestion(round, moveOn, markByHand) {
+  const [{ review }, { questions }] = [round.draft, round.sheet];
+  const [question] = questions;
+  if (!question) return null;
+  /** @type {Asking["apply"]} */
+  const apply = (edit, ...values) => {
+    round.draft.edit((review) => {
+      for (const doubt of question.group) edit(review, doubt, ...values);
     });
-  }
-
-  return { element, update };
-}
-
-/** @param {Asking} asking */
-function pictureFor({ round: { draft, players }, question }) {
-  const { topic, group, photo } = question;
-  if (topic === "design") return closeUp(draft, clearest(draft.review, group), players);
-  if (!["spot", "piles"].includes(topic)) return (question.mark || question.place) && closeUp(draft, question, players);
-  const points = topic === "spot" ? group.map((doubt) => pointOf(draft.review, doubt)) : null;
-  const keepAsking = (review) => {
-    for (const doubt of group) edits.keepAsking(review, doubt);
+    moveOn();
   };
-  const correct = (spot) => editCard(draft, spot, players, keepAsking);
-  return tappable(marksToCheck(draft, photo, players, points), draft, photo, correct);
-}
-
-const pair = (...buttons) => h("div.pair", buttons);
-
-/**
- * An outline may take in half of two cards, so this asks about the cards that lie there, not about the outline.
- * @type {Wording}
- */
-function aboutSpot({ apply }) {
-  return [t("ask.spot"), t("ask.spot-hint"), answer(t("ask.checked"), () => apply(edits.dismiss), ".primary")];
-}
-
-/** @type {Wording} */
-function aboutHardDecks({ round, question, apply }) {
-  const players = round.players.filter((player) => question.group.some(({ deck }) => deck === player.deck));
-  const hint = t("ask.hard-hint", { names: listed(players.map(({ name }) => name)) });
-  return [t("ask.hard"), hint, answer(t("ask.checked-all"), () => apply(edits.dismiss))];
-}
-
-/** @type {Wording} */
-function aboutEarlierRound({ question, apply }) {
-  return [
-    t("ask.earlier"),
-    t("ask.earlier-hint", { n: question.earlier_round }),
-    pair(
-      answer(t("ask.earlier-use"), () => apply(edits.dismiss)),
-      answer(t("photo.remove"), () => apply(edits.removePhoto), ".primary"),
-    ),
+  const [photo, mark, recount] = [
+    review.photos[question.photo],
+    markOf(review, question),
+    recountFor(review, round.sheet),
   ];
+  const [title, hint, ...controls] = WORDINGS[question.topic]({
+    round,
+    question,
+    photo,
+    mark,
+    apply,
+    moveOn,
+    markByHand,
+  });
+  const content = [
+    h("header", h("h2", title), questions.length > 1 && h("small", t("ask.first-of", { n: questions.length }))),
+    hint ? h("p", hint) : null,
+    pictureFor(round, question),
+    controls,
+    recount && countButton(round, recount, question.topic === "hard-to-read" ? "primary" : "", moveOn),
+  ];
+  return { key: `${question.topic} ${question.id}`, title, content };
 }
 
-/** @param {Asking} asking */
-function waysOut({ round, mark, apply }) {
-  const unknown = round.sheet.flagged.filter((doubt) => doubt.code === "unknown-deck").length;
-  return (
-    !mark.owner &&
-    unknown >= MANY_UNKNOWN_CARDS &&
-    h(
-      "div.quiet-actions",
-      h("button.link", { onclick: once(() => checkPlayers(round)) }, t("ask.check-decks")),
-      h("button.link", { onclick: () => apply(edits.removePhoto) }, t("photo.remove")),
-    )
+/** @param {OpenRound} round @param {Question} question */
+function pictureFor(round, question) {
+  const [{ marked }, { topic, group, photo }] = [round, question];
+  if (topic === "design") return closeUp(marked, clearest(marked.review, group));
+  if (!["spot", "piles"].includes(topic)) return (question.mark || question.place) && closeUp(marked, question);
+  const points = topic === "spot" ? group.map((doubt) => pointOf(marked.review, doubt)) : null;
+  return marksToCheck(marked, photo, points, (spot) =>
+    editCard(round, spot, (review) => {
+      for (const doubt of group) keepAsking(review, doubt);
+    }),
   );
-}
-
-/** @type {Wording} */
-function aboutDesign(asking) {
-  const { round, question, apply, moveOn } = asking;
-  return [
-    t("ask.whose-these"),
-    t("ask.whose-these-hint", { n: question.group.length }),
-    ownerButtons(round.players, null, (player) => claimBacks(round, player, question.group).then(moveOn)),
-    pair(
-      answer(t("ask.ignore-these"), () => apply(edits.ignore)),
-      answer(t("ask.one-by-one"), () => apply(edits.askAlone)),
-    ),
-    waysOut(asking),
-  ];
-}
-
-/** @type {Wording} */
-function aboutCard(asking) {
-  const { round, question, mark, apply } = asking;
-  const links = waysOut(asking);
-  return [
-    t("ask.whose"),
-    (links && t("ask.many-unknown")) || (question.code === "face-up" && t("ask.face-up")),
-    ownerButtons(round.players, mark.owner, (chosen) => apply(edits.sayWhose, chosen)),
-    pair(
-      answer(t("card.ignore"), () => apply(edits.ignore)),
-      answer(t("card.remove"), () => apply(edits.removeCard)),
-    ),
-    links,
-  ];
-}
-
-/** @type {Wording} */
-function aboutStack({ round, question, mark, apply }) {
-  if (question.code !== "unsure-deal" || !mark.owner) {
-    const hint = question.code === "unsure-deck" && t("ask.mixed-stack");
-    return [t("ask.whose-stack"), hint, stackChoices(mark, apply, round.players)];
-  }
-  const cards = stackCounter(mark.cards);
-  const confirm = answer(t("card.confirm"), () => apply(edits.setStack, mark.owner, cards.value()), ".primary");
-  return [t("ask.stack"), t("ask.stack-hint"), cards.element, confirm];
-}
-
-/** @type {Wording} */
-function aboutPlay({ round: { draft, players }, question, apply }) {
-  const play = draft.review.plays[question.play];
-  const title = t("ask.who-played", { card: cardName(play) });
-  const frames = play.frames.map((id, index) =>
-    h("img", { src: photoAddress(draft, id), alt: t("ask.moment", { n: index + 1, total: play.frames.length }) }),
-  );
-  const moment =
-    frames.length > 0 && h("div.scroller.moment", { tabindex: 0, role: "group", "aria-label": title }, frames);
-  const likeliest = players.find((player) => player.id === play.player);
-  const offered = likeliest ? [likeliest, ...players.filter((player) => player !== likeliest)] : players;
-  return [
-    title,
-    likeliest && t("ask.who-played-likely", { name: likeliest.name }),
-    ownerButtons(offered, play.player, (player) => apply(edits.setPlayer, player)),
-    clipOf(draft.game, draft.review, play) || moment || closeUp(draft, play, players),
-    !likeliest && answer(t("ask.dont-know"), () => apply(edits.setPlayer, null)),
-  ];
-}
-
-/** @type {Wording} */
-function aboutLeftovers({ round, question, apply }) {
-  const player = round.players.find(({ id }) => id === question.player);
-  const seen = valueIn(round.sheet.seen, { player: question.player, part: "blitz_left" });
-  const set = (cards) => apply((review) => edits.setNumber(review, "blitz_left", question.player, cards));
-  return [t("ask.left", { name: player?.name }), null, numberButtons(seen, set, 0, player?.blitz_pile)];
-}
-
-/** The answer that stands out is the one that leaves the reading as it is. @type {Wording} */
-function aboutPile({ question, mark, apply }) {
-  const heights = numberButtons(mark?.dutch ? heightOf(mark) : null, (height) => apply(edits.setPile, height));
-  const no = (label, edit) => answer(t(label), () => apply(edit), mark?.dutch ? "" : ".primary");
-  if (!mark) return [t("ask.missed-pile"), t("ask.missed-pile-hint"), heights, no("ask.no-pile", edits.dismiss)];
-  if (question.code === "misplay") return [t("ask.misplay"), t("ask.misplay-hint"), heights];
-  if (["unsure-pile", "unsure-card"].includes(question.code) && heightOf(mark)) {
-    const n = heightOf(mark);
-    const yes = answer(t("ask.yes-height", { n }), () => apply(edits.setPile, n), mark.dutch ? ".primary" : "");
-    const removes = question.code === "unsure-card";
-    return [t("ask.pile"), t("ask.pile-hint"), pair(no("ask.no", removes ? edits.removeCard : edits.notPile), yes)];
-  }
-  return [t("ask.height"), null, heights, no("ask.not-pile", edits.notPile)];
-}
-
-/** @type {Wording} */
-function aboutPiles(asking) {
-  const { round, question, apply } = asking;
-  const [{ review }, advice] = [round.draft, adviceIn(question)];
-  const found = `${t("piles.piles", { n: pilesOf(review).length })}, ${t("piles.cards", { n: pileTotal(review) })}`;
-  const yes = answer(t("ask.yes-piles", { found }), () => apply(edits.dismiss), ".primary");
-  return [t("ask.piles"), `${t("viewer.hint-piles")} ${advice}`, advice ? pair(retakeButton(asking), yes) : yes];
-}
-
-function adviceIn({ group }) {
-  return [...new Set(group.filter(isAboutPhoto).map((doubt) => explained("advice", doubt)))].join(" ");
-}
-
-/** @param {Asking} asking */
-function retakeButton({ round, question, photo }, look = "") {
-  // The service only guessed what a photo without cards shows.
-  const kind = isEmpty(question) && photo.kind === "backs" ? null : photo.kind;
-  const retake = () => takePhoto((files) => round.send(files, kind, question.photo));
-  return answer([icon("camera"), t("photo.retake")], retake, look);
-}
-
-const isEmpty = ({ group }) => group.some(({ code }) => code === "no-cards");
-
-/** @type {Wording} */
-function aboutRepeat({ round: { draft }, question, photo, apply }) {
-  const twin = draft.review.photos[question.twin];
-  const filmed = photo.source !== "photo" || twin.source !== "photo";
-  const n = question.shared?.length;
-  const how = (n && "overlap") || (filmed && "video") || (twin.order > photo.order ? "part" : "photo");
-  const thumbnail = (id) => h("img", { src: photoAddress(draft, id), alt: "" });
-  return [
-    t("ask.same"),
-    t(`ask.same-${how}`, { n }),
-    h("div.pair.thumbnails", thumbnail(question.twin), thumbnail(question.photo)),
-    pair(
-      answer(t("ask.same-no"), () => apply(edits.dismiss)),
-      answer(
-        t(["overlap", "part"].includes(how) ? "ask.same-once" : "ask.same-yes"),
-        () => apply(edits.countOnce),
-        ".primary",
-      ),
-    ),
-  ];
-}
-
-/** @type {Wording} */
-function aboutRole({ round, apply }) {
-  return [
-    t("ask.blitz"),
-    photosOf(round.draft.review, "blitz").length > 0 && t("album.replaces-blitz"),
-    pair(
-      answer(t("ask.blitz-no"), () => apply(edits.dismiss)),
-      answer(t("ask.blitz-yes"), () => apply(edits.countAsBlitz), ".primary"),
-    ),
-  ];
-}
-
-/** @type {Wording} */
-function aboutPhoto(asking) {
-  const { question, photo, apply, markByHand } = asking;
-  const advice = adviceIn(question);
-  const [dismiss, remove] = [() => apply(edits.dismiss), () => apply(edits.removePhoto)];
-  if (!isStill(photo)) {
-    const controls = pair(answer(t("ask.drop-video"), remove), answer(t("ask.checked-video"), dismiss, ".primary"));
-    return [t(`ask.check-${photo.source}`), advice, controls];
-  }
-  const byHand = () => {
-    dismiss();
-    markByHand(question.photo);
-  };
-  return [
-    t(isEmpty(question) ? "ask.no-cards" : `ask.check-${photo.kind}`),
-    advice,
-    pair(
-      isEmpty(question) ? answer(t("ask.by-hand"), byHand) : answer(t("ask.checked"), dismiss),
-      retakeButton(asking, ".primary"),
-    ),
-    h("div.quiet-actions", h("button.link", { onclick: remove }, t("photo.remove"))),
-  ];
 }

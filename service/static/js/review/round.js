@@ -5,37 +5,54 @@ import { addressOf, post, restored, waiting } from "../capture/outbox.js";
 import { keepFresh } from "../changes.js";
 import { asDealt } from "../game.js";
 import { withBadges } from "../parts/badges.js";
+import { computed, signal } from "../vendor/preact.js";
 import { offerRecording } from "../video/recording.js";
 import { scoreReview } from "./evidence.js";
-import { drafts, uploads } from "./pending.js";
+import { drafts } from "./pending.js";
 
-/** Fires `change`. */
-export class OpenRound extends EventTarget {
-  /** @type {string | null} What the service is doing to the round for this device, in words. */
-  working = null;
+/** @import { Game } from "../types.js" */
 
-  /** @param {AbortSignal} signal @param {string} gameId @param {string | null} roundId Null for the next round. */
-  static async open(signal, gameId, roundId) {
+/** Its getters read signals, as the draft's do. */
+export class OpenRound {
+  #game;
+  #working = signal(/** @type {string | null} */ (null));
+  #sheet = computed(() => scoreReview(this.draft.review, asDealt(this.game, this.draft.round)));
+
+  /** @param {AbortSignal} visit @param {string} gameId @param {string | null} roundId Null for the next round. */
+  static async open(visit, gameId, roundId) {
     const path = `/internal/games/${gameId}`;
     const [game, draft] = await Promise.all([get(path), drafts.open(gameId, roundId), restored]);
     const round = new OpenRound(game, draft);
-    const changed = () => round.#changed();
-    for (const source of [draft, uploads]) source.addEventListener("change", changed, { signal });
-    keepFresh(signal, async () => {
+    keepFresh(visit, async () => {
       await draft.sync();
       // Someone may have joined, or undone a round. The draft's own trouble is shown already.
-      if (!draft.trouble && !draft.outcome) round.game = await get(path).catch(() => round.game);
-      if (!signal.aborted) changed();
+      if (!draft.trouble && !draft.outcome) round.#game.value = await get(path).catch(() => round.game);
     });
     return round;
   }
 
-  /** @param {import("../types.js").Game} game @param {import("./draft.js").Draft} draft */
+  /** @param {Game} game @param {import("./draft.js").Draft} draft */
   constructor(game, draft) {
-    super();
-    this.game = game;
     this.draft = draft;
-    this.sheet = this.#scored();
+    this.#game = signal(game);
+    this.#game.subscribe(({ players }) => {
+      draft.names = Object.fromEntries(players.map(({ id, name }) => [id, name]));
+    });
+  }
+
+  /** @returns {Game} */
+  get game() {
+    return this.#game.value;
+  }
+
+  /** @returns {import("./evidence.js").Sheet} */
+  get sheet() {
+    return this.#sheet.value;
+  }
+
+  /** What the service is doing to the round for this device, in words. */
+  get working() {
+    return this.#working.value;
   }
 
   /** The round on the sheet that the draft corrects, if any. */
@@ -55,6 +72,11 @@ export class OpenRound extends EventTarget {
       .map((player) => ({ ...player, deck: seats[player.id] }));
   }
 
+  /** All that it takes to draw a photo with its marks, as it is now. */
+  get marked() {
+    return { game: this.draft.game, review: this.draft.review, players: this.players };
+  }
+
   get address() {
     return addressOf(this.game, this.draft.round);
   }
@@ -64,7 +86,7 @@ export class OpenRound extends EventTarget {
     return waiting(this.address);
   }
 
-  /** @param {File[]} files @param {string | null} kind @param {string | null} replaces */
+  /** @param {File[]} files @param {import("./types.js").ShownKind | null} kind @param {string | null} replaces */
   send(files, kind = null, replaces = null) {
     if (!this.saved && offerRecording(this.game, files)) return;
     scrollTo(0, 0);
@@ -78,23 +100,11 @@ export class OpenRound extends EventTarget {
    */
   async work(words, job) {
     if (this.working) return;
-    this.working = words;
-    this.#changed();
+    this.#working.value = words;
     try {
       return await job();
     } finally {
-      this.working = null;
-      this.#changed();
+      this.#working.value = null;
     }
-  }
-
-  #changed() {
-    this.sheet = this.#scored();
-    this.dispatchEvent(new Event("change"));
-  }
-
-  #scored() {
-    this.draft.names = Object.fromEntries(this.game.players.map(({ id, name }) => [id, name]));
-    return scoreReview(this.draft.review, asDealt(this.game, this.draft.round));
   }
 }

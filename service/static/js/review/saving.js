@@ -1,43 +1,41 @@
 // What stands between a review and the score sheet.
 
 import { takePhoto } from "../capture/sources.js";
-import { h, whenChanged } from "../dom.js";
+import { h } from "../html.js";
 import { once } from "../parts/controls.js";
 import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
+import { useRef, useState } from "../vendor/preact.js";
 import { has, listed, t } from "../words.js";
+import { answer } from "./answers.js";
 import { awaitsBacks } from "./counts.js";
 import { askIfSwapped } from "./lineup.js";
 import { totalFault } from "./piles.js";
 import { swappedPair } from "./swaps.js";
+import { elementOf } from "./typing.js";
 
 const MOST_NAMES = 3; // More don't fit beside the button.
 const SLOW_SAVE_MS = 2000; // A save takes a tenth of this, so by now the network is the cause.
 
-/** @typedef {import("./round.js").OpenRound} OpenRound */
-/** @typedef {import("./cells.js").Cell} Cell */
+/** @import { Cell } from "./cells.js" */
+/** @import { OpenRound } from "./round.js" */
 
-/**
- * The bar that says what is left to do, with the button that does it.
- * @param {OpenRound} round @param {(cell: Cell) => void} pointAt
- */
-export function saveBar(round, pointAt) {
-  const [status, label] = [h("p", { role: "status" }), h("span.label")];
-  const drawLabel = whenChanged(label);
-  /** @type {"save.saving" | "save.slow" | null} */
-  let saving = null;
-  let deniedSwap = false;
+/** The bar that says what is left to do, with the button that does it. @param {{round: OpenRound}} props */
+export function SaveBar({ round }) {
+  const [saving, report] = useState(/** @type {"save.saving" | "save.slow" | null} */ (null));
+  const deniedSwap = useRef(false);
 
   const save = once(async () => {
     const [seen, missing, { flagged }] = [round.draft.review, obstacle(round), round.sheet];
     if (round.waiting.length) return notify(t("save.wait"));
-    if (missing) return round.sheet.questions.length ? showQuestion() : pointAt(missing.cell);
-    const pair = !deniedSwap && swappedPair(seen, round.sheet);
+    if (missing)
+      return round.sheet.questions.length ? showQuestion() : elementOf(missing.cell)?.focus({ preventScroll: true });
+    const pair = !deniedSwap.current && swappedPair(seen, round.sheet);
     if (pair) {
-      deniedSwap = (await askIfSwapped(round, pair)) === false;
+      deniedSwap.current = (await askIfSwapped(round, pair)) === false;
       // A swap changes the numbers that weren't typed, so they are to be seen first.
-      if (!deniedSwap) return;
+      if (!deniedSwap.current) return;
     }
     const lines = doubtTexts(round);
     if (lines.length && !(await confirmed(t("save.sure"), lines, t("save.anyway"), { no: t("save.look") }))) {
@@ -52,31 +50,21 @@ export function saveBar(round, pointAt) {
       report(null);
     }
   });
-  const saveButton = h("button.button.primary.large", { onclick: save }, label);
-  const backsButton = h(
-    "button.button.primary.large.wide",
-    { onclick: () => takePhoto((files) => round.send(files)) },
-    icon("camera"),
-    t("round.start"),
+  const asksForBacks = awaitsBacks(round.draft.review) && !round.waiting.length;
+  return h(
+    "div.action-bar",
+    { inert: Boolean(round.working) },
+    h(
+      "div",
+      h("p", { role: "status", hidden: asksForBacks }, saving ? t(saving) : nextStepText(round)),
+      !asksForBacks && answer([saving ? h("span.spinner") : icon("check"), t("save")], save, "primary large"),
+      asksForBacks &&
+        answer([icon("camera"), t("round.start")], () => takePhoto((files) => round.send(files)), "primary large wide"),
+    ),
   );
-
-  function report(state) {
-    saving = state;
-    update();
-  }
-
-  function update() {
-    const text = saving ? t(saving) : nextStepText(round);
-    if (status.textContent !== text) status.textContent = text;
-    drawLabel(Boolean(saving), () => [saving ? h("span.spinner") : icon("check"), t("save")]);
-    backsButton.hidden = !awaitsBacks(round.draft.review) || round.waiting.length > 0;
-    status.hidden = saveButton.hidden = !backsButton.hidden;
-  }
-
-  return { element: h("div.action-bar", h("div", status, saveButton, backsButton)), update };
 }
 
-const showQuestion = () => document.querySelector(".question:not([hidden])")?.scrollIntoView({ block: "nearest" });
+const showQuestion = () => document.querySelector(".question")?.scrollIntoView({ block: "nearest" });
 
 /** @type {(round: OpenRound, rows: {id: string}[]) => string} */
 function namesOf({ players }, rows) {
@@ -94,7 +82,7 @@ function obstacle(round) {
   const unscored = rows.filter((row) => row.points === null);
   const impossible = warnings.flatMap((doubt) => (doubt.code === "impossible-score" && doubt.rows) || []);
   const byPoints = Object.keys(round.draft.review.points).length > 0;
-  /** @type {[string, import("./cells.js").Part, typeof rows][]} */
+  /** @type {[string, import("./types.js").Part, typeof rows][]} */
   const checks = [
     ["save.needs-points", "points", byPoints ? unscored.filter((row) => row.centre === null) : []],
     ["save.needs-centre", "centre", unscored.filter((row) => row.centre === null)],
@@ -126,7 +114,7 @@ function nextStepText(round) {
 function doubtTexts(round) {
   const { questions, flagged } = round.sheet;
   const lines = flagged
-    .filter((doubt) => !("question" in doubt))
+    .filter((doubt) => !doubt.question)
     .map(({ code, rows = [] }) => {
       if (code === "count-mismatch") return totalFault(round) ?? "";
       return t(has(`doubt.${code}`) ? `doubt.${code}` : "doubt.other", { names: namesOf(round, rows) });

@@ -1,15 +1,18 @@
-// The round's numbers, a line for each player. Lines change in place, so that typing is never interrupted.
+// The round's numbers, a line for each player.
 
-import { h, whenChanged } from "../dom.js";
+import { classes, h } from "../html.js";
 import { badge } from "../parts/badges.js";
 import { icon } from "../parts/icons.js";
+import { useLayoutEffect, useMemo } from "../vendor/preact.js";
 import { number, signed, t } from "../words.js";
-import { nextEmpty, PARTS, parsed, sameCell, valueIn } from "./cells.js";
-import { awaitsBacks } from "./counts.js";
-import { setNumber } from "./edits.js";
+import { PARTS, parsed, sameCell, valueIn } from "./cells.js";
 import { keypad } from "./keypad.js";
+import { elementOf, idOf, Typing } from "./typing.js";
 
-/** @typedef {import("./cells.js").Cell} Cell */
+/** @import { Content } from "../html.js" */
+/** @import { BadgedPlayer } from "../parts/badges.js" */
+/** @import { Cell } from "./cells.js" */
+/** @import { OpenRound } from "./round.js" */
 
 /** The outlined cell takes a number from the keyboard, wherever on the screen the focus is. */
 export function sendDigitsToActiveCell() {
@@ -20,178 +23,80 @@ export function sendDigitsToActiveCell() {
   });
 }
 
-/**
- * @param {import("./round.js").OpenRound} round
- * @param {string | null} only The one player to show, for a guest.
- * @param {...import("../dom.js").Content} extras
- */
-export function scoresPanel(round, only, ...extras) {
-  const { draft } = round;
-  const [list, keys] = [h("div.score-rows"), keypad(round, enter, moveTo)];
-  const element = h(
+/** @param {{round: OpenRound, only?: string, children?: Content}} props `only` is the one player to show, for a guest. */
+export function Scores({ round, only, children }) {
+  const typing = useMemo(() => new Typing(round, only), [round, only]);
+  const active = typing.active.value;
+  useLayoutEffect(() => typing.offerNext(), [typing, typing.stage]);
+  // Only now is there a keypad to scroll clear of, or room for all the lines again.
+  useLayoutEffect(() => {
+    if (active.byHand) elementOf(active.cell)?.scrollIntoView({ block: "nearest" });
+  }, [active]);
+  return h(
     "section.panel.scores",
-    { tabindex: -1, "aria-label": t("scores.title"), onkeydown: (event) => event.key === "Escape" && moveTo(null) },
+    {
+      id: idOf(null),
+      tabindex: -1,
+      "aria-label": t("scores.title"),
+      onKeyDown: (event) => event.key === "Escape" && typing.moveTo(null),
+    },
     h(
       "div.score-heads",
       { "aria-hidden": true },
       PARTS.map((part) => h("small", t(`scores.${part}`))),
     ),
-    list,
-    keys.element,
-    extras,
+    h(
+      "div.score-rows",
+      typing.players.map((player) => scoreRow(typing, player)),
+    ),
+    active.cell && keypad(typing, active.cell),
+    children,
   );
-  const draw = whenChanged(list);
-  /** @type {ReturnType<typeof scoreRow>[]} */
-  let lines = [];
-  /** @type {Cell | null} The one that the keypad fills. Another device never moves it: a finger may be on its way. */
-  let active = null;
-  let stage = "";
-
-  const shown = () => round.players.filter((player) => !only || player.id === only);
-  const expectsBacks = () => round.waiting.length > 0 || awaitsBacks(draft.review);
-  const inputOf = (cell) => lines.flatMap((line) => line.inputs).find((each) => sameCell(each.cell, cell))?.input;
-
-  /** @param {Cell | null} from */
-  function following(from) {
-    /** @type {import("./cells.js").Part[]} */
-    const counts = only ? ["blitz_left", "centre"] : ["centre", "blitz_left"];
-    const needed = expectsBacks() && from?.part !== "centre" ? counts.filter((part) => part !== "centre") : counts;
-    const ids = shown().map(({ id }) => id);
-    return nextEmpty(round.sheet.rows, ids, from?.part === "points" ? ["points"] : needed, from);
-  }
-
-  /** @param {Cell} cell @param {number | null} value @param {unknown} [run] */
-  function type(cell, value, run) {
-    // The camera's own number goes on following the marks, unless it may answer a question or settle a number.
-    const asked = round.sheet.questions.length > 0 || Object.values(draft.review.photos).some((photo) => photo.film);
-    const agrees = cell.part !== "points" && value === valueIn(round.sheet.seen, cell) && !asked;
-    draft.edit((review) => {
-      setNumber(review, cell.part, cell.player, value);
-      if (agrees) setNumber(review, cell.part, cell.player, null);
-    }, run);
-  }
-
-  /** @param {number | null} value */
-  function enter(value) {
-    if (!active) return;
-    type(active, value);
-    if (value !== null) moveTo(following(active));
-  }
-
-  /** @param {Cell | null} cell */
-  function moveTo(cell) {
-    typing.begin(cell);
-    (inputOf(cell) ?? element).focus({ preventScroll: true });
-    // The keypad has gone, so all the lines fit again.
-    if (!cell) element.scrollIntoView({ block: "nearest" });
-  }
-
-  const typing = {
-    type,
-    next: (cell) => moveTo(following(cell)),
-    begin(cell) {
-      active = cell;
-      show();
-      inputOf(cell)?.scrollIntoView({ block: "nearest" });
-    },
-  };
-
-  function show() {
-    for (const line of lines) line.update(active);
-    keys.update(active);
-  }
-
-  function update() {
-    const players = shown();
-    draw(
-      players.map(({ id, name, label, ink }) => [id, name, label, ink]),
-      () => {
-        lines = players.map((player) => scoreRow(round, player, typing));
-        return lines.map((line) => line.element);
-      },
-    );
-    // When a photo comes or its questions are answered, the keypad offers whatever is then left to type.
-    const busy = !only && (round.sheet.questions.length > 0 || awaitsBacks(draft.review));
-    const now = JSON.stringify([busy, expectsBacks(), Object.keys(draft.review.photos)]);
-    const keeps =
-      active && (only || (active.part === "blitz_left" && !busy && valueIn(round.sheet.rows, active) === null));
-    if (now !== stage && !keeps) active = busy ? null : following(null);
-    stage = now;
-    show();
-  }
-
-  return { element, update, moveTo };
 }
 
-/** @param {import("./round.js").OpenRound} round */
-function scoreRow(round, player, typing) {
-  const { id, name } = player;
-  /** @type {HTMLInputElement | null} */
-  let beingTyped = null;
-  const inputs = PARTS.map((part) => {
-    const cell = { player: id, part };
-    let run = {};
-    const input = h(`input.${part}`, {
-      // The keypad stands in for the phone's own keyboard.
-      inputmode: "none",
-      maxlength: part === "points" ? 4 : 2,
-      autocomplete: "off",
-      placeholder: "–",
-      "aria-label": t(`scores.${part}-of`, { name }),
-      onfocus: () => {
-        run = {};
-        input.select();
-        typing.begin(cell);
-      },
-      onclick: () => typing.begin(cell),
-      oninput: () => {
-        beingTyped = input;
-        input.value = input.value.replace(part === "points" ? /[^\d+−–-]/g : /\D/g, "");
-        typing.type(cell, parsed(input.value, part), run);
-      },
-      onkeydown: (event) => event.key === "Enter" && typing.next(cell),
-      onblur: () => {
-        beingTyped = null;
-        fill(cell, input);
-      },
-    });
-    return { cell, input };
-  });
-  const total = h("small");
-  const element = h(
+/** @param {Typing} typing @param {BadgedPlayer} player */
+function scoreRow(typing, player) {
+  const [{ sheet, saved }, { id, name, total }] = [typing.round, player];
+  const { left, points = null } = sheet.rows.find((row) => row.id === id) ?? {};
+  const totals = points === null ? [total] : [total, total + points];
+  return h(
     "div.score-row",
-    { role: "group", "aria-label": name },
+    { key: id, role: "group", "aria-label": name, class: classes({ blitzed: left === 0 }) },
     badge(player),
-    h("span.who", h("span.name", name), total),
+    h("span.who", h("span.name", name), h("small", !saved && totals.map(number).join(" → "))),
     icon("bolt"),
-    inputs.map(({ input }) => input),
+    PARTS.map((part) => field(typing, { player: id, part }, name)),
   );
+}
 
-  /** @param {Cell} cell @param {HTMLInputElement} input */
-  function fill(cell, input) {
-    const [value, typed] = [valueIn(round.sheet.rows, cell), round.draft.review[cell.part][id] ?? null];
-    const text = value === null ? "" : (cell.part === "points" ? signed : number)(value);
-    const halfTyped = input === beingTyped && parsed(input.value, cell.part) === typed;
-    if (input.value !== text && !halfTyped) input.value = text;
-    input.classList.toggle("overruled", typed !== null && ![null, typed].includes(valueIn(round.sheet.seen, cell)));
-  }
-
-  /** @param {Cell | null} active */
-  function update(active) {
-    const { rows, warnings } = round.sheet;
-    const impossible = warnings.some((doubt) => doubt.code === "impossible-score" && doubt.rows?.[0].id === id);
-    for (const { cell, input } of inputs) {
-      input.classList.toggle("active", sameCell(cell, active));
-      input.setAttribute("aria-invalid", String(impossible));
-      fill(cell, input);
-    }
-    const [left, points] = [valueIn(rows, inputs[1].cell), valueIn(rows, inputs[2].cell)];
-    const before = round.game.players.find((each) => each.id === id)?.total ?? 0;
-    element.classList.toggle("blitzed", left === 0);
-    total.textContent = round.saved
-      ? ""
-      : [before, ...(points === null ? [] : [before + points])].map(number).join(" → ");
-  }
-
-  return { element, inputs, update };
+/** @param {Typing} typing @param {Cell} cell @param {string} name */
+function field(typing, cell, name) {
+  const [{ sheet, draft }, { player, part }, written] = [typing.round, cell, typing.written.value];
+  const [value, typed] = [valueIn(sheet.rows, cell), draft.review[part][player] ?? null];
+  const text = value === null ? "" : (part === "points" ? signed : number)(value);
+  const isHalfTyped = written && sameCell(written.cell, cell) && parsed(written.text, part) === typed;
+  return h(`input.${part}`, {
+    id: idOf(cell),
+    value: isHalfTyped ? written.text : text,
+    class: classes({
+      active: sameCell(cell, typing.active.value.cell),
+      overruled: typed !== null && ![null, typed].includes(valueIn(sheet.seen, cell)),
+    }),
+    // The keypad stands in for the phone's own keyboard.
+    inputmode: "none",
+    maxlength: part === "points" ? 4 : 2,
+    autocomplete: "off",
+    placeholder: "–",
+    "aria-label": t(`scores.${part}-of`, { name }),
+    "aria-invalid": sheet.warnings.some(({ code, rows }) => code === "impossible-score" && rows?.[0].id === player),
+    onFocus: (event) => {
+      event.currentTarget.select();
+      typing.begin(cell);
+    },
+    onClick: () => typing.begin(cell),
+    onInput: (event) =>
+      typing.write(cell, event.currentTarget.value.replace(part === "points" ? /[^\d+−–-]/g : /\D/g, "")),
+    onKeyDown: (event) => event.key === "Enter" && typing.moveOn(cell),
+    onBlur: () => typing.finish(),
+  });
 }

@@ -7,7 +7,8 @@ const SETTLED_BY_THE_TOTAL = ["unsure-face", "unsure-pile", "unsure-card", "mayb
 const ABOUT_A_FORGOTTEN_PLAYER = ["unknown-deck", "unowned-deck"];
 
 /**
- * @typedef {{code: string, needs_review: boolean, rows?: Row[]}} Doubt `rows` are those that it is about.
+ * @typedef {{code: string, needs_review: boolean, rows?: Row[], question?: import("./types.js").Doubt}} Doubt
+ *   `rows` are those that it is about.
  * @typedef {{cards: Record<string, number | null>, unowned: number, doubts: Doubt[]}} Count
  * @typedef {{blitz_bonus: number, left_penalty: number}} Rules
  * @typedef {{id: string, centre: number | null, left: number | null, points: number | null}} Row
@@ -50,8 +51,15 @@ const doubt = (code, rows = [], needs_review = true) => ({ code, rows, needs_rev
 
 /** @type {(evidence: Evidence, player: Player) => Row} */
 function rowOf(evidence, { id, never_negative }) {
-  const row = (centre, left, points) => ({ id, centre, left, points: never_negative && points < 0 ? 0 : points });
+  /** @type {(centre: number | null, left: number | null, points: number | null) => Row} */
+  const row = (centre, left, points) => ({
+    id,
+    centre,
+    left,
+    points: never_negative ? points && Math.max(points, 0) : points,
+  });
   if (id in evidence.typed_points) return row(null, null, evidence.typed_points[id]);
+  /** @param {Record<string, number>} typed @param {Count | null} seen */
   const number = (typed, seen) => typed[id] ?? (seen && (id in seen.cards ? seen.cards[id] : 0));
   const centre = number(evidence.typed_centre, evidence.backs ?? evidence.plays);
   const left = number(evidence.typed_left, evidence.leftovers);
@@ -69,6 +77,7 @@ function centreTotal(evidence, rows) {
 /** @type {(evidence: Evidence, agreed: boolean) => Doubt[]} */
 function standingDoubts(evidence, agreed) {
   const { players, backs, plays, typed_points } = evidence;
+  /** @param {Count | null} seen @param {Record<string, number>} typed */
   const unlessTyped = (seen, typed) => {
     const unused = players.length > 0 && players.every(({ id }) => id in typed || id in typed_points);
     return (seen?.doubts ?? []).filter(({ code }) => !unused || ABOUT_A_FORGOTTEN_PLAYER.includes(code));
@@ -85,9 +94,10 @@ function standingDoubts(evidence, agreed) {
 
 /** @type {(evidence: Evidence, rows: Row[]) => Doubt[]} */
 function impossibilities({ players, rules, backs, typed_points }, rows) {
+  /** @param {Row} row @param {number} seat */
   const isPossible = ({ id, centre, left }, seat) => {
     const [dealt, points] = [players[seat].blitz_pile, typed_points[id] ?? null];
-    if (centre !== null || left !== null) return left <= dealt && centre + left <= DECK_SIZE;
+    if (centre !== null || left !== null) return (left ?? 0) <= dealt && (centre ?? 0) + (left ?? 0) <= DECK_SIZE;
     return points === null || (pointsOf(rules, 0, dealt) <= points && points <= pointsOf(rules, DECK_SIZE, 0));
   };
   const doubts = rows.filter((row, seat) => !isPossible(row, seat)).map((row) => doubt("impossible-score", [row]));

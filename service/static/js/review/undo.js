@@ -2,9 +2,9 @@
 
 import { same } from "./merge.js";
 
-const PICTURED = ["photos", "marks", "areas", "questions", "plays"];
+const PICTURED = /** @type {const} */ (["photos", "marks", "areas", "questions", "plays"]);
 
-/** @typedef {import("./draft.js").Draft} Draft */
+/** @import { Draft, Step } from "./draft.js" */
 /** @typedef {(revert: () => Promise<unknown>) => void} OnUndo Takes what reverts one thing done outside the review. */
 
 /**
@@ -14,6 +14,7 @@ const PICTURED = ["photos", "marks", "areas", "questions", "plays"];
 export async function inOneStep(draft, work) {
   await draft.sync();
   const [start, place] = [draft.review, draft.history.length];
+  /** @param {Step} step */
   const changesPictures = ({ before, after }) => PICTURED.some((part) => !same(before[part], after[part]));
   /** @type {(() => Promise<unknown>)[]} */
   const reverts = [];
@@ -25,8 +26,9 @@ export async function inOneStep(draft, work) {
   } finally {
     const before = { ...draft.review, ...Object.fromEntries(PICTURED.map((part) => [part, start[part]])) };
     const step = { before, after: draft.review, revert };
-    const typed = draft.history.splice(place).filter((each) => !changesPictures(each));
-    draft.history.push(...(reverts.length || changesPictures(step) ? [step] : []), ...typed);
+    const typed = draft.history.slice(place).filter((each) => !changesPictures(each));
+    const steps = reverts.length || changesPictures(step) ? [step] : [];
+    draft.history = [...draft.history.slice(0, place), ...steps, ...typed];
   }
 }
 
@@ -39,7 +41,7 @@ export async function undoLast(draft) {
   if (last?.revert) {
     await last.revert();
     // A number may have been typed meanwhile.
-    draft.history.push(...draft.history.splice(draft.history.indexOf(last), 1));
+    draft.history = [...draft.history.filter((step) => step !== last), last];
   }
   const digests = () => Object.values(draft.review.photos).map(({ digest }) => digest);
   const [before, putBack] = [digests(), draft.undo()];

@@ -1,170 +1,139 @@
 // One photo, zoomable, on which a tap corrects a card, adds one, or leaves an area out.
 
-import { h, redraw, svg, whenChanged } from "../dom.js";
+import { classes, h } from "../html.js";
 import { confirmed } from "../parts/dialogs.js";
 import { icon } from "../parts/icons.js";
+import { Zoom, Zoomed } from "../parts/zoom.js";
+import { useLayoutEffect, useMemo, useState } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { shownBy, spotNear, usualReach } from "./aiming.js";
-import { ownerButtons } from "./answers.js";
+import { answer, ownerButtons } from "./answers.js";
 import { describeCard, editCard } from "./card.js";
-import { areaAt, areasOn, counts, marksOn, originalsOf, whereCounted } from "./counts.js";
+import { areaAt, areasOn, counts, isRepeat, markOf, marksOn, whereCounted } from "./counts.js";
 import { giveTo, leaveOut, removeCard } from "./edits.js";
-import { Zoom } from "./old-zoom.js";
-import { overlay, photoImage } from "./overlay.js";
+import { overlay, photoImage, ring } from "./overlay.js";
 import { cardLength } from "./quads.js";
+
+/** @import { Content } from "../html.js" */
+/** @import { OpenRound } from "./round.js" */
+/** @import { Point } from "./types.js" */
 
 const PIN_RADIUS_PX = { least: 6.5, leastStack: 10, most: 15 };
 const PIN_RADIUS_CARDS = 0.17;
 
-/** @param {import("./round.js").OpenRound} round @param {string} photoId @param {...Element} tools */
-export function photoViewer(round, photoId, ...tools) {
-  const { draft } = round;
-  const { size, kind } = draft.review.photos[photoId];
-  const shows = shownBy(draft.review.photos[photoId]);
-  const length = cardLength(draft.review, photoId);
-  /** @type {number[][] | null} Null, or the corners tapped so far of an area to leave out. */
-  let corners = null;
-  /** @type {string | null} The player whose cards each tap marks, if any. */
-  let marking = null;
+/** @param {{round: OpenRound, photo: string, byHand: boolean, children?: Content}} props The children are more tools. */
+export function Viewer({ round, photo, byHand, children }) {
+  const { draft, marked, players } = round;
+  const { review } = marked;
+  const [{ size }, shows, length] = [review.photos[photo], shownBy(review.photos[photo]), cardLength(review, photo)];
+  const doubts = round.sheet.questions.flatMap(({ group }) => group).filter((doubt) => doubt.photo === photo);
+  const zoom = useMemo(() => new Zoom(size), []);
+  // The corners tapped so far of an area to leave out, and the player whose cards each tap marks.
+  const [corners, setCorners] = useState(/** @type {Point[] | null} */ (null));
+  const [marking, setMarking] = useState(/** @type {string | null} */ (null));
+  const [isListed, setListed] = useState(false);
+  useLayoutEffect(() => {
+    if (byHand && shows === "backs") markFor(players[0].id);
+  }, [byHand]);
 
-  const [marks, corner] = [svg("g"), svg("g")];
-  const picture = svg(
-    "svg.picture",
-    {
-      tabindex: 0,
-      role: "application",
-      "aria-label": t("viewer.label"),
-      "--shape": `${size[0]} / ${size[1]}`,
-    },
-    photoImage(draft, photoId),
-    marks,
-    corner,
-  );
-  const zoom = new Zoom(picture, size, { onTap, onScale });
-  picture.append(zoom.sight);
-
-  const hint = h("p.hint", { "aria-live": "polite" });
-  const repeats = h("p.hint", t("viewer.repeats"));
-  const areaButton = h(
-    "button.button.small",
-    { onclick: () => setCorners(corners ? null : []) },
-    t("viewer.leave-out"),
-  );
-  const markButton = h(
-    "button.button.small",
-    { hidden: shows !== "backs", onclick: () => markFor(marking ? null : round.players[0].id) },
-    t("viewer.mark"),
-  );
-  const [owners, list] = [h("div"), h("div.card-list")];
-  const listing = h("details", { ontoggle: update }, h("summary", t("viewer.list")), list);
-  const [drawMarks, drawList] = [whenChanged(marks), whenChanged(list)];
-  const element = h(
-    "div.viewer",
-    owners,
-    picture,
-    h("div.tools", zoom.buttons(), markButton, areaButton, tools),
-    hint,
-    repeats,
-    listing,
-  );
-  markFor(null);
-
-  /** In the photo's pixels. */
+  /** In the photo's pixels. @param {number} scale */
   function pinRadius(scale) {
     const share = shows === "backs" ? PIN_RADIUS_CARDS : 1.5 * PIN_RADIUS_CARDS;
     const least = shows === "stacks" ? PIN_RADIUS_PX.leastStack : PIN_RADIUS_PX.least;
     return Math.min(Math.max(length * share, least * scale), PIN_RADIUS_PX.most * scale);
   }
 
-  function onScale(scale) {
-    picture.style.setProperty("--pin", String(pinRadius(scale) / 10));
-  }
-
+  /** @param {string | null} player */
   function markFor(player) {
-    marking = player;
-    markButton.setAttribute("aria-pressed", String(Boolean(marking)));
-    // Each tap puts a mark under the finger, and the next card is less than a fingertip away.
-    picture.toggleAttribute("data-repeats", Boolean(marking));
-    owners.hidden = !marking;
-    redraw(owners, marking && ownerButtons(round.players, marking, markFor, "marking"));
+    setMarking(player);
     setCorners(null);
   }
 
-  function setCorners(next) {
-    corners = next;
-    areaButton.setAttribute("aria-pressed", String(Boolean(corners)));
-    hint.classList.toggle("urgent", Boolean(corners || marking));
-    hint.textContent = t(corners ? `viewer.corner-${corners.length}` : `viewer.hint-${marking ? "marking" : shows}`);
-    redraw(
-      corner,
-      corners?.map(([cx, cy]) => ["halo", "ring"].map((part) => svg(`circle.${part}`, { cx, cy, r: length / 10 }))),
-    );
-  }
-
+  /** @param {Point} point */
   async function onTap(point) {
-    const area = areaAt(draft.review, photoId, point);
+    const [area, scale] = [areaAt(review, photo, point), zoom.scale.value];
     if (corners?.length) {
-      const [first] = corners;
-      draft.edit((review) => leaveOut(review, photoId, first, point));
+      draft.edit((review) => leaveOut(review, photo, corners[0], point));
       setCorners(null);
     } else if (corners) {
       setCorners([point]);
     } else if (area) {
-      await restore(area);
+      await restore(round, area.id);
     } else if (marking) {
-      const spot = whereCounted(draft.review, spotAt(point, pinRadius(zoom.scale)));
-      const isTheirs = draft.review.marks[spot.mark]?.owner === marking;
+      const spot = whereCounted(review, spotNear(review, photo, point, pinRadius(scale), doubts));
+      const isTheirs = markOf(review, spot)?.owner === marking;
       draft.edit((review) => (isTheirs ? removeCard(review, spot) : giveTo(review, spot, marking)));
     } else {
-      await editCard(draft, spotAt(point, usualReach(draft.review, photoId, zoom.scale)), round.players);
+      await editCard(round, spotNear(review, photo, point, usualReach(review, photo, scale), doubts));
     }
   }
 
-  async function restore(area) {
-    if (await confirmed(t("viewer.restore"), [], t("viewer.restore-yes")))
-      draft.edit((review) => delete review.areas[area.id]);
-  }
+  /** @param {string} label @param {unknown} isOn @param {() => void} onClick */
+  const toggle = (label, isOn, onClick) =>
+    h("button.button.small", { "aria-pressed": Boolean(isOn), onClick }, t(label));
+  return h(
+    "div.viewer",
+    marking && ownerButtons(players, marking, markFor),
+    h(
+      Zoomed,
+      {
+        zoom,
+        onTap,
+        pin: (scale) => pinRadius(scale) / 10,
+        sight: true,
+        class: "picture",
+        tabindex: 0,
+        role: "application",
+        "aria-label": t("viewer.label"),
+        // Each tap puts a mark under the finger, and the next card is less than a fingertip away.
+        "data-repeats": marking ? "" : undefined,
+      },
+      photoImage(marked, photo),
+      overlay(marked, photo, doubts),
+      corners?.map((corner) => ring(corner, length / 10)),
+    ),
+    h(
+      "div.tools",
+      zoom.buttons(),
+      shows === "backs" && toggle("viewer.mark", marking, () => markFor(marking ? null : players[0].id)),
+      toggle("viewer.leave-out", corners, () => setCorners(corners ? null : [])),
+      children,
+    ),
+    h(
+      "p.hint",
+      { "aria-live": "polite", class: classes({ urgent: corners || marking }) },
+      t(corners ? `viewer.corner-${corners.length}` : `viewer.hint-${marking ? "marking" : shows}`),
+    ),
+    marksOn(review, photo).some(({ id }) => isRepeat(review, id)) && h("p.hint", t("viewer.repeats")),
+    h(
+      "details",
+      { onToggle: (event) => setListed(event.currentTarget.open) },
+      h("summary", t("viewer.list")),
+      isListed && cardList(round, photo, zoom),
+    ),
+  );
+}
 
-  function doubts() {
-    return round.sheet.questions.flatMap(({ group }) => group).filter((doubt) => doubt.photo === photoId);
-  }
+/** @param {OpenRound} round @param {string} photo @param {Zoom} zoom */
+function cardList(round, photo, zoom) {
+  const { review, players } = round.marked;
+  const add = () => editCard(round, { photo, place: zoom.aim.value.map(Math.round) });
+  /** @param {string} key @param {string} label @param {() => unknown} onClick */
+  const entry = (key, label, onClick) => h("button.button.small", { key, onClick }, label);
+  return h(
+    "div.card-list",
+    answer([icon("plus"), t(`card.add-${shownBy(review.photos[photo])}`)], add, "small"),
+    marksOn(review, photo).map((mark, index) => {
+      const card = describeCard(mark, review.photos[photo].kind, players);
+      const label = counts(review, mark) && !isRepeat(review, mark.id) ? card : t("card.uncounted", { card });
+      return entry(mark.id, `${index + 1}. ${label}`, () => editCard(round, { photo, mark: mark.id }));
+    }),
+    areasOn(review, photo).map(({ id }) => entry(id, t("viewer.area"), () => restore(round, id))),
+  );
+}
 
-  function spotAt(point, reach) {
-    return spotNear(
-      draft.review,
-      photoId,
-      point,
-      reach,
-      doubts().filter((doubt) => doubt.place),
-    );
-  }
-
-  function isRepeat({ id }) {
-    return originalsOf(draft.review, id).length > 0;
-  }
-
-  function listEntries() {
-    const entry = (key, label, onclick) => h("button.button.small", { "data-key": key, onclick }, label);
-    return [
-      entry("add", [icon("plus"), t(`card.add-${shows}`)], () =>
-        editCard(draft, { photo: photoId, place: zoom.aim.map(Math.round) }, round.players),
-      ),
-      marksOn(draft.review, photoId).map((mark, index) => {
-        const card = describeCard(mark, kind, round.players);
-        const label = `${index + 1}. ${counts(draft.review, mark) && !isRepeat(mark) ? card : t("card.uncounted", { card })}`;
-        return entry(mark.id, label, () => editCard(draft, { photo: photoId, mark: mark.id }, round.players));
-      }),
-      areasOn(draft.review, photoId).map((area) => entry(area.id, t("viewer.area"), () => restore(area))),
-    ];
-  }
-
-  function update() {
-    const { review } = draft;
-    repeats.hidden = !marksOn(review, photoId).some(isRepeat);
-    const facts = [review.marks, review.areas, round.sheet.questions, round.players];
-    drawMarks(facts, () => overlay(review, photoId, round.players, doubts()));
-    drawList([facts, listing.open], () => listing.open && listEntries());
-  }
-
-  return { element, update, beginMarking: () => markFor(shows === "backs" ? round.players[0].id : null) };
+/** @param {OpenRound} round @param {string} area */
+async function restore({ draft }, area) {
+  if (await confirmed(t("viewer.restore"), [], t("viewer.restore-yes")))
+    draft.edit((review) => delete review.areas[area]);
 }

@@ -3,8 +3,7 @@
 import { get } from "../api.js";
 import { keepFresh } from "../changes.js";
 import { followCurrentGame } from "../current.js";
-import { h, island, redraw, whenChanged } from "../dom.js";
-import { h as html } from "../html.js";
+import { h } from "../html.js";
 import { recall, remember } from "../memory.js";
 import { gameLink, guestLink, moveOn } from "../navigation.js";
 import { badge, inkOf, withBadges } from "../parts/badges.js";
@@ -12,95 +11,102 @@ import { roundToCorrect, settledWinner } from "../parts/corrections.js";
 import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
 import { mark, pointsRange, rangeNote } from "../provisional/marks.js";
-import { Question } from "../provisional/question.js";
+import { isAsking, Question } from "../provisional/question.js";
 import { ownerButtons } from "../review/answers.js";
 import { PARTS } from "../review/cells.js";
 import { OpenRound } from "../review/round.js";
-import { scoresPanel } from "../review/scores.js";
+import { Scores } from "../review/scores.js";
 import { oneAtATime } from "../turns.js";
-import { filmedGame } from "../video/filmed.js";
+import { computed, signal } from "../vendor/preact.js";
+import { liveFilmed } from "../video/filmed.js";
 import { errorText, number, signed, t } from "../words.js";
 
-/** @typedef {import("../types.js").Game} Game */
+/** @import { BadgedPlayer } from "../parts/badges.js" */
+/** @import { Game } from "../types.js" */
 
 // A name, not an id, so that the guest is known again in a rematch and on another evening.
 const GUEST = "guest";
 
 /** @type {import("../navigation.js").Screen} */
-export async function guestScreen(signal, gameId) {
-  const [top, entry, history] = [h("div"), h("div.column"), h("div.column")];
-  const [drawTop, drawHistory] = [whenChanged(top), whenChanged(history)];
-  /** @type {{visit: AbortController, player: string, round: OpenRound} | null} */
-  let entering = null;
-  /** @type {Game} */
-  let game;
-  let scene;
-  let chosen = recall(GUEST);
+export async function guestScreen(visit, gameId) {
+  const chosen = signal(recall(GUEST));
+  const entering = signal(/** @type {{player: string, round: OpenRound} | null} */ (null));
+  let entry = new AbortController();
   const inTurn = oneAtATime();
-  const question = island((filmed) =>
-    html(Question, { filmed, only: game.players.find(({ name }) => name === chosen)?.id ?? "nobody" }),
-  );
 
-  async function choose(name) {
+  /** Opens the next round, whenever there is another or the guest is another. */
+  const enter = () =>
+    inTurn(async () => {
+      /** @type {Game} */
+      const game = await get(`/internal/games/${gameId}`);
+      const me = game.players.find(({ name, status }) => name === chosen.value && status === "playing");
+      const player = game.winner ? undefined : me?.id;
+      if (entering.value?.player === player && !entering.value?.round.draft.outcome) return;
+      entry.abort();
+      [entry, entering.value] = [new AbortController(), null];
+      if (player && !visit.aborted)
+        entering.value = { player, round: await OpenRound.open(entry.signal, gameId, null) };
+    });
+
+  /** @param {string | null} name */
+  function choose(name) {
     remember(GUEST, name);
-    chosen = name;
-    await inTurn(show);
-  }
-
-  function ask() {
-    question.update({ game, scene });
-    // A number that is typed now would be taken for the next round's.
-    entry.hidden = !question.element.hidden && !scene?.under_way;
-  }
-
-  async function show() {
-    const players = withBadges(game.players).filter((player) => player.status !== "left");
-    const me = players.find((player) => player.name === chosen);
-    drawTop([me, game.revision], () => (me ? standing(game, me) : namePicker(players, choose)));
-    drawHistory([me, game.rounds], () => me && [pastRounds(game, me), links(game, me, () => choose(null))]);
-    ask();
-    const player = me?.status === "playing" && !game.winner ? me.id : null;
-    if (entering && entering.player === player && !entering.round.draft.outcome) return;
-    entering?.visit.abort();
-    entering = null;
-    redraw(entry, me && !player && !game.winner && h("p.banner", t("guest.sitting-out")));
-    if (!player) return;
-    const visit = new AbortController();
-    signal.addEventListener("abort", () => visit.abort(), { signal: visit.signal });
-    const round = await OpenRound.open(visit.signal, gameId, null);
-    entering = { visit, player, round };
-    round.draft.addEventListener("closed", refresh, { signal: visit.signal });
-    redraw(entry, ownNumbers(visit.signal, round, player));
-  }
-
-  async function refresh() {
-    game = await get(`/internal/games/${gameId}`);
-    await inTurn(show);
+    chosen.value = name;
+    return enter();
   }
 
   /** @param {Game | null} current */
   function leave(current) {
-    const { player, round } = entering ?? {};
+    const { player, round } = entering.value ?? {};
     const hasEntered = player && round && PARTS.some((part) => player in round.draft.review[part]);
     if (hasEntered && !round.draft.outcome) notify(t("guest.left-behind", { n: round.number }), { stay: true });
     moveOn(current ? guestLink(current) : "#/");
   }
 
-  await followCurrentGame(signal, gameId, leave);
-  await keepFresh(signal, refresh);
-  await filmedGame(signal, gameId, (filmed) => {
-    scene = filmed.scene;
-    ask();
-  });
-  return h("div.narrow.column.guest", top, question.element, entry, history);
+  const isClosed = computed(() => Boolean(entering.value?.round.draft.outcome));
+  visit.addEventListener("abort", () => entry.abort());
+  visit.addEventListener(
+    "abort",
+    isClosed.subscribe((closed) => closed && enter()),
+  );
+  await followCurrentGame(visit, gameId, leave);
+  const [filmed] = await Promise.all([liveFilmed(visit, gameId), keepFresh(visit, enter)]);
+
+  return () => {
+    const { game, scene } = filmed.value;
+    const players = withBadges(game.players).filter((player) => player.status !== "left");
+    const me = players.find((player) => player.name === chosen.value);
+    if (!me) return h("div.narrow.column.guest", h("div", namePicker(players, choose)));
+    // A number that is typed now would be taken for the next round's.
+    const hidden = isAsking(filmed.value, me.id) && !scene?.under_way;
+    const sitsOut = me.status !== "playing" && !game.winner;
+    return h(
+      "div.narrow.column.guest",
+      h("div", standing(game, me)),
+      h(Question, { filmed: filmed.value, only: me.id }),
+      h(
+        "div.column",
+        { hidden },
+        sitsOut && h("p.banner", t("guest.sitting-out")),
+        entering.value?.player === me.id && ownNumbers(entering.value.round, me.id),
+      ),
+      h(
+        "div.column",
+        pastRounds(game, me),
+        links(game, me, () => choose(null)),
+      ),
+    );
+  };
 }
 
+/** @param {BadgedPlayer[]} players @param {(name: string) => unknown} choose */
 function namePicker(players, choose) {
-  const pick = (id) => choose(players.find((player) => player.id === id).name);
+  /** @param {string} id */
+  const pick = (id) => choose(players.filter((player) => player.id === id)[0].name);
   return h("section.panel", h("h1", t("guest.who")), h("p.hint", t("guest.hint")), ownerButtons(players, null, pick));
 }
 
-/** @param {Game} game */
+/** @param {Game} game @param {BadgedPlayer} me */
 function standing(game, me) {
   const [winner, toCorrect] = [settledWinner(game), roundToCorrect(game)];
   const won = winner !== null && [me.name, me.team].includes(winner);
@@ -115,7 +121,7 @@ function standing(game, me) {
     (game.tied ? t("sheet.tie") : aim);
   return h(
     "section.panel.standing",
-    inkOf(me),
+    { style: inkOf(me) },
     badge(me),
     h("div", h("h1.name", me.name), h("p", state)),
     won && icon("trophy"),
@@ -123,28 +129,24 @@ function standing(game, me) {
   );
 }
 
-/** @param {AbortSignal} signal @param {OpenRound} round @param {string} player */
-function ownNumbers(signal, round, player) {
-  const [title, status] = [h("h2"), h("div", { role: "status" })];
-  const [scores, drawStatus] = [scoresPanel(round, player), whenChanged(status)];
-
-  function update() {
-    const { trouble, unsent } = round.draft;
-    const done = !unsent && round.sheet.rows.some((row) => row.id === player && row.points !== null);
-    title.textContent = t("round.title", { n: round.number });
-    scores.update();
-    drawStatus([trouble?.code, done], () => {
-      if (trouble) return h("p.banner.bad", icon("warning"), `${errorText(trouble)} ${t("round.kept")}`);
-      return done && h("p.banner.good", icon("check"), t("guest.sent"));
-    });
-  }
-
-  round.addEventListener("change", update, { signal });
-  update();
-  return [title, scores.element, status];
+/** @param {OpenRound} round @param {string} player */
+function ownNumbers(round, player) {
+  const { trouble, unsent } = round.draft;
+  const isDone = !unsent && round.sheet.rows.some((row) => row.id === player && row.points !== null);
+  return [
+    h("h2", t("round.title", { n: round.number })),
+    h(Scores, { key: round.draft.id, round, only: player }),
+    h(
+      "div",
+      { role: "status" },
+      trouble
+        ? h("p.banner.bad", icon("warning"), `${errorText(trouble)} ${t("round.kept")}`)
+        : isDone && h("p.banner.good", icon("check"), t("guest.sent")),
+    ),
+  ];
 }
 
-/** @param {Game} game */
+/** @param {Game} game @param {BadgedPlayer} me */
 function pastRounds(game, me) {
   const lines = [...game.rounds]
     .reverse()
@@ -164,11 +166,11 @@ function pastRounds(game, me) {
   return lines.length > 0 && h("ul.panel.past-rounds", { "aria-label": t("guest.past") }, lines);
 }
 
-/** @param {Game} game */
+/** @param {Game} game @param {BadgedPlayer} me @param {() => unknown} forget */
 function links(game, me, forget) {
   return h(
     "div.quiet-actions",
-    h("button.link", { onclick: forget }, t("guest.not-me", { name: me.name })),
+    h("button.link", { onClick: forget }, t("guest.not-me", { name: me.name })),
     h("a.link", { href: gameLink(game) }, t("guest.everyone")),
   );
 }

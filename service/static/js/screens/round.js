@@ -3,7 +3,7 @@
 import { drop } from "../capture/outbox.js";
 import { blitzPhotoPanel, cameraPanel, progressPanel } from "../capture/panels.js";
 import { acceptDropAndPaste } from "../capture/sources.js";
-import { h } from "../dom.js";
+import { h } from "../html.js";
 import { gameLink, moveOn } from "../navigation.js";
 import { once, titleBar } from "../parts/controls.js";
 import { confirmed } from "../parts/dialogs.js";
@@ -11,27 +11,32 @@ import { icon } from "../parts/icons.js";
 import { notify } from "../parts/notices.js";
 import { rangeNotes } from "../provisional/notes.js";
 import { agreementPanel } from "../review/agreement.js";
-import { albumPanel } from "../review/album.js";
+import { Album, leadingPhoto } from "../review/album.js";
 import { checkPlayers } from "../review/lineup.js";
 import { uploads } from "../review/pending.js";
 import { matchesPiles, pilesPanel, totalCheck } from "../review/piles.js";
-import { questionPanel } from "../review/questions.js";
+import { Questions } from "../review/questions.js";
 import { OpenRound } from "../review/round.js";
-import { saveBar } from "../review/saving.js";
-import { scoresPanel } from "../review/scores.js";
+import { SaveBar } from "../review/saving.js";
+import { Scores } from "../review/scores.js";
 import { undoLast } from "../review/undo.js";
 import { removeRound } from "../sheet/removed.js";
+import { signal, useLayoutEffect, useState } from "../vendor/preact.js";
 import { wayBack } from "../video/actions.js";
 import { filmPanel } from "../video/replay.js";
 import { t } from "../words.js";
 
+/** @import { Picked } from "../review/album.js" */
+
 /** @type {import("../navigation.js").Screen} */
-export async function roundScreen(signal, gameId, roundId) {
-  const round = await OpenRound.open(signal, gameId, roundId ?? null);
+export async function roundScreen(visit, gameId, roundId) {
+  const round = await OpenRound.open(visit, gameId, roundId ?? null);
   const { draft, saved } = round;
   const discarding = saved ? "round.revert" : "round.discard";
+  const picked = signal(/** @type {Picked | null} */ (null));
+  acceptDropAndPaste(visit, (files) => round.send(files));
 
-  /** @param {string} words @param {() => Promise<any>} [request] */
+  /** @param {string} words @param {() => Promise<unknown>} [request] */
   const end = (words, request) =>
     once(async () => {
       if (!(await confirmed(t(`${words}-ask`, { n: round.number }), [], t(words), { danger: true }))) return;
@@ -40,8 +45,9 @@ export async function roundScreen(signal, gameId, roundId) {
     });
 
   function leave() {
-    if (draft.outcome?.round) notify(t("round.saved", { n: draft.outcome.number }));
-    else if (!draft.outcome?.discardedHere) notify(t("round.discarded"));
+    if (!draft.outcome || visit.aborted) return;
+    if (draft.outcome.round) notify(t("round.saved", { n: draft.outcome.number }));
+    else if (!draft.outcome.discardedHere) notify(t("round.discarded"));
     moveOn(wayBack(round.game));
   }
 
@@ -52,66 +58,63 @@ export async function roundScreen(signal, gameId, roundId) {
     if (run) notify(t("round.photo-undone"), { action: { label: t("round.put-back"), run } });
   }
 
-  const title = h("span");
-  const undo = h("button.button.small", { onclick: takeBack }, icon("undo"), t("undo"));
-  const [check, album] = [totalCheck(round), albumPanel(round)];
-  const [film, notes] = [filmPanel(signal, draft), rangeNotes(round)];
-  const scores = scoresPanel(round, null, check.element, notes.element);
-  const panels = {
-    progress: progressPanel(round),
-    questions: questionPanel(round, album.markByHand),
-    film,
-    piles: pilesPanel(round),
-    agreement: agreementPanel(round),
-    camera: cameraPanel(round),
-    blitzPhoto: blitzPhotoPanel(round),
-    bar: saveBar(round, scores.moveTo),
-  };
-  let checksFurther = false;
-  const checkFurther = () => {
-    checksFurther = true;
-    update();
-    panels.camera.element.querySelector("button")?.focus();
-  };
-  const seen = h(
-    "div.column.seen",
-    [panels.film, album, panels.piles, panels.agreement, panels.camera, panels.blitzPhoto].map(
-      (panel) => panel.element,
-    ),
-    h(
-      "div.quiet-actions",
-      h("button.link.further", { onclick: checkFurther }, t("round.further")),
-      h("button.link", { onclick: once(() => checkPlayers(round)) }, t("lineup.open")),
-      h("button.link", { onclick: end(discarding) }, t(discarding)),
-      saved &&
-        h(
-          "button.link.warn",
-          { onclick: end("round.delete", () => removeRound(round.game, round.saved ?? saved)) },
-          t("round.delete"),
-        ),
-    ),
-  );
-
-  function update() {
-    title.textContent = t("round.title", { n: round.number });
-    // What is under way is the last thing done, and can't be taken back before it is over.
-    undo.disabled = !draft.canUndo || Boolean(round.working) || (round.waiting.length > 0 && !uploads.trouble);
-    const isComplete = matchesPiles(round.sheet) && round.sheet.rows.every(({ points }) => points !== null);
-    seen.classList.toggle("complete", isComplete && !checksFurther);
-    seen.inert = panels.bar.element.inert = Boolean(round.working);
-    for (const panel of [check, album, notes, scores, ...Object.values(panels)]) panel.update(round.players);
+  /** @param {string} photo */
+  function markByHand(photo) {
+    picked.value = { photo, lead: leadingPhoto(round), byHand: true };
   }
 
-  round.addEventListener("change", update, { signal });
-  draft.addEventListener("closed", leave, { signal });
-  acceptDropAndPaste(signal, (files) => round.send(files));
-  update();
+  return () => {
+    const [checksFurther, checkFurther] = useState(false);
+    const isComplete =
+      !checksFurther && matchesPiles(round.sheet) && round.sheet.rows.every(({ points }) => points !== null);
+    // What is under way is the last thing done, and can't be taken back before it is over.
+    const isUnderWay = Boolean(round.working) || (round.waiting.length > 0 && !uploads.trouble.value);
+    useLayoutEffect(leave, [draft.outcome]);
+    useLayoutEffect(() => {
+      if (checksFurther) /** @type {HTMLElement | null} */ (document.querySelector(".camera button"))?.focus();
+    }, [checksFurther]);
 
-  return h(
-    "div.round-screen",
-    titleBar(title, gameLink(round.game), t("nav.sheet"), undo),
-    panels.progress.element,
-    h("div.columns", scores.element, panels.questions.element, seen),
-    panels.bar.element,
-  );
+    return h(
+      "div.round-screen",
+      titleBar(
+        t("round.title", { n: round.number }),
+        gameLink(round.game),
+        t("nav.sheet"),
+        h(
+          "button.button.small",
+          { disabled: !draft.canUndo || isUnderWay, onClick: takeBack },
+          icon("undo"),
+          t("undo"),
+        ),
+      ),
+      progressPanel(round),
+      h(
+        "div.columns",
+        h(Scores, { round }, totalCheck(round), rangeNotes(round)),
+        h(Questions, { round, markByHand }),
+        h(
+          "div.column.seen",
+          { inert: Boolean(round.working) },
+          filmPanel(round),
+          h(Album, { round, picked }),
+          pilesPanel(round),
+          agreementPanel(round),
+          !isComplete && [cameraPanel(round), blitzPhotoPanel(round)],
+          h(
+            "div.quiet-actions",
+            isComplete && h("button.link", { onClick: () => checkFurther(true) }, t("round.further")),
+            h("button.link", { onClick: once(() => checkPlayers(round)) }, t("lineup.open")),
+            h("button.link", { onClick: end(discarding) }, t(discarding)),
+            saved &&
+              h(
+                "button.link.warn",
+                { onClick: end("round.delete", () => removeRound(round.game, round.saved ?? saved)) },
+                t("round.delete"),
+              ),
+          ),
+        ),
+      ),
+      h(SaveBar, { round }),
+    );
+  };
 }

@@ -1,8 +1,9 @@
 // The video, with what has been found drawn over it. A tap makes it large.
 
-import { h, svg, whenChanged } from "../dom.js";
+import { h, svg } from "../dom.js";
 import { inkOf } from "../parts/badges.js";
-import { pin } from "../review/overlay.js";
+import { pin, ring } from "../review/overlay.js";
+import { render } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { capture } from "./capture.js";
 import { videoPath } from "./filmed.js";
@@ -25,7 +26,6 @@ export function stage(signal, gameId) {
     snapshot,
     marks,
   );
-  const drawMarks = whenChanged(marks);
   let size = [1280, 720];
   video.muted = true;
   new ResizeObserver(fit).observe(frame);
@@ -57,10 +57,13 @@ export function stage(signal, gameId) {
     const spots = isBlank || !scene ? [] : scene.spots;
     const asked = scene?.seat?.moment ?? scene?.stacks?.unclaimed[0] ?? scene?.design?.moment;
     const inPixels = (shares) => shares.map((share, axis) => Math.round(share * size[axis]));
-    drawMarks([spots, asked?.at, size, players], () => [
-      spots.map((spot) => spotPin(spot, inPixels(spot.at), players)),
-      asked && !isBlank && ring(inPixels(asked.at), Math.max(...size)),
-    ]);
+    render(
+      [
+        spots.map((spot) => spotPin(spot, inPixels(spot.at), players)),
+        asked && !isBlank && ring(inPixels(asked.at), Math.max(...size) * RING_RADIUS_SHARE),
+      ],
+      marks,
+    );
   }
 
   return { element: frame, update };
@@ -70,8 +73,4 @@ function spotPin(spot, at, players) {
   const owner = players.find((player) => player.id === spot.player);
   if (owner) return pin(at, ".owned", spot.cards ?? owner.label, inkOf(owner));
   return pin(at, spot.dutch ? ".pile" : ".asked", spot.cards ?? "?");
-}
-
-function ring([cx, cy], longSide) {
-  return ["halo", "ring"].map((part) => svg(`circle.${part}`, { cx, cy, r: longSide * RING_RADIUS_SHARE }));
 }
