@@ -12,16 +12,16 @@ export const currentGame = (shown = "") => get(`/internal/current-game?shown=${s
 /**
  * Calls `leave` once another game is on than the one `shown`, with null if all have been deleted. Someone who has just
  * come from an older game's own sheet chose that game, and stays until the next change of game.
- * @param {AbortSignal} signal @param {string} shown @param {(current: Game | null) => void} leave
+ * @param {AbortSignal} visit @param {string} shown @param {(current: Game | null) => void} leave
  */
-export function followCurrentGame(signal, shown, leave) {
+export function followCurrentGame(visit, shown, leave) {
   let isChoosing = cameFrom() === gameLink({ id: shown });
   let passedOver = shown;
-  return keepFresh(signal, async () => {
+  return keepFresh(visit, async () => {
     const current = await currentGame(shown);
     const id = current ? current.id : "";
     if (isChoosing || id === shown) passedOver = id;
     isChoosing = false;
-    if (id !== passedOver && !signal.aborted) leave(current);
+    if (id !== passedOver && !visit.aborted) leave(current);
   });
 }

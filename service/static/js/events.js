@@ -1,9 +1,9 @@
 /**
- * Listens until `signal` is aborted. A television's browser ignores the `signal` option of `addEventListener`.
- * @param {EventTarget} target @param {string} type @param {() => unknown} listener @param {AbortSignal} signal
+ * Listens until `visit` is aborted. A television's browser ignores the `signal` option of `addEventListener`.
+ * @param {EventTarget} target @param {string} type @param {() => unknown} listener @param {AbortSignal} visit
  */
-export function listen(target, type, listener, signal) {
-  if (signal.aborted) return;
+export function listen(target, type, listener, visit) {
+  if (visit.aborted) return;
   target.addEventListener(type, listener);
-  signal.addEventListener("abort", () => target.removeEventListener(type, listener));
+  visit.addEventListener("abort", () => target.removeEventListener(type, listener));
 }

@@ -1,6 +1,6 @@
 // Ties what isn't markup to the life of a component.
 
-import { useLayoutEffect } from "./vendor/preact.js";
+import { useLayoutEffect, useState } from "./vendor/preact.js";
 
 /**
  * Calls `start` once the component is in the page. Its `visit` is aborted when the component goes.
@@ -29,4 +29,18 @@ export const onResize = (report) => (/** @type {Watched | null} */ element) => {
 /** A `ref` for the control that takes the focus when it is first drawn with it. @param {HTMLOrSVGElement | null} control */
 export function focusOnArrival(control) {
   if (control) control.focus();
+}
+
+/**
+ * Gives a function that moves the focus to what a selector finds in `within`, once that has been drawn anew.
+ * @param {{current: Element | null}} within @param {FocusOptions} [options]
+ * @returns {(selector: string) => void}
+ */
+export function useFocusIn(within, options) {
+  const [wanted, setWanted] = useState(/** @type {{selector: string} | null} */ (null));
+  useLayoutEffect(() => {
+    const control = wanted && within.current && within.current.querySelector(wanted.selector);
+    if (control instanceof HTMLElement) control.focus(options);
+  }, [wanted]);
+  return (selector) => setWanted({ selector });
 }

@@ -2,8 +2,9 @@
 
 import { call, get } from "../api.js";
 import { chooseFiles, takePhoto } from "../capture/sources.js";
+import { useFocusIn } from "../hooks.js";
 import { h } from "../html.js";
-import { useEffect, useLayoutEffect, useRef, useSignal } from "../vendor/preact.js";
+import { useEffect, useRef, useSignal } from "../vendor/preact.js";
 import { errorText, has, t } from "../words.js";
 import { once, range } from "./controls.js";
 import { confirmed, openDialog } from "./dialogs.js";
@@ -22,7 +23,6 @@ import { OutlineEditor } from "./outlines.js";
  * @property {string} [busy] The key of the words for what is being waited for.
  * @property {{text: string, file?: File}} [trouble] With the `file` if it is to be sent again.
  * @property {Learned} [doubtful] What was learned, if it needs a word before it is used.
- * @property {string} [focus] Selects the control that takes the focus.
  */
 
 /** @param {string} name */
@@ -54,12 +54,9 @@ function LessonForm({ suggestion, close }) {
   const form = useRef(/** @type {HTMLFormElement | null} */ (null));
   /** Taught in this dialog, so that a better photo may take its place unasked. */
   const own = useRef("");
-  const { photo, chosen, busy, trouble, doubtful, focus } = lesson.value;
+  const { photo, chosen, busy, trouble, doubtful } = lesson.value;
   useEffect(() => photo && (() => URL.revokeObjectURL(photo.address)), [photo]);
-  useLayoutEffect(() => {
-    const control = focus && form.current?.querySelector(focus);
-    if (control instanceof HTMLElement) control.focus({ preventScroll: true });
-  }, [focus]);
+  const focus = useFocusIn(form, { preventScroll: true });
 
   /** @param {Partial<Lesson>} step The photo and its outlines stay, unless they are given. */
   function show(step) {
@@ -73,7 +70,8 @@ function LessonForm({ suggestion, close }) {
       const { jpeg, size, outlines } = await send("/outlines", { photo: file });
       const blob = new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))], { type: "image/jpeg" });
       const address = URL.createObjectURL(blob);
-      show({ photo: { blob, address, size, outlines }, chosen: outlines, focus: outlines.length ? ".primary" : "" });
+      show({ photo: { blob, address, size, outlines }, chosen: outlines });
+      if (outlines.length) focus(".primary");
     } catch (error) {
       show({ trouble: { text: errorText(error), file } });
     }
@@ -97,7 +95,8 @@ function LessonForm({ suggestion, close }) {
         notify(t("teach.done", { name: learned.name, n: learned.backs }));
         return close(learned.name);
       }
-      show({ doubtful: learned, focus: learned ? ".primary" : "input" });
+      show({ doubtful: learned });
+      focus(learned ? ".primary" : "input");
     } catch (error) {
       show({ trouble: { text: errorText(error) } });
     }

@@ -11,23 +11,19 @@ import { showPlayer } from "../records/player.js";
 import { signal } from "../vendor/preact.js";
 import { t } from "../words.js";
 
-/** @type {Record<string, () => Date>} */
-const STARTS = {
-  tonight: () => startOfNight(),
-  season: () => new Date(`${seasonStart()}T00:00`),
-  all: () => new Date(0),
-};
-
-/** The day that was last picked, where this browser can't remember it. */
-let pickedStart = "";
-const seasonStart = () => pickedStart || recall("season") || usualSeasonStart();
-
 /** @type {import("../navigation.js").Screen} */
 export async function recordsScreen(visit) {
-  const period = signal(Object.keys(STARTS).find((each) => each === recall("period")) ?? "all");
+  let seasonStart = recall("season") ?? usualSeasonStart();
+  /** @type {Record<string, () => Date>} */
+  const starts = {
+    tonight: () => startOfNight(),
+    season: () => new Date(`${seasonStart || usualSeasonStart()}T00:00`),
+    all: () => new Date(0),
+  };
+  const period = signal(Object.keys(starts).find((each) => each === recall("period")) ?? "all");
   const found = await live(visit, async () => {
     const [records, regulars] = await Promise.all([
-      get(recordsPath(STARTS[period.value]())),
+      get(recordsPath(starts[period.value]())),
       get("/internal/regulars"),
     ]);
     return { records: recordsWithBadges(records, regulars), regulars };
@@ -35,10 +31,10 @@ export async function recordsScreen(visit) {
   // A date that is half typed has no value, so the field is left to itself.
   const seasonField = h("input", {
     type: "date",
-    defaultValue: seasonStart(),
+    defaultValue: seasonStart,
     onChange: ({ currentTarget }) => {
-      pickedStart = currentTarget.value;
-      remember("season", pickedStart || null);
+      seasonStart = currentTarget.value;
+      remember("season", seasonStart || null);
       return found.refresh();
     },
   });
@@ -54,7 +50,7 @@ export async function recordsScreen(visit) {
     const { records, regulars } = found.value;
     const periods = choices(
       "period",
-      Object.keys(STARTS).map((each) => [each, t(`period.${each}`)]),
+      Object.keys(starts).map((each) => [each, t(`period.${each}`)]),
       period.value,
       choose,
     );

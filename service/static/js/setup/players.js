@@ -1,11 +1,12 @@
 // The players' names and decks.
 
 import { PRINTED_PLAYER } from "../game.js";
+import { useFocusIn } from "../hooks.js";
 import { h } from "../html.js";
 import { choices, segments } from "../parts/controls.js";
 import { deckName, deckPicture, giveDeck, pickDeck } from "../parts/decks.js";
 import { icon } from "../parts/icons.js";
-import { useLayoutEffect, useRef, useState } from "../vendor/preact.js";
+import { useRef } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { RegularsPicker } from "./regulars.js";
 import { answersTo, deckOnReturn, freeDeck, LONGEST_NAME_CHARS, taken, usualDeck, usualRules } from "./seating.js";
@@ -58,13 +59,9 @@ function rename(seat, name, regulars) {
 export function PlayersPanel({ form, options, stored }) {
   const { players: seats, preset } = form.setup.value;
   const panel = useRef(/** @type {HTMLElement | null} */ (null));
-  const [focus, setFocus] = useState(/** @type {{on: string} | null} */ (null));
-  useLayoutEffect(() => {
-    const control = focus && panel.current?.querySelector(focus.on);
-    if (control instanceof HTMLElement) control.focus();
-  }, [focus]);
+  const focus = useFocusIn(panel);
   /** @param {number} at */
-  const focusName = (at) => setFocus({ on: `.player-row:nth-child(${at + 1}) > input` });
+  const focusName = (at) => focus(`.player-row:nth-child(${at + 1}) > input`);
 
   function addPlayer() {
     form.edit((setup) => addSeat(setup, options.decks));
@@ -81,7 +78,7 @@ export function PlayersPanel({ form, options, stored }) {
     };
     const remove = () => {
       form.edit(({ players }) => players.splice(at, 1));
-      setFocus({ on: ":scope > .button" });
+      focus(":scope > .button");
     };
     /** @param {Status} status */
     const setStatus = (status) => {
