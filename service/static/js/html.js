@@ -15,7 +15,7 @@ import { createElement } from "./vendor/preact.js";
 /**
  * `h("button.primary", {onClick}, "Save")` or `h(Stepper, {value, onChange})`. An element's props may be left out.
  * @type {{
- *   <Of extends Selector>(selector: Of, props: Props<Of>, ...content: Content[]): VNode<any>,
+ *   <Of extends Selector>(selector: Of, props: NoInfer<Props<Of>>, ...content: Content[]): VNode<any>,
  *   (selector: Selector, ...content: Content[]): VNode<any>,
  *   (component: () => Content, props?: Attributes): VNode<any>,
  *   <P>(component: (props: P) => ComponentChildren, props: NoInfer<Omit<P, "children">> & Attributes, ...content: Content[]): VNode<any>,
