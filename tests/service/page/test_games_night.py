@@ -202,6 +202,13 @@ def test_a_double_tap_undoes_one_round_and_no_round_is_put_back_twice(played, op
     expect(page.locator(".removed li")).to_have_count(1)
     press(page, "Undo round 2")
     expect_totals(page, Anna=1, Ben=0)
+    # Its notice is still up, and leaves the round's own Undo free.
+    press(page, "Type", "link")
+    page.locator(".keypad").wait_for()
+    bar = page.locator(".title-bar").bounding_box()
+    tops = page.locator(".notice").evaluate_all("(notices) => notices.map((each) => each.getBoundingClientRect().top)")
+    assert all(top > bar["y"] + bar["height"] for top in tops)
+    page.go_back()
     page.reload()
 
     played({"Anna": (20, 0), "Ben": (2, 1)}, to=url)
