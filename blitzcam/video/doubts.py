@@ -9,6 +9,7 @@ from blitzcam.game.cards import COLOURS, TOP_NUMBER
 from blitzcam.game.doubts import Code, Doubt, Point
 from blitzcam.game.words import counted, listed
 from blitzcam.video.results import Question
+from blitzcam.vision.rounds.centre import PLAINLY_READ
 from blitzcam.vision.rounds.history import LASTING_S
 from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import Played
@@ -129,7 +130,7 @@ def misplays(seen: Observed, to_picture: ToPicture) -> Iterator[Doubt]:
         for top in pile.growth.strays:
             lay_s = min(top.last, seen.ended_at, seen.centre.gathered_at) - top.first
             stays = top is pile.tops[-1]
-            if top.is_face and top.belief.max() > 0.95 and lay_s > LASTING_S * (2 if stays else 0.4):
+            if top.is_face and top.belief.max() > PLAINLY_READ and lay_s > LASTING_S * (2 if stays else 0.4):
                 what = f"didn't belong on {name}, and isn't counted" if stays else f"was taken back from {name}"
                 yield Doubt(Code.MISPLAY, f"{_called(top)} {what}.", places=to_picture([pile.at]), needs_review=stays)
 

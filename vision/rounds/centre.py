@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from blitzcam.game.cards import TOP_NUMBER
+from blitzcam.game.cards import DECK_SIZE, TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.growth import Growth, growth_of
 from blitzcam.vision.rounds.history import LASTING_S, History, Pile, Spot
@@ -28,7 +28,7 @@ GATHERING_S = 15.0
 FEWEST_PLAYS = 3
 FEWEST_PLAYS_WITH_ROWS = 6
 """Cards that are being dealt fall into a Dutch Pile's order now and then."""
-MOVED_MM = 350.0
+MOVED_MM = 700.0
 OVERLAPPING_MM = 75.0
 """A card that lands this far from its pile's middle still lies on it."""
 AMONG_MM = 260.0
@@ -36,6 +36,7 @@ LANDING_S = 0.4
 """The usual time from a card's landing to its being read."""
 IN_FLIGHT_S = 2.5
 """A card that was on its way at "Blitz!" has landed and been read by then."""
+PLAINLY_READ = 0.95
 FINISHED = 0.97
 """The chance for a pile that was last read at 9, and left the centre while the play went on."""
 
@@ -63,6 +64,12 @@ class Rise:
     @property
     def number(self) -> int:
         return self.card % TOP_NUMBER + 1
+
+    @property
+    def face(self) -> int:
+        """The card that was laid. One of the wrong colour may stay, and counts as the one that was wanted."""
+        alike = self.top.belief[self.number - 1 : DECK_SIZE : TOP_NUMBER] if self.top else np.zeros(1)
+        return int(alike.argmax()) * TOP_NUMBER + self.number - 1 if alike.max() > PLAINLY_READ else self.card
 
     @property
     def landed_at(self) -> float:
@@ -105,6 +112,11 @@ class PileTrack:
         return max(last.tops[-1].last, last.emptied_at - LASTING_S) if not last.places else math.inf
 
     @property
+    def may_be_finished(self) -> bool:
+        """A pile is often taken away before its 10 can be read."""
+        return self.growth.height >= TOP_NUMBER - 1
+
+    @property
     def heights(self) -> Array:
         """With 0 for no Dutch Pile."""
         return np.asarray(self.chance * self.growth.heights + (1 - self.chance) * np.eye(TOP_NUMBER + 1)[0])
@@ -120,7 +132,9 @@ class PileTrack:
                 rises[-1] = Rise(rises[-1].card, top.shown.since, top.first, top)
             for number in range(before + 1, height + 1):
                 card = self.growth.colour * TOP_NUMBER + number - 1
-                rises.append(Rise(card, top.shown.since, top.first, top if number == height else None))
+                stray = under and under in self.growth.strays and Rise(card, under.shown.since, under.first, under)
+                rise = Rise(card, top.shown.since, top.first, top if number == height else None)
+                rises.append(stray if stray and number < height and stray.face != card else rise)
         if self.put_aside:
             rises.append(Rise(rises[-1].card + 1, self.tops[-1].last, self.gone_at, None))
         return rises
@@ -178,7 +192,7 @@ class Centre:
         """The last was after this. In gathering, one pile may be put on another so that it seems to continue it."""
         gone = [pile for pile in self.piles if pile.gone_at < math.inf]
         sure = [pile for pile in self.likely if pile.growth.logit > SURE_LOGIT]
-        gathered_by = sorted([math.inf, math.inf, *(p.gone_at for p in sure if p.growth.height < TOP_NUMBER)])[1]
+        gathered_by = sorted([math.inf, math.inf, *(p.gone_at for p in sure if not p.may_be_finished)])[1]
 
         def is_play(pile: PileTrack, below: Rise, rise: Rise) -> bool:
             if not (below.top and rise.top and rise.top.belief[rise.card] > 0.5 and rise.since < gathered_by):
@@ -196,15 +210,15 @@ def find_centre(history: History, since: float, now: float, over_at: float = mat
     """From the piles that began after `since`, as they were when the play was known to be over."""
     centre = _centre(history, since, min(now, over_at))
     last_play = centre.last_sure_play
-    centre = _with_finished_piles(centre, last_play)
+    centre = _with_finished_piles(centre, last_play, now)
     # A finished pile may be put aside at any time, and a card that was gone at once was only in a hand.
-    open_piles = [pile for pile in centre.likely if pile.growth.height < TOP_NUMBER and _lasted(pile, now)]
+    open_piles = [pile for pile in centre.likely if not pile.may_be_finished and _lasted(pile, now)]
     open_piles = [pile for pile in open_piles or centre.likely if pile.gone_at > last_play]
     gone = sorted(pile.gone_at for pile in open_piles if pile.gone_at < now)
     if len(gone) < (1 if over_at < now else min(2, len(open_piles) or 1)):
         return _weighed(centre, math.inf)
     if any(pile.tops[-1].first > gone[0] for pile in centre.piles):
-        centre = _with_finished_piles(_centre(history, since, gone[0]), last_play)
+        centre = _with_finished_piles(_centre(history, since, gone[0]), last_play, now)
     return replace(_weighed(centre, last_play), gathered_at=gone[0], cleared=len(gone) / len(open_piles))
 
 
@@ -235,11 +249,11 @@ def _centre(history: History, since: float, until: float) -> Centre:
     return Centre(tuple(dutch), tuple(rows), piles, until)
 
 
-def _with_finished_piles(centre: Centre, last_play: float) -> Centre:
+def _with_finished_piles(centre: Centre, last_play: float, now: float) -> Centre:
     """Nobody takes a pile away at 9. One that was only moved shows again soon, and has been joined by then."""
 
     def is_put_aside(pile: PileTrack) -> bool:
-        gone = pile.gone_at < min(last_play, centre.until - MOVING_S)
+        gone = pile.gone_at < min(last_play + IN_FLIGHT_S, now - MOVING_S)
         return gone and pile.growth.height == TOP_NUMBER - 1 and pile.growth.logit > SURE_LOGIT
 
     return replace(centre, piles=tuple(replace(p, put_aside=True) if is_put_aside(p) else p for p in centre.piles))
@@ -320,8 +334,8 @@ def _continues(new: PileTrack, old: PileTrack) -> bool:
         float(first.belief[card + 1 : card + 1 + min(2, TOP_NUMBER - height)].sum()),
     )
     if apart < OVERLAPPING_MM and old.gone_at > first.first:
-        return height > 0 and (higher > 0.3 or (same > 0.3 and height > 1))
+        return height > 0 and _lasted(new, math.inf) and (higher > 0.3 or (same > 0.3 and height > 1))
     if apart < OVERLAPPING_MM / 2 and old.growth.logit > SURE_LOGIT:
-        return first.belief[old.growth.colour * TOP_NUMBER] < 0.5 or height == 1
+        return first.belief[:DECK_SIZE:TOP_NUMBER].sum() < 0.5 or (height == 1 and same > 0.3)
     vanished = -LASTING_S < first.first - old.gone_at < MOVING_S and _lasted(old, math.inf)
     return (vanished or apart < OVERLAPPING_MM / 2) and same + higher > 0.3 and _lasted(new, math.inf)

@@ -1,7 +1,7 @@
 """Reads the play of one round: the seats, each card's owner and the Blitz Piles."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,15 +9,17 @@ import numpy as np
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.vision.arrays import Array
+from blitzcam.vision.rounds.backs import by_their_backs, decks_held, turned_tens, with_the_tens
+from blitzcam.vision.rounds.beam import search
 from blitzcam.vision.rounds.blitz import BlitzPile, count_blitz_pile
 from blitzcam.vision.rounds.centre import Centre, Rise
-from blitzcam.vision.rounds.fitted import Features
 from blitzcam.vision.rounds.history import Spot, turn_between
-from blitzcam.vision.rounds.owners import owner_features, owner_logits, owners_of
+from blitzcam.vision.rounds.owners import allowing_for_empty_seats, arm_likelihoods, owners_of
 from blitzcam.vision.rounds.probability import logit
-from blitzcam.vision.rounds.roles import RowCards, follow_row
 from blitzcam.vision.rounds.rows import Row, row_at
-from blitzcam.vision.rounds.seats import MISREAD_BACK, SAME_SEAT_DEGREES, KnownPlayer, Seat, backs_seen, find_seats
+from blitzcam.vision.rounds.seats import SAME_SEAT_DEGREES, KnownPlayer, Seat, find_seats
+from blitzcam.vision.rounds.sightings import Sightings
+from blitzcam.vision.rounds.stories import RowState
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import Millimetres
 
@@ -25,12 +27,12 @@ LAST_MOVES_S = 1.5
 """After "Blitz!", the rows are read for this long. Then the players count and gather them."""
 CLEARING_S = 4.0
 """Three of the rows' piles that vanish for good within this time are being cleared away."""
-DEAL_S = 10.0
-"""Before the first play, the backs in a player's hand have been their own for this long."""
 BLITZ_LOGIT = 4.0
 """Calling "Blitz!" early is worse than calling it late."""
 LULL_LOGIT = 2.0
 SAME_SEAT_LOGIT = 4.0
+LOST_STORY = 0.01
+"""The chance that the search has lost the true story of a play."""
 LEAST_SEEN_SHARE = 0.35
 """Of a player's cards, seen to leave their row. With less, their Blitz Pile can't be counted."""
 
@@ -44,11 +46,11 @@ class Played:
     """Of the likely piles, in order of time."""
     piles: tuple[int, ...]
     """By rise: indices of the likely piles."""
-    features: Features
+    left_the_row: Array
+    """By rise: how well some row's losing a card fits it, from 0 to 1."""
     owners: Array
     """(rises, seats)"""
     backs: tuple[Mapping[str, float], ...]
-    rows: tuple[RowCards | None, ...]
     blitz_piles: tuple[BlitzPile | None, ...]
 
     def remembering(self, seats_by_deck: Mapping[str, float]) -> "Played":
@@ -72,19 +74,39 @@ def read_play(
     rises, seats = [rise for rise, _ in pairs], find_seats(centre.rows, players, view)
     over_at = math.inf if blitz_at is None else max(blitz_at, centre.last_play) + LAST_MOVES_S
     ended_at = min(over_at, _rows_cleared_at(centre), centre.gathered_at, centre.until)
-    rows, backs = _row_cards(centre, seats, rises, ended_at), _decks_held(centre, seats, backs_at)
-    features = owner_features(seats, rows, rises, [piles[index].at for _, index in pairs])
-    owners = owners_of(rises, owner_logits(features, seats) + _turned_tens(centre, pairs, backs))
-    blitz_piles = []
-    for seat, row in enumerate(rows):
-        seen = owners[:, seat] @ np.asarray(features["left_the_row"])[:, seat]
-        counted = row and not centre.joined_late and seen + 0.5 > LEAST_SEEN_SHARE * owners[:, seat].sum()
-        blitz_piles.append(
-            count_blitz_pile(row, rises, owners[:, seat], centre.first_play - 1) if row and counted else None
-        )
-    return Played(
-        tuple(seats), tuple(rises), tuple(i for _, i in pairs), features, owners, backs, tuple(rows), tuple(blitz_piles)
-    )
+    rows, backs = _sightings(centre, seats, rises, ended_at), decks_held(centre, seats, backs_at)
+    arms = arm_likelihoods(seats, rises, [piles[index].at for _, index in pairs])
+    tens = turned_tens(centre, pairs)
+    besides = np.log(arms) + by_their_backs(tens, backs, len(rises))
+    left, by_rows = np.zeros((2, *arms.shape))
+    for seat, row in rows.items():
+        besides[:, seat] += np.log(row.not_seen_later)
+        left[:, seat], by_rows[:, seat] = row.left_the_row, np.log(row.guesses)
+    guessed = owners_of(rises, allowing_for_empty_seats(besides + by_rows, seats))
+    counted = {}
+    for seat, row in rows.items():
+        by_rows[:, seat], counted[seat] = _decode(row, guessed[:, seat])
+    owners = owners_of(rises, allowing_for_empty_seats(besides + by_rows, seats))
+    countable = ((owners * left).sum(axis=0) + 0.5 > LEAST_SEEN_SHARE * owners.sum(axis=0)) & (not centre.joined_late)
+    blitz_piles = tuple(counted.get(seat) if countable[seat] else None for seat in range(len(seats)))
+    backs = tuple(with_the_tens(seen, tens, owners[:, seat], len(seats)) for seat, seen in enumerate(backs))
+    return Played(tuple(seats), tuple(rises), tuple(i for _, i in pairs), left.max(axis=1), owners, backs, blitz_piles)
+
+
+def _decode(row: Sightings, guessed: Array) -> tuple[Array, BlitzPile]:
+    """By rise, its log likelihood as this row's. `guessed` has its chance of being so, before any search."""
+    guessed = guessed.clip(1e-7, 1 - LOST_STORY**2)
+    # In whole steps, so that a later card seldom changes an earlier step, and the search can go on where it was.
+    log_odds = np.round(np.log(guessed / (1 - guessed) / row.guesses))
+    steps = row.steps(np.exp(log_odds))
+    ends, claims = search(RowState(), steps.values(), RowState.chance_of_its_layout)
+    by_step = dict(zip(steps, claims, strict=True))
+    odds = np.exp(log_odds) * row.guesses
+    guessed = odds / (1 + odds)
+    chances = np.array([by_step.get(len(row.tops) + index, chance) for index, chance in enumerate(guessed)])
+    chances = (1 - LOST_STORY) * chances + LOST_STORY * guessed
+    last = max((rise.by for rise, chance in zip(row.rises, chances, strict=True) if chance > 0.5), default=0.0)
+    return np.log(chances / (1 - chances)) - log_odds, count_blitz_pile(row, ends, last)
 
 
 def blitz_time(played: Played, players: Sequence[KnownPlayer], lull: bool) -> tuple[float | None, int]:
@@ -114,39 +136,11 @@ def _rows_cleared_at(centre: Centre) -> float:
     return next((second - 0.1 for first, second, third in triples if third < first + CLEARING_S), math.inf)
 
 
-def _row_cards(centre: Centre, seats: Sequence[Seat], rises: Sequence[Rise], ended_at: float) -> list[RowCards | None]:
+def _sightings(centre: Centre, seats: Sequence[Seat], rises: Sequence[Rise], ended_at: float) -> dict[int, Sightings]:
     faces: dict[Row | None, dict[Spot, list[Top]]] = defaultdict(dict)
     for pile, tops in centre.others.items():
         if seen := [top for top in tops if top.first < ended_at and top.is_face]:
             faces[row_at(centre.rows, pile.spot.at)].setdefault(pile.spot, []).extend(seen)
+    began_at = min(centre.first_play - 1, ended_at)
     lain = [{spot: tops for row in seat.rows for spot, tops in faces[row].items()} for seat in seats]
-    return [follow_row(each, rises, centre.first_play - 1, ended_at) if each else None for each in lain]
-
-
-def _decks_held(
-    centre: Centre, seats: Sequence[Seat], backs: Sequence[tuple[Millimetres, Top]]
-) -> tuple[Mapping[str, float], ...]:
-    """By seat, from the backs in its own part of the table. A sorter has everyone's there, after the play."""
-    in_play: dict[Seat, list[Top]] = defaultdict(list)
-    besides: dict[Seat, list[Top]] = defaultdict(list)
-    seat_of = {row: seat for seat in seats for row in seat.rows}
-    turned = {top for pile in centre.likely for top in pile.tops}
-    for at, top in backs if centre.first_play < math.inf else ():
-        during = top.until > centre.first_play - DEAL_S and top.first < min(centre.last_play, centre.gathered_at)
-        if row := row_at(centre.rows, at):
-            (in_play if during else besides)[seat_of[row]].append(top)
-        elif during and top not in turned and not (seat := min(seats, key=lambda s: math.dist(s.shoulder, at))).rows:
-            in_play[seat].append(top)
-    return tuple(Counter(backs_seen(in_play[seat])) + Counter(backs_seen(besides[seat], mixed=True)) for seat in seats)
-
-
-def _turned_tens(centre: Centre, pairs: Sequence[tuple[Rise, int]], backs: Sequence[Mapping[str, float]]) -> Array:
-    """(rises, seats) Logits from the back of a 10 that was turned over."""
-    logits, piles = np.zeros((len(pairs), len(backs))), centre.likely
-    for order, (rise, index) in enumerate(pairs):
-        pile, top = piles[index], piles[index].tops[-1]
-        if rise is pile.rises[-1] and not top.is_face and top not in pile.growth.strays:
-            for seat, seen in enumerate(backs):
-                chance = top.shown.card.backs.get(max(seen, key=seen.__getitem__), 0) if seen else 1 / len(backs)
-                logits[order, seat] = math.log(chance + MISREAD_BACK)
-    return logits
+    return {seat: Sightings(each, rises, began_at, ended_at) for seat, each in enumerate(lain) if each}

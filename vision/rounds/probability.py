@@ -22,11 +22,6 @@ def logit(chance: float, least: float = 1e-3) -> float:
     return math.log(chance / (1 - chance))
 
 
-def faintly(chances: Array) -> Array:
-    """From 0 to 1. Among one deck's few cards in play, even a poor reading of a card is most likely of that card."""
-    return np.asarray(np.minimum(np.log1p(100 * chances) / 4, 1))
-
-
 def normalised(weights: Array) -> Array:
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True))
 

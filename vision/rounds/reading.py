@@ -179,7 +179,7 @@ def _cards(centre: Centre, played: Played, owners: Array) -> Array:
     likely = centre.likely
     there = np.array([at_least[likely[i]][rise.number] for rise, i in zip(played.rises, played.piles, strict=True)])
     # A card that a row lost just then is no misreading.
-    backed = there * (1 + LEFT_A_ROW_ODDS * np.asarray(played.features["left_the_row"]).max(axis=1, initial=0))
+    backed = there * (1 + LEFT_A_ROW_ODDS * played.left_the_row)
     there = backed / (backed + 1 - np.minimum(there, 1))
     beyond = [chance for pile in centre.piles for chance in at_least[pile][1 + pile.growth.height * (pile in likely) :]]
     anyone = np.full(owners.shape[1], 1 / owners.shape[1])

@@ -26,7 +26,7 @@ from blitzcam.datasets.video.simulation.script import Script
 from blitzcam.video.following import Follower
 from blitzcam.vision.rounds.fitted import fitted
 
-FITTED_ON = {"whole": 0.7, "play": 0.7, "centre": 0.15, "sorting": 2.0}
+FITTED_ON = {"whole": 0.7, "sorting": 2.0}
 """The rounds of each set, for each one that `--count` asks for."""
 MEMORY_EVERY_S = 600
 SHARES = {

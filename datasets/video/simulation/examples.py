@@ -1,20 +1,17 @@
 """Labels the choices that `vision.rounds` makes, from events whose truth is known: simulated ones and the tracker's."""
 
-import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
 from blitzcam.datasets.evaluation.video.events import read_events, tracked
-from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.video.faults import TIME_FAULTS
 from blitzcam.datasets.video.labels import LiveLabels, read_labels
 from blitzcam.datasets.video.simulation.evenings import evening, sorting
 from blitzcam.datasets.video.simulation.grading import Frames, follow_events
-from blitzcam.datasets.video.simulation.script import Millimetres, Script
-from blitzcam.game.cards import COLOURS, DECK_SIZE, TOP_NUMBER
+from blitzcam.datasets.video.simulation.script import Script
 from blitzcam.video.setup import Setup
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.fitted import Features, as_matrix
@@ -27,7 +24,6 @@ from blitzcam.vision.rounds.relocation import MOST_SCALING
 from blitzcam.vision.rounds.stacks import DeckStack, Sorting
 
 SAME_LANDING_S = 0.4
-SAME_PLAY_S = 1.0
 SAME_STACK_MM = 60.0
 FIRST_LOOK_S = 5.0
 """The longest from a stack's first card to its being read."""
@@ -56,30 +52,12 @@ class Sorted:
 
 
 @dataclass(frozen=True)
-class Play:
-    time: float
-    card: int
-    player: str
-    at: Millimetres = (0, 0)
-
-
-@dataclass(frozen=True)
-class Own:
-    piles: Sequence[Millimetres]
-    """The Post Piles, then the Blitz Pile, then the Wood Pile."""
-    blitz_cards: Sequence[int]
-    """Those that left the Blitz Pile."""
-
-
-@dataclass(frozen=True)
 class Truth:
     """Of the first round."""
 
     setup: Setup
     frames: Frames
-    plays: Sequence[Play] = ()
     sorting: Sequence[Sorted] = ()
-    own: dict[str, Own] = field(default_factory=dict)
     backs: Mapping[str, int] = field(default_factory=dict)
     filmed: bool = False
     """Then the events have the tracker's own coordinates."""
@@ -102,8 +80,7 @@ class Truth:
 
 
 def simulated(script: Script, frames: Frames, *, filmed: bool = False) -> Truth:
-    names, [truth, *_] = [seat.name for seat in script.seats], script.rounds
-    plays = [Play(play.time, _index(play.card), names[play.seat], truth.piles[play.pile].at) for play in truth.plays]
+    truth = script.rounds[0]
     decks: dict[int, str] = {}
     landings = [
         Sorted(move.end, card.deck, complex(*move.poses[-1].at), move.kind != "slide")
@@ -112,15 +89,8 @@ def simulated(script: Script, frames: Frames, *, filmed: bool = False) -> Truth:
         if move.kind in ("sort", "correct", "slide") and decks.setdefault(move.poses[0].pile, card.deck) == card.deck
     ]
     seats = {seat.name: seat.degrees for seat in script.seats}
-    own = {
-        seat.name: Own(
-            [*seat.row[:-2], seat.holding if seat.holds_blitz else seat.row[-2], seat.row[-1]], [*map(_index, cards)]
-        )
-        for seat, cards in zip(script.seats, truth.blitz_cards, strict=True)
-        if seat.row
-    }
     backs = {seat.deck: cards for seat, cards in zip(script.seats, truth.centre, strict=True)}
-    return Truth(Setup("follow" if plays else "count", seats=seats), frames, plays, landings, own, backs, filmed)
+    return Truth(Setup("follow" if truth.plays else "count", seats=seats), frames, landings, backs, filmed)
 
 
 def filmed(folder: Path) -> Iterator[Truth]:
@@ -135,70 +105,28 @@ def filmed(folder: Path) -> Iterator[Truth]:
 
 def examples_in(truth: Truth) -> Iterator[tuple[str, Choices]]:
     """By model."""
-    for seen in _observed(truth, math.inf):
+    for seen in _observed(truth):
         yield from _of_the_sorting(truth, seen.sorting)
-        yield from _of_the_play(truth, seen) if truth.plays else ()
-    # A row's piles must be told apart early in a round too, or a Wood Pile that is turned over passes for "Blitz!".
-    early = replace(truth, plays=truth.plays[: len(truth.plays) // 4])
-    for seen in _observed(early, early.plays[-1].time + SAME_PLAY_S) if early.plays and early.own else ():
-        yield from (example for example in _of_the_play(early, seen) if example[0] in ("wood_pile", "blitz_pile"))
 
 
 def counts_in(truth: Truth) -> Iterator[tuple[CountEvidence, list[int]]]:
     """Where a sorting can be checked against something: what was seen, and every player's true count."""
-    for seen in _observed(truth, math.inf):
+    for seen in _observed(truth):
         played = read_play(seen.centre, truth.setup.people, seen.view, seen.blitz_at, seen.backs)
         reading = read_round(seen.centre, played, seen.sorting, truth.setup.people, None, over=True)
         if reading.evidence.backs and reading.evidence.total is not None:
             yield reading.evidence, [truth.backs.get(line.deck or "", 0) for line in reading.lines]
 
 
-def _observed(truth: Truth, until: float) -> Iterator[Observed]:
-    for followed in follow_events(truth.setup, (frame for frame in truth.frames if frame[0] < until)):
+def _observed(truth: Truth) -> Iterator[Observed]:
+    for followed in follow_events(truth.setup, truth.frames):
         assert isinstance(followed.final.observed, Observed)
         yield followed.final.observed
-
-
-def _index(card: PlayingCard) -> int:
-    return COLOURS.index(card.colour) * TOP_NUMBER + card.number - 1
 
 
 def _yes_or_no(features: Features, yes: Sequence[bool] | Array, weight: float) -> Choices:
     matrix = as_matrix(features)
     return Choices(tuple(features), np.stack([0 * matrix, matrix], axis=1), np.array(yes, int), weight)
-
-
-def _of_the_play(truth: Truth, seen: Observed) -> Iterator[tuple[str, Choices]]:
-    played = read_play(seen.centre, truth.setup.people, seen.view, seen.blitz_at, seen.backs)
-    names, owners = [seat.player.name if seat.player else "" for seat in played.seats], {}
-    for index, rise in enumerate(played.rises):
-        times = rise.since - SAME_PLAY_S / 2, rise.by + SAME_PLAY_S / 2
-        fits = [play for play in truth.plays if play.card == rise.card and times[0] < play.time < times[1]]
-        if len(fits) == 1:
-            owners[index] = fits[0]
-    if len(owners) < 0.8 * len(truth.plays):
-        return
-    options = as_matrix(played.features)[list(owners)]
-    right = np.array([names.index(play.player) for play in owners.values()])
-    yield "owner", Choices(tuple(played.features), options, right, truth.weight)
-    piles = [complex(*seen.centre.likely[played.piles[index]].at) for index in owners]
-    to_truth = truth.alignment(piles, [complex(*play.at) for play in owners.values()])
-    for name, row, blitz in zip(names, played.rows, played.blitz_piles, strict=True):
-        if not row or to_truth is None or not (own := truth.own.get(name)):
-            continue
-        at = np.polyval(to_truth, [complex(*spot.at) for spot in row.spots])
-        apart = np.abs(at[:, None] - [complex(*each) for each in own.piles])
-        lasting = (row.fixed + row.wood > 0.5) & (apart.min(axis=1) < SAME_STACK_MM)
-        is_blitz, is_wood = (lasting & (apart.argmin(axis=1) == len(own.piles) - back) for back in (2, 1))
-        wood = {name: np.asarray(each)[lasting] for name, each in row.wood_features.items()}
-        yield "wood_pile", _yes_or_no(wood, is_wood[lasting], truth.weight)
-        which = int((is_blitz * np.bincount(row.spot)).argmax()) if is_blitz.any() else len(row.spots)
-        shown = np.append(row.fixed + row.wood > 0.5, True)
-        options, right = as_matrix(row.blitz_features)[None, shown], shown[:which].sum(keepdims=True)
-        yield "blitz_pile", Choices(tuple(row.blitz_features), options, right, truth.weight)
-        if blitz and row.blitz.argmax() == which:
-            taken = np.isin(np.arange(DECK_SIZE), own.blitz_cards)
-            yield "blitz_card", _yes_or_no(blitz.features, taken, truth.weight)
 
 
 def _of_the_sorting(truth: Truth, sorting: Sorting) -> Iterator[tuple[str, Choices]]:

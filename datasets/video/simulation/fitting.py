@@ -18,7 +18,7 @@ HIDDEN_UNITS = 10
 DIRECT_RIDGE = 0.05
 HIDDEN_RIDGE = 2.0
 """The greater, so that what a plain regression can say is left to it. That carries over best to other cameras."""
-SHARPENING = {"landing": 1.3, "blitz_card": 1.3}
+SHARPENING = {"landing": 1.3}
 """Their chances are added up to a count. A card that is taken for its neighbour leaves that right, so counts are
 likeliest with logits this much larger."""
 STEPS = 800

@@ -50,7 +50,7 @@ class Playing:
         """`began_at` is the time of the deal."""
         table, seats, blitz_at = self.table, range(len(self.rows)), None
         self.state = TableState(tuple(row.state for row in self.rows), game=self.game)
-        began, dealt = table.done_at, [list(row.blitz.cards) for row in self.rows]
+        began = table.done_at
         lull_s = table.rng.uniform(5, 9) if self.stalls else LONGEST_LULL_S
         while not self.state.is_over and len(self.plays) != self.limits.plays:
             seat = min(seats, key=table.free_at.__getitem__)
@@ -77,7 +77,6 @@ class Playing:
             sorted_at=None,
             stacks=(),
             ended_at=table.done_at,
-            blitz_cards=tuple(tuple(cards[count:]) for cards, count in zip(dealt, left, strict=True)),
         )
 
     def _moves(self, seat: int) -> list[Move]:

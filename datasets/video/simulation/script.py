@@ -133,8 +133,6 @@ class TrueRound:
     stacks: tuple[Millimetres, ...]
     """Every spot where a deck's stack lay."""
     ended_at: float
-    blitz_cards: tuple[tuple[PlayingCard, ...], ...]
-    """Those that left each Blitz Pile."""
 
 
 @dataclass(frozen=True)
