@@ -51,7 +51,7 @@ class Following:
         self._unseated: dict[int, FollowedRound] = {}
         """By number, the rounds that went up with a seat in question, as they were then."""
         self._asking = Asking(database, game)
-        self._lookout, self._designs = self._new_lookout(), Designs(database, game)
+        self.lookout, self._designs = self._new_lookout(), Designs(database, game)
         self._hidden: list[str] | None = None
         """The players whose Blitz Piles weren't seen in the last play, once one has been."""
 
@@ -84,7 +84,7 @@ class Following:
     def restart(self) -> None:
         """The next frames are of another camera, or of this one placed anew, so the seats may lie elsewhere."""
         self._record(Action(action="unseat"))
-        self._lookout, self._hidden = self._new_lookout(), None
+        self.lookout, self._hidden = self._new_lookout(), None
         self._asking.place(self._playback)
         if self._playback.follower.tracker:
             self._forget_tracker()
@@ -104,14 +104,14 @@ class Following:
         entries = self._playback.see(frame)
         for entry in entries:
             self._journal.append(entry)
-        if self._lookout.decks != self._decks:
-            self._lookout = self._new_lookout()
+        if self.lookout.decks != self._decks:
+            self.lookout = self._new_lookout()
         events = [event for entry in entries if isinstance(entry, Seen) for event in entry.events]
-        if shown := self._lookout.see(frame, events):
-            if self._lookout.still:
-                self._designs.see(self._lookout.still)
-            if self._lookout.is_low is not None and self._hidden is None:
-                self._change(mode="count" if self._lookout.is_low else "follow")
+        if shown := self.lookout.see(frame, events):
+            if self.lookout.still:
+                self._designs.see(self.lookout.still)
+            if self.lookout.is_low is not None and self._hidden is None:
+                self._change(mode="count" if self.lookout.is_low else "follow")
             for entry in self._asking.entries_for(self._playback, shown):
                 self._record(entry)
 
@@ -237,12 +237,12 @@ class Following:
         return Lookout(self._decks)
 
     def _sight(self) -> Sight:
-        advice = [] if self.under_way else self._lookout.advice
+        advice = [] if self.under_way else self.lookout.advice
         if self.setting.mode == "count":
             return Sight(view="low", advice=advice)
         if self._hidden is not None:
             return Sight(view="play", hidden=self._hidden, advice=advice)
-        return Sight(view="nothing" if self._lookout.is_low is None and not self.under_way else "above", advice=advice)
+        return Sight(view="nothing" if self.lookout.is_low is None and not self.under_way else "above", advice=advice)
 
     def _stacks(self) -> Stacks | None:
         if not (showing := self._playback.shown.so_far.showing):

@@ -23,6 +23,7 @@ from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import store
 from blitzcam.service.storage.database import Database, new_id
 from blitzcam.vision.io.frames import Frame
+from blitzcam.vision.tracking.pacing import GAP_SECONDS
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,7 @@ class Session:
         self._feeding = threading.Lock()
         self._claim, self._was_claimed, self._clock_offset = "", False, 0.0
         self._fed_at = self._shown_at = -inf
-        self._followed_until = self._filmed_until = 0.0
+        self._followed_until = self._filmed_until = self._resting_until = 0.0
         self._last_device: str | None = None
         self._size: Point | None = None
         self._is_turned = self._is_leaving = self._is_recovered = self._was_stopped = False
@@ -196,7 +197,7 @@ class Session:
     def _follow(self, until: float) -> None:
         after = max(self._followed_until, self._filmed_until - self.recogniser.longest_backlog_s)
         try:
-            for frame in decoded(self.film.frames(after, until)):
+            for frame in decoded(self._with_news(self.film.frames(after, until))):
                 if self._is_leaving or self._failure:
                     break
                 self._see(frame)
@@ -204,6 +205,18 @@ class Session:
                     self._show()
         finally:
             self._followed_until = max(self._followed_until, until)
+
+    def _with_news(self, frames: Iterable[Jpeg]) -> Iterator[Jpeg]:
+        """A computer that is behind catches up while the table is at rest, by passing over most of its frames."""
+        for frame in frames:
+            if frame.time < self._resting_until:
+                continue
+            yield frame
+            lookout, until = self.recogniser.lookout, frame.time + GAP_SECONDS
+            if until < self._filmed_until and lookout.is_at_rest:
+                for later in decoded(list(self.film.frames(frame.time, until))[-1:]):
+                    if later.size == self._size and lookout.rests_until(later):
+                        self._resting_until = later.time
 
     def _followed_again(self, frames: Iterable[Jpeg]) -> Iterator[Frame]:
         for frame in decoded(frames):

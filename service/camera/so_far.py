@@ -53,7 +53,7 @@ def estimates_so_far(playback: Playback, followed: FollowedRound) -> dict[str, d
 def as_followed(playback: Playback) -> list[Counted]:
     if not is_after_the_play(playback):
         return []
-    followed, showing = playback.so_far, playback.shown.showing
+    followed, showing, typed_centre = playback.so_far, playback.shown.showing, playback.typed_centre
     estimates, is_sorted = (
         estimates_so_far(playback, followed),
         is_sorting_over(playback, followed) and not showing.has_begun,
@@ -62,7 +62,7 @@ def as_followed(playback: Playback) -> list[Counted]:
         Counted(
             each.name,
             estimates[each.name],
-            playback.typed_centre.get(each.name, each.centre),
+            typed_centre.get(each.name, each.centre),
             playback.typed_left.get(each.name, each.blitz_left),
             is_sorted,
             showing.was_taken_away(each.name)

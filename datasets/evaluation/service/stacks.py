@@ -52,9 +52,7 @@ class Staged:
     is_held: bool
 
 
-def staged(
-    kind: str, seed: int, size_wh: tuple[int, int] = (1920, 1080), showing: tuple[float, float] | None = None
-) -> Staged:
+def staged(kind: str, seed: int, size_wh: tuple[int, int] = (1920, 1080)) -> Staged:
     """Eight players' stacks before a laptop, or four players' piles and then their backs under a phone."""
     rng, library = np.random.default_rng([24, KINDS.index(kind), seed]), Library()
     decks = list(STOCK_DECKS[: 4 if kind == "spread" else 8])
@@ -63,7 +61,7 @@ def staged(
     played = play_round(rng, decks, int(rng.integers(8, 11)) * len(decks), most_piles=24)
     stacks = [[card for card in played.centre if card.deck == deck] for deck in decks]
     centre, tilt = dict(zip(decks, map(len, stacks), strict=True)), rng.uniform(35, 55)
-    showing = showing or _SHOWING[kind]
+    showing = _SHOWING[kind]
     if kind == "spread":
         tables = [layouts.dutch_piles(rng, played), studio.spread(played, showing[0])]
         return Staged([studio.shoot(each, size_wh, rng.uniform(0, 20)).picture for each in tables], centre, True)

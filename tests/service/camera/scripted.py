@@ -30,11 +30,11 @@ def jpeg(width=640, height=360, extension=".jpg"):
     return cv2.imencode(extension, np.full((height, width, 3), 90, np.uint8))[1].tobytes()
 
 
-def wait_for(condition, patience_s=PATIENCE_S, every_s=0.005):
-    deadline = time.monotonic() + patience_s
+def wait_for(condition):
+    deadline = time.monotonic() + PATIENCE_S
     while not (result := condition()):
         assert time.monotonic() < deadline
-        time.sleep(every_s)
+        time.sleep(0.005)
     return result
 
 
@@ -76,7 +76,7 @@ class Script:
                 return still.Still(frame, "piles" if table.piles else "backs", table, stacks)
             return None
 
-        return SimpleNamespace(see=see)
+        return SimpleNamespace(see=see, is_at_rest=False)
 
 
 def back(deck, x):

@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from datetime import timedelta
 
+import cv2
 import numpy as np
 import pytest
 
@@ -12,6 +13,9 @@ from blitzcam.service.camera import session
 from blitzcam.service.camera.following import Following
 from blitzcam.service.network.limits import Limits
 from blitzcam.service.storage import drafts
+from blitzcam.vision.tracking import still
+from blitzcam.vision.tracking.pacing import GAP_SECONDS
+from blitzcam.vision.tracking.still import LiveReader
 
 from .scripted import Camera, ScriptedFollower, asked, crash, jpeg, refusal, shut_down, wait_for
 
@@ -57,6 +61,20 @@ def test_a_slow_computer_loses_no_frame_and_a_tap_waits_its_turn(client, camera,
     assert follow.scene["behind_s"] == 0
     assert np.diff([frame.time for frame in script.frames]) == pytest.approx([0.04] * 99, abs=0.002)
     assert sheet() == ([[(2, 0), (1, 4)]], 0)
+
+
+def test_a_slow_computer_passes_over_a_table_at_rest_but_over_no_move(camera, script, slow, photo, monkeypatch):
+    monkeypatch.setattr(still, "LiveReader", LiveReader)
+    table, follow = photo(size=(640, 360)), camera()
+    picture = cv2.imdecode(np.frombuffer(table, np.uint8), cv2.IMREAD_COLOR)
+    arms = [cv2.line(picture.copy(), (20 * step, 360), (20 * step, 90), (0, 0, 0), 40) for step in range(1, 11)]
+    for frames in [table] * 39, [table] * 39, [cv2.imencode(".jpg", arm)[1].tobytes() for arm in arms]:
+        follow.post(*frames)
+    slow.set()
+    assert follow.scene["behind_s"] == 0
+    steps = np.diff([frame.time for frame in script.frames])
+    assert (len(steps) < 40, steps.max() < GAP_SECONDS + 0.002) == (True, True)
+    assert steps[-10:] == pytest.approx([0.04] * 10, abs=0.002)
 
 
 def test_the_backlog_is_bounded(camera, script, slow, monkeypatch):

@@ -119,16 +119,16 @@ def test_a_deck_that_is_nobodys_is_asked_about_with_its_picture(site, open_phone
 
 
 @pytest.mark.parametrize(
-    ("kind", "showing", "size", "device", "camera"),
+    ("kind", "size", "device", "camera"),
     [
-        ("together", (0.74, 0.85), (1920, 1080), LAPTOP, "Camera"),
-        ("spread", None, (1280, 720), {"locale": "nb-NO"}, "Kamera"),
+        ("together", (1920, 1080), LAPTOP, "Camera"),
+        ("spread", (1280, 720), {"locale": "nb-NO"}, "Kamera"),
     ],
     ids=["eight stacks before a laptop", "a spread under a Norwegian phone"],
 )
-def test_the_real_recogniser_scores_slid_out_cards(home, webcam, open_phone, kind, showing, size, device, camera):
+def test_the_real_recogniser_scores_slid_out_cards(home, webcam, open_phone, kind, size, device, camera):
     """The cards lie still, or tremble with the phone, so it doesn't matter where in its loop a slow machine looks."""
-    made = stacks.staged(kind, 1000, size, showing)
+    made = stacks.staged(kind, 1000, size)
     film = list(stacks.pictures_of(stacks.Staged(made.pictures[-1:], made.centre, made.is_held)))[-stacks.RATE :]
     webcam.write_bytes(b"".join(2 * cv2.imencode(".jpg", each)[1].tobytes() for each in film + film[::-1]))
     with running_service(home) as service:
@@ -137,8 +137,8 @@ def test_the_real_recogniser_scores_slid_out_cards(home, webcam, open_phone, kin
         press(page, camera, "link")
         expect(page.locator(".count.centre b")).to_have_text([str(cards) for cards in made.centre.values()])
         tap_keys(page, dict(zip(NAMES, range(len(made.centre)), strict=False)))
-        # A busy machine must first catch up with the frames from before the taps.
-        (played,) = wait_for(lambda: service.call("GET", f"/api/games/{game['id']}")["rounds"], 600, every_s=1)
+        expect(page.locator(".board h1")).to_contain_text("2")
+        (played,) = service.call("GET", f"/api/games/{game['id']}")["rounds"]
     # With no sight of the piles, the cards have had one witness.
     assert [(score["centre"], bool(score["provisional"])) for score in played["scores"]] == [
         (cards, True) for cards in made.centre.values()
