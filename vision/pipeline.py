@@ -5,7 +5,7 @@ from typing import Literal
 
 from blitzcam.vision.classification.classify import Classified, classify, recognise
 from blitzcam.vision.classification.gallery import refiner_for_gallery
-from blitzcam.vision.classification.new_designs import as_new_designs
+from blitzcam.vision.classification.new_designs import as_new_designs, by_the_players_word
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.detector import load_detector
@@ -56,6 +56,11 @@ def read_either(
     if evidence.is_spread:
         return "backs", _count_backs([evidence], total, total_chance)[0]
     return "piles", piles_table(evidence, find_dutch_piles(evidence), with_own_piles=True)
+
+
+def read_stocks(picture: Picture, decks: Decks = None) -> Table:
+    """A table at which the game is known to be played, so that a lone back of no known deck is believed too."""
+    return _new_designs_table(by_the_players_word(recognise(picture, decks)))
 
 
 def warm_up() -> None:

@@ -182,10 +182,14 @@ class Asking:
             self._ticks[each.player, each.part] = each.estimate.row.cards if each.estimate.row else each.cards or 0
 
     def _counted(self, playback: Playback) -> tuple[bool, list[Counted]]:
-        """Whether cards that are shown now are of the last round, and not the one on the table; and that round."""
+        """Whether cards that are shown now are of the last round, and not the one on the table; and that round.
+
+        Cards answer by their deck, so they don't for those who may have swapped theirs.
+        """
         if self._saved and self._last and playback.shown.takes_cards_for_old and not playback.under_way:
-            return True, as_saved(self._saved, self._last)
-        return False, as_followed(playback)
+            return True, [each for each in as_saved(self._saved, self._last) if each.player not in self._last.swap]
+        swap = playback.swap_in(playback.so_far)
+        return False, [each for each in as_followed(playback) if each.player not in swap]
 
 
 def _may_be_slid(estimate: Estimate) -> bool:

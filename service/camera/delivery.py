@@ -142,7 +142,7 @@ class Delivery:
             return draft
         draft = place_for(ended, coming) or drafts.new_draft(db, game)
         others = [other for other in coming if other.id != draft.id]
-        seats = {member.id: member.deck for member in ended.setting.members}
+        seats = ended.setting.decks
         doubts = [_OTHER_PLAYERS] if seats != draft.review.seats else []
         if may_be_scored(db, ended, game, others, draft):
             doubts.append(_SAME_ROUND)

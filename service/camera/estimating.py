@@ -76,6 +76,26 @@ def between(estimate: Estimate, one: int, other: int) -> Estimate:
     return Estimate(estimate.cards, least, most, "asked", (least, most), estimate.was_sure)
 
 
+def crossed(
+    estimates: Estimates, swap: Mapping[str, str], blitz_piles: Mapping[str, int]
+) -> dict[str, dict[Part, Estimate]]:
+    """Of players who may have swapped decks: each number that the camera gave may be the other's."""
+
+    def either(own: Estimate, other: Estimate, limit: int) -> Estimate:
+        if own.status == "checked" or (own.least, own.most) == (other.least, other.most):
+            return own
+        wide = own.holding(min(other.least, limit), min(other.most, limit))
+        return replace(wide, status="unasked", likely=(), was_sure=False)
+
+    return {
+        player: {
+            part: either(own, estimates[other][part], DECK_SIZE if part == "centre" else blitz_piles[player])
+            for part, own in estimates[player].items()
+        }
+        for player, other in swap.items()
+    }
+
+
 def shown_left(estimates: Estimates) -> dict[str, int]:
     """The Blitz Piles that were only seen slid out, once."""
     return {player: cards for player, own in estimates.items() if (cards := own["blitz_left"].by_its_row)}

@@ -11,7 +11,7 @@ from blitzcam.game.rounds import PlayerScore
 from blitzcam.game.rules import PRINTED_RULES
 from blitzcam.service.camera.asking import Asking
 from blitzcam.service.camera.delivery import Delivery
-from blitzcam.service.camera.designs import Designs
+from blitzcam.service.camera.designs import Designs, change_decks
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.journal import Entry, Journal, NewTracker, Restarted, Seen, Setting
 from blitzcam.service.camera.late_taps import add_late_answer, add_late_tap
@@ -20,6 +20,7 @@ from blitzcam.service.camera.playback import RESTARTED, Playback
 from blitzcam.service.camera.retracing import is_all_filmed, retraced, retraced_from
 from blitzcam.service.camera.scenes import Action, Alert, Moment, Scene, SeatQuestion, Sight, Spot, Stacks
 from blitzcam.service.camera.shown_rounds import is_played
+from blitzcam.service.camera.swaps import Swap
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage.database import Database
 from blitzcam.video.results import FollowedRound
@@ -48,8 +49,8 @@ class Following:
         self._delivery = Delivery(database, game, film)
         self._rules = PRINTED_RULES
         self._shown: Scene | None = None
-        self._unseated: dict[int, FollowedRound] = {}
-        """By number, the rounds that went up with a seat in question, as they were then."""
+        self._unseated: dict[int, tuple[FollowedRound, Swap]] = {}
+        """By number, the rounds that went up with a seat or a swap in question, as they were then."""
         self._asking = Asking(database, game)
         self.lookout, self._designs = self._new_lookout(), Designs(database, game)
         self._hidden: list[str] | None = None
@@ -109,7 +110,7 @@ class Following:
         events = [event for entry in entries if isinstance(entry, Seen) for event in entry.events]
         if shown := self.lookout.see(frame, events):
             if self.lookout.still:
-                self._designs.see(self.lookout.still)
+                self._designs.see(self.lookout.still, self.setting.members, may_ask=self._may_ask)
             if self.lookout.is_low is not None and self._hidden is None:
                 self._change(mode="count" if self.lookout.is_low else "follow")
             for entry in self._asking.entries_for(self._playback, shown):
@@ -144,31 +145,35 @@ class Following:
             self._record(self._asking.told(self._playback, action))
         elif action.action in ("claim", "design"):
             self._claim(action)
+        elif action.action == "swap":
+            with self._database.writing() as db:
+                change_decks(db, self._game, self._swap_question() or {})
         elif action.action in ("end", "stop") and action.round in (None, self.rounds):
             self._end(action)
-        elif action.action in ("left", "seat", "unseat") or action.round in (None, self.rounds):
+        elif action.action in ("left", "seat", "unseat", "no-swap") or action.round in (None, self.rounds):
             self._record(action)
 
     def settle(self, is_closing: bool = False) -> None:
         """Write what has been seen, and learn what has been done to the game meanwhile.
 
-        A round that goes up with a seat in question is kept here, and scored again with the answer. One that has to
-        wait in its review anyway waits for the answer first.
+        A round that goes up with a seat or a swap in question is kept here, and scored again with the answer.
+        One that has to wait in its review anyway waits for the answer first.
         """
         self._journal.flush()
         ended = self._playback.ended
         for each in list(ended):
-            lacks_a_seat = not is_closing and self._playback.seat_question(each.followed)
+            lacks_a_seat = not is_closing and (each.swap or self._playback.seat_question(each.followed))
             if each.number not in self._unseated:
                 is_new = not self._delivery.has_taken(each.number)
                 if lacks_a_seat and is_new and not each.may_be_saved:
                     break
                 self._delivery.take(each)
                 self._asking.note_end(each)
+                self._designs.note_end(each.followed)
                 if lacks_a_seat and is_new:
-                    self._unseated[each.number] = each.followed
+                    self._unseated[each.number] = each.followed, each.swap
             elif not lacks_a_seat:
-                if each.followed is not self._unseated[each.number]:
+                if (each.followed, each.swap) != self._unseated[each.number]:
                     self._delivery.take_seated(each)
                 del self._unseated[each.number]
             if each.number not in self._unseated:
@@ -220,9 +225,8 @@ class Following:
             points={player: self._points(player, counts[player], left[player]) for player in counts if player in left},
             caller=next((player for player in left if left[player] == 0 and player != presumed), None),
             seat=self._seat_question(),
-            design=None
-            if self.under_way or not self.setting.is_live
-            else self._designs.question(self.setting.members, self._film.id),
+            design=self._designs.question(self.setting.members, self._film.id) if self._may_ask else None,
+            swap=self._swap_question() if self._may_ask else None,
             seated=bool(playback.seats),
             saved=self._delivery.last_saved,
             resumable=self._delivery.place_of(playback.rounds) if playback.last_end else None,
@@ -230,8 +234,13 @@ class Following:
         return self._shown
 
     @property
+    def _may_ask(self) -> bool:
+        """About the decks, which can change only between rounds."""
+        return self.setting.is_live and not self.under_way
+
+    @property
     def _decks(self) -> list[str | None]:
-        return [member.deck for member in self.setting.members]
+        return list(self.setting.decks.values())
 
     def _new_lookout(self) -> Lookout:
         return Lookout(self._decks)
@@ -323,6 +332,9 @@ class Following:
             for spot in followed.spots
             if spot.place is not None and spot.kind != "row"
         ]
+
+    def _swap_question(self) -> dict[str, str | None] | None:
+        return next((ended.swapped_decks for ended in self._playback.ended if ended.swap), None)
 
     def _seat_question(self) -> SeatQuestion | None:
         playback = self._playback

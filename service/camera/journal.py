@@ -39,6 +39,10 @@ class Setting(BaseModel):
     recording: str | None = None
     """The fingerprint of its file."""
 
+    @property
+    def decks(self) -> dict[str, str | None]:
+        return {member.id: member.deck for member in self.members}
+
 
 class Plane(BaseModel):
     """Where the corners of `SQUARE_MM` are in the picture. The tracker knows, but is lost in a crash."""

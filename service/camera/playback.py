@@ -25,14 +25,13 @@ from blitzcam.service.camera.scenes import Action
 from blitzcam.service.camera.showing import Showing
 from blitzcam.service.camera.shown_rounds import ShownRound, ShownRounds
 from blitzcam.service.camera.spread_scores import with_stacks
+from blitzcam.service.camera.swaps import Seats, Swap, is_same_seat, swap_between, swapped
 from blitzcam.video.following import Follower
 from blitzcam.video.results import FollowedRound, Question
 from blitzcam.video.setup import Setup
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.tracking.events import CameraLost, Gap, PlaneFitted
 
-SAME_SEAT_DEGREES = 20
-"""A row's direction is estimated anew as cards come. Six players sit 60 degrees apart."""
 UNNOTICED_ROUND_S = 10.0
 """A round may have gone on for this long before it is seen to have begun."""
 RESTARTED = "restarted"
@@ -57,6 +56,23 @@ class EndedRound:
     lost_to_restart: bool
     showing: Showing | None = None
     told: dict[tuple[str, Part], Told] = field(default_factory=dict)
+    swap: Swap = field(default_factory=dict)
+    """Until the players have said whether it was one."""
+
+    @property
+    def swapped_decks(self) -> dict[str, str | None]:
+        """Of the players who may have swapped."""
+        return {each.id: each.deck for each in swapped(self.setting.members, self.swap) if each.id in self.swap}
+
+    def take_as_swapped(self, seats: Seats) -> None:
+        """`seats` are the players' own."""
+        self.setting = self.setting.model_copy(update={"members": swapped(self.setting.members, self.swap)})
+        if self.showing:
+            heirs = {old: new for new, old in self.swap.items()}
+            stacks = {heirs.get(player, player): stack for player, stack in self.showing.stacks.items()}
+            self.showing = replace(self.showing, decks=self.setting.decks, stacks=stacks)
+        self.follower, self.swap = Follower(_setup(self.setting, seats)), {}
+        self.followed = with_stacks(self.follower.rescore(self.followed), self.showing, self.plane)
 
     def checked(self, pile_total: int | None) -> FollowedRound:
         """Against the players' taps, and a photo's total. Its Blitz cards left are still those that the camera saw."""
@@ -90,6 +106,8 @@ class Playback:
         """The last time at which the round had not begun."""
         self._restarted_at = self._restart_gap_at = -inf
         self._unnamed_seats: list[float] = []
+        self._last_seats: Seats = {}
+        """In the last round that showed any and left no doubt, from this place of the camera."""
         self._taken_back = {entry.end for entry in (*entries, *later) if isinstance(entry, TakenBack)}
         self._start_anew()
         for entry in entries:
@@ -145,11 +163,16 @@ class Playback:
 
     def seat_question(self, followed: FollowedRound) -> Question | None:
         for question in followed.questions:
-            if question.kind == "seat" and question.degrees is not None:
-                turns = [abs((question.degrees - other + 180) % 360 - 180) for other in self._unnamed_seats]
-                if min(turns, default=180) > SAME_SEAT_DEGREES:
-                    return question
+            degrees = question.degrees if question.kind == "seat" else None
+            if degrees is not None and not any(is_same_seat(degrees, other) for other in self._unnamed_seats):
+                return question
         return None
+
+    def swap_in(self, followed: FollowedRound) -> Swap:
+        """A round that shows no seats is taken to have gone as the last."""
+        if followed.seats:
+            return swap_between(self._last_seats, followed.seats)
+        return self.ended[-1].swap if self.ended and self._last_seats else {}
 
     def apply(self, entry: Entry) -> None:
         match entry:
@@ -157,6 +180,9 @@ class Playback:
                 self._read(entry)
             case Setting():
                 self.setting = entry
+                for ended in self.ended:
+                    if ended.swap and ended.swapped_decks.items() <= entry.decks.items():
+                        ended.take_as_swapped(self._last_seats)
                 self._follow_as_set()
             case Plane():
                 self.plane = entry
@@ -183,6 +209,8 @@ class Playback:
             self.dealt_at = seen.time
         if any(isinstance(event, Gap | CameraLost) and event.since <= self._restarted_at for event in seen.events):
             self._restart_gap_at = seen.time
+        if any(isinstance(event, CameraLost) for event in seen.events):
+            self._last_seats = {}
         self._note_ends(self.shown.read(seen.events, seen.time))
 
     def _end_if_all_is_told(self, is_tap: bool) -> None:
@@ -212,8 +240,11 @@ class Playback:
             case "seat":
                 self._unnamed_seats.append(told.degrees)
             case "unseat":
-                self.seats, self._unnamed_seats = {}, []
+                self.seats, self._unnamed_seats, self._last_seats = {}, [], {}
                 self.follower.unseat()
+            case "no-swap":
+                for each in (each for each in self.ended if each.swap):
+                    each.swap, self._last_seats = {}, each.followed.seats or self._last_seats
 
     def _end_by_hand(self, may_be_saved: bool) -> None:
         if self._ends + 1 in self._taken_back:
@@ -239,7 +270,10 @@ class Playback:
                 self.typed_left[caller] = 0
             facts = (self.follower, self._followed_as, self.plane, self.typed_left)
             verdicts = (may_be_saved and self.setting.is_live, self._lost_to_restart)
-            self.ended.append(EndedRound(self.rounds, followed, *facts, *verdicts, showing, self.told))
+            # A round that waits in its review is looked over anyway.
+            swap = self.swap_in(followed) if verdicts[0] else {}
+            self._last_seats = self._last_seats if swap or not followed.seats else followed.seats
+            self.ended.append(EndedRound(self.rounds, followed, *facts, *verdicts, showing, self.told, swap))
             self._begin_a_round()
         if rounds:
             self._follow_as_set()
@@ -253,8 +287,7 @@ class Playback:
 
     def _start_anew(self) -> None:
         self.follower, self._followed_as = Follower(_setup(self.setting, self.seats)), self.setting
-        decks = {member.id: member.deck for member in self.setting.members}
-        self.shown = ShownRounds(self.follower, decks, self.setting.is_live)
+        self.shown = ShownRounds(self.follower, self.setting.decks, self.setting.is_live)
         self._begin_a_round()
 
     def _begin_a_round(self) -> None:
@@ -283,7 +316,7 @@ def _players(setting: Setting) -> list[tuple[str, str | None, int]]:
     return [(member.id, member.deck, member.blitz_pile) for member in setting.members]
 
 
-def _setup(setting: Setting, seats: dict[str, float]) -> Setup:
+def _setup(setting: Setting, seats: Seats) -> Setup:
     members, decks = setting.members, known_decks()
     return Setup(
         mode=setting.mode,

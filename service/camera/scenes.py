@@ -123,6 +123,9 @@ class Scene(BaseModel):
     caller: str | None = Field(default=None, description="Whose Blitz Pile ran out.")
     seat: SeatQuestion | None = None
     design: DesignQuestion | None = None
+    swap: dict[str, str | None] | None = Field(
+        default=None, description="The players who may have swapped decks, each with the one that lay at their seat."
+    )
     seated: bool = Field(default=False, description="Whether the players have told it a seat.")
     saved: str | None = Field(default=None, description="The last round that it saved by itself.")
     resumable: str | None = Field(default=None, description="The round or draft whose end can be taken back.")
@@ -158,6 +161,8 @@ class Action(BaseModel):
         "take",
         "claim",
         "design",
+        "swap",
+        "no-swap",
         "answer",
         "too-late",
     ]

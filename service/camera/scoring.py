@@ -11,6 +11,7 @@ from blitzcam.service.camera.estimating import (
     Numbers,
     as_told,
     between,
+    crossed,
     distrusted,
     estimates_of,
     guesses,
@@ -48,6 +49,7 @@ def estimated(
         review = with_number(review, player, "centre", cards)
     for player, cards in disputed.items():
         estimates[player]["blitz_left"] = between(estimates[player]["blitz_left"], cards, tapped[player])
+    estimates |= crossed(estimates, ended.swap, _dealt(ended))
     # The camera's 0 may be only presumed, so what was typed in the review is shown meanwhile.
     seen = review.seen_left | shown_left(estimates) | disputed
     if guessing and not review.photos_of("blitz"):
@@ -60,6 +62,7 @@ def add_sorting(db: Connection, game: SavedGame, ended: EndedRound, film: Film) 
     draft = drafts.open_draft(db, game, saved.id)
     result = estimated(db, draft, ended, film, [], guessing=False)
     estimates = with_its_sorting(saved.estimates, first_estimates(result.review))
+    estimates = {**estimates, **crossed(estimates, ended.swap, _dealt(ended))}
     return _save_again(db, draft, result, _as_trusted(db, estimates, ended))
 
 
@@ -67,7 +70,7 @@ def reseat(db: Connection, game: SavedGame, ended: EndedRound, film: Film, round
     """Only a round that the players haven't begun to correct."""
     if round_id in {saved.id for saved in game.rounds} - set(game.unsaved):
         draft = drafts.open_draft(db, game, round_id)
-        review = without_film(draft.review, film).changed(seen_left={})
+        review = without_film(draft.review, film).changed(seen_left={}, seats=ended.setting.decks)
         result = estimated(db, replace(draft, review=review), ended, film, [], guessing=True)
         _save_again(db, draft, result, first_estimates(result.review))
 

@@ -16,6 +16,13 @@ def as_new_designs(evidence: Classified) -> Classified | None:
     """For a photo that is said to be of a round. None if it shows a known card, or no spread of like backs."""
     if any(each.card.deck or each.card.side == "face" for each in evidence.cards):
         return None
+    evidence = by_the_players_word(evidence)
+    groups = design_groups([each.detection for each in evidence.cards])
+    alike = sum(len(group) for group in groups if len(group) > 1)
+    return evidence if alike >= _FEWEST_NEW_BACKS else None
+
+
+def by_the_players_word(evidence: Classified) -> Classified:
     chances = [
         float(sigmoid(logit_of(each.presence, _CERTAIN_LOGIT) + _PLAYERS_WORD_LOGIT)) for each in evidence.hypotheses
     ]
@@ -24,6 +31,4 @@ def as_new_designs(evidence: Classified) -> Classified | None:
         each.believed(chance, listed=chance > 0.5) if each.card.side == "back" and not each.card.deck else each
         for each, chance in zip(evidence.hypotheses, chances, strict=True)
     ]
-    groups = design_groups([each.detection for each in believed if each.listed])
-    alike = sum(len(group) for group in groups if len(group) > 1)
-    return replace(evidence, hypotheses=believed) if alike >= _FEWEST_NEW_BACKS else None
+    return replace(evidence, hypotheses=believed)

@@ -17,7 +17,9 @@ from blitzcam.game.rounds import VideoScore
 from blitzcam.service.camera import playback, session
 from blitzcam.service.camera.films import Films
 from blitzcam.video.results import FollowedRound, Play, Question, Spot, WatchedPile
+from blitzcam.vision import pipeline
 from blitzcam.vision.io.limits import TooSmallError, reported_as
+from blitzcam.vision.table import UNKNOWN_DECK
 from blitzcam.vision.tracking import placement, still
 from blitzcam.vision.tracking.events import CameraLost, Covered, Gap, PlaneFitted
 from blitzcam.vision.tracking.spreads import SeenStack
@@ -46,17 +48,17 @@ class Script:
     def __init__(self):
         self.frames, self.advice = [], ()
         self.tables, self.unseen, self.followers, self.stills = [], [], [], []
-        self.checks, self.is_too_small = [], False
+        self.checks, self.is_too_small, self.read = [], False, None
         self.shown_in = {}
         """The table that each frame showed, for when it is followed again."""
 
-    def shows(self, phase, *, ends=False, backs=(), left=(), warnings=(), questions=(), ranges=(), **piles):
+    def shows(self, phase, *, ends=False, backs=(), left=(), warnings=(), questions=(), ranges=(), seats=(), **piles):
         """The next frame shows this. A pile is given by its colour, with a seat's letter for each card played to it.
 
-        A small letter is an unsure play, and `?` an unknown one. `backs`, `left` and `ranges` go by seat.
+        A small letter is an unsure play, and `?` an unknown one. `backs`, `left`, `ranges` and `seats` go by deck.
         """
         facts = {"backs": backs, "left": left, "warnings": warnings, "questions": questions, "piles": piles}
-        self.tables.append(SimpleNamespace(phase=phase, ends=ends, ranges=ranges, **facts))
+        self.tables.append(SimpleNamespace(phase=phase, ends=ends, ranges=ranges, seats=seats, **facts))
         self.unseen.append(len(self.tables) - 1)
 
     def ends(self, **facts):
@@ -72,8 +74,8 @@ class Script:
     def reader(self, decks, players):
         def see(frame):
             if self.stills:
-                table, stacks = self.stills.pop(0)
-                return still.Still(frame, "piles" if table.piles else "backs", table, stacks)
+                self.read, stacks = self.stills.pop(0)
+                return still.Still(frame, "piles" if self.read.piles else "backs", self.read, stacks)
             return None
 
         return SimpleNamespace(see=see, is_at_rest=False)
@@ -151,7 +153,7 @@ class ScriptedFollower:
 
     def _round(self, number):
         """Once a seat is told, the unknown plays are its player's. `observed` holds the table's number."""
-        nothing = SimpleNamespace(backs=(), left=(), warnings=(), questions=(), ranges=(), piles={})
+        nothing = SimpleNamespace(backs=(), left=(), warnings=(), questions=(), ranges=(), seats=(), piles={})
         table = nothing if number is None else self.script.tables[number]
         names, decks = list(self.setup.players), list(self.setup.players.values())
         owners = dict(zip(SEATS, names, strict=False)) | {"?": next(iter(self.seats), None)}
@@ -165,7 +167,7 @@ class ScriptedFollower:
             for turn, (pile, colour, height, seat) in enumerate(cards)
         )
         played = Counter(play.player for play in plays)
-        centre = table.backs or [played[name] for name in names]
+        centre = table.backs[: len(names)] or [played[name] for name in names]
         left = table.left or [None] * len(names)
         questions = [replace(each, players=tuple(owners[seat] for seat in each.players)) for each in table.questions]
         doubts = [Doubt("unsure-player", "Who played?")] if any(not play.sure for play in plays) else []
@@ -173,7 +175,7 @@ class ScriptedFollower:
             players=tuple(VideoScore(*score) for score in zip(names, decks, centre, left, strict=True)),
             plays=plays,
             piles=tuple(WatchedPile(colour, len(seats)) for colour, seats in table.piles.items()),
-            backs=dict(zip(decks, table.backs, strict=False)),
+            backs=dict(zip([*decks, UNKNOWN_DECK], table.backs, strict=False)),
             pile_total=len(plays) or None,
             warnings=(*table.warnings, *self.gaps, *([] if table.backs else doubts)),
             phase=self.phase,
@@ -182,7 +184,7 @@ class ScriptedFollower:
             ended_at=self.time,
             chance_exact=1.0,
             observed=number,
-            seats=self.seats,
+            seats=dict(zip(names, table.seats, strict=False)) | self.seats,
             sorted_cards=sum(table.backs),
             stacks_at=self.changed_at if table.backs else None,
             ranges=dict(zip(names, table.ranges, strict=False)),
@@ -255,6 +257,7 @@ def script(monkeypatch, photo):
     monkeypatch.setattr(playback, "Follower", lambda setup: ScriptedFollower(scripted, setup))
     monkeypatch.setattr(Films, "new", lambda *given, new=Films.new: scripted.shown_in.clear() or new(*given))
     monkeypatch.setattr(still, "LiveReader", scripted.reader)
+    monkeypatch.setattr(pipeline, "read_stocks", lambda picture, decks: scripted.read)
     monkeypatch.setattr(placement, "placement_doubts", lambda table, frames: scripted.advice)
     return scripted
 

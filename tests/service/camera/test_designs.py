@@ -60,3 +60,23 @@ def test_a_claimed_stack_counts_at_once_and_its_deck_is_theirs_from_the_next_rou
         follow.act("left", player=player, cards=cards)
     follow.send()
     assert (sheet(), decks()) == (([[(7, 0), (5, 3)]], 0), [ANNA, "red-plow"])
+
+
+def test_a_deck_that_is_taken_up_later_is_asked_about_though_the_old_one_lies_in_view(camera, script, ids):
+    follow, table = camera(), (back(ANNA, 50), back(BEN, 150), back(None, 300))
+    assert design_after(follow, script, table, table) is None
+    script.ends(backs=(9, 0, 7), left=(0, 2))
+    assert follow.send()["design"]["players"] == ids[1:]
+
+
+@pytest.mark.parametrize("has_moved", [False, True])
+def test_a_swap_is_asked_about_unless_the_camera_was_placed_anew(camera, script, ids, marks, has_moved):
+    follow = camera()
+    script.ends(backs=(9, 7), left=(0, 2), seats=(0, 180))
+    follow.send()
+    follow = camera(device="laptop", take=True) if has_moved else follow
+    script.ends(backs=(5, 12), left=(3, 0), seats=(185, 355))
+    assert follow.send()["swap"] == (None if has_moved else dict(zip(ids, (BEN, ANNA), strict=True)))
+    script.steadies(slid(BEN, 12))
+    follow.send()
+    assert [each[1:4] for each in marks()] == [("centre", 5, 12), ("blitz_left", 0, 3)] * 2 * (not has_moved)

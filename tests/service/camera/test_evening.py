@@ -2,6 +2,7 @@
 
 import lzma
 import random
+from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,7 +15,7 @@ from blitzcam.datasets.video.simulation.readings import Noise
 from blitzcam.service.camera import session
 from blitzcam.video.following import Follower
 from blitzcam.video.journal import from_line
-from blitzcam.vision.tracking.events import Gap
+from blitzcam.vision.tracking.events import Gap, Showed
 from blitzcam.vision.tracking.still import LiveReader
 
 from .scripted import Camera, asked, crash, jpeg, shut_down
@@ -77,6 +78,39 @@ def test_every_round_goes_up_but_is_sure_only_if_its_blitz_cards_were_tapped_in(
     marks = client.get(f"/internal/games/{game['id']}").json()["provisional"]
     assert scores(client, game) == truth
     assert [(each["number"], each["part"]) for each in marks] == [(3, "blitz_left")] * 3 + [(2, "blitz_left")] * 3
+
+
+@pytest.mark.parametrize("answer", ["swap", "no-swap"])
+def test_decks_that_change_places_are_asked_about_once(client, tracker_sees, answer):
+    script = evening(1, players=3, rounds=3, tidy=True, stalled=False, stuck=False)
+    first, second, third = decks = [seat.deck for seat in script.seats]
+
+    def swapped(event):
+        if not isinstance(event, Showed) or event.time < script.rounds[1].began_at:
+            return event
+        backs = {{first: second, second: first}.get(deck, deck): chance for deck, chance in event.card.backs.items()}
+        return replace(event, card=replace(event.card, backs=backs))
+
+    tracker_sees([(time, [*map(swapped, some)]) for time, some in noisy_events(script, noise=Noise.none())])
+    players = [{"name": seat.name, "deck": seat.deck} for seat in script.seats]
+    game = client.post("/api/games", json={"players": players, "target": 999}).json()
+    one, other, _ = (player["id"] for player in game["players"])
+    by_seat = [list(zip(true.centre, true.blitz_left, strict=True)) for true in script.rounds]
+    by_deck = [by_seat[0], *([b, a, c] for a, b, c in by_seat[1:])]
+
+    def doubted_stacks():
+        marks = client.get(f"/internal/games/{game['id']}").json()["provisional"]
+        return [(each["player"], each["least"], each["most"]) for each in marks if each["part"] == "centre"]
+
+    camera = Camera(client, game, "follow")
+    assert film(camera, script.rounds[2].plays[0].time - 2)["swap"] == {one: second, other: first}
+    either = sorted(script.rounds[1].centre[:2])
+    assert (scores(client, game), doubted_stacks()) == (by_deck[:2], [(one, *either), (other, *either)])
+    camera.act(answer).raise_for_status()
+    assert (camera.scene["swap"], doubted_stacks()) == (None, [])
+    now = [player["deck"] for player in client.get(f"/api/games/{game['id']}").json()["players"]]
+    expected = (by_seat, [second, first, third]) if answer == "swap" else (by_deck, decks)
+    assert (scores(client, game), now) == (expected[0][:2], expected[1])
 
 
 def test_a_table_that_is_only_dealt_shows_no_cards(client, filmed_game):

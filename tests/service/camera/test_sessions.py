@@ -13,6 +13,7 @@ from blitzcam.service.camera import session
 from blitzcam.service.camera.following import Following
 from blitzcam.service.network.limits import Limits
 from blitzcam.service.storage import drafts
+from blitzcam.vision import pipeline
 from blitzcam.vision.tracking import still
 from blitzcam.vision.tracking.pacing import GAP_SECONDS
 from blitzcam.vision.tracking.still import LiveReader
@@ -65,6 +66,7 @@ def test_a_slow_computer_loses_no_frame_and_a_tap_waits_its_turn(client, camera,
 
 def test_a_slow_computer_passes_over_a_table_at_rest_but_over_no_move(camera, script, slow, photo, monkeypatch):
     monkeypatch.setattr(still, "LiveReader", LiveReader)
+    monkeypatch.setattr(pipeline, "read_stocks", photo.read_table)
     table, follow = photo(size=(640, 360)), camera()
     picture = cv2.imdecode(np.frombuffer(table, np.uint8), cv2.IMREAD_COLOR)
     arms = [cv2.line(picture.copy(), (20 * step, 360), (20 * step, 90), (0, 0, 0), 40) for step in range(1, 11)]
