@@ -18,8 +18,8 @@ import { roundScreen } from "./screens/round.js";
 import { newGameScreen, playersScreen } from "./screens/setup.js";
 import { sheetScreen } from "./screens/sheet.js";
 import { guardAgainstDoubleTaps } from "./taps.js";
-import { Fragment } from "./vendor/preact.js";
-import { watchStrip } from "./video/strip.js";
+import { Strip } from "./video/strip.js";
+import { watchTheCamera } from "./video/watching.js";
 import { t } from "./words.js";
 
 /** @type {[RegExp, import("./navigation.js").Screen][]} */
@@ -53,4 +53,5 @@ guardAgainstDoubleTaps();
 sendDigitsToActiveCell();
 feed.listen();
 sendPending();
-showScreens(SCREENS, homeScreen, [header, h(Fragment, {}, watchStrip())]);
+watchTheCamera();
+showScreens(SCREENS, homeScreen, [header, h(Strip)]);

@@ -58,6 +58,9 @@ export default {
   "sight.stacks": "I have read everybody's cards. Tap the Blitz cards left.",
   "design.whose": "Whose deck is by the ring?",
   "design.nobody": "Nobody's",
+  "swap.ask": "Have {names} swapped decks?",
+  "swap.swap": "Yes, like this",
+  "swap.no-swap": "No, only seats",
   "stack.whose": "Whose is the ringed stack of {n}?",
 
   "seat.who": "Who sits by the ring?",

@@ -58,6 +58,9 @@ export default {
   "sight.stacks": "Jeg har lest kortene til alle. Trykk inn Blitz-kortene.",
   "design.whose": "Hvem eier kortstokken ved ringen?",
   "design.nobody": "Ingen",
+  "swap.ask": "Har {names} byttet kortstokk?",
+  "swap.swap": "Ja, slik",
+  "swap.no-swap": "Nei, bare plass",
   "stack.whose": "Hvem eier stabelen på {n} ved ringen?",
 
   "seat.who": "Hvem sitter ved ringen?",

@@ -5,10 +5,11 @@ const MOST_FOLLOWED_SORTERS = 4;
 
 /**
  * The key of its text, and the players whom it names.
- * @param {any} scene @param {number} players
+ * @param {import("./filmed.js").Scene} scene @param {number} players
  * @returns {{key: string, about: string[]}}
  */
 export function sightLine({ sight, stacks, step }, players) {
+  /** @param {string} key @param {string[]} about */
   const line = (key, about = []) => ({ key, about });
   if (stacks?.awaited.length) return line("sight.awaited", stacks.awaited);
   if (stacks?.unclear.length) return line("sight.unclear", stacks.unclear);

@@ -34,6 +34,7 @@ export class Backlog {
     });
   }
 
+  /** @param {number} time */
   acknowledge(time) {
     this.#dropWhile((oldest) => oldest.time <= time);
   }
@@ -42,6 +43,7 @@ export class Backlog {
     return (this.frames.at(-1)?.time ?? 0) - (this.frames[0]?.time ?? 0);
   }
 
+  /** @param {(oldest: Frame) => boolean} isDropped */
   #dropWhile(isDropped) {
     while (this.frames.length && isDropped(this.frames[0])) this.#bytes -= this.frames.shift()?.jpeg.size ?? 0;
   }

@@ -9,6 +9,7 @@ addEventListener("message", ({ data }) => {
   turn = turn.then(async () => postMessage({ time: data.time, jpeg: await encode(data).catch(() => null) }));
 });
 
+/** @param {{image: ImageBitmap | VideoFrame, width: number, height: number, quality: number}} picture */
 async function encode({ image, width, height, quality }) {
   if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
   context?.drawImage(image, 0, 0, width, height);

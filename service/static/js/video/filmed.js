@@ -36,14 +36,16 @@ import { t } from "../words.js";
  * @property {string | null} caller
  * @property {{degrees: number, players: string[], moment: Moment} | null} seat
  * @property {{players: string[], moment: Moment} | null} design
+ * @property {Record<string, string | null> | null} swap
  * @property {boolean} seated
  * @property {string | null} saved
  * @property {string | null} resumable
  * @property {{share: number | null, rounds: number, done: boolean, trouble: {code: string, message: string} | null} | null} recording
  */
 /** @typedef {{draft: string, rounds: number, card: {colour: string | null, number: number} | null, moment: Moment | null}} Waiting */
-/** @typedef {{game: Game, scene: any, question: any}} Filmed */
+/** @typedef {{game: Game, scene: Scene | null, question: Waiting | null}} Filmed */
 
+/** @param {string} gameId */
 export const videoPath = (gameId) => `/internal/video/${gameId}`;
 
 /**
@@ -53,7 +55,9 @@ export const videoPath = (gameId) => `/internal/video/${gameId}`;
  * @param {(filmed: Filmed) => void} show
  */
 export function filmedGame(visit, gameId, show) {
-  let [game, gameVersion] = [undefined, ""];
+  /** @type {Game} */
+  let game;
+  let gameVersion = "";
   const refresh = async () => {
     // The counts change several times a second, and a long game's sheet is far larger than they are.
     const version = feed.versions.games || "";
@@ -76,17 +80,21 @@ export async function liveFilmed(visit, gameId) {
   return /** @type {import("../vendor/preact.js").ReadonlySignal<Filmed>} */ (latest);
 }
 
-/** Of the round on the table. Following runs ahead of the rounds that have ended and wait for an answer. */
+/**
+ * Of the round on the table. Following runs ahead of the rounds that have ended and wait for an answer.
+ * @param {Filmed} filmed
+ */
 export function roundNumber({ game, scene, question }) {
   return game.rounds.length + 1 + (scene && question ? question.rounds : 0);
 }
 
-/** What the camera wants to know, in words. */
+/** What the camera wants to know, in words. @param {Filmed} filmed */
 export function questionText({ game, scene, question }) {
   if (scene && scene.seat) return t("seat.who");
-  if (!question.card) return t("video.needs-look", { n: game.rounds.length + 1 });
+  if (!question || !question.card) return t("video.needs-look", { n: game.rounds.length + 1 });
   return t("video.who-played", { card: cardName(question.card) });
 }
 
+/** @param {{colour: string | null, number: number | null}} card */
 export const cardName = ({ colour, number }) =>
   [colour && t(`colour.${colour}`).toLowerCase(), number].filter(Boolean).join(" ");

@@ -1,7 +1,8 @@
 // The camera's frames as JPEGs, each with the time at which it was taken.
 
-import { h } from "../dom.js";
 import { eachPicture } from "./pictures.js";
+
+/** @import { Picture } from "./pictures.js" */
 
 /** Pictures that may wait for the encoder, at 8 MB each. They carry it over a second in which it gets no CPU. */
 const MOST_ENCODING = 24;
@@ -13,8 +14,6 @@ const STALL_MS = 5000;
 const EARLY_SHARE = 0.25;
 
 export class Frames {
-  /** @type {MediaStream | null} */
-  #stream = null;
   #encoding = 0;
   /** @type {Worker | null} */
   #worker = null;
@@ -29,33 +28,34 @@ export class Frames {
   constructor(camera, onFrame) {
     this.camera = camera;
     this.onFrame = onFrame;
-    camera.addEventListener("change", () => this.#follow(camera.stream));
+    camera.stream.subscribe((stream) => stream && this.#follow(stream));
     setInterval(() => this.#checkPulse(), 1000);
   }
 
+  /** @param {MediaStream} stream */
   #follow(stream) {
-    if (stream === this.#stream) return;
-    [this.#stream, this.#arrivedAt] = [stream, performance.now()];
-    if (!stream) return;
+    this.#arrivedAt = performance.now();
     if (window.OffscreenCanvas) this.#worker ??= this.#startWorker();
     eachPicture(stream, (time, take) => this.#grab(time, take));
   }
 
+  /** @param {number} time @param {() => Promise<Picture>} take */
   async #grab(time, take) {
     this.#arrivedAt = performance.now();
-    if (this.camera.fault === "stalled") this.camera.setFault(null);
+    if (this.camera.fault.value === "stalled") this.camera.fault.value = null;
     if (this.#encoding >= MOST_ENCODING || time < this.#grabbedAt + (1 - EARLY_SHARE) / MOST_FRAMES_A_SECOND) return;
     this.#grabbedAt = time;
     this.#encoding += 1;
     await this.#encode(time, take).catch(() => this.#encoded({ time, jpeg: null }));
   }
 
+  /** @param {number} time @param {() => Promise<Picture>} take */
   async #encode(time, take) {
     const { image, size } = await take();
     const scale = Math.min(1, LONGEST_SIDE_PX / Math.max(...size));
     const [width, height] = size.map((side) => Math.round(side * scale));
     if (this.#worker) return this.#worker.postMessage({ image, time, width, height, quality: JPEG_QUALITY }, [image]);
-    const canvas = h("canvas", { width, height });
+    const canvas = Object.assign(document.createElement("canvas"), { width, height });
     canvas.getContext("2d")?.drawImage(image, 0, 0, width, height);
     image.close();
     canvas.toBlob((jpeg) => this.#encoded({ time, jpeg }), "image/jpeg", JPEG_QUALITY);
@@ -72,16 +72,17 @@ export class Frames {
     return worker;
   }
 
-  #encoded(frame) {
+  /** @param {{time: number, jpeg: Blob | null}} frame */
+  #encoded({ time, jpeg }) {
     this.#encoding = Math.max(0, this.#encoding - 1);
-    if (!frame.jpeg || frame.time <= this.#givenAt) return;
-    this.#givenAt = frame.time;
-    this.onFrame(frame);
+    if (!jpeg || time <= this.#givenAt) return;
+    this.#givenAt = time;
+    this.onFrame({ time, jpeg });
   }
 
   #checkPulse() {
+    const { stream, fault } = this.camera;
     if (document.hidden) this.#arrivedAt = performance.now();
-    const silent = this.camera.stream && !this.camera.fault && performance.now() - this.#arrivedAt > STALL_MS;
-    if (silent) this.camera.setFault("stalled");
+    if (stream.value && performance.now() - this.#arrivedAt > STALL_MS) fault.value ??= "stalled";
   }
 }

@@ -1,14 +1,17 @@
 // The Blitz cards left that the camera can't see: one tap for each player.
 
 import { call, pause } from "../api.js";
-import { h, whenChanged } from "../dom.js";
+import { h } from "../html.js";
 import { recall, remember } from "../memory.js";
 import { badge } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
 import { notify } from "../parts/notices.js";
+import { useLayoutEffect, useState } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { videoPath } from "./filmed.js";
 import { TappedLeft } from "./tapped.js";
+
+/** @import { BadgedPlayer } from "../parts/badges.js" */
 
 export const tappedLeft = new TappedLeft({
   post: ({ game, told }) => call("POST", `${videoPath(game)}/actions`, { action: "left", ...told }),
@@ -20,50 +23,40 @@ export const tappedLeft = new TappedLeft({
 
 /**
  * A button for each player in seating order, and one set of keys, which moves on to the next who has no number.
- * All stay in the page while the numbers change, so that none is replaced under a finger.
+ * @param {{gameId: string, scene: import("./filmed.js").Scene, players: BadgedPlayer[]}} props
  */
-export function leftoverKeys(choose) {
-  const [seats, keys, title] = [h("div.seats"), h("div.left-keys", { role: "group" }), h("h2")];
-  const unsent = h("p.note", { role: "status" }, t("video.unsent"));
-  const element = h("section.leftovers", seats, title, keys, unsent);
-  const [drawSeats, drawKeys] = [seats, keys].map(whenChanged);
-  let [players, scene, chosen, round] = /** @type {any[]} */ ([[], null, null, ""]);
-  const numbers = () => ({ ...scene.left, ...tappedLeft.of(scene) });
+export function Leftovers({ gameId, scene, players }) {
+  const left = { ...scene.left, ...tappedLeft.of(scene) };
+  /** @param {BadgedPlayer} player */
+  const isUntold = ({ id }) => !(id in left);
+  const [chosen, choose] = useState("");
+  const player = players.find(({ id }) => id === chosen) ?? players.find(isUntold) ?? players[0];
+  // Another device's tap doesn't move the keys on, or a number would go to the wrong player.
+  useLayoutEffect(() => choose(player.id), [player.id]);
 
-  function pick(player) {
-    chosen = player.id;
-    update(players, scene);
-  }
-
+  /** @param {number} cards */
   function tap(cards) {
-    const [at, left] = [players.findIndex(({ id }) => id === chosen), numbers()];
-    const player = players[at];
-    chosen = [...players.slice(at + 1), ...players.slice(0, at)].find(({ id }) => !(id in left))?.id ?? chosen;
-    return choose(player, cards);
+    const at = players.indexOf(player);
+    choose(([...players.slice(at + 1), ...players.slice(0, at)].find(isUntold) ?? player).id);
+    return tappedLeft.add(gameId, scene, player, cards);
   }
 
-  function update(tapping, fresh) {
-    [players, scene] = [tapping, fresh];
-    element.hidden = !players.length;
-    if (element.hidden) return;
-    const left = numbers();
-    if (round !== `${scene.film} ${scene.round}`) [round, chosen] = [`${scene.film} ${scene.round}`, null];
-    // Another device's tap doesn't move the keys on, or a number would go to the wrong player.
-    const player = players.find(({ id }) => id === chosen) ?? players.find(({ id }) => !(id in left)) ?? players[0];
-    chosen = player.id;
-    drawSeats(players, () => players.map((each) => seatButton(each, () => pick(each))));
-    for (const [seat, button] of [...seats.children].entries()) {
-      button.setAttribute("aria-pressed", String(players[seat] === player));
-      /** @type {HTMLElement} */ (button.lastChild).textContent = left[players[seat].id] ?? "?";
-    }
-    keys.ariaLabel = title.textContent = t("video.left-of", { name: player.name });
-    const key = (cards) => h("button.button", { "data-key": `left-${cards}`, onclick: () => tap(cards) }, cards);
-    drawKeys(player.next_blitz_pile, () => range(0, player.next_blitz_pile).map(key));
-    unsent.hidden = !tappedLeft.isStuck;
-  }
-
-  return { element, update };
+  /** @param {BadgedPlayer} each */
+  const seat = (each) =>
+    h(
+      "button.button",
+      { key: each.id, "aria-pressed": each === player, onClick: () => choose(each.id) },
+      badge(each),
+      h("span.name", each.name),
+      h("b", left[each.id] ?? "?"),
+    );
+  const title = t("video.left-of", { name: player.name });
+  const keys = range(0, player.next_blitz_pile).map((n) => h("button.button", { onClick: () => tap(n) }, n));
+  return h(
+    "section.leftovers",
+    h("div.seats", players.map(seat)),
+    h("h2", title),
+    h("div.left-keys", { role: "group", "aria-label": title }, keys),
+    h("p.note", { role: "status", hidden: !tappedLeft.isStuck }, t("video.unsent")),
+  );
 }
-
-const seatButton = (player, onclick) =>
-  h("button.button", { onclick }, badge(player), h("span.name", player.name), h("b"));

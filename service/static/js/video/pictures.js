@@ -1,7 +1,5 @@
 // A camera's pictures as they come, each with the time at which it was taken.
 
-import { h } from "../dom.js";
-
 /** Pictures that may wait while the page is busy. A camera has only a few more buffers than this. */
 const MOST_WAITING = 8;
 /** A picture that seems older than this is from a clock that has stood still. */
@@ -48,8 +46,10 @@ async function fromTrack(stream, use) {
  * @param {MediaStream} stream @param {Use} use
  */
 function fromVideo(stream, use) {
-  const video = h("video.feed", { autoplay: true, playsinline: true, "aria-hidden": true });
+  const video = document.createElement("video");
+  Object.assign(video, { className: "feed", autoplay: true, playsInline: true, muted: true, ariaHidden: "true" });
   const awaitPicture = () => video.requestVideoFrameCallback?.(arrived) ?? setTimeout(arrived, FALLBACK_FRAME_MS);
+  /** @param {number} [now] @param {VideoFrameCallbackMetadata} [picture] */
   function arrived(now, picture) {
     if (!stream.active) return;
     awaitPicture();
@@ -59,7 +59,7 @@ function fromVideo(stream, use) {
     const image = await createImageBitmap(video);
     return { image, size: [image.width, image.height] };
   }
-  [video.muted, video.srcObject] = [true, stream];
+  video.srcObject = stream;
   document.querySelector("video.feed")?.remove();
   document.body.append(video);
   awaitPicture();

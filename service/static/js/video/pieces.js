@@ -43,7 +43,10 @@ export async function sendInPieces(file, receiver, signal) {
   }
 }
 
-/** Read first, since `fetch` would report a file that has gone as a network that has. */
+/**
+ * Read first, since `fetch` would report a file that has gone as a network that has.
+ * @param {Blob} file @param {number} offset
+ */
 async function pieceOf(file, offset) {
   try {
     return new Blob([await file.slice(offset, offset + PIECE_BYTES).arrayBuffer()]);

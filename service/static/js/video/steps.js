@@ -1,31 +1,36 @@
 // The one button of the camera's screen, at each step of a round.
 
+import { h } from "../html.js";
 import { go, roundLink } from "../navigation.js";
+import { once } from "../parts/controls.js";
 import { confirmed } from "../parts/dialogs.js";
 import { offerSecurePage } from "../parts/joining.js";
 import { t } from "../words.js";
 import { act } from "./actions.js";
 import { capture, isOthers } from "./capture.js";
 
-/**
- * Each step's has its own key, so that a double tap can't end two steps.
- * @param {import("./filmed.js").Filmed} filmed
- * @returns {{key: string, run: () => unknown, look: string} | null}
- */
+/** @param {import("./filmed.js").Filmed} filmed */
 export function mainControl(filmed) {
   const { game, scene, question } = filmed;
-  const control = (key, run, look = ".primary") => ({ key, run, look });
+  /** @param {string} action */
   const tell = (action) => () => act(filmed, action);
-  if (capture.gameId !== game.id && !scene?.filming) return control("video.take", () => takeOver(filmed));
+  if (!capture.films(game) && !scene?.filming) return control("video.take", () => takeOver(filmed));
   if (!scene?.under_way) {
     if (question) return control("video.waiting", () => go(roundLink(game)));
     return scene?.alerts.some(({ code }) => code === "old-cards") ? control("video.not-old", tell("take"), "") : null;
   }
   if (scene.step === "leftovers") return control("video.end-round", tell("end"), "");
   if (scene.stacks || scene.sight.view === "low") return control("video.done", tell("next"));
-  if (scene.step === "deal" || scene.step === "play") return control("video.blitz", tell("end"), ".gold");
+  if (scene.step === "deal" || scene.step === "play") return control("video.blitz", tell("end"), "gold");
   return control("video.score-now", tell("end"));
 }
+
+/**
+ * Each step has a button of its own, so that a double tap can't end two steps.
+ * @param {string} key @param {() => unknown} run
+ */
+const control = (key, run, look = "primary") =>
+  h("div.main-control", h("button.button.large", { key, class: look, onClick: once(run) }, t(key)));
 
 /** @param {import("./filmed.js").Filmed} filmed */
 export async function takeOver({ game, scene }) {

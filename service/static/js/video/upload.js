@@ -1,6 +1,7 @@
 // A recorded video on its way to the service. It goes on while other screens are shown.
 
 import { call, get, pause, Refusal } from "../api.js";
+import { signal } from "../vendor/preact.js";
 import { stopFilming } from "./actions.js";
 import { thisDevice } from "./capture.js";
 import { videoPath } from "./filmed.js";
@@ -18,27 +19,28 @@ const PIECE_PATIENCE_MS = 60_000;
  * @property {string} [replaces] The film that the game's scene had before.
  */
 
-/** Emits `change`. */
-class Upload extends EventTarget {
-  /** @type {UploadState | null} */
-  state = null;
+class Upload {
+  state = signal(/** @type {UploadState | null} */ (null));
   /** @type {{gameId: string, file: File} | null} */
   #picked = null;
   #run = new AbortController();
 
   get isSending() {
-    return this.state?.step === "sending" || this.state?.step === "stuck";
+    return this.state.value?.step === "sending" || this.state.value?.step === "stuck";
   }
 
-  /** With `again`, even if the game has had rounds from that file. */
+  /** With `again`, even if the game has had rounds from that file. @param {string} gameId @param {File} file */
   async send(gameId, file, again = false) {
     this.#run.abort();
     const run = new AbortController();
     [this.#run, this.#picked] = [run, { gameId, file }];
     /** @param {Omit<UploadState, "gameId">} state */
-    const report = (state) => run.signal.aborted || this.#set({ gameId, ...state });
+    const report = (state) => {
+      if (!run.signal.aborted) this.state.value = { gameId, ...state };
+    };
     const [path, sent] = [`${videoPath(gameId)}/recording`, { upload: uploadId(file), size: file.size }];
     const query = `upload=${sent.upload}&size=${sent.size}`;
+    /** @type {string | undefined} */
     let replaces;
     /** @type {import("./pieces.js").Receiver} */
     const receiver = {
@@ -71,18 +73,15 @@ class Upload extends EventTarget {
   async cancel() {
     const picked = this.#picked;
     this.#run.abort();
-    this.#set(null);
+    this.state.value = null;
     if (picked) await call("DELETE", `${videoPath(picked.gameId)}/recording?upload=${uploadId(picked.file)}`);
-  }
-
-  /** @param {UploadState | null} state */
-  #set(state) {
-    this.state = state;
-    this.dispatchEvent(new Event("change"));
   }
 }
 
-/** Stops this device's own camera, if no round is lost by that. Resolves to the film that the scene has. */
+/**
+ * Stops this device's own camera, if no round is lost by that. Resolves to the film that the scene has.
+ * @param {string} gameId
+ */
 async function makeWay(gameId) {
   const { scene } = await get(videoPath(gameId));
   if (scene?.device === thisDevice && !scene.under_way) await stopFilming({ game: { id: gameId }, scene });

@@ -1,77 +1,83 @@
-// Asks whose something is that showed no player's back: a seat, a stack that was slid out, or a design.
+// Asks whose something is: a seat, decks that have changed places, a stack that was slid out, or a design.
 
-import { h, whenChanged } from "../dom.js";
-import { badge } from "../parts/badges.js";
+import { h } from "../html.js";
+import { badge, withBadges } from "../parts/badges.js";
 import { once } from "../parts/controls.js";
 import { announce } from "../parts/notices.js";
 import { freeDeckName } from "../parts/teaching.js";
 import { say } from "../scoreboard/announcer.js";
-import { t } from "../words.js";
+import { useEffect } from "../vendor/preact.js";
+import { listed, t } from "../words.js";
 import { act } from "./actions.js";
-import { clipPlayer } from "./clip.js";
+import { Clip } from "./clip.js";
 
+/** @import { Content } from "../html.js" */
+/** @import { BadgedPlayer } from "../parts/badges.js" */
+/** @import { Filmed, Moment } from "./filmed.js" */
+/** @typedef {{label: Content, action: string, details?: object}} Answer */
 /**
- * The first thing that the camera wants an owner for, or null. `details` go with the answer.
- * @returns {{action: string, words: string, players: string[], details: object, moment?: any, nobody?: string} | null}
+ * @typedef {object} Ownerless
+ * @property {string} words
+ * @property {Content} [picture]
+ * @property {Answer[]} answers
+ * @property {boolean} [canWait] Behind a doubt about a number, whose cards are soon shuffled.
  */
-function ownerless(scene) {
-  const { seat, stacks, design } = scene ?? {};
-  const [stack] = stacks?.awaited.length ? stacks.unclaimed : [];
-  if (seat)
-    return { action: "seat", words: t("seat.who"), ...seat, details: { degrees: seat.degrees }, nobody: "seat.nobody" };
-  if (stack)
+
+/** @param {BadgedPlayer} player */
+const named = (player) => [badge(player), h("span.name", player.name)];
+
+/** The first thing that the camera wants an owner for. @param {Filmed} filmed @returns {Ownerless | null} */
+export function ownerless({ game, scene }) {
+  if (!scene) return null;
+  const [{ seat, swap, stacks, design }, everyone] = [scene, withBadges(game.players)];
+  /** @param {string[]} ids */
+  const playersOf = (ids) => ids.flatMap((id) => everyone.filter((player) => player.id === id));
+  /** @param {Moment} moment */
+  const clip = (moment) => h(Clip, { gameId: game.id, moment, controls: false });
+
+  if (seat) {
+    const answers = owners(playersOf(seat.players), "seat", { degrees: seat.degrees }, t("seat.nobody"));
+    return { words: t("seat.who"), picture: clip(seat.moment), answers };
+  }
+  if (swap) {
+    const players = playersOf(Object.keys(swap));
+    const heirs = withBadges(players.map((player) => ({ ...player, deck: swap[player.id] })));
     return {
-      action: "claim",
-      words: t("stack.whose", { n: stack.cards }),
-      players: stacks.awaited,
-      details: { at: stack.at },
+      words: t("swap.ask", { names: listed(players.map(({ name }) => name)) }),
+      picture: h(
+        "p.chips",
+        heirs.map((player) => h("span.chip", named(player))),
+      ),
+      answers: ["swap", "no-swap"].map((action) => ({ label: t(`swap.${action}`), action })),
     };
+  }
+  if (stacks?.awaited.length && stacks.unclaimed.length) {
+    const [{ at, cards }] = stacks.unclaimed;
+    return { words: t("stack.whose", { n: cards }), answers: owners(playersOf(stacks.awaited), "claim", { at }) };
+  }
   if (!design) return null;
-  return {
-    action: "design",
-    words: t("design.whose"),
-    ...design,
-    details: { at: design.moment.at },
-    nobody: "design.nobody",
-  };
+  // The badge would be that of a deck which they don't have.
+  const players = playersOf(design.players).map((player) => ({ ...player, deck: null }));
+  const answers = owners(players, "design", { at: design.moment.at }, t("design.nobody"));
+  return { words: t("design.whose"), picture: clip(design.moment), answers, canWait: true };
 }
 
-/** It hides itself while there is nothing to ask. */
-export function whosePart() {
-  const element = h("section.by-name.whose", { hidden: true });
-  const draw = whenChanged(element);
-  /** @type {import("./filmed.js").Filmed} */
-  let now;
-  let told = "";
+/** @type {(players: BadgedPlayer[], action: string, about: object, nobody?: string) => Answer[]} */
+const owners = (players, action, about, nobody) => [
+  ...players.map((player) => ({ label: named(player), action, details: { ...about, player: player.id } })),
+  ...(nobody ? [{ label: nobody, action, details: about }] : []),
+];
 
-  /** @param {import("./filmed.js").Filmed} filmed */
-  function update(filmed, players) {
-    now = filmed;
-    const asked = ownerless(filmed.scene);
-    const offered = asked?.players.map((id) => players.find((player) => player.id === id)).filter(Boolean);
-    element.hidden = !asked;
-    if (asked && asked.words !== told) for (const tell of [announce, say]) tell(asked.words);
-    told = asked?.words ?? "";
-    draw([told, asked?.details, offered], () => {
-      if (!asked) return [];
-      const { action, words, details, moment, nobody } = asked;
-      const answer = (player, ...content) => {
-        const onclick = once(async () => act(now, action, { player, ...details, deck: await freeDeckName() }));
-        return h("button.button", { "data-key": `whose-${Object.values(details)}-${player}`, onclick }, content);
-      };
-      // The badge would be that of a deck which they don't have.
-      const mark = (player) => badge(action === "design" ? { ...player, deck: null } : player);
-      return [
-        h("h2", words),
-        moment && clipPlayer(filmed.game.id, moment, { controls: false }),
-        h(
-          "div.seats",
-          offered?.map((player) => answer(player.id, mark(player), h("span.name", player.name))),
-          nobody && answer(null, t(nobody)),
-        ),
-      ];
-    });
-  }
-
-  return { element, update };
+/** @param {{filmed: Filmed, asked: Ownerless}} props */
+export function Whose({ filmed, asked: { words, picture, answers } }) {
+  useEffect(() => {
+    announce(words);
+    say(words);
+  }, [words]);
+  /** @param {Answer} answer */
+  const button = ({ label, action, details }) => {
+    const onClick = once(async () => act(filmed, action, { ...details, deck: await freeDeckName() }));
+    return h("button.button", { key: JSON.stringify([action, details]), onClick }, label);
+  };
+  return h("section.by-name.whose", h("h2", words), picture, h("div.seats", answers.map(button)));
 }
