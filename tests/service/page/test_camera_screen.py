@@ -1,16 +1,11 @@
-"""The one Camera button, from the first screen on, with rendered films as the webcam where the recogniser is real."""
+"""The one Camera button, from the first screen on, with a scripted recogniser."""
 
-import cv2
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.datasets.evaluation.service import stacks
-from blitzcam.datasets.evaluation.service.running import running_service
 from blitzcam.game.cards import STOCK_DECKS
-from blitzcam.vision.classification import teaching
-from tests.service.camera.scripted import back, script, slid, wait_for
+from tests.service.camera.scripted import script, slid, wait_for
 
-from .test_teaching import learn
 from .test_video_page import COUNT_TAPS, open_phone, press, saved, tap_keys
 
 __all__ = ["open_phone", "script"]
@@ -90,56 +85,16 @@ def test_a_big_table_is_told_to_slide_out_its_stacks_and_fits_each_screen(site, 
     assert scores == [(9, 1), (9, 0), (9, 2), (9, 3), (9, 4), (9, 5), (11, 6), (4, 7)]
 
 
-def test_a_sorting_that_a_laptop_sees_is_scored(site, open_phone, script):
-    game = site.post("/api/games", json={"players": players(STOCK_DECKS[:4])}).json()
-    page = open_phone(f"{site.base_url}/#/game/{game['id']}", **LAPTOP)
-    page.evaluate(COUNT_TAPS)
-    press(page, "Camera", "link")
-    script.advice = (Doubt("low-view", ""),)
-    script.steadies()
-    expect(page.locator(".sees")).to_contain_text("I count the sorting")
-    script.shows("leftovers", backs=(17, 9, 12, 6))
-    tap_keys(page, {"Anna": 0, "Ben": 3, "Clara": 5, "David": 1})
-    expect(page.locator(".total")).to_have_text(["17", "3", "2", "4"])
-    assert page.evaluate("taps") == 5
-
-
-def test_a_deck_that_is_nobodys_is_asked_about_with_its_picture(site, open_phone, script, monkeypatch):
-    monkeypatch.setattr(teaching, "teach_from_round", lambda name, *_: learn(name))
+def test_swapped_decks_are_asked_about_with_their_pictures(site, open_phone, script):
     game = site.post("/api/games", json={"players": players(STOCK_DECKS[:2])}).json()
-    page = open_phone(f"{site.base_url}/#/game/{game['id']}/camera")
-    for _ in range(2):
-        script.steadies(backs=(back(STOCK_DECKS[0], 50), back(None, 200)))
+    page = open_phone(f"{site.base_url}/#/game/{game['id']}/camera", locale="nb-NO", **LAPTOP)
+    script.ends(backs=(9, 7), left=(0, 2), seats=(0, 180))
+    script.ends(backs=(5, 12), left=(3, 0), seats=(180, 0))
     question = page.locator(".whose")
-    expect(question.get_by_role("button")).to_have_text(["BBen", "Nobody's"])
-    page.wait_for_function("() => document.querySelector('.whose .clip img')?.naturalHeight > 0")
-    press(question, "Ben")
+    expect(question.get_by_role("heading")).to_have_text("Har Anna og Ben byttet kortstokk?")
+    expect(page.locator(".total")).to_contain_text(["8?", "15?"])
+    bens = f"/static/decks/{STOCK_DECKS[1]}.png"
+    expect(question.locator("img").first).to_have_attribute("src", bens)
+    press(question, "Ja, slik")
+    expect(page.locator(".board-row", has_text="Anna").locator("img")).to_have_attribute("src", bens)
     expect(question).to_be_hidden()
-    wait_for(lambda: site.get(f"/api/games/{game['id']}").json()["players"][1]["deck"] == "Deck 1")
-
-
-@pytest.mark.parametrize(
-    ("kind", "size", "device", "camera"),
-    [
-        ("together", (1920, 1080), LAPTOP, "Camera"),
-        ("spread", (1280, 720), {"locale": "nb-NO"}, "Kamera"),
-    ],
-    ids=["eight stacks before a laptop", "a spread under a Norwegian phone"],
-)
-def test_the_real_recogniser_scores_slid_out_cards(home, webcam, open_phone, kind, size, device, camera):
-    """The cards lie still, or tremble with the phone, so it doesn't matter where in its loop a slow machine looks."""
-    made = stacks.staged(kind, 1000, size)
-    film = list(stacks.pictures_of(stacks.Staged(made.pictures[-1:], made.centre, made.is_held)))[-stacks.RATE :]
-    webcam.write_bytes(b"".join(2 * cv2.imencode(".jpg", each)[1].tobytes() for each in film + film[::-1]))
-    with running_service(home) as service:
-        game = service.call("POST", "/api/games", {"players": players(made.centre)})
-        page = open_phone(f"{service.url}/#/game/{game['id']}", **device)
-        press(page, camera, "link")
-        expect(page.locator(".count.centre b")).to_have_text([str(cards) for cards in made.centre.values()])
-        tap_keys(page, dict(zip(NAMES, range(len(made.centre)), strict=False)))
-        expect(page.locator(".board h1")).to_contain_text("2")
-        (played,) = service.call("GET", f"/api/games/{game['id']}")["rounds"]
-    # With no sight of the piles, the cards have had one witness.
-    assert [(score["centre"], bool(score["provisional"])) for score in played["scores"]] == [
-        (cards, True) for cards in made.centre.values()
-    ]

@@ -29,6 +29,10 @@ HELD_FRAMES = """async (fewest) => {
   while (backlog.frames.length < fewest) await new Promise((resolve) => setTimeout(resolve, 50));
   return backlog.frames.map(({ time }) => String(time));
 }"""
+CAMERA_CLOSED = """async () => {
+  const { stream } = (await import("/static/js/video/capture.js")).capture.camera;
+  await new Promise((resolve) => stream.subscribe((open) => open || resolve()));
+}"""
 TELEVISION = {"viewport": {"width": 960, "height": 540}, "has_touch": False, "is_mobile": False}
 
 
@@ -99,7 +103,7 @@ def test_three_followed_rounds_are_saved_with_no_tap_and_shown_on_the_scoreboard
     assert saved(site, game) == [[(2, 0), (1, 4)], [(38, 0), (30, 1)], [(38, 0), (30, 1)]]
     expect(board.locator(".celebration h2")).to_have_text("Anna wins!")
     expect(camera.locator(".celebration h2")).to_have_text("Anna wins!")
-    camera.wait_for_function("() => !document.querySelector('.stage video').srcObject")
+    camera.evaluate(CAMERA_CLOSED)
     said = board.evaluate("said")
     assert said[1:4] == ["Blitz, by Anna!", "Round 1. Ben, minus 7. Anna, 2.", "Anna takes the lead!"]
     assert ("Ben takes the lead!" in said, said[-1]) == (True, "Anna wins the game!")
