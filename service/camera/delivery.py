@@ -54,6 +54,10 @@ class Delivery:
         draft_id = self._drafts.get(number)
         return self._saved.get(draft_id or "", draft_id)
 
+    def is_due(self, draft_id: str) -> bool:
+        """Whether it is about to be saved. Any thread may ask, while it reads the database."""
+        return draft_id in self._due
+
     def has_taken(self, number: int) -> bool:
         with self._database.reading() as db:
             return store.receipt(db, self._game, self._key(number)) is not None

@@ -46,7 +46,7 @@ class Following:
         if first:
             self._journal.append(first)
         self._playback = Playback(self._journal.entries())
-        self._delivery = Delivery(database, game, film)
+        self.delivery = Delivery(database, game, film)
         self._rules = PRINTED_RULES
         self._shown: Scene | None = None
         self._unseated: dict[int, tuple[FollowedRound, Swap]] = {}
@@ -164,23 +164,23 @@ class Following:
         for each in list(ended):
             lacks_a_seat = not is_closing and (each.swap or self._playback.seat_question(each.followed))
             if each.number not in self._unseated:
-                is_new = not self._delivery.has_taken(each.number)
+                is_new = not self.delivery.has_taken(each.number)
                 if lacks_a_seat and is_new and not each.may_be_saved:
                     break
-                self._delivery.take(each)
+                self.delivery.take(each)
                 self._asking.note_end(each)
                 self._designs.note_end(each.followed)
                 if lacks_a_seat and is_new:
                     self._unseated[each.number] = each.followed, each.swap
             elif not lacks_a_seat:
                 if (each.followed, each.swap) != self._unseated[each.number]:
-                    self._delivery.take_seated(each)
+                    self.delivery.take_seated(each)
                 del self._unseated[each.number]
             if each.number not in self._unseated:
                 ended[:] = [other for other in ended if other is not each]
         self._asking.write()
-        game = self._delivery.put_up()
-        self._asking.learn(game, self._delivery.place_of(self.rounds))
+        game = self.delivery.put_up()
+        self._asking.learn(game, self.delivery.place_of(self.rounds))
         if not (self.under_way or ended or None in game.unsaved):
             self._designs.give_out()
         self._rules = game.rules
@@ -228,8 +228,8 @@ class Following:
             design=self._designs.question(self.setting.members, self._film.id) if self._may_ask else None,
             swap=self._swap_question() if self._may_ask else None,
             seated=bool(playback.seats),
-            saved=self._delivery.last_saved,
-            resumable=self._delivery.place_of(playback.rounds) if playback.last_end else None,
+            saved=self.delivery.last_saved,
+            resumable=self.delivery.place_of(playback.rounds) if playback.last_end else None,
         )
         return self._shown
 
@@ -295,7 +295,7 @@ class Following:
             log.exception("A round could not be ended, and is set aside with its last counts.")
             self.settle(is_closing=True)
             if self._shown and self._shown.under_way and self._shown.round == self.rounds:
-                self._delivery.set_aside(self._shown.counts, self._shown.left)
+                self.delivery.set_aside(self._shown.counts, self._shown.left)
             self._record(Action(action="again"))
 
     def _change(self, **parts: object) -> None:
@@ -311,15 +311,15 @@ class Following:
 
     def _play_on(self, draft: str | None) -> None:
         taken_back = self._playback.last_end
-        if not (taken_back and draft and draft == self._delivery.place_of(self.rounds)):
+        if not (taken_back and draft and draft == self.delivery.place_of(self.rounds)):
             raise RefusalError(409, "not-resumable", "That round can no longer be taken up again.")
-        self._delivery.check_open(draft)
+        self.delivery.check_open(draft)
         # This entry changes what earlier ones mean, so they are read back.
         self._journal.append(taken_back)
         before, self._playback = self._playback, Playback(self._journal.entries())
         self._playback.follower.tracker, self._playback.time = before.follower.tracker, before.time
         self._journal.flush()
-        self._delivery.withdraw(draft)
+        self.delivery.withdraw(draft)
 
     def _spots(self, followed: FollowedRound) -> list[Spot]:
         return [

@@ -79,7 +79,10 @@ TheFrames = Annotated[list[Jpeg], Depends(_frames)]
 def get_filmed(game: str, database: TheDatabase, sessions: TheSessions) -> Filmed:
     session = sessions.get(game)
     with database.reading() as db:
-        return Filmed(scene=session.scene() if session else None, question=waiting_round(db, game))
+        waiting = waiting_round(db, game)
+        # A question takes every idle screen to the review.
+        is_due = session and waiting and session.recogniser.delivery.is_due(waiting.draft)
+        return Filmed(scene=session.scene() if session else None, question=None if is_due else waiting)
 
 
 @router.put("/video/{game}")

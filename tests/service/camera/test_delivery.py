@@ -4,6 +4,7 @@ import pytest
 
 from blitzcam import Doubt
 from blitzcam.service.camera import scoring, session
+from blitzcam.service.camera.delivery import Delivery
 from blitzcam.video.results import Question, Ranges
 
 from .scripted import WHO_SITS_LEFT, Camera, ScriptedFollower, asked, jpeg, kinds, refusal, shut_down
@@ -336,3 +337,13 @@ def test_the_live_points_follow_a_players_own_rule(client, script):
     game = client.post("/api/games", json={"players": players}).json()
     script.shows("blitz", red="ABA", left=(0, 4, 2))
     assert list(Camera(client, game, "follow").send()["points"].values()) == [2, 0, -4]
+
+
+def test_a_round_on_its_way_to_the_sheet_is_never_shown_as_waiting(client, camera, script, sheet, monkeypatch):
+    follow, questions, put_up = camera(), [], Delivery.put_up
+    monkeypatch.setattr(
+        Delivery, "put_up", lambda own: questions.append(client.get(follow.path).json()["question"]) or put_up(own)
+    )
+    script.ends(backs=(2, 1), left=(0, 4))
+    follow.send()
+    assert (sheet(), any(questions)) == (([[(2, 0), (1, 4)]], 0), False)

@@ -114,16 +114,19 @@ def test_slid_out_cards_are_scored(site, webcam, open_camera, kind, size, device
 
 
 def test_a_sorting_that_a_laptop_sees_is_scored(site, open_camera):
-    made = film("count", 1000, cards=10, players=4, dealers=1, piles_first=False, mistakes=0, tilt_degrees=55, **CALM)
-    decks = made.labels.conditions.decks
-    page, game = open_camera(decks, script=PROJECTOR, **LAPTOP)
+    """A sorting alone has one witness, so what is promised is a range."""
+    sorting = CALM | {"cards": 10, "players": 4, "dealers": 1, "piles_first": False, "mistakes": 0, "cleared": True}
+    made = film("count", 1000, tilt_degrees=55, **sorting)
+    page, game = open_camera(made.labels.conditions.decks, script=PROJECTOR, **LAPTOP)
     project(page, (frame.bgr for frame in made))
-    centre = [made.labels.backs.get(deck, 0) for deck in decks]
-    expect(page.locator(".count.centre b")).to_have_text([str(cards) for cards in centre])
-    left = {"Anna": 0, "Ben": 3, "Clara": 5, "David": 1}
-    tap_keys(page, left)
+    expect(page.locator(".board-status")).to_contain_text("Counting the Blitz cards")
+    tap_keys(page, {"Anna": 0, "Ben": 3, "Clara": 5, "David": 1})
     expect(page.locator(".board h1")).to_have_text("Round 2")
-    assert (saved(site, game), page.evaluate("taps")) == ([list(zip(centre, left.values(), strict=True))], 5)
+    (played,) = site.get(f"/api/games/{game['id']}").json()["rounds"]
+    for score in played["scores"]:
+        true, (least, most) = made.labels.backs.get(score["deck"], 0), score["ranges"]["centre"]
+        assert (bool(score["centre"]), least <= true <= most) == (bool(true), True)
+    assert ([score["blitz_left"] for score in played["scores"]], page.evaluate("taps")) == ([0, 3, 5, 1], 5)
 
 
 def test_a_hidden_blitz_pile_is_settled_by_one_slide_and_no_tap(site, open_camera):
