@@ -42,7 +42,7 @@ def staged(seed: int, library: Library) -> tuple[Frame, dict[str, tuple[str, int
     for place, (deck, (way, cards)) in enumerate(piles.items()):
         row = [PlayingCard(deck, "red", 1)] * cards
         slid = layouts.ribbons(rng, [row], _SHOWING[way], face_up=False, lengthwise=False)
-        layout += layouts.moved(slid, rng.normal(0, 0.05), divmod(place, _PILES // 2) * _APART_WIDTHS)
+        layout += layouts.moved(slid, rng.normal(0, 0.05), _APART_WIDTHS * divmod(place, _PILES // 2))
     if seed % 2:
         centre = layouts.dutch_piles(rng, play_round(rng, decks, 50))
         depth = max(placed.xy[1] for placed in centre)
@@ -55,7 +55,7 @@ def staged(seed: int, library: Library) -> tuple[Frame, dict[str, tuple[str, int
 def main() -> None:
     name = "python -m blitzcam.datasets.evaluation.service.blitz_piles"
     parser = argparse.ArgumentParser(prog=name, description=__doc__)
-    parser.add_argument("--pictures", type=int, default=200)
+    parser.add_argument("--pictures", type=int, default=180)
     parser.add_argument("--first-seed", type=int, default=6000)
     parser.add_argument("--art", type=Path)
     options = parser.parse_args()
