@@ -105,7 +105,9 @@ class Session:
             self._claim, self._was_claimed = new_id(), True
             self._clock_offset = max(wall_time() - self._started, self._filmed_until + LEAST_GAP_S) - clock
             self.used_at = monotonic()
-            self.run(lambda: self._begin(device))
+            # Its first frames may come before the thread has begun anew.
+            has_failed, self._failure = bool(self._failure), None
+            self.run(lambda: self._begin(device, has_failed))
             return self._claim
 
     def add_frames(self, claim: str, frames: Sequence[Jpeg]) -> None:
@@ -181,12 +183,12 @@ class Session:
         if claim != self._claim:
             raise RefusalError(409, "camera-taken", "Another page is now the camera of this game.")
 
-    def _begin(self, device: str) -> None:
+    def _begin(self, device: str, has_failed: bool) -> None:
         """A camera that was stopped may have been placed anew, unless its round was taken up again."""
         is_same = device == self._last_device and (self.recogniser.under_way or not self._was_stopped)
         self._last_device, self._was_stopped = device, False
         self.recogniser.assign(device)
-        if not is_same or self._failure:
+        if not is_same or has_failed or self._failure:
             self._size, self._is_turned, self._failure = None, False, None
             self.recogniser.restart()
 
