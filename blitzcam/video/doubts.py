@@ -11,6 +11,7 @@ from blitzcam.game.words import counted, listed
 from blitzcam.video.results import Question
 from blitzcam.vision.rounds.centre import PLAINLY_READ
 from blitzcam.vision.rounds.history import LASTING_S
+from blitzcam.vision.rounds.owners import for_the_counts
 from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import Played
 from blitzcam.vision.rounds.probability import likeliest
@@ -36,13 +37,14 @@ class Risk:
 
 
 def owner_risks(seen: Observed, played: Played, reading: RoundReading, names: Sequence[str | None]) -> Iterator[Risk]:
-    piles = seen.centre.likely
+    """Each by what its answer would gain: the chance that it changes a score."""
+    piles, sure = seen.centre.likely, for_the_counts(played.rises, reading.owners).max(axis=1)
     for index, (rise, owners) in enumerate(zip(played.rises, reading.owners, strict=True)):
         candidates = tuple(name for line in likeliest(owners, len(owners)) if (name := names[line]))
         named = names[reading.settled[index]] is not None
         pile = played.piles[index]
         question = Question("owner", candidates, (index,), pile, time=rise.landed_at, at=piles[pile].at)
-        yield Risk(1 - float(owners.max()) * named, question)
+        yield Risk(1 - float(sure[index]) * named, question)
 
 
 def pile_risks(seen: Observed) -> Iterator[Risk]:

@@ -213,7 +213,7 @@ def _plays(this: _Round, asked: Sequence[Risk]) -> Iterator[Play]:
     unsure = {play for risk in asked for play in risk.question.plays}
     for index, (rise, pile) in enumerate(zip(this.played.rises, this.played.piles, strict=True)):
         player, chance = _owner(this, index), this.reading.owners[index, this.reading.settled[index]]
-        sure = player is not None and index not in unsure and bool(chance > SURE_CHANCE or not this.by_backs)
+        sure = player is not None and index not in unsure and bool(chance > SURE_CHANCE)
         yield Play(round(rise.landed_at, 2), COLOURS[rise.card // TOP_NUMBER], rise.number, pile, player, sure)
 
 

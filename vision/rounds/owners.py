@@ -55,6 +55,16 @@ def owners_of(rises: Sequence[Rise], logits: Array) -> Array:
     return normalised(chances)
 
 
+def for_the_counts(rises: Sequence[Rise], owners: Array) -> Array:
+    """(rises, players) Without the doubt that like cards are the other way round, which changes nobody's count."""
+    faces = np.array([rise.face for rise in rises])
+    alike, likeliest = faces[:, None] == faces, np.zeros(owners.shape)
+    for index in np.argsort(-owners.max(axis=1), kind="stable").tolist():
+        likeliest[index, (owners[index] * SAME_CARD_TWICE ** (alike[index] @ likeliest)).argmax()] = 1
+    swapped = owners * (alike @ likeliest > 0)
+    return np.asarray(owners - swapped + likeliest * swapped.sum(axis=1, keepdims=True))
+
+
 def _arm(rise: Rise, at: Millimetres, seats: Sequence[Seat]) -> Array:
     """The likelihood of each seat."""
     if not rise.top or not rise.top.reached:

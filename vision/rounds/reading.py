@@ -11,6 +11,7 @@ from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.blitz import at_the_end
 from blitzcam.vision.rounds.centre import Centre
+from blitzcam.vision.rounds.owners import for_the_counts
 from blitzcam.vision.rounds.play import Played
 from blitzcam.vision.rounds.posterior import USUAL_SPREAD, CountEvidence, Counts, join_counts
 from blitzcam.vision.rounds.probability import assignment, normalised, resized, successes, total_of
@@ -75,7 +76,7 @@ def read_round(
     by_play = not backs or (centre.first_play < math.inf and total is None and (seated or not whole))
     evidence = CountEvidence(_cards(centre, played, owners) if by_play else None, totals, backs)
     counts = join_counts(evidence)
-    settled = _settled(owners, counts.best if counts.sorted_whole and seated else None)
+    settled = _settled(for_the_counts(played.rises, owners), counts.best if counts.sorted_whole and seated else None)
     return RoundReading(tuple(lines), counts, evidence, owners, settled)
 
 
@@ -183,6 +184,7 @@ def _cards(centre: Centre, played: Played, owners: Array) -> Array:
     there = backed / (backed + 1 - np.minimum(there, 1))
     beyond = [chance for pile in centre.piles for chance in at_least[pile][1 + pile.growth.height * (pile in likely) :]]
     anyone = np.full(owners.shape[1], 1 / owners.shape[1])
+    owners = for_the_counts(played.rises, owners)
     return np.vstack([owners * there[:, None], np.outer([chance for chance in beyond if chance > 1e-4], anyone)])
 
 

@@ -126,6 +126,16 @@ def test_each_deck_has_a_card_once():
     assert [(play.player, play.sure) for play in watched(table).plays] == [("Anna", True)] * 2 + [("Ben", True)] * 2
 
 
+def test_like_cards_that_may_be_the_other_way_round_are_not_asked_about():
+    table = Table()
+    table.play(A, "r1", arm=None)
+    table.play(B, "r1", arm=None)
+    table.play(A, "r2 r3")
+    scored = watched(table)
+    assert ([player.centre for player in scored.players], flags(scored)) == ([1, 3], set())
+    assert [play.sure for play in scored.plays] == [False, False, True, True]
+
+
 @pytest.mark.parametrize("arm", [None, "top"])
 def test_the_row_that_lost_a_card_names_its_player_whatever_the_arm(arm):
     table = Table()
