@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Generic, Protocol, TypeVar
 
-WIDTH = 64
+WIDTH = 128
+"""Before anything has moved, the seven piles of a two-player row can be told apart in some 60 ways."""
 NEGLIGIBLE = 3e-5
 """As a share of the likeliest state."""
 REMEMBERED_STEPS = 2048

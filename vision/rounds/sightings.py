@@ -150,7 +150,9 @@ class Sightings:
         in_turn[:, 2:] = (same[:, 1:] @ np.triu(same[: len(own)][own], 1)[:-1, 1:]).clip(max=1)
         by_order = 1 - (1 - OUT_OF_TURN) * self._known[:, own].max(axis=1, keepdims=True) + IN_TURN * in_turn
         unknown = (1 - (self._known * (~own | (self.until > self.began_at))).max(axis=1)).clip(SEEN_TWICE)
-        return hidden, self._went[:, own].max(axis=1), (room * by_order).max(axis=1), room.max(axis=1) * unknown
+        # A card that fills a gap is the Blitz Pile's, even if that seemed not to change.
+        from_blitz = np.maximum(room.max(axis=1), SEEN_TWICE * (np.arange(len(room)) < len(own))) * unknown
+        return hidden, self._went[:, own].max(axis=1), (room * by_order).max(axis=1), from_blitz
 
 
 def _settled(values: Array) -> Any:
