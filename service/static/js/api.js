@@ -26,14 +26,15 @@ export class Refusal extends Error {
  * Throws a Refusal.
  * @param {string} method
  * @param {string} path
- * @param {any} [body] A FormData or a Blob, or else it is sent as JSON.
+ * @param {unknown} [body] A FormData or a Blob, or else it is sent as JSON.
  * @param {number} [patienceMs]
  * @param {Record<string, string>} [headers]
- * @returns {Promise<any>}
+ * @returns {Promise<any>} The caller says which of the types in types.js it is.
  */
 export async function call(method, path, body, patienceMs, headers = {}) {
   const isForm = body instanceof FormData;
-  const isJson = body && !isForm && !(body instanceof Blob);
+  const raw = isForm || body instanceof Blob ? body : undefined;
+  const isJson = body && !raw;
   const isUpload = isForm || body instanceof File || path.includes("/photos");
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(), patienceMs || (isUpload ? UPLOAD_PATIENCE_MS : PATIENCE_MS));
@@ -41,7 +42,7 @@ export async function call(method, path, body, patienceMs, headers = {}) {
   try {
     response = await fetch(path, {
       method,
-      body: isJson ? JSON.stringify(body) : body,
+      body: isJson ? JSON.stringify(body) : raw,
       headers: isJson ? { ...headers, "Content-Type": "application/json" } : headers,
       signal: patience.signal,
     });

@@ -3,7 +3,7 @@
 import { createElement } from "./vendor/preact.js";
 
 /** @import { Attributes, ComponentChildren, JSX, VNode } from "preact" */
-/** @typedef {VNode<any> | string | number | boolean | null | undefined | Node | readonly Content[]} Content */
+/** @typedef {VNode | string | number | boolean | null | undefined | readonly Content[]} Content */
 /** @typedef {JSX.IntrinsicElements} Tags */
 /** @typedef {keyof Tags | `${keyof Tags}.${string}`} Selector */
 /**
@@ -15,15 +15,14 @@ import { createElement } from "./vendor/preact.js";
 /**
  * `h("button.primary", {onClick}, "Save")` or `h(Stepper, {value, onChange})`. An element's props may be left out.
  * @type {{
- *   <Of extends Selector>(selector: Of, props: NoInfer<Props<Of>>, ...content: Content[]): VNode<any>,
- *   (selector: Selector, ...content: Content[]): VNode<any>,
- *   (component: () => Content, props?: Attributes): VNode<any>,
- *   <P>(component: (props: P) => ComponentChildren, props: NoInfer<Omit<P, "children">> & Attributes, ...content: Content[]): VNode<any>,
+ *   <Of extends Selector>(selector: Of, props: NoInfer<Props<Of>>, ...content: Content[]): VNode,
+ *   (selector: Selector, ...content: Content[]): VNode,
+ *   (component: () => Content, props?: Attributes): VNode,
+ *   <P>(component: (props: P) => ComponentChildren, props: NoInfer<Omit<P, "children">> & Attributes, ...content: Content[]): VNode,
  * }}
  */
 export const h = (/** @type {any} */ type, /** @type {any[]} */ ...content) => {
   const props = content[0] && content[0].constructor === Object ? content.shift() : {};
-  content = content.map(adopted);
   if (typeof type !== "string") return createElement(type, props, ...content);
   const [tag, ...names] = type.split(".");
   const defaults = tag === "button" ? { type: "button" } : {};
@@ -39,16 +38,3 @@ export const classes = (wanted) =>
   Object.keys(wanted)
     .filter((name) => wanted[name])
     .join(" ");
-
-/** Holds an element that dom.js has built. @type {(part: any) => any} */
-function adopted(part) {
-  if (Array.isArray(part)) return part.map(adopted);
-  if (!(part instanceof Node)) return part;
-  /** @param {Element | null} holder */
-  const ref = (holder) => {
-    if (!holder || holder.firstChild === part) return;
-    holder.textContent = "";
-    holder.append(part);
-  };
-  return createElement("span", { style: { display: "contents" }, ref });
-}

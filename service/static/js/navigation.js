@@ -5,7 +5,7 @@ import { signal } from "./vendor/preact.js";
 /**
  * Loads what it needs, and gives the component that draws it, with an `h1`. `visit` is aborted when the user leaves,
  * and `ids` are those in its address.
- * @typedef {(visit: AbortSignal, ...ids: string[]) => Promise<HTMLElement | (() => import("./html.js").Content)>} Screen
+ * @typedef {(visit: AbortSignal, ...ids: string[]) => Promise<() => import("./html.js").Content>} Screen
  */
 /** @typedef {{id: string}} Identified */
 

@@ -5,7 +5,7 @@ import { h } from "./html.js";
 import { followLinks, isLeaving } from "./navigation.js";
 import { closeDialogs, Dialogs } from "./parts/dialogs.js";
 import { Notices, notify } from "./parts/notices.js";
-import { batch, Fragment, render, signal, useLayoutEffect, useRef } from "./vendor/preact.js";
+import { batch, render, signal, useErrorBoundary, useLayoutEffect, useRef } from "./vendor/preact.js";
 import { errorText, language, t } from "./words.js";
 
 /** @import { Content } from "./html.js" */
@@ -50,8 +50,7 @@ async function load(visit, screen, ids) {
     });
   while (!visit.aborted) {
     try {
-      const view = await screen(visit, ...ids);
-      return show(view instanceof Node ? () => h(Fragment, {}, view) : () => view());
+      return show(guarded(await screen(visit, ...ids)));
     } catch (error) {
       show(() => trouble(error));
       if (!(error instanceof Refusal)) throw error;
@@ -60,6 +59,13 @@ async function load(visit, screen, ids) {
     }
   }
 }
+
+/** A screen that can't be drawn says so, as one that can't be loaded does. @param {() => Content} view */
+const guarded = (view) =>
+  function Guarded() {
+    const [error] = useErrorBoundary((cause) => void Promise.reject(cause));
+    return error ? trouble(error) : h(view);
+  };
 
 function Main() {
   const [view, main] = [shown.value, useRef(/** @type {HTMLElement | null} */ (null))];

@@ -1,7 +1,7 @@
 // Makes a double tap one action.
 //
 // The second half is dropped if it lands on a button or a link, or if the first has put something else under the finger.
-// A field counts as unchanged while it has the same text, and is the same element or has the same `data-key`.
+// A field counts as unchanged while it is the same element, with the same text.
 // Anything inside `[data-repeats]`, such as a stepper, takes taps at any speed.
 
 const DOUBLE_TAP_MS = 500; // From lifting the finger. The systems' own double-click time.
@@ -9,14 +9,13 @@ const SAME_PLACE_PX = 48; // A fingertip.
 const CONTROLS = "button, a, label, input, select, summary";
 const ACTIONS = "button, a, summary";
 
-/** @typedef {{x: number, y: number, key: unknown, text: string | null | undefined, acts: boolean}} Spot */
+/** @typedef {{x: number, y: number, target: Element | null, text: string | null | undefined, acts: boolean}} Spot */
 
 /** @type {(x: number, y: number) => Spot} */
 function spotAt(x, y) {
   const element = document.elementFromPoint(x, y);
   const control = element?.closest(CONTROLS);
-  const key = (control?.querySelector("input") ?? control)?.getAttribute("data-key");
-  return { x, y, key: key ?? control ?? element, text: control?.textContent, acts: Boolean(control?.matches(ACTIONS)) };
+  return { x, y, target: control ?? element, text: control?.textContent, acts: Boolean(control?.matches(ACTIONS)) };
 }
 
 export function guardAgainstDoubleTaps() {
@@ -31,8 +30,8 @@ export function guardAgainstDoubleTaps() {
     if (!first || event.timeStamp - liftedAt > DOUBLE_TAP_MS) return false;
     if (Math.hypot(event.clientX - first.x, event.clientY - first.y) > SAME_PLACE_PX) return false;
     const now = spotAt(first.x, first.y);
-    const isSameAction = now.acts && spotAt(event.clientX, event.clientY).key === now.key;
-    return isSameAction || now.key !== first.key || now.text !== first.text;
+    const isSameAction = now.acts && spotAt(event.clientX, event.clientY).target === now.target;
+    return isSameAction || now.target !== first.target || now.text !== first.text;
   }
 
   /** @param {Event} event */

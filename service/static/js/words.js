@@ -37,7 +37,7 @@ export function explained(group, { code, message }) {
   return t(has(`${group}.${code}`) ? `${group}.${code}` : `${group}.other`, { detail: message });
 }
 
-/** @param {any} error */
+/** @param {{code?: string, message?: string | null}} error */
 export const errorText = (error) => explained("error", error);
 
 /** @param {Iterable<string>} names */

@@ -57,7 +57,6 @@ export function choices(name, options, chosen, choose) {
         name,
         value: String(value),
         checked: value === chosen,
-        "data-key": `${name}-${value}`,
         onClick: () => choose(value),
       }),
       h("span", label),

@@ -2,7 +2,7 @@
 
 import { h } from "../html.js";
 import { newId } from "../ids.js";
-import { createRef, Fragment, signal, useLayoutEffect } from "../vendor/preact.js";
+import { createRef, signal, useLayoutEffect } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { icon } from "./icons.js";
 
@@ -17,7 +17,7 @@ const opened = signal(/** @type {Opened[]} */ ([]));
  * @template Answer
  * @param {string} title
  * @param {(close: (answer?: Answer) => void) => Content} body It is drawn as a component, so it may use hooks.
- * @returns {Promise<any>}
+ * @returns {Promise<Answer | undefined>}
  */
 export function openDialog(title, body) {
   return new Promise((resolve) => {
@@ -30,7 +30,7 @@ export function openDialog(title, body) {
       if (ref.current) ref.current.close();
       opened.value = opened.peek().filter((each) => each.ref !== ref);
     };
-    const content = h(() => h(Fragment, {}, body(close)));
+    const content = h(() => body(close));
     opened.value = [...opened.peek(), { id: newId(), title, ref, content, close: () => close() }];
   });
 }

@@ -28,7 +28,7 @@ export function keypad(typing, cell) {
       {
         tabindex: -1,
         // With the cell in it, so that the second half of a double tap doesn't fill the next cell.
-        "data-key": `${idOf(cell)}-${n}`,
+        key: `${idOf(cell)}-${n}`,
         "aria-pressed": n === value,
         class: classes({ negative: n < 0 }),
         style: n === least ? { "--column": (((n % KEYS_A_ROW) + KEYS_A_ROW) % KEYS_A_ROW) + 1 } : {},
