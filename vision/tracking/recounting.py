@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from blitzcam.game.cards import BLITZ_PILE_SIZE
+from blitzcam.game.cards import BLITZ_PILE_SIZE, STOCK_DECKS
 from blitzcam.vision.classification.gallery import refiner_for_gallery
 from blitzcam.vision.classification.ribbons import count_edges
 from blitzcam.vision.detection.detect import Detections
@@ -22,7 +22,8 @@ def recounted(picture: Picture, stacks: Sequence[SeenStack]) -> tuple[SeenStack,
 
     def is_confirmed(stack: SeenStack) -> bool:
         is_sure = not (stack.fewer or stack.more) and math.prod(card.confidence for card in stack.row) >= SURE_CHANCE
-        if not (is_sure and 0 < len(stack.row) <= BLITZ_PILE_SIZE):
+        # A taught design may have no border, and its edges then show no better than its print.
+        if not (is_sure and stack.deck in STOCK_DECKS and 0 < len(stack.row) <= BLITZ_PILE_SIZE):
             return False
         quads, points = np.array([card.corners for card in stack.row]), np.array([card.at for card in stack.row])
         return count_edges(found, quads.astype(float), points.astype(float)) == stack.cards
