@@ -64,7 +64,7 @@ class LandingCounter:
         return self._ended(math.inf)
 
     def founded(self, time: float) -> None:
-        """A second card has been seen, so the landings from about now on aren't the first card's."""
+        """The first card has been let go or covered, so the landings from about now on aren't its own."""
         self._founding_until = min(self._founding_until, max(time - _USUAL_DELAY_SECONDS, self._settled_at))
 
     def _patch(self, thumbnail: Thumbnail, to_steady: Array) -> Array:

@@ -209,6 +209,8 @@ class Scene:
                 yield from counter.see(self._thumbnails, self._patch(place), REPLAYED_FRAMES)
         elif changed > 0.5 and place.number in self._counters:
             self._counters[place.number].founded(since)
+        if place.is_untouched and place.number in self._counters:
+            self._counters[place.number].founded(showed.time)
         if changed > 0.5 and since > -math.inf and (steps := _steps_up(below, place.belief)):
             self._arms.ask(showed, place.top, steps > 1)
 
