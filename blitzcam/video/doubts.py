@@ -16,7 +16,7 @@ from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import Played
 from blitzcam.vision.rounds.probability import likeliest
 from blitzcam.vision.rounds.reading import RoundReading
-from blitzcam.vision.rounds.stacks import Sorting
+from blitzcam.vision.rounds.sorting import Sorting
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import CameraLost, Cut, Millimetres
 
@@ -59,7 +59,7 @@ def stack_risks(sorting: Sorting, reading: RoundReading, names: Sequence[str | N
     for index, line in enumerate(reading.lines):
         count = reading.counts.of(index)
         stacks = [stack for stack in sorting.stacks if stack.deck == line.deck]
-        stack = max(stacks, key=lambda stack: stack.chance * len(stack.cards), default=None)
+        stack = max(stacks, key=lambda stack: stack.cards, default=None)
         who = (name,) if (name := names[index]) else ()
         time, at = (stack.last, stack.at) if stack else (None, None)
         question = Question("centre", who, counts=likeliest(count), time=time, at=at)

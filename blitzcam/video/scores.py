@@ -23,7 +23,7 @@ from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import Played, read_play
 from blitzcam.vision.rounds.reading import RoundReading, read_round
 from blitzcam.vision.rounds.seats import SIDES
-from blitzcam.vision.rounds.stacks import Sorting
+from blitzcam.vision.rounds.sorting import Sorting
 from blitzcam.vision.table import UNKNOWN_DECK
 
 SURE_ROUND = 0.95
@@ -78,7 +78,10 @@ def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[
     played = read_play(seen.centre, setup.people, seen.view, seen.blitz_at, seen.backs).remembering(earlier)
     sorted_decks = [deck for each in (seen.sorting, seen.leftovers or Sorting()) for deck in each.backs if deck]
     people, naming_doubts = who_plays(setup, played, sorted_decks)
-    photo_total = setup.piles.centre_cards if setup.piles and not setup.piles.needs_review else setup.pile_total
+    # A doubtful photo corrects nothing. If it agrees with a lone sorting, it still speaks against a stuck card.
+    agrees = setup.piles and setup.piles.centre_cards == sum(seen.sorting.backs.values()) and not seen.centre.is_played
+    trusted = setup.piles if setup.piles and (agrees or not setup.piles.needs_review) else None
+    photo_total = trusted.centre_cards if trusted else setup.pile_total
     over = seen.blitz_at is not None or seen.phase not in ("deal", "play")
     reading = read_round(seen.centre, played, seen.sorting, people, photo_total, over)
     by_side = not setup.people and setup.mode != "count" and not reading.counts.sorted_whole
@@ -272,7 +275,7 @@ def _spots(this: _Round) -> Iterator[Spot]:
         yield Spot("dutch", pile.at, place(pile.piles[-1]), pile.growth.height, index)
     owners = {line.deck: name for line, name in zip(this.reading.lines, this.names, strict=True) if line.deck}
     for stack in (*(this.seen.leftovers or Sorting()).likely, *this.seen.sorting.likely):
-        cards = int(stack.count(stack.deck).argmax())
+        cards = stack.cards
         yield Spot(
             "stack", stack.at, place(stack.places[-1].pile), cards, None, owners.get(stack.deck or ""), stack.deck
         )

@@ -9,7 +9,7 @@ CALM = {"habits": (), "nudged": False, "cleared": False, "fps": 15}
 
 
 def test_count_counts_a_rendered_deal(tmp_path, run):
-    made = film("count", 3, cards=8, players=2, dealers=1, piles_first=False, mistakes=0, **CALM)
+    made = film("count", 2, cards=8, players=2, dealers=1, piles_first=False, mistakes=0, **CALM)
     write_video(tmp_path / "deal.mp4", made)
     status, out, _ = run("count", tmp_path / "deal.mp4", "--json")
     assert (status, json.loads(out)["backs"]) == (0, made.labels.backs)

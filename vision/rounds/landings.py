@@ -1,254 +1,236 @@
-"""Counts the cards that came to each stack, from its landings and the looks at its top.
+"""The moments at which a card may have come to a stack, and the signs that it would explain.
 
-Neither is enough alone. A card on its way to the next stack passes for a landing, squaring up changes the top, and a
-neat sorter's card lies just like its twin below.
+The landing net's report and a changed top are two witnesses of one card. Either may be missing, or false: a card on
+its way to the next stack passes for a landing, and squaring up changes the top.
 """
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.rounds.fitted import Features, chances_of
-from blitzcam.vision.rounds.probability import logit
-from blitzcam.vision.tracking.events import Gap, Landed, Lifted, Showed
+from blitzcam.vision.rounds.dealing import IDLE_S, QUICKEST_S, Moment, Move
+from blitzcam.vision.rounds.history import LASTING_S
+from blitzcam.vision.rounds.probability import normalised
+from blitzcam.vision.rounds.rates import GRADES, grade, rates
+from blitzcam.vision.rounds.sites import (
+    MISSORTED,
+    ON_THE_STACK_MM,
+    SETTLING_S,
+    SLIDING_S,
+    Site,
+    deck_of,
+    hides,
+    may_be_one,
+)
+from blitzcam.vision.tracking.events import Gap, Landed, Showed
 
-SAME_LANDING_S = 0.12
-"""Reports that are closer together are of one card."""
-ECHO_S = 0.24
-"""And so is a faint one this close to a stronger."""
-SETTLING_S = 0.15
-"""A card can be read this long before it is reported to have landed."""
-READING_S = 0.3
+READING_S = 0.2
 """The usual time from a landing to the look at it."""
-DEALING_S = 1.5
-"""The longest that a card usually takes from the heap to its stack."""
-LEAST_CHANGE = 0.25
-"""For a look to stand for a card by itself."""
-HIDDEN_AT_FIRST = 0.002
-"""The chance that a stack lies behind an arm while it gets its first cards."""
+SLOT_S = 0.3
+"""While a stack is hidden, a card is tried this often."""
+CARRYING_S = 0.7
+"""The longest from the heap to a stack."""
+ALONE, ECHO, IN_PASSING = "false, alone", "false, as an echo", "false, in passing"
+CONTEXTS_S = {ALONE: 1.0, ECHO: 0.4, IN_PASSING: 0.5}
+"""For each card: the time in which a false report is of that sort."""
+
+# What sorters do, as chances for each card.
+STUCK = 0.001
+"""It has one of its own deck stuck to it."""
+TOUCHED = 0.015
+"""The hand only shifts a stack's top, and nothing is reported."""
+ON_A_WRONG_CARD = 0.1
+"""Another lands on a wrong one before the stack is seen again."""
 LEFT_ON_THE_WRONG_STACK = 0.5
-"""The chance for a card that wasn't seen to be taken off again."""
+"""For one that wasn't seen to be taken off again."""
+
+# What the tracker misses.
+HIDDEN_AT_FIRST = 0.1
+"""A stack's first card isn't read at once."""
+UNDER_THE_FIRST = 0.03
+"""Another lies under it, though nothing peeps out."""
+LANDED_ON = 0.1
+"""The same where one was seen to land there before it was read."""
+PEEPING = 3000
+"""So many times likelier is a back that plainly peeps out if one lies there. Faint signs of it are mostly false."""
+TOUCH_SHARE = 0.08
+"""Of the false reports, the share with which the top seems changed too."""
+LIFT_MISSED = 0.15
+LIFT_SEEN = 10.0
+"""So many times likelier is a sure report of a lifted card after a wrong card than after a right one."""
+LEFT_THE_HEAP = (3.0, 30.0)
+"""Likewise a heap's changed top, if a card of its deck lands just then: for the same deck again, and for another."""
+USUAL_CARDS = (15, 50)
+"""The measured rates of landings and of changes count as so many cards of this sorting."""
+CERTAIN = 1e4
+
+_ONE_CARD = (0.0, 1 - STUCK, STUCK)
+_NO_CARD = (1.0,)
+
+_Signs = Sequence[tuple[Showed, int]]
 
 
-@dataclass(frozen=True)
-class Dealt:
-    """A card that may have come to a stack."""
+class Evidence:
+    def __init__(self, stacks: Sequence[Site], heaps: Sequence[Site], gaps: Sequence[Gap]) -> None:
+        self.signs: list[float] = []
+        self._stacks, self._gaps = stacks, gaps
+        self._landed, self._changed = _as_seen_here(stacks)
+        self._left_the_heap = [
+            (deck_of(before.card.backs), look, self._sign(LEFT_THE_HEAP[not may_be_one(before, look)]))
+            for site in (*heaps, *stacks)
+            for before, look in pairwise(site.looks)
+            # A wrong card leaves a stack for its own, as any card leaves the heap.
+            if before.card.backs
+            and (look in site.changes if site in heaps else site.stray(before) > 0.5 > site.stray(look))
+        ]
 
-    time: float
-    chance: float
-    deck: str | None
+    def moments(self, stack: Site, odds: float) -> Iterator[Moment]:
+        """`odds` are those of its being a stack. One that probably isn't has only its first card."""
+        early = [each for each in stack.landings if each.time < stack.first and each.probability > 0.5]
+        # A stack that is begun with a wrong card has its own first card later.
+        own = 0 if early else next((index for index, look in enumerate(stack.looks) if stack.stray(look) < 0.5), 0)
+        yield from self._first_cards(stack, stack.looks[own], odds, bool(early))
+        if odds < 1:
+            return
+        signs = [(look, self._sign(self._ratio_of(stack, i))) for i, look in enumerate(stack.looks) if i > own]
+        for landing in (each for each in stack.landings if not own or each.time > stack.looks[own].time + SETTLING_S):
+            # Those that are found by looking back may all be reported at once.
+            later = early[::-1].index(landing) if landing in early else 0
+            time = min(landing.time, stack.first - SLOT_S * later) if later else landing.time
+            context, strength = context_of(landing, stack, self._stacks), grade(landing.probability)
+            false = rates()[context][strength] / CONTEXTS_S[context]
+            touch = Move(TOUCH_SHARE * (CONTEXTS_S[ALONE] if context == ALONE else 1), stack.deck, _NO_CARD)
+            yield self._moment(
+                stack, time, self._landed[strength] / false, touch._replace(takes_time=context == ALONE), signs
+            )
+        for before, look in pairwise(stack.looks[own:]):
+            yield from self._unreported(stack, before, look, signs)
 
+    def _first_cards(self, stack: Site, look: Showed, odds: float, landed_on: bool) -> Iterator[Moment]:
+        """The first look is a sign that repays one card's weight, and what peeps from under it is a sign of another."""
+        least = min(odds, 1 / CERTAIN)
+        first = self._sign(min(odds, CERTAIN) / least)
+        peeping = 0 if landed_on or not look.under else self._sign(1 + PEEPING * look.under[-1] ** 8)
+        for index, time in enumerate(_slots(look.time - IDLE_S, look.time)[: None if odds >= 1 else 1]):
+            unwatched, heap = landed_on or self._in_a_gap(time), self._from_the_heap(stack.deck, time)
+            hidden = (1 if unwatched or not index else HIDDEN_AT_FIRST) * math.exp(-index * SLOT_S)
+            further = Move(
+                hidden * (LANDED_ON if unwatched else UNDER_THE_FIRST), stack.deck, _ONE_CARD, peeping | heap
+            )
+            yield Moment(time, (Move(least * hidden, stack.deck, _ONE_CARD, first | heap), *[further] * bool(index)))
 
-@dataclass
-class Arrival:
-    """A moment at which a card may have come."""
+    def _unreported(self, stack: Site, before: Showed, look: Showed, signs: _Signs) -> Iterator[Moment]:
+        """Between two looks. Nothing is reported in a gap, or of a place that has been lost."""
+        found_anew = before.place != look.place
+        if found_anew and math.dist(before.at, look.at) > ON_THE_STACK_MM:
+            yield Moment(look.time - READING_S, (Move(math.sqrt(CERTAIN), stack.deck, _NO_CARD),))
+        for time in _slots(max(look.since, look.time - 3 * IDLE_S), look.time):
+            unwatched = found_anew or self._in_a_gap(time)
+            if (unwatched or look.changed > GRADES[0]) and all(abs(time - e.time) > SLOT_S for e in stack.landings):
+                yield self._moment(
+                    stack,
+                    time,
+                    SLOT_S * (1 if unwatched else self._landed[-1]),
+                    Move(SLOT_S * TOUCHED, stack.deck, _NO_CARD),
+                    signs,
+                )
 
-    time: float
-    landed: float = 0.0
-    look: Showed | None = None
-    """The most changed of those that it would explain."""
-
-    @property
-    def changed(self) -> float:
-        return self.look.changed if self.look else 0.0
-
-    @property
-    def strength(self) -> float:
-        return (self.landed + self.changed) / 2
-
-
-@dataclass(frozen=True, eq=False)
-class StackEvents:
-    deck: str | None
-    looks: Sequence[Showed]
-    """In order of time. The first is of the card that founded it."""
-    landings: Sequence[Landed]
-    liftings: Sequence[Lifted]
-    arrivals: list[Arrival] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        arrivals = self.arrivals
-        for landing in sorted(self.landings, key=lambda each: -each.probability):
-            apart_s = ECHO_S if landing.probability < 0.6 else SAME_LANDING_S
-            if all(abs(landing.time - other.time) > apart_s for other in arrivals):
-                arrivals.append(Arrival(landing.time, landing.probability))
-        for before, look in zip(self.looks, self.looks[1:], strict=False):
-            if look.changed < LEAST_CHANGE / 5:
-                continue
-            since = max(look.since, before.time) - READING_S
-            causes = [each for each in arrivals if since < each.time < look.time + SETTLING_S]
-            # A landing that was looked at already explains only a card that was still sliding.
-            causes = [each for each in causes if each.changed < 0.9 or look.time - each.time < 2 * READING_S]
-            if cause := max(causes, key=lambda each: each.landed, default=None):
-                cause.look = look if look.changed >= cause.changed - 0.05 else cause.look
-            elif look.changed > LEAST_CHANGE:
-                arrivals.append(Arrival(max(since + READING_S, look.time - READING_S), look=look))
-        arrivals.sort(key=lambda each: each.time)
-
-    @property
-    def times(self) -> list[float]:
-        """Of the first card, and of any that are likelier than not to have come after it."""
-        return [self.looks[0].time, *(each.time for each in self.arrivals if each.strength > 0.3)]
-
-    def taken_off(self, look: Showed | None) -> float:
-        """The chance that the next change after a look uncovered the card below again."""
-        later = (each for each in self.looks if look and each.time > look.time and each.changed > 0.5)
-        return next((each.uncovered for each in later), 0.0)
-
-    def otherness(self, look: Showed | None) -> float:
-        """The chance that it shows the back of another known deck."""
-        return sum(p for deck, p in look.card.backs.items() if deck not in (self.deck, None)) if look else 0.0
-
-
-def add_missing(stack: StackEvents, others: Sequence[StackEvents], heap_looks: Sequence[Showed]) -> None:
-    """An arrival for each back of its deck that was next to be dealt during the sorting, and wasn't seen to land."""
-    every = [time for each in (stack, *others) for time in each.times]
-    times = [time for each in (stack, *others) if each.deck == stack.deck for time in each.times]
-    for look in sorted(heap_looks, key=lambda look: -look.time):
-        if look.card.backs.get(stack.deck, 0) > 0.9 and min(every) - DEALING_S < look.time < max(every):
-            if all(not -READING_S < time - look.time < 2 * DEALING_S for time in times):
-                stack.arrivals.append(Arrival(look.time + DEALING_S / 2))
-            times.append(look.time)
-
-
-def arrival_features(stack: StackEvents, others: Sequence[StackEvents], heap_looks: Sequence[Showed]) -> Features:
-    """By arrival. `others` are the likely stacks beside it, and `heap_looks` show the cards before they are dealt."""
-    own, rest = stack.arrivals, [each for other in others for each in other.arrivals]
-    times, landed, changed, strength = _columns(own)
-    rest_times, rest_landed, rest_changed, rest_strength = _columns(rest)
-    look_times = np.array([look.time for look in stack.looks])
-    after = [*stack.looks, None]
-    nexts = [after[index] for index in np.searchsorted(look_times, times + 0.05)]
-    lasts = [after[max(0, index - 1)] for index in np.searchsorted(look_times, times - SETTLING_S)]
-    hidden = np.array([bool(look and look.since < time + READING_S) for look, time in zip(nexts, times, strict=True)])
-    apart, rest_apart = np.abs(times[:, None] - times), np.abs(times[:, None] - rest_times)
-    np.fill_diagonal(apart, np.inf)
-    lifted = np.array([(each.time, each.probability) for each in stack.liftings]).reshape(-1, 2)
-    heap = np.array([(look.time, look.card.backs.get(stack.deck, 0)) for look in heap_looks]).reshape(-1, 2)
-    on_the_heap = np.abs(times[:, None] - heap[:, 0] - DEALING_S / 2 - READING_S) < DEALING_S / 2
-    # One hand deals one card at a time, at a fairly even pace.
-    plain = np.sort([*times[strength > 0.6], *rest_times[rest_strength > 0.6], stack.looks[0].time])
-    pace = float(np.median(np.diff(plain))) + 0.05 if len(plain) > 2 else 1.0
-    spans = np.abs(times[:, None] - plain)
-    room = np.where(spans > 0, spans, np.inf).min(axis=1) / pace
-    every_landed, every_changed = np.append(landed, rest_landed), np.append(changed, rest_changed)
-    usual_landing = (every_landed[every_changed > 0.9].sum() + 1.7) / ((every_changed > 0.9).sum() + 2)
-    after_another = np.array([stack.otherness(look) + sum(look.card.faces) for look in lasts if look])
-    settling = np.exp(-np.maximum(times - [look.time for look in lasts if look], 0) / READING_S)
-    landed_logit = np.array([logit(each, 0.02) for each in landed])
-    return {
-        "landed": landed,
-        "landed_logit": landed_logit / 3,
-        "changed": changed,
-        "changed_logit": np.array([logit(each, 0.01) for each in changed]) / 4,
-        "landed_and_changed": np.minimum(2 * landed, 1) * changed,
-        "was_hidden": hidden,
-        "next_look_changed": hidden * np.array([look.changed if look else 0 for look in nexts]),
-        "never_looked_at": times > look_times[-1],
-        "looked_late": np.array([min(each.look.time - each.time, 2) if each.look else 0 for each in own]),
-        "long_hidden": np.array([min(each.look.time - each.look.since, 3) / 3 if each.look else 0 for each in own]),
-        "new_place": np.array(
-            [bool(each.look and each.look.place != last.place) for each, last in zip(own, lasts, strict=True) if last]
-        ),
-        "with_the_first_card": np.exp(-np.maximum(times - look_times[0], 0) / READING_S),
-        "before_the_first_look": times < look_times[0],
-        "other_deck": np.array([stack.otherness(each.look) for each in own]),
-        "after_another_card": after_another,
-        "only_changed_back": after_another * (1 - landed),
-        "visibility": np.array([each.look.visibility if each.look else 1 for each in own]) * 4 - 4,
-        "still_held_before": np.array([4 - 4 * look.visibility for look in lasts if look]) * settling,
-        "looked_just_before": settling,
-        "uncovered": np.array([each.look.uncovered if each.look else 0 for each in own]),
-        "taken_off_again": np.array([stack.taken_off(each.look) for each in own]),
-        "lifted": _most(lifted[:, 1], np.abs(times[:, None] - lifted[:, 0]), READING_S),
-        "stronger_here": np.maximum(_most(strength, apart, 0.45) - strength, 0),
-        "another_here": _most(strength, apart, 0.45),
-        "another_elsewhere": _most(rest_strength, rest_apart, 0.2),
-        "room_in_the_rhythm": np.minimum(room, 1.2),
-        "pace": min(pace, 1.5),
-        "was_on_the_heap": (on_the_heap * heap[:, 1]).max(axis=1, initial=0),
-        "only_on_the_heap": strength == 0,
-        "heap_was_seen": on_the_heap.any(axis=1),
-        # What this camera and this sorter usually give for a card.
-        "usual_change": (1 - changed) * (changed[landed > 0.6].sum() + 1.8) / ((landed > 0.6).sum() + 2),
-        "usual_change_anywhere": (every_changed[every_landed > 0.6].sum() + 1.8) / ((every_landed > 0.6).sum() + 2),
-        "usual_landing": usual_landing,
-        "fainter_than_usual": np.maximum(logit(usual_landing, 0.05) - landed_logit, 0) / 3,
-        "no_landing_though_usual": (landed < 0.1) * usual_landing**3,
-    }
-
-
-def cards_dealt(stack: StackEvents, features: Features, others: Sequence[StackEvents]) -> list[Dealt]:
-    """After the card that founded the stack."""
-    chances = chances_of("landing", features).tolist()
-    cards = [Dealt(each.time, chance, stack.deck) for each, chance in zip(stack.arrivals, chances, strict=True)]
-    if stack.otherness(stack.looks[0]) > 0.5:
-        # It was begun with a card of another deck, so its founder came later.
-        founded_at = next((look.time for look in stack.looks if stack.otherness(look) < 0.5), -math.inf)
-        cards = [card for card in cards if card.time > founded_at + SETTLING_S]
-    # A back that peeps from under the first one was there before it.
-    explained = max((card.chance for card in cards if card.time < stack.looks[0].time + SETTLING_S), default=0)
-    under = Dealt(stack.looks[0].time, _lay_on_a_back(stack, others) * (1 - explained), stack.deck)
-    return [*cards, *_strays(stack, chances, others), under]
-
-
-def _is_its_decks_first(stack: StackEvents, others: Sequence[StackEvents]) -> bool:
-    """A later one may be the same stack, moved."""
-    return all(other.deck != stack.deck or other.looks[0].time > stack.looks[0].time for other in others)
-
-
-def _lay_on_a_back(stack: StackEvents, others: Sequence[StackEvents]) -> float:
-    """The chance for its first card. Faint signs of it are mostly false, and plain ones are never beyond doubt."""
-    # Where another deck's card came first, the back must still peep from under the first of its own.
-    own = next((look for look in stack.looks if stack.otherness(look) < 0.5), stack.looks[0])
-    peeping = min(look.under[-1] if look.under else 0.0 for look in (stack.looks[0], own))
-    return min(1.4 * peeping**4, 0.8) * _is_its_decks_first(stack, others)
-
-
-def _strays(stack: StackEvents, chances: Sequence[float], others: Sequence[StackEvents]) -> list[Dealt]:
-    """A card of another deck that was never moved to its own stack still counts for that deck."""
-    cards = []
-    for arrival, chance in zip(stack.arrivals, chances, strict=True):
-        if not (look := arrival.look) or stack.otherness(look) < 0.5:
-            continue
-        deck = max(look.card.backs, key=look.card.backs.__getitem__)
-        until = next((each.time for each in stack.looks if each.time > look.time and stack.otherness(each) < 0.5), None)
-        lifted = any(look.time < each.time < (until or math.inf) and each.probability > 0.3 for each in stack.liftings)
-        moved = any(
-            arrival.time < time < (until or math.inf) + DEALING_S
-            for other in others
-            if other.deck == deck
-            for time in other.times
+    def _moment(self, stack: Site, time: float, card: float, touch: Move, signs: _Signs) -> Moment:
+        """`card` is the weight of one's coming, and `touch` is a hand that only shifts the top."""
+        showing = [(look, sign) for look, sign in signs if hides(look, time)]
+        showing.sort(key=lambda pair: (pair[0].changed < 0.5, abs(pair[0].time - SETTLING_S - time)))
+        look, sign = showing[0] if showing else (stack.looks[0] if time < stack.first else None, 0)
+        # It lay in plain view, or this is the hand that takes it away.
+        unchanged = stack.first + SETTLING_S < time < stack.looks[-1].time or stack.gone_at < time + SLIDING_S
+        weight = card * (self._ratio(0) if (unchanged and not look) or stack.gone_at < time + LASTING_S else 1)
+        following = min(
+            (e.time for e in stack.landings if e.time > time and e.probability > GRADES[2]), default=math.inf
         )
-        if not lifted and not moved:
-            cards.append(Dealt(arrival.time, (1 - chance) * arrival.landed * LEFT_ON_THE_WRONG_STACK, deck))
-    return cards
+        lifts = [each for each in stack.liftings if time + READING_S < each.time < min(following, time + SLIDING_S)]
+        changes = (each for each in stack.changes if look and each.time > look.time)
+        off = [*(each.probability for each in lifts), next((each.uncovered for each in changes), 0)]
+        lifted = LIFT_MISSED + LIFT_SEEN * max((chance / (1.02 - chance) for chance in off), default=0)
+        moves = [touch._replace(explains=sign)] * bool(look and look.changed > 0.5)
+        if look and look.time < min([following, *(each.time for each in lifts)]):
+            stray = stack.stray(look)
+            moves += [self._wrong_card(stack, look, weight * stray, lifted, sign)] * bool(stray * lifted > 1 / CERTAIN)
+            weight *= 1 - stray
+        elif lifts:
+            # A wrong card may be taken off again before it is read.
+            moves.append(Move(card * MISSORTED * lifted, stack.deck, _NO_CARD, busy_until=lifts[0].time - QUICKEST_S))
+        # What lands just after another stack of its deck has vanished is that stack.
+        gone = (other.gone_at for other in self._stacks if other.deck == stack.deck and other is not stack)
+        cards = (0.99, 0.01) if any(abs(time - each) < SLIDING_S / 2 for each in gone) else _ONE_CARD
+        return Moment(time, (*moves, Move(weight, stack.deck, cards, sign | self._from_the_heap(stack.deck, time))))
+
+    def _wrong_card(self, stack: Site, look: Showed, weight: float, lifted: float, sign: int) -> Move:
+        """One that is never moved to its own stack still counts for its deck."""
+        deck = deck_of({deck: chance for deck, chance in look.card.backs.items() if deck != stack.deck})
+        others = {top for top, *_ in self._left_the_heap if deck in (top, None)} - {stack.deck}
+        sign |= sum(self._from_the_heap(other, look.time) for other in others)
+        bared = next((each for each in stack.looks if each.time > look.time and stack.stray(each) < 0.5), None)
+        until = bared.time if bared else math.inf
+        came = (time for other in self._stacks if other.deck == deck for time in (other.first, *other.plain))
+        put_right = lifted > 1 or any(look.time < time < until + 2 * CARRYING_S for time in came)
+        if put_right or deck is None or stack.stray(look) < 0.5:
+            return Move(
+                weight * lifted,
+                stack.deck,
+                _NO_CARD,
+                sign,
+                busy_until=bared.since - READING_S if bared else look.time,
+            )
+        return Move(weight, deck, (1 - LEFT_ON_THE_WRONG_STACK, LEFT_ON_THE_WRONG_STACK), sign)
+
+    def _ratio_of(self, stack: Site, look: int) -> float:
+        """How much likelier a look is if a card has come since the one before."""
+        if look in stack.news:
+            return self._ratio(stack.news[look])
+        return ON_A_WRONG_CARD if stack.stray(stack.looks[look - 1]) > 0.5 else 1.0
+
+    def _ratio(self, news: float) -> float:
+        return float(self._changed[grade(news)] / rates()["false change"][grade(news)])
+
+    def _from_the_heap(self, deck: str | None, time: float) -> int:
+        left = self._left_the_heap
+        return sum(sign for top, look, sign in left if top == deck and look.since < time < look.time + CARRYING_S)
+
+    def _in_a_gap(self, time: float) -> bool:
+        return any(gap.since < time < gap.time for gap in self._gaps)
+
+    def _sign(self, ratio: float) -> int:
+        self.signs.append(ratio)
+        return 1 << len(self.signs) - 1
 
 
-def cards_unseen(stack: StackEvents, others: Sequence[StackEvents], gaps: Sequence[Gap]) -> float:
-    """How many may have come before it was first seen, or in a gap besides the one that changed the top."""
-    # The rate is a mean over the sorting, and cards come in runs.
-    rate = 1.5 * len(stack.times) / max(stack.looks[-1].time - stack.looks[0].time, 5.0)
-    expected = float(stack.looks[0].since == -math.inf)
-    expected += _lay_on_a_back(stack, others) ** 2 * (1 if min(stack.times) == stack.looks[0].time else 0.1)
-    first, rest = stack.looks[0].time, np.array([time for other in others for time in other.times])
-    if _is_its_decks_first(stack, others):
-        # A deck that is common later on is unlikely to have had no card for long.
-        earlier, odds = int((rest < first).sum()), (len(stack.times) - 1) / ((rest > first).sum() + 3)
-        expected += min(HIDDEN_AT_FIRST * (1 + odds) ** min(earlier / 2, 50), earlier * odds)
-    for gap in gaps:
-        look = next((each for each in stack.looks if each.time >= gap.time), None)
-        if look and look.since < gap.time:
-            expected += rate * (gap.time - gap.since) * max(look.changed, 0.1)
-    return expected
+def context_of(landing: Landed, stack: Site, stacks: Sequence[Site]) -> str:
+    """Most false reports come with a true card: on the same stack, or from the hand that passes over it."""
+    if stack.is_echo(landing):
+        return ECHO
+    times = (time for other in stacks if other is not stack for time in (other.first - READING_S, *other.plain))
+    return IN_PASSING if any(abs(time - landing.time) < SETTLING_S for time in times) else ALONE
 
 
-def _columns(arrivals: Sequence[Arrival]) -> Array:
-    return np.array([(each.time, each.landed, each.changed, each.strength) for each in arrivals]).reshape(-1, 4).T
+def _as_seen_here(stacks: Sequence[Site]) -> tuple[Array, Array]:
+    """For a card: the chances of each grade of landing and then of none, and of each grade of change.
+
+    Cameras and sorters differ, so each witness is also measured on the cards that the other is sure of.
+    """
+    landed, changed = USUAL_CARDS[0] * np.array(rates()["landing"]), USUAL_CARDS[1] * np.array(rates()["change"])
+    for stack in stacks:
+        for index, news in stack.news.items():
+            reports = (each.probability for each in stack.landings if hides(stack.looks[index], each.time))
+            landing = max(reports, default=0)
+            # A change with no report is as often false.
+            landed[grade(landing) if landing else -1] += (news > GRADES[-1]) * (1 if landing else 0.5)
+            changed[grade(news)] += landing > GRADES[2]
+    return normalised(landed), normalised(changed)
 
 
-def _most(values: Array, apart_s: Array, within_s: float) -> Array:
-    return np.asarray((values * np.exp(-((apart_s / within_s) ** 2) / 2)).max(axis=1, initial=0))
+def _slots(since: float, until: float) -> list[float]:
+    """The latest first."""
+    last = max(until - READING_S, (since + until) / 2)
+    return [last - SLOT_S * step for step in range(int((last - since) / SLOT_S) + 1)]

@@ -16,7 +16,7 @@ from blitzcam.vision.rounds.play import blitz_time, read_play
 from blitzcam.vision.rounds.relocation import find_again, refit
 from blitzcam.vision.rounds.rows import Row
 from blitzcam.vision.rounds.seats import KnownPlayer
-from blitzcam.vision.rounds.stacks import Sorting, read_sorting
+from blitzcam.vision.rounds.sorting import Sorting, read_sorting
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import CameraLost, Emptied, Event, Gap, Landed, Millimetres, PlaneFitted, Showed
 
@@ -70,7 +70,7 @@ class Observed:
     def began_late(self) -> bool:
         """Cards had been played or sorted before the video began."""
         joined = self.centre.joined_late and self.centre.is_played
-        return joined or any(stack.events.looks[0].since < 0 for stack in self.sorting.likely)
+        return joined or any(stack.looks[0].since < 0 for stack in self.sorting.likely)
 
     @property
     def has_cards(self) -> bool:
@@ -174,7 +174,7 @@ class Rounds:
             elif isinstance(event, Landed) and event.probability > 0.5 and place:
                 self._alert(LULL_S, self.phase == "deal" or self._now > self._moved_at + 3 * LULL_S)
                 if event.place in self._round.stacks:
-                    self._read_at = self._now  # The sorting goes on.
+                    self._read_at = self._now + LASTING_S  # The sorting goes on.
 
     def _showed(self, pile: Pile, shown: Showed) -> None:
         if pile.tops[-1].shown is shown and pile.tops[-1].is_face:
@@ -322,7 +322,7 @@ class Rounds:
                 else self.mode == "follow"
             )
             is_sorting = cards >= fewest and not is_deal
-        return sorting if is_sorting and any(stack.landings for stack in sorting.likely) else Sorting()
+        return sorting if is_sorting and any(stack.cards > 1 for stack in sorting.likely) else Sorting()
 
     def _is_going_on(self, seen: Observed) -> bool:
         playing = seen.phase == "play" and seen.blitz_at is None

@@ -1,6 +1,6 @@
 """Joins what the play, the piles' total and the sorting say of every player's count."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
@@ -8,7 +8,6 @@ from math import prod
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.rounds.fitted import fitted
 from blitzcam.vision.rounds.probability import NEGLIGIBLE, blurred, normalised, resized
 
 MOST_OUTCOMES = 400
@@ -20,11 +19,12 @@ PILES_OUT_OF_VIEW = 0.01
 """The prior chance that the piles' total is useless. No simulated round shows this, so it can't be fitted."""
 SORTING_OUT_OF_VIEW = 0.03
 """Likewise that only a part of the sorting was seen."""
-MOST_SLIP = 0.5
-"""With a greater chance of each further card, a count would say nothing."""
 
-Slips = Mapping[str, float]
-"""The fitted chances of the mistakes that neither the play nor the sorting knows it has made, by name."""
+# The chances of mistakes that neither the play nor the sorting knows it has made.
+WRONG_OWNER, MISSED_PLAY, FALSE_PLAY = 0.0075, 0.006, 0.001
+OWNERS_MIXED_UP = 0.01
+MISSED_BACK, FALSE_BACK = 0.01, 0.005
+BACK_IN_A_DOUBTFUL_SORTING = 0.05
 
 Outcomes = tuple[Array, Array]
 """(outcomes, players) counts, and the chance of each."""
@@ -61,6 +61,8 @@ class CountEvidence:
     total: Array | None
     backs: Sequence[Array] | None
     """By player."""
+    in_order: Array | None = None
+    """`cards` again, with the owners that the order of the backs gives. It is no witness by itself."""
 
     @cached_property
     def played(self) -> Outcomes:
@@ -68,25 +70,28 @@ class CountEvidence:
         return _played(self.cards)
 
 
-def join_counts(evidence: CountEvidence, slips: Slips | None = None) -> Counts:
-    cards, total, slips = evidence.cards, evidence.total, slips or fitted()["slips"]
+def join_counts(evidence: CountEvidence) -> Counts:
+    cards, total = evidence.cards, evidence.total
     if evidence.backs is None:
         return Counts(*evidence.played, sorted_whole=False)
     if cards is None and total is None:
         return Counts(*_sorted(evidence.backs), sorted_whole=True)
-    players, backs = len(evidence.backs), _allowing_for_slips(evidence.backs, slips)
+    players, backs = len(evidence.backs), _allowing_for_slips(evidence.backs)
     outcomes, _ = _sorted(backs)
     by_play = np.zeros(len(outcomes))
     if cards is not None:
-        played, chances = _added([evidence.played, *[_play_slips(players, slips)] * 2], players)
+        played, chances = _added(
+            [evidence.played if evidence.in_order is None else _played(evidence.in_order), *[_play_slips(players)] * 2],
+            players,
+        )
         outcomes, by_play = _merged(np.vstack([outcomes, played]), np.concatenate([by_play, chances]))
         outcomes, by_play = outcomes[outcomes.min(axis=1) >= 0], by_play[outcomes.min(axis=1) >= 0]
     table = np.array([resized(count, outcomes.max() + 1) for count in backs]) + 1e-12
     partly = 0.3 * table + 0.7 * table.cumsum(axis=1) / np.arange(1, table.shape[1] + 1)
     whole, part = (each[np.arange(players), outcomes].prod(axis=1) for each in (table, partly))
     sums = outcomes.sum(axis=1)
-    total = np.zeros(1) if total is None else blurred(total, slips["missed_play"], slips["false_play"])
-    by_total = resized(total, sums.max() + 1)[sums] * USUAL_SPREAD * (1 if cards is None else slips["owners_mixed_up"])
+    total = np.zeros(1) if total is None else blurred(total, MISSED_PLAY, FALSE_PLAY)
+    by_total = resized(total, sums.max() + 1)[sums] * USUAL_SPREAD * (1 if cards is None else OWNERS_MIXED_UP)
     all_seen = whole * (by_play + (by_total + PILES_OUT_OF_VIEW) / USUAL_SPREAD**players)
     part_seen = part * by_play * SORTING_OUT_OF_VIEW
     return Counts(outcomes, normalised(all_seen + part_seen), bool(all_seen.sum() > part_seen.sum()))
@@ -110,22 +115,21 @@ def _sorted(backs: Sequence[Array]) -> Outcomes:
     return _added(((np.outer(np.arange(len(count)), unit[i]), count) for i, count in enumerate(backs)), len(backs))
 
 
-def _allowing_for_slips(backs: Sequence[Array], slips: Slips) -> list[Array]:
+def _allowing_for_slips(backs: Sequence[Array]) -> list[Array]:
     """A sorting that is in doubt anywhere was hard to see, and is more often wrong where it seems sure too."""
-    by_doubt = slips["back_in_a_doubtful_sorting"] * (1 - prod(float(count.max()) for count in backs))
-    under, over = (min(slips[name] + by_doubt, MOST_SLIP) for name in ("missed_back", "false_back"))
-    return [blurred(count, under, over) for count in backs]
+    by_doubt = BACK_IN_A_DOUBTFUL_SORTING * (1 - prod(float(count.max()) for count in backs))
+    return [blurred(count, MISSED_BACK + by_doubt, FALSE_BACK + by_doubt) for count in backs]
 
 
-def _play_slips(players: int, slips: Slips) -> Outcomes:
+def _play_slips(players: int) -> Outcomes:
     """No mistake, or one card that is another's, missed or invented."""
     unit = np.eye(players, dtype=int)
     swaps = (unit[None] - unit[:, None]).reshape(-1, players)
     chances = [
         1,
-        *[slips["wrong_owner"] / len(swaps)] * len(swaps),
-        *[slips["missed_play"] / players] * players,
-        *[slips["false_play"] / players] * players,
+        *[WRONG_OWNER / len(swaps)] * len(swaps),
+        *[MISSED_PLAY / players] * players,
+        *[FALSE_PLAY / players] * players,
     ]
     return np.vstack([np.zeros(players, int), swaps, unit, -unit]), normalised(np.array(chances))
 

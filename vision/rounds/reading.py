@@ -11,12 +11,14 @@ from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.blitz import at_the_end
 from blitzcam.vision.rounds.centre import Centre
+from blitzcam.vision.rounds.dealing import MOST_HANDS
+from blitzcam.vision.rounds.order import Order
 from blitzcam.vision.rounds.owners import for_the_counts
 from blitzcam.vision.rounds.play import Played
 from blitzcam.vision.rounds.posterior import USUAL_SPREAD, CountEvidence, Counts, join_counts
-from blitzcam.vision.rounds.probability import assignment, normalised, resized, successes, total_of
+from blitzcam.vision.rounds.probability import NEGLIGIBLE, assignment, normalised, resized, successes, total_of
 from blitzcam.vision.rounds.seats import KnownPlayer
-from blitzcam.vision.rounds.stacks import Sorting
+from blitzcam.vision.rounds.sorting import Sorting
 
 WHOLE_SHARE = 0.85
 """Of the piles' total. A sorting with fewer cards can't be matched to the seats by its counts."""
@@ -24,8 +26,6 @@ SURE_SEAT = 0.9
 NOBODY_KNOWN = 1e-3
 """The odds that a seat is none of the players', where they are all named."""
 LEFT_A_ROW_ODDS = 20.0
-SORTED_IN_ORDER = 0.4
-"""The chance that a pile's cards are sorted one after another, and each of them and its owner was seen."""
 MOST_SEATS_MATCHED = 6
 LEAST_BLITZ_CHANCE = 0.9
 """For a Blitz Pile that is out of sight, and counted only by what comes from it."""
@@ -74,9 +74,11 @@ def read_round(
     backs = [_backs_of(line, sorting) for line in lines] if sorting.backs else None
     seated = all(line.seat_chance > SURE_SEAT for line in lines)
     by_play = not backs or (centre.first_play < math.inf and total is None and (seated or not whole))
-    evidence = CountEvidence(_cards(centre, played, owners) if by_play else None, totals, backs)
+    ordered = _in_order(owners, played.piles, sorting, lines) if whole and seated else owners
+    in_order = _cards(centre, played, ordered) if by_play and ordered is not owners else None
+    evidence = CountEvidence(_cards(centre, played, owners) if by_play else None, totals, backs, in_order)
     counts = join_counts(evidence)
-    settled = _settled(for_the_counts(played.rises, owners), counts.best if counts.sorted_whole and seated else None)
+    settled = _settled(for_the_counts(played.rises, ordered), counts.best if counts.sorted_whole and seated else None)
     return RoundReading(tuple(lines), counts, evidence, owners, settled)
 
 
@@ -128,25 +130,30 @@ def _by_their_order(
     odds: Array, chances: Array, owners: Array, piles: Sequence[int], sorting: Sorting, columns: Sequence[ScoreLine]
 ) -> Array:
     """The chances of each seat's deck, given that a pile's backs tend to be sorted in the order that it was played."""
-    seats, letters = len(odds), {line.deck: str(column) for column, line in enumerate(columns)}
-    cards = sorted(
-        (card for stack in sorting.likely for card in stack.cards if card.chance > 0.5), key=lambda c: c.time
-    )
-    dealt = "".join(letters.get(card.deck, "?") for card in cards)
-    orders = [owners[np.equal(piles, pile)].argmax(axis=1) for pile in set(piles)]
+    seats, order = len(odds), _order(sorting, columns)
     matches = np.array([*permutations(range(len(columns)), seats)])
     weights = odds[np.arange(seats), matches].prod(axis=1)
-    for index in np.flatnonzero(weights > 1e-6 * weights.max()):
-        for order in (order for order in orders if len(order) > 3):
-            backs = "".join(map(str, matches[index, order]))
-            by_chance = 2 * len(dealt) * math.prod((dealt.count(back) + 1) / (len(dealt) + 1) for back in backs)
-            found = dealt.count(backs) + dealt.count(backs[::-1])
-            weights[index] *= 1 - SORTED_IN_ORDER + SORTED_IN_ORDER * found / by_chance
+    possible = weights > NEGLIGIBLE**2 * weights.max()
+    for pile in set(piles):
+        weights[possible] *= order.likelihood(owners[np.equal(piles, pile)] @ np.eye(len(columns))[matches[possible]])
     matched = np.array([np.bincount(column, weights + 1e-300, odds.shape[1]) for column in matches.T])
     # A seat that is none of the decks' stays as likely as it was.
     return np.asarray(
         normalised(matched) * (1 - chances[:, -1:]) + chances * (np.arange(odds.shape[1]) == len(columns))
     )
+
+
+def _order(sorting: Sorting, lines: Sequence[ScoreLine]) -> Order:
+    dealt = [(time, stack.deck) for stack in sorting.likely for time, chance in stack.dealt if chance > 0.5]
+    backs = [[deck == line.deck for line in lines] for _, deck in sorted(dealt, key=lambda card: card[0])]
+    return Order(np.array(backs).reshape(-1, len(lines)), sorting.hands or MOST_HANDS + 1)
+
+
+def _in_order(owners: Array, piles: Sequence[int], sorting: Sorting, lines: Sequence[ScoreLine]) -> Array:
+    order, ordered = _order(sorting, lines), owners.copy()
+    for rises in (np.equal(piles, pile) for pile in set(piles)):
+        ordered[rises] = order.owners(owners[rises])
+    return ordered
 
 
 def _alike(played: Array, backs: Array) -> float:

@@ -1,4 +1,4 @@
-"""Measures the reading of rounds on simulated noisy events, or fits its weights."""
+"""Measures the reading of rounds on simulated noisy events, or counts the rates that it uses."""
 
 import argparse
 import gc
@@ -10,8 +10,7 @@ from blitzcam.datasets.evaluation.bounds import error_rate
 from blitzcam.datasets.evaluation.parallel import CORES
 from blitzcam.datasets.evaluation.video.running import memory
 from blitzcam.datasets.video.simulation import evening, noisy_events
-from blitzcam.datasets.video.simulation.examples import Truth, filmed, simulated
-from blitzcam.datasets.video.simulation.fitting import fit_models, fit_slips
+from blitzcam.datasets.video.simulation.counting import Piles, filmed, write_rates
 from blitzcam.datasets.video.simulation.grading import Frames, setup_for
 from blitzcam.datasets.video.simulation.measuring import (
     ALL_ORACLES,
@@ -22,12 +21,10 @@ from blitzcam.datasets.video.simulation.measuring import (
     oracles_for,
     won_back,
 )
+from blitzcam.datasets.video.simulation.noise import true_piles
 from blitzcam.datasets.video.simulation.script import Script
 from blitzcam.video.following import Follower
-from blitzcam.vision.rounds.fitted import fitted
 
-FITTED_ON = {"whole": 0.7, "sorting": 2.0}
-"""The rounds of each set, for each one that `--count` asks for."""
 MEMORY_EVERY_S = 600
 SHARES = {
     "plays right": "plays",
@@ -57,34 +54,24 @@ def main() -> None:
         command.add_argument("--first-seed", type=int, default=FIRST_UNSEEN_SEED)
         command.add_argument("--count", type=int, default=200)
         command.add_argument("--jobs", type=int, choices=range(1, CORES + 1), default=CORES, help="processes")
-    fit = commands.add_parser("fit", help="write models/rounds.json")
-    fit.add_argument("--films", type=Path, help="a folder of labelled films, to fit on the tracker's own events too")
-    fit.add_argument("--count", type=int, default=100, help="about how many rounds of each simulated set")
-    fit.add_argument("--only", nargs="+", choices=fitted(), default=fitted(), help="leave the other models as they are")
+    count = commands.add_parser("rates", help="write models/sorting.json")
+    count.add_argument("--films", type=Path, help="a folder of labelled films, to count the tracker's own reports too")
+    count.add_argument("--count", type=int, default=100, help="how many rounds of each simulated set")
     commands.add_parser("endure", help="show the memory in use over an hour of rounds")
     options = parser.parse_args()
     if options.command in ("measure", "oracles"):
         run = _measure if options.command == "measure" else _compare_oracles
         run(options.set, range(options.first_seed, options.first_seed + options.count), options.jobs)
-    elif options.command == "endure":
-        _endure()
+    elif options.command == "rates":
+        write_rates(_sortings(options.count), filmed(options.films) if options.films else ())
     else:
-        if models := [model for model in options.only if model != "slips"]:
-            fit_models(_truths(options.count, options.films), models)
-        if "slips" in options.only and options.films:
-            fit_slips(filmed(options.films))
+        _endure()
 
 
-def _truths(count: int, films: Path | None) -> Iterator[Truth]:
-    for name, share in FITTED_ON.items():
-        yield from (simulated(*run) for run in _runs(name, range(round(share * count))))
-    yield from filmed(films) if films else ()
-
-
-def _runs(name: str, seeds: range) -> Iterator[tuple[Script, Frames]]:
-    for seed in seeds:
-        script = SETS[name][1](seed)
-        yield script, noisy_events(script, seed)
+def _sortings(count: int) -> Iterator[tuple[Script, Frames, Piles]]:
+    for name in ("piles", "no-piles", "whole"):
+        for seed in range(1000, 1000 + count):
+            yield (script := SETS[name][1](seed)), noisy_events(script, seed), true_piles(script, seed)
 
 
 def _measure(name: str, seeds: range, jobs: int) -> None:

@@ -11,7 +11,7 @@ from random import Random
 import numpy as np
 
 from blitzcam.datasets.scenes.play import PlayingCard
-from blitzcam.datasets.video.simulation.oracles import ORACLES
+from blitzcam.datasets.video.simulation.oracles import ORACLES, Report
 from blitzcam.datasets.video.simulation.readings import Noise, belief_in, change_of, heading_of, landing_of, under_of
 from blitzcam.datasets.video.simulation.script import Lying, Millimetres, Move, Pose, Script
 from blitzcam.game.cards import DECK_SIZE
@@ -54,17 +54,27 @@ def noisy_events(
 
     `oracles` names the kinds of event, of those in `ORACLES`, that are true.
     """
+    reported, piles = _reported(script, seed, noise)
+    for oracle in (oracle for name, oracle in ORACLES.items() if name in oracles):
+        reported = list(oracle(sorted(reported, key=lambda report: report[0]), piles, script))
+    frames = sorted(((math.ceil(time * FRAMES_PER_S), event) for time, event in reported), key=lambda pair: pair[0])
+    events = {frame: [event for _, event in group] for frame, group in groupby(frames, key=lambda pair: pair[0])}
+    ticks = range(0, math.ceil(script.seconds * FRAMES_PER_S), FRAMES_PER_S // 2)
+    return [(frame / FRAMES_PER_S, events.get(frame, [])) for frame in sorted({*events, *ticks})]
+
+
+def true_piles(script: Script, seed: int) -> dict[int, list[Lying]]:
+    """What lies at each place of `noisy_events`. A card in passing or a pattern on a shirt has no entry."""
+    return _reported(script, seed, None)[1]
+
+
+def _reported(script: Script, seed: int, noise: Noise | None) -> tuple[list[Report], dict[int, list[Lying]]]:
     rng = Random(f"noise {seed}")
     tracker = _Tracker(script, rng, noise or Noise.drawn(rng))
     reported = [
         (event.time + (rng.uniform(0.1, 0.4) if isinstance(event, Landed | Lifted) else 0), event) for event in tracker
     ]
-    for oracle in (oracle for name, oracle in ORACLES.items() if name in oracles):
-        reported = list(oracle(sorted(reported, key=lambda report: report[0]), tracker.piles, script))
-    frames = sorted(((math.ceil(time * FRAMES_PER_S), event) for time, event in reported), key=lambda pair: pair[0])
-    events = {frame: [event for _, event in group] for frame, group in groupby(frames, key=lambda pair: pair[0])}
-    ticks = range(0, math.ceil(script.seconds * FRAMES_PER_S), FRAMES_PER_S // 2)
-    return [(frame / FRAMES_PER_S, events.get(frame, [])) for frame in sorted({*events, *ticks})]
+    return reported, tracker.piles
 
 
 class _Tracker:

@@ -218,3 +218,27 @@ def test_the_next_round_s_sorting_is_not_taken_for_leftovers_that_were_never_dea
     first, second = table.rounds("count", then_leftovers=True)
     assert (first.backs, second.backs) == (EIGHT_EACH, dict.fromkeys(STACKS, next_each))
     assert [player.blitz_left for player in first.players] == [None] * 3
+
+
+@pytest.mark.parametrize(("takes_a_turn", "cards"), [(True, 9), (False, 8)])
+def test_a_faint_card_counts_if_the_sorter_s_pace_leaves_time_for_it(takes_a_turn, cards):
+    table = Table()
+    table.sort(4)
+    table.wait(0.6 if takes_a_turn else 0.1)
+    table.land(STACKS[PLOW], 0.3)
+    table.show(STACKS[PLOW], PLOW)
+    table.wait(0 if takes_a_turn else -0.1)
+    table.sort(4)
+    assert table.rounds("count")[0].backs == EIGHT_EACH | {PLOW: cards}
+
+
+def test_two_sorters_cards_may_land_at_once():
+    table = Table()
+    table.sort(1)
+    for _ in range(8):
+        table.deal(PUMP)
+        table.wait(-0.55)
+        table.deal(PAIL)
+        table.wait(0.3)
+    [scored] = table.rounds("count")
+    assert (scored.backs, scored.observed.sorting.hands) == ({PUMP: 9, PLOW: 1, PAIL: 9}, 2)
