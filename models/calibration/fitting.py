@@ -40,7 +40,7 @@ def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[fl
         predictions[model] = list(zip(chances.tolist(), truths.tolist(), strict=True))
 
     learn("outline", map(_outlines, samples))
-    for model in ("deck alone", "deck"):
+    for model in ("deck alone", "deck", "deck by print"):
         calibration[model] = fit_choice([choice for sample in samples for choice in _deck_choices(sample, model)])
     samples = [_weighed(sample) for sample in samples]
     for model in ("face", "back", "other back", "picture", "swept"):
@@ -58,7 +58,10 @@ def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[fl
 
 
 def _weighed(sample: Sample) -> Sample:
-    return replace(sample, readings=[weigh(each.found, each.numbers, sample.gallery, None) for each in sample.readings])
+    return replace(
+        sample,
+        readings=[weigh(each.found, each.numbers, each.prints, sample.gallery, None) for each in sample.readings],
+    )
 
 
 def _outlines(sample: Sample) -> Example:
@@ -72,19 +75,19 @@ def _deck_choices(sample: Sample, model: str) -> Iterator[tuple[Features, Array,
     evidence = sample.readings[-1]
     cards = sample.cards_of(evidence)
     backs = [kept.detection for kept in evidence.found.kept if not kept.detection.is_face]
-    pairs = [(back, sample.labels[cards[id(back)]].deck) for back in backs if cards[id(back)] != NO_CARD]
-    if not pairs or not sample.is_spread:
+    decks = {i: sample.labels[cards[id(back)]].deck for i, back in enumerate(backs) if cards[id(back)] != NO_CARD}
+    if not decks or not sample.is_spread:
         return
-    stray, untaught = pairs[len(pairs) // 2]
+    stray, untaught = list(decks.items())[len(decks) // 2]
     without = [prototype for prototype in sample.gallery if prototype.deck != untaught]
     for shown, gallery, weight in (
-        (pairs, sample.gallery, 1.0),
-        (pairs, without, _UNTAUGHT_SHARE),
-        ([(back, deck) for back, deck in pairs if deck != untaught or back is stray], without, _STRAY_SHARE),
+        (list(decks), sample.gallery, 1.0),
+        (list(decks), without, _UNTAUGHT_SHARE),
+        ([i for i, deck in decks.items() if deck != untaught or i == stray], without, _STRAY_SHARE),
     ):
         columns = {prototype.deck: column for column, prototype in enumerate(gallery)}
-        features = match_decks([back for back, _ in shown], gallery, None).features[model]
-        yield features, np.array([columns.get(deck or "", len(gallery)) for _, deck in shown]), weight
+        matches = match_decks([backs[i] for i in shown], gallery, None, evidence.prints[np.ix_(shown, shown)])
+        yield matches.features[model], np.array([columns.get(decks[i] or "", len(gallery)) for i in shown]), weight
 
 
 def _presences(sample: Sample, model: str) -> Iterator[Example]:

@@ -16,6 +16,7 @@ from blitzcam.vision.classification.gallery import Prototype, load_gallery, refi
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, match_decks
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.pictures import check_pictures
+from blitzcam.vision.classification.prints import print_likeness
 from blitzcam.vision.classification.ribbons import read_ribbons
 from blitzcam.vision.classification.turning import turn_to_numerals
 from blitzcam.vision.detection.detect import Detections, detect_cards
@@ -83,6 +84,8 @@ class Classified:
     decks: Collection[str] | None
     numbers: Array
     """(faces, 10), for those in `found.kept`."""
+    prints: Array
+    """The `print_likeness` of the backs there."""
     hypotheses: Sequence[Hypothesis]
     """From the top of the picture down."""
     ink_presence: Array
@@ -121,7 +124,9 @@ def classify(found: Detections, decks: Collection[str] | None) -> Classified:
     found, numbers = turn_to_numerals(found, read)
     gallery, kept = load_gallery(), list(found.kept)
     backs = [i for i, each in enumerate(kept) if not each.detection.is_face]
-    sureness = match_decks([kept[i].detection for i in backs], gallery, decks).probabilities[:, :-1].max(axis=1)
+    detections = [kept[i].detection for i in backs]
+    prints = print_likeness(detections)
+    sureness = match_decks(detections, gallery, decks, prints).probabilities[:, :-1].max(axis=1)
     unclear = [i for i, chance in zip(backs, sureness, strict=True) if chance < _CLEAR_DECK_CHANCE]
     faces = [i for i, each in enumerate(kept) if each.detection.is_face and each.logit > 0]
     unclear += [i for i in faces if softmax(kept[i].detection.colour_logits).max() < SURE_COLOUR_CHANCE]
@@ -129,13 +134,15 @@ def classify(found: Detections, decks: Collection[str] | None) -> Classified:
         unclear, found.refiner.with_flips(found.pyramid, [kept[i].detection for i in unclear]), strict=True
     ):
         kept[i] = replace(kept[i], detection=flipped)
-    return weigh(replace(found, kept=kept), numbers, gallery, decks)
+    return weigh(replace(found, kept=kept), numbers, prints, gallery, decks)
 
 
-def weigh(found: Detections, numbers: Array, gallery: Sequence[Prototype], decks: Collection[str] | None) -> Classified:
+def weigh(
+    found: Detections, numbers: Array, prints: Array, gallery: Sequence[Prototype], decks: Collection[str] | None
+) -> Classified:
     """The part of `classify` that runs no net."""
     faces, backs = ([each for each in found.kept if each.detection.is_face == face] for face in (True, False))
-    hypotheses = _faces(faces, numbers, found.pyramid.size) + _backs(backs, gallery, decks, found)
+    hypotheses = _faces(faces, numbers, found.pyramid.size) + _backs(backs, prints, gallery, decks, found)
     logits = np.array([fitted_logits(each.model, each.features) for each in hypotheses])
     logits += _NO_GAME_LOGIT * _boards(hypotheses, logits)
     # In a lattice, two cards' print can be outlined as a third. What only the refiner sees there is a question.
@@ -146,7 +153,7 @@ def weigh(found: Detections, numbers: Array, gallery: Sequence[Prototype], decks
     chances = sigmoid(logits + _NO_GAME_LOGIT * (not in_play)).tolist()
     hypotheses = [each.believed(p, listed=p > 0.5) for each, p in zip(hypotheses, chances, strict=True)]
     ink = sigmoid(fitted_logits("ink", presence.ink_features(found.ink)))
-    return Classified(found, decks, numbers, sorted(hypotheses, key=lambda each: each.card.at[::-1]), ink)
+    return Classified(found, decks, numbers, prints, sorted(hypotheses, key=lambda each: each.card.at[::-1]), ink)
 
 
 def _boards(hypotheses: Sequence[Hypothesis], logits: Array) -> Array:
@@ -180,11 +187,11 @@ def _faces(faces: Sequence[Kept], numbers: Array, size: tuple[int, int]) -> list
 
 
 def _backs(
-    backs: Sequence[Kept], gallery: Sequence[Prototype], named: Collection[str] | None, found: Detections
+    backs: Sequence[Kept], prints: Array, gallery: Sequence[Prototype], named: Collection[str] | None, found: Detections
 ) -> list[Hypothesis]:
     if not backs:
         return []
-    matches = match_decks([back.detection for back in backs], gallery, named)
+    matches = match_decks([back.detection for back in backs], gallery, named, prints)
     names = [*(each.deck if named is None or each.deck in named else None for each in gallery), None]
     legible = [found.legible.get(each.deck) for each in gallery]
     swept = _swept([back.detection for back in backs], matches.probabilities[:, -1])

@@ -1,11 +1,11 @@
 """Gives each back the probability of being each known deck's, or nobody's.
 
 Each back is first judged alone. The clear ones then show which decks are in play and how each looks in this light,
-and all are judged again with that knowledge.
+and all are judged again with that knowledge. Last, each is compared with the others' pixels.
 """
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -58,8 +58,16 @@ class Matches:
     """By model, each with a column for each contending deck and one for the unknown."""
 
 
-def match_decks(backs: Sequence[Detection], gallery: Sequence[Prototype], on_table: Collection[str] | None) -> Matches:
-    """Decks that aren't on the table still compete, so that a stray card isn't given to the nearest player."""
+def match_decks(
+    backs: Sequence[Detection],
+    gallery: Sequence[Prototype],
+    on_table: Collection[str] | None,
+    prints: Array | None = None,
+) -> Matches:
+    """Decks that aren't on the table still compete, so that a stray card isn't given to the nearest player.
+
+    `prints` is the backs' `print_likeness`.
+    """
     shape = (len(backs), len(gallery))
     probabilities, ink_gaps = np.zeros((len(backs), len(gallery) + 1)), np.ones(shape)
     if not backs:
@@ -73,8 +81,17 @@ def match_decks(backs: Sequence[Detection], gallery: Sequence[Prototype], on_tab
     # A shelf of decks holds one that is like any card, but no more of them are in play for that.
     rarity = np.log(max(1, taught.sum() / _USUAL_TAUGHT_DECKS)) * taught * (on_table is None or ~named)
     near = _among(backs, [gallery[i] for i in columns.tolist()], on_table, cosines[:, columns], rarity[columns])
-    probabilities[:, [*columns, -1]], ink_gaps[:, columns] = near.probabilities, near.ink_gaps
+    near = near if prints is None else _by_print(near, prints)
+    probabilities[:, [*columns, -1]], ink_gaps[:, columns] = _less_shared_doubt(near.probabilities), near.ink_gaps
     return Matches(probabilities, cosines, ink_gaps, near.features)
+
+
+def _by_print(matches: Matches, prints: Array) -> Matches:
+    """The nets may take half a plow for half a carriage, but it repeats the pixels of the other plows."""
+    chances = matches.probabilities
+    features = {"chance": np.log(chances + 1e-12), "print": (prints[..., None] * chances).max(axis=1)}
+    probabilities = softmax(fitted_logits("deck by print", features))
+    return replace(matches, probabilities=probabilities, features=matches.features | {"deck by print": features})
 
 
 def _likest(likeness: Array) -> Array:
@@ -133,7 +150,7 @@ def _among(
         together = _columns(shape, design | context, unknown | lone) | unlike
         shared = np.pad(rarity / (1 + others), ((0, 0), (0, 1)))
         probabilities = softmax(fitted_logits("deck", together) + prior - shared)
-    return Matches(_less_shared_doubt(probabilities), cosines, ink_gaps, {"deck alone": alone, "deck": together})
+    return Matches(probabilities, cosines, ink_gaps, {"deck alone": alone, "deck": together})
 
 
 def _ribbon_decks(backs: Sequence[Detection], weights: Array) -> Array:
