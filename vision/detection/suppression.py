@@ -123,7 +123,8 @@ def suppress(
         clearance = float(gaps.min(initial=np.inf)) / detection.length
         area, mask = _mask_in_cells(detection, main.scale / DETECTOR_STRIDE, claims.shape)
         claimed = float((mask * claims[area]).sum() / max(mask.sum(), 1e-6))
-        is_twin = clearance < _SAME_OUTLINE_LENGTHS
+        # In a row of like backs the refiner may give a strip its neighbour's outline, but not its neighbour's mask.
+        is_twin = clearance < _SAME_OUTLINE_LENGTHS and (detection.is_face or logits[i] < 0)
         if not is_twin and claimed < _SAME_MASK_SHARE:
             quads[count], faces[count] = detection.quad, detection.is_face
             kept.append(Kept(detection, float(logits[i]), float(misfits[i]), claimed, clearance))
