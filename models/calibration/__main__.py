@@ -34,7 +34,7 @@ TRIALS = {
     "ribbon-taught": 24,
     "centre": 40,
     "ligretto": 16,
-    "whole-table": 32,
+    "whole-table": 120,
 }
 """How many of each kind. The hard kinds are more than their share of real rounds, since the errors are there."""
 FIRST_SEED = 1000

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress, starmap
 
 import numpy as np
 
@@ -18,14 +19,20 @@ from blitzcam.vision.doubts.tables import total_features
 from blitzcam.vision.inference.calibration import Calibration, Features, fitted_logits, load_calibration
 from blitzcam.vision.inference.logits import sigmoid
 from blitzcam.vision.layout.count_constraint import constrain_count
-from blitzcam.vision.layout.dutch_piles import find_dutch_piles
+from blitzcam.vision.layout.dutch_piles import Layout, find_dutch_piles
+from blitzcam.vision.layout.rows import edge_rows, own_features, seat_features
+from blitzcam.vision.layout.stacks import FIRM_LOGIT, Stack
 
 Example = tuple[Features, Array | bool]
+View = tuple[Sequence[Stack], Array]
+"""The stacks in a photo, and whether each is a Dutch Pile."""
 
 _UNTAUGHT_SHARE = 0.1
 """Of photos, those with a deck that nobody has taught."""
 _STRAY_SHARE = 0.05
 """Of photos, those with a single back of such a deck."""
+_INTRUDED_ONE_IN = 10
+"""Of the whole tables. About one photo of the centre in ten then has a player's cards in it."""
 
 
 def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[float, bool]]]]:
@@ -52,6 +59,9 @@ def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[fl
     spreads = [_weighed(sample) for sample in spreads]
     learn("missed", (_missed(sample, evidence) for sample in spreads for evidence in sample.readings))
     learn("count", (example for sample in spreads for example in _counts(sample)))
+    views = _views([_laid_out(sample) for sample in piles])
+    learn("seat", starmap(_seats, views))
+    learn("own", ((own_features(stacks), ~dutch) for stacks, dutch in views))
     learn("stack", map(_stacks, piles))
     learn("total", map(_total, piles))
     return calibration, predictions
@@ -123,12 +133,37 @@ def _counts(sample: Sample) -> Iterator[Example]:
         yield count.features, listed == Counter(label.deck for label in sample.labels)
 
 
-def _stacks(sample: Sample) -> Example:
+def _laid_out(sample: Sample) -> tuple[Layout, Array]:
+    """And whether each stack truly is a Dutch Pile."""
     (evidence,) = sample.readings
     layout, cards = find_dutch_piles(evidence), sample.cards_of(evidence)
     labelled = [cards[id(evidence.cards[top].detection)] for top in layout.tops]
-    truly_dutch = [index != NO_CARD and sample.labels[index].dutch for index in labelled]
-    return layout.features, np.equal(truly_dutch, [top in layout.dutch for top in layout.tops])
+    return layout, np.array([index != NO_CARD and sample.labels[index].dutch for index in labelled])
+
+
+def _views(tables: Sequence[tuple[Layout, Array]]) -> list[View]:
+    whole = [(layout, dutch) for layout, dutch in tables if (~dutch).sum() > 2]
+    cut = [view for table in whole[::_INTRUDED_ONE_IN] for view in _intruded(*table)]
+    return [(layout.stacks, dutch) for layout, dutch in tables] + cut
+
+
+def _intruded(layout: Layout, dutch: Array) -> Iterator[View]:
+    """A whole table as a photo of its centre would show it that takes in a player's row, or one mixed pile."""
+    rows = [row.members for row in edge_rows(layout.stacks) if not dutch[row.members].any()]
+    mixed = [i for i, stack in enumerate(layout.stacks) if stack.own_logit > FIRM_LOGIT and not dutch[i]]
+    for own in (*rows[:1], *mixed[:1]):
+        shown = dutch | np.isin(np.arange(len(dutch)), own)
+        yield list(compress(layout.stacks, shown)), dutch[shown]
+
+
+def _seats(stacks: Sequence[Stack], dutch: Array) -> Example:
+    rows = edge_rows(stacks)
+    return seat_features(stacks, rows), np.array([dutch[row.members].mean() < 0.5 for row in rows])
+
+
+def _stacks(sample: Sample) -> Example:
+    layout, dutch = _laid_out(sample)
+    return layout.features, dutch == [top in layout.dutch for top in layout.tops]
 
 
 def _total(sample: Sample) -> Example:

@@ -14,7 +14,7 @@ _AGAINST = frozenset(
     | {"strange", "strange, if clear", "strange, if apart", "unknown, if alone", "doubted, if unknown"}
     | {"design", "design, squared", "design, if clear", "design of peers", "ink, if clear", "misfit, if odd"}
     | {"doubted, if no numeral", "doubted, if apart", "covered, if apart"}
-    | {"left out among piles", "overlapped", "covered", "doubtful top", "swayed by the total"}
+    | {"nearer than they", "overlapped", "covered", "doubtful top", "swayed by the total"}
     | {
         "picture",
         "unconfirmed",
@@ -26,7 +26,7 @@ _AGAINST = frozenset(
     }
 )
 """The features that can only speak against their model's claim."""
-_EITHER_WAY = frozenset({"bias", "unknown", "unknown, if clear", "taught", "finer", "whole table"})
+_EITHER_WAY = frozenset({"bias", "unknown", "unknown, if clear", "taught", "finer"})
 """All the rest can only speak for it. A weight of the wrong sign would be a quirk of the renderer."""
 _PRIOR_LOGITS = 2.0
 """What a feature is taken to decide over its range, where the trials hold no case of it."""

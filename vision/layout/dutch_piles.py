@@ -21,8 +21,6 @@ _LEFT_OUT_SHARE = 0.15
 """Of a top card: with more than this outside the frame, a higher card may lie beyond it."""
 _UNCOVERED_SHARE = 0.55
 """Of a card: one that shows more is the top of something."""
-_NEIGHBOUR_WIDTHS = 2.6
-"""Between the middles of stacks that lie next to each other."""
 _SLID_CARDS = 3
 """So many faces show from under a top card only if the stack was slid out."""
 _SURE_LOGIT = 5.0
@@ -41,6 +39,7 @@ class Layout:
     dutch: tuple[int, ...]
     """Those of the Dutch Piles, with the ones that are cut off or unreadable."""
     features: Features
+    stacks: Sequence[Stack]
     missed: tuple[Hypothesis, ...]
     """Unlisted faces that would top a stack."""
     ribbons: tuple[tuple[int, ...], ...] = ()
@@ -55,7 +54,7 @@ class Layout:
 def find_dutch_piles(evidence: Classified) -> Layout:
     cards = evidence.cards
     if not cards:
-        return Layout((), (), (), {"bias": np.zeros(0)}, ())
+        return Layout((), (), (), {"bias": np.zeros(0)}, (), ())
     detections = [each.detection for each in cards]
     firm = sorted(detections, key=lambda each: each.corner_sigma)[: max(3, len(cards) * 2 // 3)]
     stacks = find_stacks([each.card for each in cards], detections, fit_plane(np.array([each.quad for each in firm])))
@@ -70,7 +69,8 @@ def find_dutch_piles(evidence: Classified) -> Layout:
     )
     missed = tuple(each for each in evidence.hypotheses if not each.listed and _would_top(each, cards))
     tops = tuple(stack.top for stack in stacks)
-    return Layout(piles, tops, tuple(stack.top for stack in dutch), _features(stacks, own, cards), missed, ribbons)
+    features = _features(stacks, own, cards)
+    return Layout(piles, tops, tuple(stack.top for stack in dutch), features, stacks, missed, ribbons)
 
 
 def _ribbons(cards: Sequence[Hypothesis], stacks: Sequence[Stack]) -> tuple[tuple[int, ...], ...]:
@@ -106,16 +106,11 @@ def _would_top(face: Hypothesis, cards: Sequence[Hypothesis]) -> bool:
 
 
 def _features(stacks: Sequence[Stack], own: Array, cards: Sequence[Hypothesis]) -> Features:
-    tops, xy, dutch = [cards[stack.top] for stack in stacks], np.array([stack.xy for stack in stacks]), own < 0
-    near = (np.linalg.norm(xy[:, None] - xy, axis=2) < _NEIGHBOUR_WIDTHS) & ~np.eye(len(xy), dtype=bool)
-    # A stack that is left out although only Dutch Piles lie round it may be a misplay or a squared-up 10.
-    surrounded = (near.any(axis=1) & ~(near & ~dutch).any(axis=1)) | (dutch.any() and (~dutch).sum() <= 2)
+    tops, dutch = [cards[stack.top] for stack in stacks], own < 0
     return {
         "bias": np.ones(len(stacks)),
-        "margin": np.sqrt(np.abs(own).clip(max=_SURE_OWNER_LOGIT)),
-        "left out among piles": ~dutch & surrounded,
+        "margin": np.abs(own).clip(max=_SURE_OWNER_LOGIT),
         "overlapped": dutch & [stack.overlaps for stack in stacks],
         "covered": dutch * np.clip([0.9 - top.detection.visibility for top in tops], 0, 0.5),
         "doubtful top": dutch * (_SURE_LOGIT - logit_of(np.array([top.presence for top in tops]), _SURE_LOGIT)),
-        "whole table": np.full(len(stacks), (~dutch).sum() > 2),
     }

@@ -1,4 +1,7 @@
-"""Tells the Dutch Piles from the players' own piles by where the stacks lie."""
+"""Tells the Dutch Piles from the players' own piles by where the stacks lie.
+
+One fitted model weighs each row at the table's edge as a player's seat, and another each stack, given the seats.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,6 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from blitzcam.vision.arrays import Array
+from blitzcam.vision.inference.calibration import Features, fitted_logits
+from blitzcam.vision.inference.logits import sigmoid
 from blitzcam.vision.layout.stacks import FIRM_LOGIT, Stack
 
 _ROW_STRAY_WIDTHS = 0.5
@@ -16,88 +21,99 @@ _ROW_COSINE = float(np.cos(np.radians(25)))
 """A player lays Post Piles about parallel."""
 _BESIDE_WIDTHS = 3.6
 """From a row, within which its player's Wood Pile and stock lie."""
-_IN_FRONT_WIDTHS = 0.9
-"""Towards the centre from a row: nothing of the player's lies further."""
-_BEHIND_WIDTHS = 1.0
-"""Away from the centre: what lies further is behind the row."""
+_DEEP_WIDTHS = 0.9
+"""On either side of a row's line. What lies further is in front of the row, or behind it."""
 _MOST_BEHIND = 3
 """Stacks: a Blitz Pile, a Wood Pile and a stock."""
 
-_OWN_ROW_LOGIT = 1.5
-"""The sum over a row's stacks from which it is a player's wherever it lies."""
-_SEATED_ROW_LOGIT = -3.0
-"""Likewise for a row as far out as the other players'."""
-_OWN_GROUND_LOGIT = 4.5
-"""Added, for being a player's own, to a stack in or beside such a row."""
-_CENTRE_LOGIT = -2.8
-"""Added to a face-up stack in the centre."""
-_FACE_DOWN_CENTRE_LOGIT = -1.4
-"""Added to a face-down one there, which may also be a stock that was put down."""
-_DUTCH_LIKE_LOGIT = -1.0
-"""Stacks under this by their looks alone mark where the centre is."""
-
 
 @dataclass(frozen=True)
-class _Row:
+class EdgeRow:
     """Stacks side by side at the edge of the table, facing its middle."""
 
     members: Array
-    outward: Array
+    ground: Array
+    """For each stack, whether it lies in the row, beside it or behind it."""
     distance: float
-    logit: float
+    pitch: float
+    looks: float
+    """The log odds that it is a player's, from its stacks' looks alone."""
 
 
 def own_logits(stacks: Sequence[Stack]) -> Array:
     """For each stack, the log odds that it is a player's own rather than a Dutch Pile."""
-    alone = np.array([stack.own_logit for stack in stacks])
-    xy, along = np.array([stack.xy for stack in stacks]), np.array([stack.along for stack in stacks])
-    face_up = np.array([stack.colour is not None for stack in stacks])
-    if not face_up.any():
+    if all(stack.colour is None for stack in stacks):
         return np.full(len(stacks), np.inf)
-    in_centre = np.where(face_up, _CENTRE_LOGIT, _FACE_DOWN_CENTRE_LOGIT)
-    firm, dutch_like = alone > FIRM_LOGIT, alone < _DUTCH_LIKE_LOGIT
-    middle = np.median(xy[dutch_like], axis=0) if dutch_like.any() else xy.mean(axis=0)
+    return fitted_logits("own", own_features(stacks))
+
+
+def own_features(stacks: Sequence[Stack]) -> Features:
+    looks, xy, rows = _looks(stacks), np.array([stack.xy for stack in stacks]), edge_rows(stacks)
+    seats = sigmoid(fitted_logits("seat", seat_features(stacks, rows)))
+    seated = (np.reshape([row.ground for row in rows], (-1, len(stacks))) * seats[:, None]).max(axis=0, initial=0)
+    central = (1 - seated) * sigmoid(-looks) * (1 - np.eye(len(stacks)))
+    offsets = xy - xy[:, None]
+    gaps = np.linalg.norm(offsets, axis=2)
+    near = central * (gaps < 2 * _BESIDE_WIDTHS)
+    # The directions to a stack's neighbours cancel out where they lie all round it.
+    pull = np.linalg.norm(((near / (gaps + 1e-6))[..., None] * offsets).sum(axis=1), axis=1) / (near.sum(axis=1) + 1e-6)
+    plain = (looks > FIRM_LOGIT) * (1 - np.eye(len(stacks)))
+    return {
+        "bias": np.ones(len(stacks)),
+        "looks": looks.clip(max=FIRM_LOGIT),
+        "face down": np.array([stack.colour is None for stack in stacks]) * sigmoid(looks),
+        "at a seat": seated,
+        "surely at a seat": seated**8,
+        "at the rim": (pull - 0.5).clip(min=0) * sigmoid(looks),
+        "mixed, at the rim": (pull - 0.5).clip(min=0) * (looks > FIRM_LOGIT),
+        "far from the piles": 1 - (central * (gaps < _BESIDE_WIDTHS)).max(axis=1),
+        "beside a player's own": (plain * (gaps < _ROW_GAP_WIDTHS)).max(axis=1) * pull,
+    }
+
+
+def seat_features(stacks: Sequence[Stack], rows: Sequence[EdgeRow]) -> Features:
+    """A tidy centre has rows too, so a row's shape and place count only as far as other players are in view."""
+    looks, distance, pitch = np.reshape([(row.looks, row.distance, row.pitch) for row in rows], (-1, 3)).T
+    grounds = np.reshape([row.ground for row in rows], (-1, len(stacks))).astype(bool)
+    others = sigmoid(looks - FIRM_LOGIT / 2) * (1 - np.eye(len(rows)))
+    players, stocks = others.sum(axis=1).clip(max=1), [s.colour is None and s.own_logit > 0 for s in stacks]
+    reach = others @ distance / (others.sum(axis=1) + 1e-6)
+    return {
+        "bias": np.ones(len(rows)),
+        "looks": looks.clip(max=2 * FIRM_LOGIT),
+        "stock": (grounds & stocks).any(axis=1),
+        "other players": players,
+        "close-set": players * (_ROW_GAP_WIDTHS - 0.5 - pitch).clip(0, 0.6),
+        "nearer than they": players * (1 - distance / (reach + 1e-6)).clip(0, 0.6),
+    }
+
+
+def edge_rows(stacks: Sequence[Stack]) -> list[EdgeRow]:
+    looks, xy, along = _looks(stacks), np.array([s.xy for s in stacks]), np.array([s.along for s in stacks])
+    face_up, middle = np.array([stack.colour is not None for stack in stacks]), np.average(xy, 0, sigmoid(-looks))
     runs = [run for run in _runs(xy, along) if face_up[run].sum() >= 3]
-    rows = [row for run in runs if (row := _edge_row(run, xy, along, alone, middle))]
-    seats = [row for row in rows if row.logit > _OWN_ROW_LOGIT]
-    if firm.sum() + len(seats) < 2 or not (firm.any() or dutch_like.any()):
-        # Only the centre is in view, though a mixed stack or a row of lone high cards makes that less than sure.
-        logit = alone + in_centre
-        logit[face_up] = logit[face_up].clip(max=-0.1)
-        for row in seats:
-            logit[row.members] = np.clip(logit[row.members], -0.5, -0.1)
-        return np.asarray(logit)
-    # Players sit about equally far from the centre, so a row as far out as the plain ones is a player's too.
-    reach = float(np.median([row.distance for row in seats])) if seats else np.inf
-    seats = [r for r in rows if r.logit > _OWN_ROW_LOGIT or (r.logit > _SEATED_ROW_LOGIT and r.distance > 0.8 * reach)]
-    own = firm.copy()
-    for row in seats:
-        offsets = xy[:, None] - xy[row.members]
-        beside = (np.linalg.norm(offsets, axis=2) < _BESIDE_WIDTHS) & (offsets @ row.outward > -_IN_FRONT_WIDTHS)
-        own |= beside.any(axis=1)
-    for j in np.flatnonzero(firm):
-        # A mixed stack outside any row may be a misplay in the centre, so it speaks only against doubtful neighbours.
-        offsets = xy - xy[j]
-        beside = (np.linalg.norm(offsets, axis=1) < _BESIDE_WIDTHS) & (
-            offsets @ _unit(xy[j] - middle) > -_IN_FRONT_WIDTHS
-        )
-        own |= beside & (alone > 0.5)
-    inner = np.linalg.norm(xy - middle, axis=1) < reach - _IN_FRONT_WIDTHS
-    return np.asarray(alone + np.where(own, _OWN_GROUND_LOGIT, np.where(inner, in_centre * 0.75, 0)))
+    return [row for run in runs if (row := _edge_row(run, xy, along, looks, middle))]
 
 
-def _edge_row(run: Array, xy: Array, along: Array, alone: Array, middle: Array) -> _Row | None:
+def _looks(stacks: Sequence[Stack]) -> Array:
+    return np.array([stack.own_logit for stack in stacks])
+
+
+def _edge_row(run: Array, xy: Array, along: Array, looks: Array, middle: Array) -> EdgeRow | None:
     """None if more lies behind the run than one player's other piles."""
     centre = xy[run].mean(axis=0)
     direction = _unit((along[run] * np.sign(along[run] @ along[run[0]])[:, None]).sum(axis=0))
     outward = direction * (1 if direction @ (centre - middle) > 0 else -1)
-    forward, sideways = (xy - centre) @ outward, np.abs((xy - centre) @ (outward[::-1] * (1, -1)))
-    behind = (forward > _BEHIND_WIDTHS) & (sideways < sideways[run].max() + 0.5)
+    forward, sideways = (xy - centre) @ outward, (xy - centre) @ (outward[::-1] * (1, -1))
+    behind = (forward > _DEEP_WIDTHS) & (np.abs(sideways) < np.abs(sideways[run]).max() + 0.5)
     if behind.sum() > _MOST_BEHIND:
         return None
+    offsets = xy[:, None] - xy[run]
+    ground = ((np.linalg.norm(offsets, axis=2) < _BESIDE_WIDTHS) & (offsets @ outward > -_DEEP_WIDTHS)).any(axis=1)
     # A Blitz or Wood Pile can look like a Dutch Pile, so no one stack may clear a row.
-    logit = alone[run].clip(-1.6, 2.5).sum() + alone[behind].clip(-1, 1).sum()
-    return _Row(run, outward, float(outward @ (centre - middle)), float(logit))
+    logit = looks[run].clip(-1.6, 2.5).sum() + looks[behind].clip(-1, 1).sum()
+    pitch = float(np.median(np.diff(np.sort(sideways[run]))))
+    return EdgeRow(run, ground, float(outward @ (centre - middle)), pitch, float(logit))
 
 
 def _runs(xy: Array, along: Array) -> list[Array]:
