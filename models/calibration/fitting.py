@@ -31,7 +31,7 @@ _UNTAUGHT_SHARE = 0.1
 """Of photos, those with a deck that nobody has taught."""
 _STRAY_SHARE = 0.05
 """Of photos, those with a single back of such a deck."""
-_INTRUDED_ONE_IN = 10
+_INTRUDED_ONE_IN = 7
 """Of the whole tables. About one photo of the centre in ten then has a player's cards in it."""
 
 
@@ -90,11 +90,13 @@ def _deck_choices(sample: Sample, model: str) -> Iterator[tuple[Features, Array,
         return
     stray, untaught = list(decks.items())[len(decks) // 2]
     without = [prototype for prototype in sample.gallery if prototype.deck != untaught]
-    for shown, gallery, weight in (
+    cases = (
         (list(decks), sample.gallery, 1.0),
         (list(decks), without, _UNTAUGHT_SHARE),
         ([i for i, deck in decks.items() if deck != untaught or i == stray], without, _STRAY_SHARE),
-    ):
+    )
+    # The print tells known decks from each other. Where all of a deck is misnamed, that is one error, and not its.
+    for shown, gallery, weight in cases[: len(set(decks.values())) > 1] if model == "deck by print" else cases:
         columns = {prototype.deck: column for column, prototype in enumerate(gallery)}
         matches = match_decks([backs[i] for i in shown], gallery, None, evidence.prints[np.ix_(shown, shown)])
         yield matches.features[model], np.array([columns.get(decks[i] or "", len(gallery)) for i in shown]), weight

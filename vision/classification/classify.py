@@ -146,7 +146,7 @@ def weigh(
     logits = np.array([fitted_logits(each.model, each.features) for each in hypotheses])
     logits += _NO_GAME_LOGIT * _boards(hypotheses, logits)
     # In a lattice, two cards' print can be outlined as a third. What only the refiner sees there is a question.
-    unseen = [each.is_unfamiliar and not (each.detection.score or each.detection.sweep) for each in hypotheses]
+    unseen = [each.is_unfamiliar and not each.detection.score and _could_be_seen(each) for each in hypotheses]
     logits[unseen] = logits[unseen].clip(max=_QUESTION_LOGIT)
     known = np.array([bool(each.card.deck) and each.is_unfamiliar for each in hypotheses], bool)
     in_play = logits.max(initial=0) > _PLAIN_LOGIT or logits[known].max(initial=0) > _PLAIN_TAUGHT_LOGIT
@@ -154,6 +154,11 @@ def weigh(
     hypotheses = [each.believed(p, listed=p > 0.5) for each, p in zip(hypotheses, chances, strict=True)]
     ink = sigmoid(fitted_logits("ink", presence.ink_features(found.ink)))
     return Classified(found, decks, numbers, prints, sorted(hypotheses, key=lambda each: each.card.at[::-1]), ink)
+
+
+def _could_be_seen(back: Hypothesis) -> bool:
+    """The detector is blind to a ribbon's strips, so only their deck's picture could have found them."""
+    return not back.detection.sweep or back.features["unconfirmed"] > 0
 
 
 def _boards(hypotheses: Sequence[Hypothesis], logits: Array) -> Array:
@@ -209,7 +214,7 @@ def _backs(
         card = Card(_visible_point(detection, size), as_outline(detection.quad), "back", None, None, deck, 0)
         model = "back" if deck in STOCK_DECKS else "other back"
         if id(detection) in swept:
-            model, features = "swept", swept[id(detection)]
+            model, features = "swept", swept[id(detection)] | {"unconfirmed": features["unconfirmed"]}
         elif detection.picture:
             model, features = "picture", picture_features(detection, back.misfit, back.claimed, back.clearance)
         hypotheses.append(Hypothesis(card, detection, model, features, decks[deck], dict(decks)))

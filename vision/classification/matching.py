@@ -81,15 +81,20 @@ def match_decks(
     # A shelf of decks holds one that is like any card, but no more of them are in play for that.
     rarity = np.log(max(1, taught.sum() / _USUAL_TAUGHT_DECKS)) * taught * (on_table is None or ~named)
     near = _among(backs, [gallery[i] for i in columns.tolist()], on_table, cosines[:, columns], rarity[columns])
-    near = near if prints is None else _by_print(near, prints)
+    near = near if prints is None else _by_print(near, prints, np.append(~taught[columns], False))
     probabilities[:, [*columns, -1]], ink_gaps[:, columns] = _less_shared_doubt(near.probabilities), near.ink_gaps
     return Matches(probabilities, cosines, ink_gaps, near.features)
 
 
-def _by_print(matches: Matches, prints: Array) -> Matches:
-    """The nets may take half a plow for half a carriage, but it repeats the pixels of the other plows."""
-    chances = matches.probabilities
-    features = {"chance": np.log(chances + 1e-12), "print": (prints[..., None] * chances).max(axis=1)}
+def _by_print(matches: Matches, prints: Array, stock: Array) -> Matches:
+    """The nets may take half a plow for half a carriage, but it repeats the pixels of the other plows.
+
+    It only moves belief among the `stock` columns. Taught decks have their pictures, and may share one design.
+    """
+    chances = matches.probabilities + 1e-12
+    likeness = (prints[..., None] * chances).max(axis=1)
+    expected = np.average(likeness, axis=1, weights=chances * stock + 1e-24, keepdims=True)
+    features = {"chance": np.log(chances), "print": (likeness - expected) * stock}
     probabilities = softmax(fitted_logits("deck by print", features))
     return replace(matches, probabilities=probabilities, features=matches.features | {"deck by print": features})
 

@@ -78,8 +78,6 @@ def swept_features(ribbon: Sequence[Detection]) -> Features:
     """For the backs of one ribbon, where little shows of each, and the others are the measure."""
     quads, sweeps = np.array([each.quad for each in ribbon]), [each.sweep for each in ribbon if each.sweep]
     steps = [np.sort(np.append(corner_distance(quads, each.quad), each.length))[1] / each.length for each in ribbon]
-    onward = np.array([each.step for each in sweeps[:-1]])
-    without = np.pad((onward[:-1] + onward[1:]) / np.median(steps), 1, constant_values=2)
     return {
         "bias": np.ones(len(ribbon)),
         "peak": np.array([each.peak for each in sweeps]),
@@ -88,8 +86,6 @@ def swept_features(ribbon: Sequence[Detection]) -> Features:
         "detector": np.sqrt(np.minimum([each.score for each in ribbon], 0.8)),
         "fits a picture": np.array([bool(each.picture) for each in ribbon]),
         "crowded": np.clip(1 - np.array(steps) / np.median(steps), 0, 0.5),
-        # Cards slide out about evenly, so a faint one is believed where the others leave room for it.
-        "room": (without[: len(ribbon)] - 1).clip(0, 1),
     }
 
 

@@ -25,6 +25,8 @@ _DEEP_WIDTHS = 0.9
 """On either side of a row's line. What lies further is in front of the row, or behind it."""
 _MOST_BEHIND = 3
 """Stacks: a Blitz Pile, a Wood Pile and a stock."""
+_SURE_SEAT_LOGIT = 7.0
+"""More says nothing more."""
 
 
 @dataclass(frozen=True)
@@ -49,8 +51,9 @@ def own_logits(stacks: Sequence[Stack]) -> Array:
 
 def own_features(stacks: Sequence[Stack]) -> Features:
     looks, xy, rows = _looks(stacks), np.array([stack.xy for stack in stacks]), edge_rows(stacks)
-    seats = sigmoid(fitted_logits("seat", seat_features(stacks, rows)))
-    seated = (np.reshape([row.ground for row in rows], (-1, len(stacks))) * seats[:, None]).max(axis=0, initial=0)
+    seats = fitted_logits("seat", seat_features(stacks, rows)).clip(-_SURE_SEAT_LOGIT, _SURE_SEAT_LOGIT)
+    seat = np.where(_grounds(stacks, rows), seats[:, None], -np.inf).max(axis=0, initial=-_SURE_SEAT_LOGIT)
+    seated = sigmoid(seat)
     central = (1 - seated) * sigmoid(-looks) * (1 - np.eye(len(stacks)))
     offsets = xy - xy[:, None]
     gaps = np.linalg.norm(offsets, axis=2)
@@ -60,12 +63,11 @@ def own_features(stacks: Sequence[Stack]) -> Features:
     plain = (looks > FIRM_LOGIT) * (1 - np.eye(len(stacks)))
     return {
         "bias": np.ones(len(stacks)),
-        "looks": looks.clip(max=FIRM_LOGIT),
         "face down": np.array([stack.colour is None for stack in stacks]) * sigmoid(looks),
-        "at a seat": seated,
-        "surely at a seat": seated**8,
-        "at the rim": (pull - 0.5).clip(min=0) * sigmoid(looks),
-        "mixed, at the rim": (pull - 0.5).clip(min=0) * (looks > FIRM_LOGIT),
+        "at a seat": seat,
+        # Real players square up their Dutch Piles more than rendered ones, so this counts only among players' rows.
+        "at the rim": (pull - 0.5).clip(min=0) * sigmoid(looks) * seated.max(),
+        "mixed, at the rim": (pull - 0.5).clip(min=0) * (looks > FIRM_LOGIT) * (1 - seated.max()),
         "far from the piles": 1 - (central * (gaps < _BESIDE_WIDTHS)).max(axis=1),
         "beside a player's own": (plain * (gaps < _ROW_GAP_WIDTHS)).max(axis=1) * pull,
     }
@@ -74,15 +76,15 @@ def own_features(stacks: Sequence[Stack]) -> Features:
 def seat_features(stacks: Sequence[Stack], rows: Sequence[EdgeRow]) -> Features:
     """A tidy centre has rows too, so a row's shape and place count only as far as other players are in view."""
     looks, distance, pitch = np.reshape([(row.looks, row.distance, row.pitch) for row in rows], (-1, 3)).T
-    grounds = np.reshape([row.ground for row in rows], (-1, len(stacks))).astype(bool)
     others = sigmoid(looks - FIRM_LOGIT / 2) * (1 - np.eye(len(rows)))
     players, stocks = others.sum(axis=1).clip(max=1), [s.colour is None and s.own_logit > 0 for s in stacks]
     reach = others @ distance / (others.sum(axis=1) + 1e-6)
     return {
         "bias": np.ones(len(rows)),
         "looks": looks.clip(max=2 * FIRM_LOGIT),
-        "stock": (grounds & stocks).any(axis=1),
+        "stock": (_grounds(stacks, rows) & stocks).any(axis=1),
         "other players": players,
+        "mixed": (_grounds(stacks, rows) & (_looks(stacks) > FIRM_LOGIT)).any(axis=1),
         "close-set": players * (_ROW_GAP_WIDTHS - 0.5 - pitch).clip(0, 0.6),
         "nearer than they": players * (1 - distance / (reach + 1e-6)).clip(0, 0.6),
     }
@@ -93,6 +95,10 @@ def edge_rows(stacks: Sequence[Stack]) -> list[EdgeRow]:
     face_up, middle = np.array([stack.colour is not None for stack in stacks]), np.average(xy, 0, sigmoid(-looks))
     runs = [run for run in _runs(xy, along) if face_up[run].sum() >= 3]
     return [row for run in runs if (row := _edge_row(run, xy, along, looks, middle))]
+
+
+def _grounds(stacks: Sequence[Stack], rows: Sequence[EdgeRow]) -> Array:
+    return np.reshape([row.ground for row in rows], (-1, len(stacks))).astype(bool)
 
 
 def _looks(stacks: Sequence[Stack]) -> Array:

@@ -18,7 +18,7 @@ def verdicts(stacks):
     logit = own_logits(
         [Stack(i, np.array([x, y]), np.array([0, 1.0]), "red", 5, o) for i, (x, y, o) in enumerate(stacks)]
     )
-    return "".join("?" if abs(each) < 2 else "o" if each > 0 else "D" for each in logit)
+    return "".join("?" if abs(each) < 1 else "o" if each > 0 else "D" for each in logit)
 
 
 @pytest.mark.parametrize(
