@@ -153,7 +153,7 @@ def _intruded(layout: Layout, dutch: Array) -> Iterator[View]:
     """A whole table as a photo of its centre would show it that takes in a player's row, or one mixed pile."""
     rows = [row.members for row in edge_rows(layout.stacks) if not dutch[row.members].any()]
     mixed = [i for i, stack in enumerate(layout.stacks) if stack.own_logit > FIRM_LOGIT and not dutch[i]]
-    for own in (*rows[:1], *mixed[:1]):
+    for own in (*rows[:1], *np.array(mixed[:1])):
         shown = dutch | np.isin(np.arange(len(dutch)), own)
         yield list(compress(layout.stacks, shown)), dutch[shown]
 

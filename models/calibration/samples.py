@@ -91,9 +91,12 @@ class Sample:
         if detections:
             gaps = np.array([corner_distance(self._quads, each.quad) / each.length for each in detections])
             gaps[np.not_equal.outer([e.is_face for e in detections], [e.side == "face" for e in self.labels])] = np.inf
-            for index, nearest in enumerate(gaps.argmin(axis=0)):
-                if self.visible[index] and gaps[nearest, index] == gaps[nearest].min() < _EXACT_OUTLINE_LENGTHS:
-                    cards[id(detections[nearest])] = index
+            exact = (gaps < _EXACT_OUTLINE_LENGTHS) & (gaps == gaps.min(axis=1, keepdims=True)) & self.visible
+            for index in np.flatnonzero(exact.any(axis=0)).tolist():
+                own = [detections[i] for i in np.argsort(gaps[:, index]) if exact[i, index]]
+                # Of two with one outline, one may be the neighbour's strip.
+                best = min(own, key=lambda each: len(own) > 1 and self.card_of(each) != index)
+                cards[id(best)] = index
         for each in (each for each in detections if id(each) not in cards):
             index = self.card_of(each)
             cards[id(each)] = NO_CARD if index in cards.values() else index

@@ -93,8 +93,9 @@ def _paths(found: Detections, *, face_up: bool, sideways: bool) -> Iterator[Arra
         quads, points = np.array([k.detection.quad for k in own]), np.array([k.detection.point for k in own])
         shown = np.array([each.detection.visibility if each.logit > 0 else 1 for each in own])
         for chain in find_chains(quads, points, found.plane, _STEP, sideways=sideways):
-            tight = _tight(len(chain.members))
-            is_tight = len(chain.path) * _STEP < tight * (len(chain.members) + 1)
+            strips = sum(face_up or own[i].claimed < _OWN_STRIP_CLAIM for i in chain.members)
+            tight = _tight(strips)
+            is_tight = len(chain.path) * _STEP < tight * (strips + 1)
             if (shown[chain.members] < tight).sum() >= _FEWEST_CARDS - 1 and (face_up or is_tight):
                 yield chain.path
 

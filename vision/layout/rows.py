@@ -23,9 +23,11 @@ _BESIDE_WIDTHS = 3.6
 """From a row, within which its player's Wood Pile and stock lie."""
 _DEEP_WIDTHS = 0.9
 """On either side of a row's line. What lies further is in front of the row, or behind it."""
+_MOST_IN_A_ROW = 7
+"""Face up: five Post Piles, a Blitz Pile and a Wood Pile."""
 _MOST_BEHIND = 3
 """Stacks: a Blitz Pile, a Wood Pile and a stock."""
-_SURE_SEAT_LOGIT = 7.0
+_SURE_SEAT_LOGIT = 9.0
 """More says nothing more."""
 
 
@@ -82,6 +84,7 @@ def seat_features(stacks: Sequence[Stack], rows: Sequence[EdgeRow]) -> Features:
     return {
         "bias": np.ones(len(rows)),
         "looks": looks.clip(max=2 * FIRM_LOGIT),
+        "looks, if alone": looks.clip(-FIRM_LOGIT, 0) * (1 - players),
         "stock": (_grounds(stacks, rows) & stocks).any(axis=1),
         "other players": players,
         "mixed": (_grounds(stacks, rows) & (_looks(stacks) > FIRM_LOGIT)).any(axis=1),
@@ -93,7 +96,7 @@ def seat_features(stacks: Sequence[Stack], rows: Sequence[EdgeRow]) -> Features:
 def edge_rows(stacks: Sequence[Stack]) -> list[EdgeRow]:
     looks, xy, along = _looks(stacks), np.array([s.xy for s in stacks]), np.array([s.along for s in stacks])
     face_up, middle = np.array([stack.colour is not None for stack in stacks]), np.average(xy, 0, sigmoid(-looks))
-    runs = [run for run in _runs(xy, along) if face_up[run].sum() >= 3]
+    runs = [run for run in _runs(xy, along) if 3 <= face_up[run].sum() <= _MOST_IN_A_ROW]
     return [row for run in runs if (row := _edge_row(run, xy, along, looks, middle))]
 
 
