@@ -31,7 +31,7 @@ _UNTAUGHT_SHARE = 0.1
 """Of photos, those with a deck that nobody has taught."""
 _STRAY_SHARE = 0.05
 """Of photos, those with a single back of such a deck."""
-_INTRUDED_ONE_IN = 7
+_INTRUDED_ONE_IN = 8
 """Of the whole tables. About one photo of the centre in ten then has a player's cards in it."""
 
 
@@ -51,7 +51,9 @@ def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[fl
         calibration[model] = fit_choice([choice for sample in samples for choice in _deck_choices(sample, model)])
     samples = [_weighed(sample) for sample in samples]
     for model in ("face", "back", "other back", "picture", "swept"):
-        learn(model, (example for sample in samples for example in _presences(sample, model)))
+        # The backs that peep from a player's stock are many, and change no score.
+        scored = [sample for sample in samples if model == "face" or sample.is_spread]
+        learn(model, (example for sample in scored for example in _presences(sample, model)))
     samples = [_weighed(sample) for sample in samples]
     spreads = [sample for sample in samples if sample.is_spread and sample.readings[-1].cards]
     piles = [sample for sample in samples if any(label.dutch for label in sample.labels)]
