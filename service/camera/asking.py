@@ -101,9 +101,6 @@ class Asking:
             self._round, self._ticks, self._withheld = playback.rounds, {}, []
         self.has_used_old_cards = False
         is_saved, counted = self._counted(playback)
-        if self._trust.is_lost:
-            once = tuple(stack.model_copy(update={"is_recounted": False}) for stack in shown.stacks)
-            shown = shown.model_copy(update={"stacks": once})
         answers = _answers(shown, {each.player: each for each in counted}, playback)
         decks = {member.deck for member in playback.setting.members if answers.get(member.id) is not None}
         others = tuple(stack for stack in shown.stacks if stack.deck not in decks)

@@ -70,7 +70,6 @@ class ShownStack(BaseModel):
     at: Shares
     is_slid_out: bool
     faces: tuple[str, ...]
-    is_recounted: bool = False
 
     @property
     def is_clear(self) -> bool:

@@ -73,19 +73,12 @@ def _as_blitz_pile(stack: ShownStack, at: Millimetres, counted: Counted) -> list
 def _against(
     stack: ShownStack, at: Millimetres, player: str, part: Part, estimate: Estimate, count: int | None
 ) -> list[Told]:
-    """A row settles a number with the camera's `count`, with a row that lay elsewhere, or with its own edges.
-
-    Its edges overrule no witness: they only give a number that nothing had, or choose between a question's two.
-    """
+    """One row is one witness. It settles a number only with the camera's `count`, or with a row that lay elsewhere."""
     cards, earlier = stack.cards, estimate.row
     is_clear = stack.is_clear and cards >= FEWEST_ALONE
     is_repeated = is_clear and earlier and earlier.cards == cards
     if cards == count or (earlier and is_repeated and dist(at, earlier.at_mm) > SLID_ANEW_MM):
         return [Told(player=player, part=part, estimate=replace(estimate, status="checked", row=None), cards=cards)]
-    if is_clear and stack.is_recounted and not earlier and (count is None or cards in estimate.likely):
-        # Should a number that is the row's own be corrected, the camera was sure and wrong.
-        own = estimate if count is not None else Estimate(cards, cards, cards, "sure", was_sure=True)
-        return [Told(player=player, part=part, estimate=replace(own, status="checked"), cards=cards)]
     if is_repeated or not is_clear:
         return []
     if count is None:

@@ -16,7 +16,6 @@ from blitzcam.vision.detection.refiner import Candidate, Detection, Sweep
 from blitzcam.vision.detection.suppression import Kept
 from blitzcam.vision.geometry.chains import find_chains
 from blitzcam.vision.geometry.crops import numeral_point
-from blitzcam.vision.geometry.plane import fit_plane
 from blitzcam.vision.geometry.quads import UNIT_QUAD, corner_distance, homography, project, share_outside
 from blitzcam.vision.inference.logits import sigmoid
 
@@ -77,15 +76,6 @@ def awaits_a_sweep(found: Detections) -> bool:
     return not found.finer and sum(_LINKED_LOGIT < each.logit < 0 for each in backs) >= _FEWEST_CARDS - 1
 
 
-def count_edges(found: Detections, quads: Array, points: Array) -> int:
-    """Of the backs in one row, however faint each edge is. `quads` and `points` only say where the row lies."""
-    for sideways in True, False:
-        for chain in find_chains(quads, points, fit_plane(quads), _STEP, sideways=sideways):
-            if len(chain.members) == len(quads):
-                return len(_peaks(_edges(found, chain.path, np.roll(chain.path, -sideways, axis=1)), _FAINT_PEAK))
-    return 0
-
-
 def _paths(found: Detections, *, face_up: bool, sideways: bool) -> Iterator[Array]:
     likely = [each for each in found.kept if each.logit > _LINKED_LOGIT and not each.detection.sweep]
     own = [each for each in likely if each.detection.is_face == face_up]
@@ -121,10 +111,10 @@ def _edges(found: Detections, path: Array, quads: Array) -> Array:
     return np.asarray(np.interp(crowd, (0, 1.3, 2.6), (0, _FAINT_PEAK, 1)))
 
 
-def _peaks(heights: Array, least: float = _LEAST_PEAK) -> list[int]:
+def _peaks(heights: Array) -> list[int]:
     peaks: list[int] = []
     for step in np.argsort(-heights):
-        if heights[step] > least and all(abs(step - each) * _STEP > _APART for each in peaks):
+        if heights[step] > _LEAST_PEAK and all(abs(step - each) * _STEP > _APART for each in peaks):
             peaks.append(int(step))
     return sorted(peaks)
 

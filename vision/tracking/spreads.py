@@ -10,7 +10,7 @@ import numpy as np
 from blitzcam.game.doubts import Code, Point
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_QUAD, homography, project, shared_area
-from blitzcam.vision.table import Card, Table
+from blitzcam.vision.table import Table
 
 _TOUCHING_SHARE = 0.08
 """Of a card, under another of its stack."""
@@ -58,10 +58,6 @@ class SeenStack:
     """False for a stack that lies squared up, or is a single card."""
     faces: tuple[str, ...] = ()
     """From end to end, which tells one stack that lies face up from another."""
-    row: tuple[Card, ...] = ()
-    """Its cards, if they were slid out face down."""
-    is_recounted: bool = False
-    """Whether their edges give the same number."""
 
 
 def stacks_in(table: Table, players: int) -> tuple[SeenStack, ...]:
@@ -135,8 +131,7 @@ def _stack(table: Table, quads: Array, group: list[int]) -> SeenStack | None:
     strays = sum(card.deck not in (None, deck) and card.confidence > _SURE_DECK for card in cards)
     fewer, more = _doubts(table, quads, group, (*_HARMLESS, Code.UNSURE_DECK), _TURNED_RISK * bool(faces and deck))
     named = tuple(f"{card.colour} {card.number}" for card in faces)
-    row = tuple(cards) if is_line and not faces else ()
-    return SeenStack(deck, len(cards), fewer + strays, more, cards[len(cards) // 2].at, bool(is_line), named, row)
+    return SeenStack(deck, len(cards), fewer + strays, more, cards[len(cards) // 2].at, bool(is_line), named)
 
 
 def _by_deck(table: Table, quads: Array, spread: Sequence[int]) -> Iterator[SeenStack]:

@@ -16,7 +16,6 @@ from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.table import Table
 from blitzcam.vision.tracking.motion import Moment, Motion
 from blitzcam.vision.tracking.pacing import Pacer
-from blitzcam.vision.tracking.recounting import recounted
 from blitzcam.vision.tracking.spreads import SeenStack, stacks_in
 
 _IDLE_SECONDS = 2.0
@@ -126,8 +125,7 @@ class LiveReader:
             return None
         self._readings = None
         if agreeing:
-            best = min([last, *agreeing], key=lambda still: still.table.needs_review)
-            return replace(best, stacks=recounted(best.frame.picture(), best.stacks))
+            return min([last, *agreeing], key=lambda still: still.table.needs_review)
         steady = {(stack.deck, stack.cards) for still in earlier for stack in still.stacks}
         stacks = [
             each if (each.deck, each.cards) in steady else replace(each, fewer=each.fewer + 1, more=each.more + 1)

@@ -1,4 +1,4 @@
-"""Reads rendered Blitz Piles that were slid out once, and prints how many of those that it settles are wrong."""
+"""Reads rendered Blitz Piles that were slid out once, and prints how many of those that it gives a number are wrong."""
 
 import argparse
 from collections import Counter
@@ -10,7 +10,6 @@ from blitzcam.datasets.art.backs import stock_back
 from blitzcam.datasets.art.library import Library, open_library
 from blitzcam.datasets.art.pen import pick
 from blitzcam.datasets.art.surfaces import SURFACES
-from blitzcam.datasets.evaluation.bounds import upper_bound
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.light import LIGHTS
 from blitzcam.datasets.scenes.play import PlayingCard, play_round
@@ -22,7 +21,6 @@ from blitzcam.service.camera.frames import decoded, encoded
 from blitzcam.service.camera.slid_answers import FEWEST_ALONE
 from blitzcam.vision import pipeline
 from blitzcam.vision.io.frames import Frame
-from blitzcam.vision.tracking.recounting import recounted
 from blitzcam.vision.tracking.spreads import stacks_in
 
 _SHOWING = {"half": (0.4, 0.65), "wide": (0.55, 0.9), "careless": (0.15, 0.7)}
@@ -63,26 +61,15 @@ def main() -> None:
     for seed in range(options.first_seed, options.first_seed + options.pictures):
         frame, piles = staged(seed, library)
         stacks = stacks_in(pipeline.read_table(frame.picture(), list(piles)), len(piles))
-        rows = [
-            stack
-            for stack in recounted(frame.picture(), stacks)
-            if stack.is_slid_out and stack.cards >= FEWEST_SLID_CARDS
-        ]
+        rows = [stack for stack in stacks if stack.is_slid_out and stack.cards >= FEWEST_SLID_CARDS]
         for deck, (way, cards) in piles.items():
             tally[way, "piles"] += 1
             own = [row for row in rows if row.deck == deck]
             if len(own) == 1 and own[0].cards >= FEWEST_ALONE and not (own[0].fewer or own[0].more):
-                for part in ["read", *["settled"] * own[0].is_recounted]:
-                    tally.update({(way, part): 1, (way, f"{part} wrong"): int(own[0].cards != cards)})
-    print("| Slid | Piles | Wrong, of those given a number | Wrong, of those settled; the 95% upper bound |")
-    print("| --- " * 4 + "|")
-    for label, ways in {**{way: [way] for way in _SHOWING}, "together": list(_SHOWING)}.items():
-        slid, read, misread, settled, wrong = (
-            sum(tally[way, part] for way in ways)
-            for part in ("piles", "read", "read wrong", "settled", "settled wrong")
-        )
-        bound = upper_bound(wrong, settled)
-        print(f"| `{label}` | {slid} | {misread} of {read} | {wrong} of {settled}; {bound:.2%} |")
+                tally.update({(way, "read"): 1, (way, "wrong"): int(own[0].cards != cards)})
+    print("| Slid | Piles | Wrong, of those given a number |\n| --- | --- | --- |")
+    for way in _SHOWING:
+        print(f"| `{way}` | {tally[way, 'piles']} | {tally[way, 'wrong']} of {tally[way, 'read']} |")
 
 
 if __name__ == "__main__":

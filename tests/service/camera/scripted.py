@@ -85,8 +85,8 @@ def back(deck, x):
     return Card((x, 100), ((x, 90), (x + 9, 90), (x + 9, 110), (x, 110)), "back", None, None, deck, 0.99)
 
 
-def slid(deck, cards, at=(100, 100), fewer=0, more=0, is_slid_out=True, faces=(), is_recounted=False):
-    return SeenStack(deck, cards, fewer, more, at, is_slid_out, faces, is_recounted=is_recounted)
+def slid(deck, cards, at=(100, 100), fewer=0, more=0, is_slid_out=True, faces=()):
+    return SeenStack(deck, cards, fewer, more, at, is_slid_out, faces)
 
 
 class ScriptedFollower:

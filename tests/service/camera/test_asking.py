@@ -109,9 +109,6 @@ def test_an_answer_that_crosses_the_rounds_end_reaches_it(table, ids, sheet, mar
         (HIDDEN, slid(BEN, 3), (7, 5), [], ["blitz_left"]),
         (HIDDEN, slid(BEN, 7), (7, 5), [("centre", 7)], ["blitz_left"]),
         (HIDDEN, slid(BEN, 6), (7, 5), [], ["blitz_left"]),
-        (HIDDEN, slid(BEN, 4, is_recounted=True), (7, 4), [("blitz_left", 4)], []),
-        (SEVEN_OR_EIGHT, slid(BEN, 8, is_recounted=True), (8, 2), [("centre", 8)], []),
-        (SURE, slid(BEN, 8, is_recounted=True), (7, 2), [("centre", 8)], ["centre"]),
     ],
     ids=[
         *("the other answer", "unclear but agreeing", "unclear", "a third number", "against a sure count"),
@@ -123,10 +120,9 @@ def test_an_answer_that_crosses_the_rounds_end_reaches_it(table, ids, sheet, mar
             "the stack instead",
             "either of the two",
         ),
-        *("a hidden pile and its edges", "the other answer and its edges", "edges against a sure count"),
     ],
 )
-def test_one_row_settles_only_a_number_that_the_camera_or_its_edges_give_too(
+def test_one_row_settles_only_the_number_that_the_camera_had(
     table, sheet, marks, has_ended, facts, stack, ben, ticked, left_open
 ):
     (table.ends if has_ended else table.sorted)(**facts)
@@ -156,19 +152,6 @@ def test_two_rows_that_agree_settle_a_hidden_blitz_pile_and_the_callers_zero(tab
     assert (scene["sliding"]["wanted"], marks()[1]) == ("again", ("Ben", "blitz_left", 4, 5, "unasked"))
     scene = table.slides(slid(BEN, 5))
     assert (sheet()[0], marks(), scene["alerts"]) == ([[(12, 0), (7, 5)]], [], [])
-
-
-@pytest.mark.parametrize("has_ended", [False, True])
-def test_a_row_that_settled_a_wrong_number_loses_the_trust_of_the_next(client, table, ids, marks, has_ended):
-    (table.ends if has_ended else table.sorted)(**HIDDEN)
-    table.slides(slid(BEN, 4, is_recounted=True))
-    table.camera.act("left", round=0, player=ids[1], cards=5, was=[4]).raise_for_status()
-    if not has_ended:
-        table.ends(**HIDDEN)
-    assert client.get("/internal/trust").json()["is_lost"]
-    table.ends(**HIDDEN)
-    table.slides(slid(BEN, 4, is_recounted=True))
-    assert ("Ben", "blitz_left", 3, 5, "unasked") in marks()
 
 
 def test_a_stack_that_has_slipped_where_it_was_sorted_is_no_blitz_pile(table, script, ids, monkeypatch):

@@ -138,10 +138,12 @@ def test_a_sorting_that_a_laptop_sees_is_scored(site, open_camera):
     assert ([score["blitz_left"] for score in played["scores"]], page.evaluate("taps")) == ([0, 3, 5, 1], 5)
 
 
-def test_a_hidden_blitz_pile_is_settled_by_one_slide_and_no_tap(site, open_camera):
+def test_a_hidden_blitz_pile_is_settled_by_sliding_it_out_with_no_tap(site, open_camera):
     page, game = open_camera([ANNA, BEN], "Kamera", PROJECTOR, locale="nb-NO")
     both, stock, pile = slid_out((ANNA, 12), (BEN, 9)), slid_out((ANNA, 1)), slid_out((BEN, 5))
-    project(page, filmed(*shots((both, 0.6), (stock, 0.2), (pile, 0.3))))
+    tables = shots((both, 0.6), (stock, 0.2), (pile, 0.3))
+    # One row is one witness, so it is slid out again in another place.
+    project(page, filmed(*tables, np.roll(tables[-1], 300, axis=1)))
     expect(page.locator(".tick-mark")).to_have_text("Ben: 5 Blitz-kort. Avgjort.")
     assert wait_for(lambda: saved(site, game)) == [[(12, 0), (9, 5)]]
     marks = site.get(f"/internal/games/{game['id']}").json()["provisional"]
