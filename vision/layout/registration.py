@@ -11,7 +11,6 @@ from blitzcam.vision.classification.classify import Classified
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import project, share_outside
-from blitzcam.vision.inference.calibration import SURE_CHANCE
 from blitzcam.vision.layout.patches import agreement, likenesses
 from blitzcam.vision.layout.repeats import Overlap, alignments
 from blitzcam.vision.table import Card
@@ -85,12 +84,11 @@ def register(ours: Sequence[Card], first: Pyramid, theirs: Sequence[Card], secon
 def _is_undisturbed(
     ours: Sequence[Card], first: Pyramid, theirs: Sequence[Card], second: Pyramid, overlap: Overlap
 ) -> bool:
-    """A sure card that only one photo lists must be one that the other's reading missed, not one that was moved."""
+    """A card that only one photo lists must be one that the other's reading missed, not one that has been moved."""
     settled = [(i, j) for i, j in overlap.pairs if ours[i].deck == theirs[j].deck]
     views = ((ours, first, second, overlap.homography), (theirs, second, first, np.linalg.pinv(overlap.homography)))
     for side, (cards, photo, other, to_other) in enumerate(views):
-        sure = {index for index, card in enumerate(cards) if card.confidence > SURE_CHANCE}
-        for index in sure - {pair[side] for pair in settled}:
+        for index in set(range(len(cards))) - {pair[side] for pair in settled}:
             quad = np.array(cards[index].corners, float)
             outside = max(share_outside(quad, photo.size), share_outside(project(to_other, quad), other.size))
             if outside < _MOSTLY_OUTSIDE and agreement(photo, quad, other, to_other)[1] < _CARD_AGREES:

@@ -142,7 +142,8 @@ def _grown(ours: Array, theirs: Array, seed: tuple[int, int, int]) -> Overlap:
             found, turned = theirs[nearest[matched]], np.roll(theirs[nearest[matched]], 2, axis=1)
             misfit = [np.abs(each - mapped[matched]).sum(axis=(1, 2), keepdims=True) for each in (found, turned)]
             corners = np.where(misfit[0] <= misfit[1], found, turned)
-            fitted = cv2.findHomography(ours[matched].reshape(-1, 2), corners.reshape(-1, 2))[0]
+            # The corners of a card that the frame cuts off are guesses, which a least-squares fit would follow.
+            fitted = cv2.findHomography(ours[matched].reshape(-1, 2), corners.reshape(-1, 2), cv2.LMEDS)[0]
             mapping = mapping if fitted is None else fitted
     return Overlap(pairs, mapping)
 
