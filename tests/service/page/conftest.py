@@ -104,8 +104,7 @@ def site(database, photo, page_files, monkeypatch):
     with listen(0, lan=False) as listener:
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
-        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
-        with httpx.Client(base_url=address, trust_env=False, timeout=PATIENCE_MS / 1000) as client:
+        with httpx.Client(base_url=f"http://127.0.0.1:{listener.getsockname()[1]}", trust_env=False) as client:
             yield client
         server.should_exit = True
         thread.join()
