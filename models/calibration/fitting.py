@@ -92,13 +92,14 @@ def _deck_choices(sample: Sample, model: str) -> Iterator[tuple[Features, Array,
         return
     stray, untaught = list(decks.items())[len(decks) // 2]
     without = [prototype for prototype in sample.gallery if prototype.deck != untaught]
-    cases = (
-        (list(decks), sample.gallery, 1.0),
-        (list(decks), without, _UNTAUGHT_SHARE),
-        ([i for i, deck in decks.items() if deck != untaught or i == stray], without, _STRAY_SHARE),
-    )
+    cases = [(list(decks), sample.gallery, 1.0)]
     # The print tells known decks from each other. Where all of a deck is misnamed, that is one error, and not its.
-    for shown, gallery, weight in cases[: len(set(decks.values())) > 1] if model == "deck by print" else cases:
+    if model != "deck by print":
+        with_one = [i for i, deck in decks.items() if deck != untaught or i == stray]
+        cases += [(list(decks), without, _UNTAUGHT_SHARE), (with_one, without, _STRAY_SHARE)]
+    elif len(set(decks.values())) == 1:
+        return
+    for shown, gallery, weight in cases:
         columns = {prototype.deck: column for column, prototype in enumerate(gallery)}
         matches = match_decks([backs[i] for i in shown], gallery, None, evidence.prints[np.ix_(shown, shown)])
         yield matches.features[model], np.array([columns.get(decks[i] or "", len(gallery)) for i in shown]), weight
@@ -154,8 +155,8 @@ def _views(tables: Sequence[tuple[Layout, Array]]) -> list[View]:
 def _intruded(layout: Layout, dutch: Array) -> Iterator[View]:
     """A whole table as a photo of its centre would show it that takes in a player's row, or one mixed pile."""
     rows = [row.members for row in edge_rows(layout.stacks) if not dutch[row.members].any()]
-    mixed = [i for i, stack in enumerate(layout.stacks) if stack.own_logit > FIRM_LOGIT and not dutch[i]]
-    for own in (*rows[:1], *np.array(mixed[:1])):
+    mixed = [np.array([i]) for i, stack in enumerate(layout.stacks) if stack.own_logit > FIRM_LOGIT and not dutch[i]]
+    for own in (*rows[:1], *mixed[:1]):
         shown = dutch | np.isin(np.arange(len(dutch)), own)
         yield list(compress(layout.stacks, shown)), dutch[shown]
 

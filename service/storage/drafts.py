@@ -164,10 +164,6 @@ def add_photo(db: Connection, game: str, photo_id: str, jpeg: bytes) -> None:
     db.execute("INSERT INTO photos VALUES (?, ?, ?)", (photo_id, game, jpeg))
 
 
-def delete_photo(db: Connection, photo_id: str) -> None:
-    db.execute("DELETE FROM photos WHERE id = ?", (photo_id,))
-
-
 def photo_ids(db: Connection, game: str) -> set[str]:
     return {row[0] for row in db.execute("SELECT id FROM photos WHERE game = ?", (game,))}
 

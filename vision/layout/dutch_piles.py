@@ -34,16 +34,19 @@ class Layout:
     """Cards are indices into the listed ones."""
 
     piles: tuple[DutchPile, ...]
-    tops: tuple[int, ...]
-    """The top card of every stack, the players' own too."""
-    dutch: tuple[int, ...]
-    """Those of the Dutch Piles, with the ones that are cut off or unreadable."""
-    features: Features
     stacks: Sequence[Stack]
+    """The players' own too."""
+    dutch: tuple[int, ...]
+    """The top cards of the Dutch Piles, with the ones that are cut off or unreadable."""
+    features: Features
     missed: tuple[Hypothesis, ...]
     """Unlisted faces that would top a stack."""
     ribbons: tuple[tuple[int, ...], ...] = ()
     """The cards of each stack that was slid out face up, and can be no Dutch Pile."""
+
+    @property
+    def tops(self) -> list[int]:
+        return [stack.top for stack in self.stacks]
 
     @property
     def risks(self) -> Array:
@@ -54,7 +57,7 @@ class Layout:
 def find_dutch_piles(evidence: Classified) -> Layout:
     cards = evidence.cards
     if not cards:
-        return Layout((), (), (), {"bias": np.zeros(0)}, (), ())
+        return Layout((), (), (), {"bias": np.zeros(0)}, ())
     detections = [each.detection for each in cards]
     firm = sorted(detections, key=lambda each: each.corner_sigma)[: max(3, len(cards) * 2 // 3)]
     stacks = find_stacks([each.card for each in cards], detections, fit_plane(np.array([each.quad for each in firm])))
@@ -68,9 +71,7 @@ def find_dutch_piles(evidence: Classified) -> Layout:
         if stack.height and detections[stack.top].outside <= _LEFT_OUT_SHARE
     )
     missed = tuple(each for each in evidence.hypotheses if not each.listed and _would_top(each, cards))
-    tops = tuple(stack.top for stack in stacks)
-    features = _features(stacks, own, cards)
-    return Layout(piles, tops, tuple(stack.top for stack in dutch), features, stacks, missed, ribbons)
+    return Layout(piles, stacks, tuple(stack.top for stack in dutch), _features(stacks, own, cards), missed, ribbons)
 
 
 def _ribbons(cards: Sequence[Hypothesis], stacks: Sequence[Stack]) -> tuple[tuple[int, ...], ...]:

@@ -56,22 +56,23 @@ def own_features(stacks: Sequence[Stack]) -> Features:
     seats = fitted_logits("seat", seat_features(stacks, rows)).clip(-_SURE_SEAT_LOGIT, _SURE_SEAT_LOGIT)
     seat = np.where(_grounds(stacks, rows), seats[:, None], -np.inf).max(axis=0, initial=-_SURE_SEAT_LOGIT)
     seated = sigmoid(seat)
-    central = (1 - seated) * sigmoid(-looks) * (1 - np.eye(len(stacks)))
+    others = 1 - np.eye(len(stacks))
+    central = (1 - seated) * sigmoid(-looks) * others
     offsets = xy - xy[:, None]
     gaps = np.linalg.norm(offsets, axis=2)
     near = central * (gaps < 2 * _BESIDE_WIDTHS)
     # The directions to a stack's neighbours cancel out where they lie all round it.
     pull = np.linalg.norm(((near / (gaps + 1e-6))[..., None] * offsets).sum(axis=1), axis=1) / (near.sum(axis=1) + 1e-6)
-    plain = (looks > FIRM_LOGIT) * (1 - np.eye(len(stacks)))
+    rim, mixed, players = (pull - 0.5).clip(min=0), looks > FIRM_LOGIT, seated.max()
     return {
         "bias": np.ones(len(stacks)),
         "face down": np.array([stack.colour is None for stack in stacks]) * sigmoid(looks),
         "at a seat": seat,
         # Real players square up their Dutch Piles more than rendered ones, so this counts only among players' rows.
-        "at the rim": (pull - 0.5).clip(min=0) * sigmoid(looks) * seated.max(),
-        "mixed, at the rim": (pull - 0.5).clip(min=0) * (looks > FIRM_LOGIT) * (1 - seated.max()),
+        "at the rim": rim * sigmoid(looks) * players,
+        "mixed, at the rim": rim * mixed * (1 - players),
         "far from the piles": 1 - (central * (gaps < _BESIDE_WIDTHS)).max(axis=1),
-        "beside a player's own": (plain * (gaps < _ROW_GAP_WIDTHS)).max(axis=1) * pull,
+        "beside a player's own": (mixed * others * (gaps < _ROW_GAP_WIDTHS)).max(axis=1) * pull,
     }
 
 

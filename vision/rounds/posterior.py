@@ -45,9 +45,6 @@ class Counts:
     def chance(self) -> float:
         return float(self.chances.max())
 
-    def chance_of(self, counts: Sequence[int]) -> float:
-        return float(self.chances[(self.outcomes == counts).all(axis=1)].sum())
-
     def of(self, player: int) -> Array:
         return normalised(np.bincount(self.outcomes[:, player], self.chances))
 
