@@ -122,7 +122,10 @@ def test_a_sorting_that_a_laptop_sees_is_scored(site, open_camera):
     sorting = CALM | {"cards": 10, "players": 4, "dealers": 1, "piles_first": False, "mistakes": 0, "cleared": True}
     made = film("count", 1000, tilt_degrees=55, **sorting)
     page, game = open_camera(made.labels.conditions.decks, script=PROJECTOR, **LAPTOP)
-    project(page, made)
+    for frame in made:
+        project(page, [frame])
+        # A slow machine gets the film more slowly.
+        wait_for(lambda: not site.get(f"/internal/video/{game['id']}").json()["scene"]["behind_s"])
     expect(page.locator(".board-status")).to_contain_text("Counting the Blitz cards")
     names = {player["id"]: player["name"] for player in game["players"]}
     for question in site.get(f"/internal/video/{game['id']}").json()["scene"]["asked"]:
