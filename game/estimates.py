@@ -23,7 +23,7 @@ Outcome = Literal["right", "wrong", "sure-and-wrong"]
 
 
 @dataclass(frozen=True)
-class Row:
+class SlidRow:
     cards: int
     at_mm: tuple[float, float]
 
@@ -39,7 +39,7 @@ class Estimate:
     """The two answers that the doubt is between, if it is between two."""
     was_sure: bool = False
     """Whether it went up as sure, whatever has become of it since."""
-    row: Row | None = None
+    row: SlidRow | None = None
     """Slid-out cards that gave a number which nothing has confirmed yet."""
 
     @property

@@ -11,6 +11,7 @@ from fastapi import FastAPI
 from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 
+from blitzcam.service.camera.following import Following
 from blitzcam.service.camera.sessions import Sessions
 from blitzcam.service.errors import Problem
 from blitzcam.service.network.access import Access
@@ -40,10 +41,10 @@ STATIC = Path(__file__).with_name("static")
 _DESCRIPTION = "Routes under `/api` are stable. Those under `/internal` serve the page, and change without notice."
 
 
-def create_app(database: Database, access: Access, limits: Limits) -> FastAPI:
+def create_app(database: Database, access: Access, limits: Limits, following: type[Following] = Following) -> FastAPI:
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        app.state.queue, app.state.sessions = ReadingQueue(), Sessions(database, limits)
+        app.state.queue, app.state.sessions = ReadingQueue(), Sessions(database, limits, following)
         expiry = asyncio.create_task(app.state.sessions.expire())
         yield
         expiry.cancel()

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 
@@ -52,8 +51,13 @@ def teaching_photos(names: Iterable[str]) -> dict[str, str]:
 @contextmanager
 def no_taught_decks() -> Iterator[None]:
     """Trials neither see nor change the user's own decks."""
-    with tempfile.TemporaryDirectory() as home, mock.patch.dict(os.environ, BLITZCAM_HOME=home):
-        yield
+    own = os.environ.get("BLITZCAM_HOME", "")
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["BLITZCAM_HOME"] = home
+        try:
+            yield
+        finally:
+            os.environ["BLITZCAM_HOME"] = own
 
 
 def measure_lesson(outcome: Outcome, source: str, deck: str, photo: Path) -> None:

@@ -1,7 +1,7 @@
 """The tables of rendered films, from their cached events."""
 
 from blitzcam.datasets.evaluation.video.bench import graded
-from blitzcam.datasets.evaluation.video.grading import Grade
+from blitzcam.datasets.evaluation.video.grading import FilmGrade
 from blitzcam.datasets.evaluation.video.sets import TARGET_SETS, is_dim
 from blitzcam.datasets.figures.section import SILENT, Bench, Section, share, silent_errors, table
 
@@ -16,9 +16,9 @@ _ROUND_TARGETS = {
 }
 
 
-def _grades(bench: Bench, name: str) -> tuple[Grade, Grade]:
+def _grades(bench: Bench, name: str) -> tuple[FilmGrade, FilmGrade]:
     """Of all the films, and of those through the dim webcam."""
-    every, dim, seeds = Grade(), Grade(), bench.seeds(name)
+    every, dim, seeds = FilmGrade(), FilmGrade(), bench.seeds(name)
     for seed, (_, marks) in zip(
         seeds, graded(bench.out / "videos", name, seeds, bench.library, bench.jobs), strict=True
     ):
@@ -28,11 +28,11 @@ def _grades(bench: Bench, name: str) -> tuple[Grade, Grade]:
     return every, dim
 
 
-def _share(marks: Grade, measure: str) -> str:
+def _share(marks: FilmGrade, measure: str) -> str:
     return share(marks.hits[measure], marks.chances[measure])
 
 
-def _silent(marks: Grade) -> str:
+def _silent(marks: FilmGrade) -> str:
     return silent_errors(marks.sure[False], marks.sure.total())
 
 

@@ -11,7 +11,7 @@ from PIL import Image, ImageFilter, ImageOps
 
 from blitzcam.datasets.labels import Label
 from blitzcam.datasets.physical import prints
-from blitzcam.datasets.physical.table import Card, Table
+from blitzcam.datasets.physical.table import TracedCard, TracedTable
 from blitzcam.game.doubts import Point
 from blitzcam.vision.arrays import Array
 
@@ -24,7 +24,7 @@ _SAMPLES_A_PIXEL = 4
 _GAMMA = 2.2
 
 
-class Room:
+class TracedRoom:
     """One evening's table top, lamp and finish of card."""
 
     def __init__(self, rng: Generator, print_of: Callable[[Label], Image.Image]) -> None:
@@ -36,7 +36,7 @@ class Room:
         self._lamp_rgb = 1 - rng.uniform(0, 1) * np.array([0, 0.25, 0.55])
         self._ambient = rng.uniform(0.25, 0.7)
 
-    def photograph(self, table: Table, size_wh: tuple[int, int], tilt: float) -> tuple[Image.Image, list[Label]]:
+    def photograph(self, table: TracedTable, size_wh: tuple[int, int], tilt: float) -> tuple[Image.Image, list[Label]]:
         """From `tilt` degrees off the vertical."""
         corners = np.vstack([card.corners() for card in table.cards])
         camera = _Camera(corners, size_wh, tilt, self._rng.normal(0, 0.15))
@@ -118,7 +118,7 @@ def _material(picture: Image.Image, roughness: float) -> dict[str, Any]:
     return {"type": "roughplastic", "distribution": "ggx", "alpha": roughness, "diffuse_reflectance": texture}
 
 
-def _shape(card: Card, material: Any) -> Any:
+def _shape(card: TracedCard, material: Any) -> Any:
     vertices, texture_xy, triangles = card.mesh()
     properties = mi.Properties()
     properties["bsdf"] = material

@@ -8,7 +8,7 @@ from PIL import Image
 
 from blitzcam.datasets.labels import Label, write_labels
 from blitzcam.datasets.physical import prints
-from blitzcam.datasets.physical.photograph import Room
+from blitzcam.datasets.physical.photograph import TracedRoom
 from blitzcam.datasets.physical.table import piled, slid_out
 from blitzcam.game.cards import COLOURS, PACKS, TOP_NUMBER
 
@@ -43,7 +43,7 @@ def write_round(folder: Path, seed: int, art: Path, fonts: Sequence[Path]) -> No
     tables = {"piles": piled(rng, faces), "backs": slid_out(rng, owners, rng.uniform(0.38, 0.65))}
     for deck in backs if taught else ():
         tables[f"teach-{deck}"] = piled(rng, [[Label(_UNPLACED, "back", deck=deck)]] * int(rng.integers(1, 4)))
-    room, labels = Room(rng, print_of), {}
+    room, labels = TracedRoom(rng, print_of), {}
     folder.mkdir(parents=True, exist_ok=True)
     for name, table in tables.items():
         part = name.partition("-")[0]

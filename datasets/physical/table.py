@@ -25,7 +25,7 @@ _CORNERS = np.array([[-1, 1], [1, 1], [1, -1], [-1, -1]])
 
 
 @dataclass(frozen=True)
-class Card:
+class TracedCard:
     label: Label
     """Without its place in the picture."""
     xy: Array
@@ -56,16 +56,16 @@ class Card:
         return self.points(uv), uv * (0.5, -0.5) + 0.5, np.vstack([np.c_[a, b, c], np.c_[a, c, d]])
 
 
-class Table:
+class TracedTable:
     def __init__(self, rng: Generator) -> None:
-        self.cards: list[Card] = []
+        self.cards: list[TracedCard] = []
         self._rng, self._curl_mm = rng, rng.uniform(0, 0.9, 2) * rng.permutation([1, 0.2])
         self._heights = np.zeros((2 * _REACH_MM,) * 2)
         self._top = np.full(self._heights.shape, -1)
 
     def drop(self, label: Label, xy: Array, radians: float) -> None:
         """The card leans as what lies under it does, and clears all of that."""
-        card = Card(label, xy, radians, self._curl_mm * self._rng.uniform(0.5, 1.5), np.zeros(3))
+        card = TracedCard(label, xy, radians, self._curl_mm * self._rng.uniform(0.5, 1.5), np.zeros(3))
         cells, basis = self._cells(card), np.column_stack([_SAMPLES, np.ones(len(_SAMPLES))])
         below = self._heights[cells] - card.points(_SAMPLES)[:, 2]
         slope = np.linalg.lstsq(basis, below, rcond=None)[0]
@@ -82,14 +82,14 @@ class Table:
         return points[[nearest]], bool(shown.mean() > _REQUIRED_SHARE[card.label.side])
 
     @staticmethod
-    def _cells(card: Card) -> tuple[Array, Array]:
+    def _cells(card: TracedCard) -> tuple[Array, Array]:
         x, y, _ = (card.points(_SAMPLES) + _REACH_MM).round().astype(int).T
         return y, x
 
 
-def piled(rng: Generator, piles: list[list[Label]]) -> Table:
+def piled(rng: Generator, piles: list[list[Label]]) -> TracedTable:
     """Each pile on a spot of its own, played in haste."""
-    table, columns = Table(rng), int(np.ceil(np.sqrt(len(piles))))
+    table, columns = TracedTable(rng), int(np.ceil(np.sqrt(len(piles))))
     for number, pile in enumerate(piles):
         spot = (np.array(divmod(number, columns))[::-1] - (columns - 1) / 2) * 118 + rng.normal(0, 5, 2)
         radians = rng.uniform(0, np.pi)
@@ -98,9 +98,9 @@ def piled(rng: Generator, piles: list[list[Label]]) -> Table:
     return table
 
 
-def slid_out(rng: Generator, piles: list[list[Label]], showing: float) -> Table:
+def slid_out(rng: Generator, piles: list[list[Label]], showing: float) -> TracedTable:
     """Each pile in a row, with about that share of each card's width in view."""
-    table, x, y = Table(rng), -_ROW_MM / 2, 150.0
+    table, x, y = TracedTable(rng), -_ROW_MM / 2, 150.0
     for pile in piles:
         steps = rng.uniform(0.9, 1.25, len(pile)) * showing * 2 * HALF_CARD_MM[0]
         if x + steps.sum() > _ROW_MM / 2:

@@ -24,7 +24,7 @@ _EASINGS: tuple[Callable[[float], float], ...] = (
 
 
 @dataclass(frozen=True, eq=False)
-class Player:
+class SketchedPlayer:
     seat: complex
     skin: Array
     sleeve: Array
@@ -37,7 +37,7 @@ class Player:
 
 @dataclass(frozen=True, eq=False)
 class Reach:
-    player: Player
+    player: SketchedPlayer
     pile: complex
     card_xy: complex
     card_bgr: Array
@@ -84,7 +84,7 @@ def sketch(rng: Generator) -> Sketch:
 
 def _players(
     rng: Generator, size: tuple[int, int], length: float, light: Array, ground: Array, inks: list[Array]
-) -> list[Player]:
+) -> list[SketchedPlayer]:
     def skin() -> Array:
         return hsv(rng.uniform(10, 28), rng.uniform(0.2, 0.6), rng.uniform(0.2, 1)) * light
 
@@ -96,7 +96,7 @@ def _players(
         stripes = pick(rng, [sleeve, sleeve * 0.8, any_colour(rng) * light])
         own = skin() if family is None else family * rng.uniform(0.93, 1.07)
         sleeve_from, width = pick(rng, [0.8, 1, 1.5, 3, 4.5, 20]), rng.uniform(0.42, 0.9)
-        players.append(Player(seat, own, sleeve, stripes, sleeve_from, width, rng.random() < 0.25))
+        players.append(SketchedPlayer(seat, own, sleeve, stripes, sleeve_from, width, rng.random() < 0.25))
     return players
 
 
@@ -110,14 +110,14 @@ def _piles(rng: Generator, size: tuple[int, int], length: float) -> list[complex
 
 
 def _reaches(
-    rng: Generator, players: list[Player], piles: list[complex], inks: list[Array], length: float
+    rng: Generator, players: list[SketchedPlayer], piles: list[complex], inks: list[Array], length: float
 ) -> list[Reach]:
     colours = {pile: pick(rng, inks) for pile in piles}
     pace, dwell, bent = rng.uniform(0.22, 0.6), rng.uniform(0, 0.28), pick(rng, [0, 0.1, 0.2, 0.3])
     grip, bowed, follows = rng.uniform(0.25, 0.95), pick(rng, [0, 0.05, 0.13]), pick(rng, [0, 0, 0.3, 0.7])
     spread, tosses, reaches = rng.uniform(0.5, 2.2), pick(rng, [0, 0, 0.4]), list[Reach]()
 
-    def add(player: Player, pile: complex, landing: float, stay: float, brings: bool, leaves: bool) -> None:
+    def add(player: SketchedPlayer, pile: complex, landing: float, stay: float, brings: bool, leaves: bool) -> None:
         inward = (np.mean(piles) - player.seat) / abs(np.mean(piles) - player.seat)
         sideways = inward * 1j * (rng.normal(0, spread) * length + follows * ((pile - player.seat) / inward).imag)
         home = (
@@ -235,7 +235,7 @@ class _Film:
             np.array([hand, elbow + outward * self._length, reach.shoulder + span]),
         )
 
-    def _arm(self, picture: Array, player: Player, joints: Array) -> None:
+    def _arm(self, picture: Array, player: SketchedPlayer, joints: Array) -> None:
         hand, elbow, shoulder = joints
         outward = (elbow - hand) / max(abs(elbow - hand), 1e-6)
         self._line(picture, joints, player.skin, player.width * 0.85)

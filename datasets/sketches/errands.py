@@ -15,23 +15,23 @@ _CARDS_DRAWN = 14
 
 
 @dataclass(frozen=True)
-class Pose:
+class SpritePose:
     xy: complex
     height: float
     radians: float
 
 
 @dataclass(frozen=True)
-class Lying:
+class LyingCard:
     design: int
-    pose: Pose
+    pose: SpritePose
 
 
 @dataclass
 class Path:
     """Poses at times, with smooth moves between them."""
 
-    keys: list[tuple[float, Pose]]
+    keys: list[tuple[float, SpritePose]]
 
     def at(self, times: Array, smoothness: float) -> tuple[Array, Array, Array]:
         """The position, height and angle at each time."""
@@ -43,7 +43,7 @@ class Path:
 
 
 @dataclass(frozen=True)
-class Carried:
+class CarriedCard:
     design: int
     path: Path
     start: float
@@ -64,8 +64,8 @@ class Hand:
 @dataclass
 class Plan:
     hands: list[Hand]
-    carried: list[Carried] = field(default_factory=list)
-    stacks: list[tuple[float, int, list[Lying]]] = field(default_factory=list)
+    carried: list[CarriedCard] = field(default_factory=list)
+    stacks: list[tuple[float, int, list[LyingCard]]] = field(default_factory=list)
     """In order of time: from then on, the cards at rest in one stack, from the lowest up."""
     landings: list[float] = field(default_factory=list)
     lifts: list[float] = field(default_factory=list)
@@ -85,9 +85,9 @@ class Planner:
         along, gap = self._direction(), rng.uniform(1, 1.9) + 1.5 * self._scatter
         self._spots = [complex(*rng.normal(0, 0.07, 2)), along * gap, -along * gap * rng.uniform(1, 1.3)]
         self._spots += [along * self._direction() ** 0.3 * 1j * gap * 1.2, self._direction() * 3]
-        self._stacks: list[list[Lying]] = [[] for _ in self._spots]
+        self._stacks: list[list[LyingCard]] = [[] for _ in self._spots]
         for index, stack in enumerate(self._stacks):
-            stack += [Lying(index, self._rest(index)) for _ in range(pick(rng, [0, 1, 1, 2, 4, 6]))]
+            stack += [LyingCard(index, self._rest(index)) for _ in range(pick(rng, [0, 1, 1, 2, 4, 6]))]
         side = along * pick(rng, [1j, -1j]) * np.exp(1j * rng.normal(0, 0.5))
         others = [pick(rng, [side * np.exp(1j * rng.normal(0, 0.7)), self._direction()]) for _ in range(2)]
         self._plan = Plan([self._hand(each) for each in [side, *others][: pick(rng, [1, 1, 1, 2, 2, 3])]])
@@ -119,14 +119,16 @@ class Planner:
         release, flight = rest, 0.0
         if hand.has_packet or rng.random() < self._tosses:
             short = rng.uniform(0.05, 0.35 if hand.has_packet else 0.7)
-            release = Pose(rest.xy + (hand.home - rest.xy) * short, self._height / 2, rest.radians + rng.normal(0, 0.4))
+            release = SpritePose(
+                rest.xy + (hand.home - rest.xy) * short, self._height / 2, rest.radians + rng.normal(0, 0.4)
+            )
             flight = rng.uniform(0.08, 0.3)
         landed = self._arrive(hand, stack, release) + flight
         path = Path([*hand.path.keys[first:], (landed + 1e-3, rest)])
-        self._plan.carried.append(Carried(design, path, path.keys[0][0], landed))
+        self._plan.carried.append(CarriedCard(design, path, path.keys[0][0], landed))
         if not flight:
             self._move(hand, self._dwell * rng.uniform(0.3, 1.7) + 0.005, rest)
-        self._stacks[stack].append(Lying(design, rest))
+        self._stacks[stack].append(LyingCard(design, rest))
         self._last_touch[stack] = max(landed, hand.path.keys[-1][0])
         self._show(landed, stack)
         if stack == _OWN_STACK:
@@ -138,7 +140,7 @@ class Planner:
         self._linger(hand, stack)
         self._move(hand, self._stride(), self._at_home(hand))
         keys = hand.path.keys[first:]
-        self._plan.carried.append(Carried(pick(self._rng, [stack, 1]), Path(keys), keys[0][0], keys[-1][0]))
+        self._plan.carried.append(CarriedCard(pick(self._rng, [stack, 1]), Path(keys), keys[0][0], keys[-1][0]))
 
     def _touch(self, hand: Hand, stack: int) -> None:
         """An empty hand rests on the stack, straightens its top card, squares it up or slides it."""
@@ -150,13 +152,13 @@ class Planner:
         moved = {"rest": 0, "straighten": 1}.get(kind, len(cards))
         end = self._move(hand, rng.uniform(0.15, 0.7), replace(top, xy=hand.path.keys[-1][1].xy + shift))
         kept, loose = cards[: len(cards) - moved], cards[len(cards) - moved :]
-        neat = Pose(self._spots[stack], 0, top.radians + rng.normal(0, 0.08))
+        neat = SpritePose(self._spots[stack], 0, top.radians + rng.normal(0, 0.08))
         poses = [replace(card.pose, xy=card.pose.xy + shift) if kind == "slide" else neat for card in loose]
         self._stacks[stack] = kept
         self._show(start, stack)
         for card, pose in zip(loose, poses, strict=True):
-            self._plan.carried.append(Carried(card.design, Path([(start, card.pose), (end, pose)]), start, end))
-            kept.append(Lying(card.design, pose))
+            self._plan.carried.append(CarriedCard(card.design, Path([(start, card.pose), (end, pose)]), start, end))
+            kept.append(LyingCard(card.design, pose))
         self._last_touch[stack] = end
         self._show(end, stack)
 
@@ -165,7 +167,7 @@ class Planner:
         self._arrive(hand, stack, card.pose)
         start = self._last_touch[stack] = self._move(hand, self._rng.uniform(0.05, 0.35), card.pose)
         end = self._move(hand, self._stride(), self._at_home(hand))
-        self._plan.carried.append(Carried(card.design, Path(hand.path.keys[-2:]), start, end))
+        self._plan.carried.append(CarriedCard(card.design, Path(hand.path.keys[-2:]), start, end))
         self._show(start, stack)
         if stack == _OWN_STACK:
             self._plan.lifts.append(start + 0.2 * (end - start))
@@ -173,9 +175,9 @@ class Planner:
     def _linger(self, hand: Hand, stack: int) -> None:
         for seconds in (self._stride(), self._rng.uniform(0.1, 0.6)):
             near = self._spots[stack] + complex(*self._rng.normal(0, 0.2, 2))
-            self._move(hand, seconds, Pose(near, self._height * self._rng.uniform(0.4, 1), self._radians))
+            self._move(hand, seconds, SpritePose(near, self._height * self._rng.uniform(0.4, 1), self._radians))
 
-    def _arrive(self, hand: Hand, stack: int, pose: Pose) -> float:
+    def _arrive(self, hand: Hand, stack: int, pose: SpritePose) -> float:
         """No sooner than the last hand has done with the stack."""
         now, stride = hand.path.keys[-1][0], self._stride()
         if (wait := self._last_touch[stack] + 0.2 - now - stride) > 0:
@@ -185,23 +187,25 @@ class Planner:
     def _show(self, time: float, stack: int) -> None:
         self._plan.stacks.append((time, stack, self._stacks[stack][-_CARDS_DRAWN:]))
 
-    def _move(self, hand: Hand, seconds: float, pose: Pose) -> float:
+    def _move(self, hand: Hand, seconds: float, pose: SpritePose) -> float:
         hand.path.keys.append((hand.path.keys[-1][0] + seconds, pose))
         return hand.path.keys[-1][0]
 
     def _hand(self, side: complex) -> Hand:
         rng = self._rng
         home = side * rng.uniform(1.2, 3.6)
-        path = Path([(rng.uniform(0, 0.3), Pose(home, self._height, self._radians))])
+        path = Path([(rng.uniform(0, 0.3), SpritePose(home, self._height, self._radians))])
         return Hand(home, side * np.exp(1j * rng.normal(0, 0.5)) * 7, path, rng.random() < 0.05)
 
-    def _at_home(self, hand: Hand) -> Pose:
+    def _at_home(self, hand: Hand) -> SpritePose:
         rng = self._rng
-        return Pose(hand.home + complex(*rng.normal(0, 0.08, 2)), self._height, self._radians + rng.normal(0, 0.5))
+        return SpritePose(
+            hand.home + complex(*rng.normal(0, 0.08, 2)), self._height, self._radians + rng.normal(0, 0.5)
+        )
 
-    def _rest(self, stack: int) -> Pose:
+    def _rest(self, stack: int) -> SpritePose:
         offset = complex(*self._rng.normal(0, self._scatter, 2).clip(-0.33, 0.33))
-        return Pose(self._spots[stack] + offset, 0, self._radians + self._rng.normal(0, self._twist))
+        return SpritePose(self._spots[stack] + offset, 0, self._radians + self._rng.normal(0, self._twist))
 
     def _stride(self) -> float:
         return self._pace * self._rng.uniform(0.75, 1.35)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import clouds, pick
-from blitzcam.datasets.sketches.errands import Lying, Path, Plan, Planner
+from blitzcam.datasets.sketches.errands import LyingCard, Path, Plan, Planner
 from blitzcam.datasets.sketches.sprites import SPRITE_CARD_PX, Props, Sprite, arm_sprites, card_sprite
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.patches import PATCH_CARD_PX, PATCH_PX, white_gain
@@ -33,7 +33,7 @@ class Clip:
 def clip(rng: Generator, props: Props, frames: int) -> Clip:
     times = (np.arange(frames) + rng.normal(0, pick(rng, [0, 0, 0.15]), frames)) / pick(rng, _FRAME_RATES)
     plan = Planner(rng, STACK_DESIGNS).plan(float(times[-1]) * pick(rng, [1, 1, 1, 0.6]))
-    pictures, moving = Studio(rng, props, plan).film(times)
+    pictures, moving = Sketcher(rng, props, plan).film(times)
     return Clip(through_camera(rng, pictures), times, plan.landings, plan.lifts, moving)
 
 
@@ -50,7 +50,7 @@ class _Layer:
     is_card: bool
 
 
-class Studio:
+class Sketcher:
     def __init__(self, rng: Generator, props: Props, plan: Plan, face_share: float = 0.08) -> None:
         self._rng, self._plan, self._table = rng, plan, props.table(rng)
         backs = props.stock if rng.random() < 0.75 else props.invented
@@ -69,7 +69,7 @@ class Studio:
     def film(self, times: Array) -> tuple[Array, list[list[complex]]]:
         layers, changes = self._layers(times), list(self._plan.stacks)
         self._filmed = layers
-        stacks: dict[int, list[Lying]] = {}
+        stacks: dict[int, list[LyingCard]] = {}
         pictures, moving, table = [], [], self._table
         for frame, time in enumerate(times):
             while changes and changes[0][0] <= time:
@@ -96,7 +96,7 @@ class Studio:
                 shares[frame] += cover[_CARD_BOX, _CARD_BOX].mean()
         return shares
 
-    def _laid(self, table: Array, cards: list[Lying]) -> Array:
+    def _laid(self, table: Array, cards: list[LyingCard]) -> Array:
         for card in cards:
             if abs(card.pose.xy) < 2.5:
                 sprite, turn = self._cards[card.design], np.exp(1j * card.pose.radians)

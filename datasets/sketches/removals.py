@@ -4,8 +4,8 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import pick
-from blitzcam.datasets.sketches.errands import Hand, Lying, Path, Plan, Pose
-from blitzcam.datasets.sketches.landings import STACK_DESIGNS, Studio, through_camera
+from blitzcam.datasets.sketches.errands import Hand, LyingCard, Path, Plan, SpritePose
+from blitzcam.datasets.sketches.landings import STACK_DESIGNS, Sketcher, through_camera
 from blitzcam.datasets.sketches.sprites import Props
 from blitzcam.vision.arrays import Array
 
@@ -28,9 +28,11 @@ def removals(rng: Generator, props: Props) -> tuple[Array, Array]:
             if not time or not index or rng.random() < 0.3:
                 cards = 0 if (gone[int(time)] and time if not index else rng.random() < 0.4) else rng.integers(1, 4)
                 spreads = [0.08] * (cards - 1) + [0.1 if time or index else 0.02] * bool(cards)
-                poses = [Pose(spot + complex(*rng.normal(0, s, 2)), 0, radians + rng.normal(0, 0.2)) for s in spreads]
-                plan.stacks.append((time - 0.5, index, [Lying(int(rng.integers(STACK_DESIGNS)), p) for p in poses]))
-    studio = Studio(rng, props, plan, face_share=0.65)
+                poses = [
+                    SpritePose(spot + complex(*rng.normal(0, s, 2)), 0, radians + rng.normal(0, 0.2)) for s in spreads
+                ]
+                plan.stacks.append((time - 0.5, index, [LyingCard(int(rng.integers(STACK_DESIGNS)), p) for p in poses]))
+    studio = Sketcher(rng, props, plan, face_share=0.65)
     pictures, _ = studio.film(times)
     return through_camera(rng, pictures), (gone & (studio.hidden_shares(times) < _HIDING_SHARE))[1:]
 
@@ -41,6 +43,6 @@ def _hand(rng: Generator, times: Array) -> Hand:
         # Beyond the middle it is the forearm or the sleeve that hides the card.
         reach = pick(rng, [rng.uniform(-4, 0), rng.uniform(-1.5, 0.5), rng.uniform(0, 1.5), 4])
         reach = reach if time else pick(rng, [rng.uniform(0.3, 1.5), 4])
-        pose = Pose(side * complex(reach, rng.normal(0, 0.45)), rng.uniform(0, 0.3), 0)
+        pose = SpritePose(side * complex(reach, rng.normal(0, 0.45)), rng.uniform(0, 0.3), 0)
         keys += [(time - 0.3, pose), (time + 0.3, pose)]
     return Hand(side * 4, side * 9, Path(keys), False)

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.pen import pick
-from blitzcam.datasets.video.labels import CountLabels, Landing, Lift, Tidying, TruePile
+from blitzcam.datasets.video.labels import CountLabels, Landing, Lift, PileLabel, Tidying
 from blitzcam.datasets.video.simulation.evenings import PLAYERS, sorting
 from blitzcam.datasets.video.simulation.script import Script
-from blitzcam.datasets.video.stage import Stage, Studio
+from blitzcam.datasets.video.stage import FilmStudio, Stage
 
 _LOW_CAMERA_DEGREES = 40
 """From this tilt the camera stands on the table, so nobody sits right behind it."""
@@ -21,7 +21,7 @@ _MOST_CARDS_EACH = 22
 
 
 def stage_count(
-    studio: Studio,
+    studio: FilmStudio,
     *,
     players: int | None = None,
     dealers: int | None = None,
@@ -46,7 +46,7 @@ def stage_count(
     collected = [move for move in script.moves if move.kind == "collect"]
     labels = CountLabels(
         stage.conditions(counted),
-        tuple(TruePile(pile.colour, pile.height, stage.pixel_at(pile.at)) for pile in true.piles),
+        tuple(PileLabel(pile.colour, pile.height, stage.pixel_at(pile.at)) for pile in true.piles),
         {seat.deck: cards for seat, cards in zip(script.seats, true.centre, strict=True) if cards},
         sum(true.centre),
         len({move.seat for move in script.moves if move.kind == "sort"}),

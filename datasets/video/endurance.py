@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from blitzcam.datasets.art.library import open_library
-from blitzcam.datasets.evaluation.video.running import Frames, memory, recognise, tapped
+from blitzcam.datasets.evaluation.memory import memory
+from blitzcam.datasets.evaluation.video.running import Frames, TappedFeed, recognise
 from blitzcam.datasets.evaluation.video.sets import SETS, render
 from blitzcam.datasets.evaluation.video.truth import labelled_films
 from blitzcam.game.errors import BlitzcamError
 from blitzcam.vision.io.frames import Frame
-from blitzcam.vision.io.sources import Feed, open_source
+from blitzcam.vision.io.sources import open_source
 
 _REPORTS = 12
 
@@ -38,7 +39,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _endure(video: Path, seconds: float) -> None:
-    [(_, truth)], results, untapped = labelled_films(video), 0, Feed.frames
+    [(_, truth)], results = labelled_films(video), 0
 
     def looped(frames: Frames) -> Frames:
         start, reports = 0.0, 0
@@ -51,11 +52,10 @@ def _endure(video: Path, seconds: float) -> None:
                     print(f"{(start + time) / 60:5.1f} min  {memory(peak=False)}  {results} results", flush=True)
                     if (reports := reports + 1) == _REPORTS:
                         return
-            start, frames = start + time + step, untapped(open_source(video))
+            start, frames = start + time + step, open_source(video).frames()
 
-    with tapped(looped):
-        for _ in recognise(video, truth, lambda _: None):
-            results += 1
+    for _ in recognise(TappedFeed(video, looped), truth, lambda _: None):
+        results += 1
 
 
 if __name__ == "__main__":

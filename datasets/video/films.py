@@ -25,7 +25,7 @@ from blitzcam.datasets.video.labels import Labels, write_labels
 from blitzcam.datasets.video.live import stage_live
 from blitzcam.datasets.video.painting import StagePainter
 from blitzcam.datasets.video.sensor import Sensor
-from blitzcam.datasets.video.stage import FPS, Stage, Studio
+from blitzcam.datasets.video.stage import FPS, FilmStudio, Stage
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.frames import Frame
 
@@ -52,7 +52,7 @@ _BT601 = 6
 
 
 @dataclass(frozen=True)
-class Film:
+class RenderedFilm:
     """Iterate over it for its frames, which are painted as they are needed, and are the same each time."""
 
     stage: Stage
@@ -88,7 +88,7 @@ def film(
     tilt_degrees: float | None = None,
     faults: Collection[str] = (),
     **choices: Any,
-) -> Film:
+) -> RenderedFilm:
     """`faults` are some of `FAULTS`. `choices` are those of the kind's `stage_` function, such as `cards=8`."""
     if kind not in ALL_KINDS:
         raise ValueError(f"There is no kind of video called {kind!r}. The kinds are {', '.join(ALL_KINDS)}.")
@@ -99,11 +99,11 @@ def film(
     surfaces = [*SURFACES, *[PHOTO_SURFACE] * bool(library.tables)]
     lights = [light for light in LIGHTS if "dim" in light or "dark" not in faults]
     usual = Setting(surfaces[seed % len(surfaces)], pick(rng, lights), things=int(rng.integers(4)))
-    studio = Studio(seed, rng, library, setting or usual, size_wh, fps, tilt_degrees, faults)
+    studio = FilmStudio(seed, rng, library, setting or usual, size_wh, fps, tilt_degrees, faults)
     stage, labels = _STAGERS[kind](studio, **choices)
     if labels.conditions.card_px < _LEAST_CARD_PX:
         raise ValueError(f"These cards don't fit in {size_wh[0]}x{size_wh[1]} pixels. Use a larger size.")
-    return Film(stage, labels, seed)
+    return RenderedFilm(stage, labels, seed)
 
 
 def write_video(path: Path, frames: Iterable[Frame]) -> None:
@@ -113,7 +113,9 @@ def write_video(path: Path, frames: Iterable[Frame]) -> None:
             for frame in frames:
                 file.write(cv2.imencode(".jpg", frame.bgr, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes())
     elif path.suffix == ".mp4":
-        _write_h264(path, iter(frames), frames.stage.faults.quantiser if isinstance(frames, Film) else GOOD_QUANTISER)
+        _write_h264(
+            path, iter(frames), frames.stage.faults.quantiser if isinstance(frames, RenderedFilm) else GOOD_QUANTISER
+        )
     else:
         raise ValueError(f"{path}: only .mp4 and .mjpeg can be written")
 

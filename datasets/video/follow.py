@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from blitzcam.datasets.video.labels import FollowLabels, TruePile, TruePlay, WholeRound
+from blitzcam.datasets.video.labels import FollowLabels, PileLabel, PlayLabel, WholeRound
 from blitzcam.datasets.video.simulation.evenings import evening
 from blitzcam.datasets.video.simulation.script import Millimetres, Script, Seat, TrueRound
-from blitzcam.datasets.video.stage import CARD_REACH_MM, Stage, Studio
+from blitzcam.datasets.video.stage import CARD_REACH_MM, FilmStudio, Stage
 
 FOUR_SEATS = {"bottom": 0.0, "left": 90.0, "top": 180.0, "right": 270.0}
 
@@ -19,7 +19,7 @@ _BLITZ_PILE = -2
 """Its index in a seat's row."""
 
 
-def stage_follow(studio: Studio, *, nudged: bool = False, **choices: Any) -> tuple[Stage, FollowLabels]:
+def stage_follow(studio: FilmStudio, *, nudged: bool = False, **choices: Any) -> tuple[Stage, FollowLabels]:
     """`choices` are those of `simulation.evening`."""
     if studio.setting.ligretto:
         choices = {"game": "ligretto", **choices}
@@ -41,7 +41,7 @@ def stage_follow(studio: Studio, *, nudged: bool = False, **choices: Any) -> tup
 
 
 def stage_watch(
-    studio: Studio,
+    studio: FilmStudio,
     *,
     seats: Mapping[str, float] = FOUR_SEATS,
     own_piles: bool | None = None,
@@ -67,12 +67,12 @@ def _round(stage: Stage, script: Script, true: TrueRound) -> WholeRound:
     )
     return WholeRound(
         tuple(
-            TruePlay(
+            PlayLabel(
                 stage.shown(p.time), p.card.colour, p.card.number, p.pile, names[p.seat], stage.pixel(p.card, p.time)
             )
             for p in true.plays
         ),
-        tuple(TruePile(pile.colour, pile.height, stage.pixel_at(pile.at, true.plays[-1].time)) for pile in true.piles),
+        tuple(PileLabel(pile.colour, pile.height, stage.pixel_at(pile.at, true.plays[-1].time)) for pile in true.piles),
         dict(zip(names, true.centre, strict=True)),
         dict(zip(names, true.blitz_left, strict=True)),
         stage.shown(true.began_at),

@@ -30,7 +30,7 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class TruePile:
+class PileLabel:
     colour: Colour
     height: int
     at: Point
@@ -41,7 +41,7 @@ class LiveLabels:
     conditions: Conditions
     shows: Literal["piles", "backs"]
     hands_left: float
-    piles: tuple[TruePile, ...]
+    piles: tuple[PileLabel, ...]
     backs: dict[str, int]
     total: int
     kind: Literal["live"] = "live"
@@ -76,7 +76,7 @@ class Tidying:
 @dataclass(frozen=True)
 class CountLabels:
     conditions: Conditions
-    piles: tuple[TruePile, ...]
+    piles: tuple[PileLabel, ...]
     """Empty where they were picked up before the sorting's script begins."""
     backs: dict[str, int]
     total: int
@@ -92,7 +92,7 @@ class CountLabels:
 
 
 @dataclass(frozen=True)
-class TruePlay:
+class PlayLabel:
     time: float
     colour: Colour
     number: int
@@ -105,8 +105,8 @@ class TruePlay:
 class WholeRound:
     """Counts are by player. A time is None where the round has no such phase in view."""
 
-    plays: tuple[TruePlay, ...]
-    piles: tuple[TruePile, ...]
+    plays: tuple[PlayLabel, ...]
+    piles: tuple[PileLabel, ...]
     centre: dict[str, int]
     blitz_left: dict[str, int]
     began_at: float

@@ -11,13 +11,13 @@ from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.layouts import Placed
 from blitzcam.datasets.scenes.play import PlayedRound, PlayingCard
 from blitzcam.datasets.video.framing import Mount
-from blitzcam.datasets.video.labels import LiveLabels, TruePile
+from blitzcam.datasets.video.labels import LiveLabels, PileLabel
 from blitzcam.datasets.video.simulation.evenings import unseen_round
 from blitzcam.datasets.video.simulation.habits import habits_of
 from blitzcam.datasets.video.simulation.script import Pose, Script, Seat
 from blitzcam.datasets.video.simulation.seating import choose_decks, drawn_up, seat_players
 from blitzcam.datasets.video.simulation.table import Table
-from blitzcam.datasets.video.stage import Stage, Studio
+from blitzcam.datasets.video.stage import FilmStudio, Stage
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.events import CARD_WIDTH_MM
 
@@ -31,7 +31,7 @@ _BEYOND_THE_PICTURE_MM = 130
 
 
 def stage_live(
-    studio: Studio, *, cards: int | None = None, players: int = 4, backs: bool | None = None
+    studio: FilmStudio, *, cards: int | None = None, players: int = 4, backs: bool | None = None
 ) -> tuple[Stage, LiveLabels]:
     """`backs` chooses a spread of backs or the Dutch Piles."""
     rng, chance = studio.rng, Random(f"live {studio.seed}")
@@ -62,7 +62,7 @@ def stage_live(
         stage.conditions(places, [seat.deck for seat in seating.seats]),
         "backs" if spread else "piles",
         frame / studio.fps,
-        tuple(TruePile(top.colour, top.number, stage.pixel(top, table.done_at)) for top in tops),
+        tuple(PileLabel(top.colour, top.number, stage.pixel(top, table.done_at)) for top in tops),
         dict(Counter(card.deck for card in played.centre)) if spread else {},
         len(played.centre),
     )

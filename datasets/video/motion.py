@@ -168,7 +168,7 @@ class Leg:
         return np.asarray(self.start + (self.end - self.start) * share)
 
 
-class Motion:
+class TableMotion:
     def __init__(self, rng: Generator, script: Script) -> None:
         self._rng, self._seats = rng, script.seats
         self.hands: dict[Hand, HandPath] = {

@@ -10,7 +10,7 @@ from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import pick
 from blitzcam.datasets.sketches.landings import Clip
 from blitzcam.datasets.video.faults import PICTURE_FAULTS
-from blitzcam.datasets.video.films import Film, film
+from blitzcam.datasets.video.films import RenderedFilm, film
 from blitzcam.datasets.video.labels import CountLabels
 from blitzcam.datasets.video.simulation.habits import SORTING_HABITS
 from blitzcam.vision.arrays import Array
@@ -34,7 +34,7 @@ _HARD_REPEATS = 3
 """Clips of each tidying and correction, which are rare and easily taken for a landing."""
 
 
-def practice_film(seed: int, library: Library) -> Film:
+def practice_film(seed: int, library: Library) -> RenderedFilm:
     """A short sorting, with more bad habits than are usual."""
     rng = np.random.default_rng(seed)
     return film(
@@ -55,7 +55,7 @@ def practice_film(seed: int, library: Library) -> Film:
     )
 
 
-def stack_clips(made: Film, frames: int) -> Iterator[Clip]:
+def stack_clips(made: RenderedFilm, frames: int) -> Iterator[Clip]:
     labels, rng, motion = made.labels, np.random.default_rng(made.seed), Motion(made.labels.conditions.size_wh)
     assert isinstance(labels, CountLabels)
     thumbnails = [motion.see(frame).thumbnail for frame in made]

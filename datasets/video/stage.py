@@ -13,7 +13,7 @@ from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.video.faults import choose_faults, moments
 from blitzcam.datasets.video.framing import Mount, mount
 from blitzcam.datasets.video.labels import Conditions
-from blitzcam.datasets.video.motion import Motion, reaching
+from blitzcam.datasets.video.motion import TableMotion, reaching
 from blitzcam.datasets.video.simulation.script import Millimetres, Script
 from blitzcam.game.doubts import Point
 from blitzcam.vision.arrays import Array
@@ -30,7 +30,7 @@ _NUDGE_S = (0.07, 0.23)
 
 
 @dataclass(frozen=True)
-class Studio:
+class FilmStudio:
     """What a video is made from."""
 
     seed: int
@@ -50,9 +50,9 @@ class Studio:
 
 
 class Stage:
-    def __init__(self, studio: Studio, script: Script, camera: Mount, *, nudged: bool = False) -> None:
+    def __init__(self, studio: FilmStudio, script: Script, camera: Mount, *, nudged: bool = False) -> None:
         rng = studio.rng
-        self.studio, self.script, self.mount, self.motion = studio, script, camera, Motion(rng, script)
+        self.studio, self.script, self.mount, self.motion = studio, script, camera, TableMotion(rng, script)
         poses = [*(pose for _, pose in script.at_first), *(pose for move in script.moves for pose in move.poses)]
         self.places = np.array([pose.at for pose in poses if pose.held_by is None])
         """Wherever a card comes to lie."""

@@ -35,9 +35,10 @@ SWEPT_EVERY_S = 5.0
 class Sessions:
     """Any thread may use it."""
 
-    def __init__(self, database: Database, limits: Limits) -> None:
+    def __init__(self, database: Database, limits: Limits, following: type[Following] = Following) -> None:
         """Takes up whatever was being filmed when the service last ended, and deletes the film that it left."""
         self._database, self._limits, self._films = database, limits, Films(database)
+        self._following = following
         self._by_game: dict[str, Session] = {}
         self._changing, self._opened_at = threading.RLock(), wall_time()
         for game in self._films.games():
@@ -64,7 +65,7 @@ class Sessions:
                 self._make_place(game)
                 film, started = self._films.new(game), wall_time()
                 first = Setting(members=saved.playing, device=device, started=started, is_live=True)
-                following = Following(self._database, game, film, first)
+                following = self._following(self._database, game, film, first)
                 session = self._by_game[game] = Session(self._database, game, film, following, started)
             return session.claim(device, clock)
 
@@ -98,7 +99,7 @@ class Sessions:
             film = self._films.new(game)
             path.rename(film.folder / RECORDING_NAME)
             first = Setting(members=members, device=None, started=wall_time(), is_live=False, recording=fingerprint)
-            following = Following(self._database, game, film, first)
+            following = self._following(self._database, game, film, first)
             self._by_game[game] = RecordingSession(self._database, game, film, following, name, upload)
             self._database.changes.publish("camera")
 
@@ -157,10 +158,10 @@ class Sessions:
             for path in film.folder.iterdir():
                 if path.name != RECORDING_NAME:
                     path.unlink()
-            following = Following(self._database, game, film, Setting.model_validate(first))
+            following = self._following(self._database, game, film, Setting.model_validate(first))
             self._by_game[game] = RecordingSession(self._database, game, film, following, "the video")
             return
-        following = Following(self._database, game, film)
+        following = self._following(self._database, game, film)
         session = self._by_game[game] = Session(self._database, game, film, following, following.setting.started)
         session.recover()
 

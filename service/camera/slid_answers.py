@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import dist
 
-from blitzcam.game.estimates import Estimate, Part, Row
+from blitzcam.game.estimates import Estimate, Part, SlidRow
 from blitzcam.service.camera.estimating import between
 from blitzcam.service.camera.journal import ShownStack, Told
 from blitzcam.vision.tracking.events import Millimetres
@@ -85,7 +85,7 @@ def _against(
         estimate = Estimate(None, cards - 1, min(cards + 1, estimate.most), "unasked")
     else:
         estimate = between(estimate, count, cards).holding(estimate.least, estimate.most)
-    return [Told(player=player, part=part, estimate=replace(estimate, row=Row(cards, at)), cards=None)]
+    return [Told(player=player, part=part, estimate=replace(estimate, row=SlidRow(cards, at)), cards=None)]
 
 
 def _holds(estimate: Estimate, cards: int) -> bool:

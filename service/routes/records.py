@@ -32,7 +32,7 @@ class PlannedPlayer(NewPlayer):
     id: Name | None = Field(default=None, description="Of someone who is in the game already.")
 
 
-class Plan(NewGame):
+class PlannedGame(NewGame):
     players: Sequence[PlannedPlayer] = Field(max_length=100)
     game: Name | None = Field(default=None, description="The game, if it has begun.")
 
@@ -67,7 +67,7 @@ def separate_spelling(spelling: Name, database: TheDatabase) -> None:
 
 
 @router.post("/handicap")
-def offer_handicap(planned: Plan, database: TheDatabase) -> tuple[int, ...]:
+def offer_handicap(planned: PlannedGame, database: TheDatabase) -> tuple[int, ...]:
     """A head start for each player. Nothing is stored."""
     players = tuple(player.member(deck=None).player for player in planned.players)
     with database.reading() as db:

@@ -46,11 +46,11 @@ class Rereading(BaseModel):
     keeps_answers: bool = Field(default=False, description="Whether what the players said about its cards holds.")
 
 
-class Seating(BaseModel):
+class DraftSeats(BaseModel):
     seats: dict[Id, Text | None] = Field(description="The deck of each player of the round, by player id.")
 
 
-class Outcome(BaseModel):
+class DraftOutcome(BaseModel):
     round: str | None = Field(description="The round that the draft was saved as, or null if none on the sheet is.")
     number: int | None
 
@@ -87,17 +87,21 @@ def correct_draft(game: str, draft_id: str, correction: Correction, database: Th
 
 
 @router.put("/drafts/{draft_id}/seats")
-def change_seats(game: str, draft_id: str, seating: Seating, database: TheDatabase) -> Draft:
+def change_seats(game: str, draft_id: str, seating: DraftSeats, database: TheDatabase) -> Draft:
     with database.writing() as db:
         return drafts.change_seats(db, drafts.load_draft(db, game, draft_id), seating.seats)
 
 
 @router.get("/drafts/{draft_id}/outcome")
-def get_outcome(game: str, draft_id: str, database: TheDatabase) -> Outcome:
+def get_outcome(game: str, draft_id: str, database: TheDatabase) -> DraftOutcome:
     """For a device that finds its draft closed, and may hold numbers that came too late."""
     with database.reading() as db:
         rounds, saved = [each.id for each in store.load_game(db, game).rounds], drafts.saved_as(db, game, draft_id)
-    return Outcome(round=saved, number=rounds.index(saved) + 1) if saved in rounds else Outcome(round=None, number=None)
+    return (
+        DraftOutcome(round=saved, number=rounds.index(saved) + 1)
+        if saved in rounds
+        else DraftOutcome(round=None, number=None)
+    )
 
 
 @router.delete("/drafts/{draft_id}", status_code=204)

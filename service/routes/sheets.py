@@ -38,7 +38,7 @@ class ChangedPlayer(NewPlayer):
     status: Status = "playing"
 
 
-class Setup(BaseModel):
+class GameSetup(BaseModel):
     players: list[ChangedPlayer] = Field(max_length=100)
     target: Number
     rules: NewRules | None = Field(default=None, description="Null leaves them as they are.")
@@ -48,8 +48,8 @@ class Setup(BaseModel):
 
 
 class SetupChange(BaseModel):
-    was: Setup = Field(description="As this device last saw it.")
-    now: Setup
+    was: GameSetup = Field(description="As this device last saw it.")
+    now: GameSetup
 
 
 class Restoring(BaseModel):
@@ -57,7 +57,7 @@ class Restoring(BaseModel):
     instead_of: Name | None = Field(default=None, description="One of them, which is removed in its turn.")
 
 
-class Restored(BaseModel):
+class RestoredRound(BaseModel):
     successors: list[str | None] = Field(
         description="Empty if the round is back. Otherwise the rounds that may be the same one entered again; "
         "null is the unsaved next round."
@@ -157,15 +157,15 @@ def remove_round(game: str, round_id: str, revision: int, database: TheDatabase)
 
 
 @router.post("/games/{game}/rounds/{round_id}/restore")
-def restore_round(game: str, round_id: str, database: TheDatabase, restoring: Restoring | None = None) -> Restored:
+def restore_round(game: str, round_id: str, database: TheDatabase, restoring: Restoring | None = None) -> RestoredRound:
     answer = restoring or Restoring()
     with database.writing() as db:
         saved = store.load_game(db, game)
         successors = removal.successors(db, saved, round_id)
         if not set(successors) <= set(answer.seen):
-            return Restored(successors=successors, sheet=sheet_out(saved))
+            return RestoredRound(successors=successors, sheet=sheet_out(saved))
         removal.restore_round(db, saved, round_id, answer.instead_of)
-        return Restored(successors=[], sheet=sheet_out(resume_if_unfinished(db, game)))
+        return RestoredRound(successors=[], sheet=sheet_out(resume_if_unfinished(db, game)))
 
 
 @router.delete("/games/{game}/removed/{round_id}", status_code=204)

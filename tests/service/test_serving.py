@@ -20,9 +20,9 @@ import pytest
 from cryptography import x509
 
 from blitzcam.cli.main import main
-from blitzcam.datasets.evaluation.service.load import under_load
-from blitzcam.datasets.evaluation.service.running import running_service
 from blitzcam.service import closing, server
+from blitzcam.service.benchmark.load import under_load
+from blitzcam.service.benchmark.running import running_service
 from blitzcam.service.network import addresses
 from blitzcam.service.network.certificate import kept_certificate
 from blitzcam.service.storage import ownership

@@ -22,7 +22,7 @@ _FLAGS_BY_DIVISOR = {
 _FILLER_GREY = 128
 
 
-class Jpeg:
+class JpegPhoto:
     """Opening one reads only its header."""
 
     def __init__(self, data: bytes) -> None:

@@ -15,7 +15,7 @@ from blitzcam.game.errors import PhotoError
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.colour import conversion_for, convert_in_place, from_display_p3
 from blitzcam.vision.io.files import PICTURE_FORMATS, damaged, kind_of, read_photo_file
-from blitzcam.vision.io.jpeg import Jpeg
+from blitzcam.vision.io.jpeg import JpegPhoto
 from blitzcam.vision.io.limits import UnusableError, check_file_size, check_pixel_count, reported_as
 from blitzcam.vision.io.pixels import (
     bgr_of_array,
@@ -37,7 +37,7 @@ _pillow_limit_lock = threading.Lock()
 class Picture:
     """Made by `open_picture`."""
 
-    def __init__(self, name: str, size: tuple[int, int], source: Jpeg | Array) -> None:
+    def __init__(self, name: str, size: tuple[int, int], source: JpegPhoto | Array) -> None:
         self.name = name
         self.size = size
         """(width, height) of the upright picture at its full size."""
@@ -49,7 +49,7 @@ class Picture:
 
         The array is shared between calls, and may be the caller's own, so copy it before drawing on it.
         """
-        if not isinstance(self._source, Jpeg):
+        if not isinstance(self._source, JpegPhoto):
             return self._source
         wanted = self._source.divisor_for(long_side_px)
         divisor = max((by for by in self._decodes if by <= wanted), default=wanted)
@@ -96,7 +96,7 @@ def _bytes_of(photo: object) -> bytes:
     raise UnusableError(f"a photo is a path, bytes, a Pillow image or a BGR array, not {type(photo).__name__}")
 
 
-def _open_bytes(data: bytes) -> tuple[tuple[int, int], Jpeg | Array]:
+def _open_bytes(data: bytes) -> tuple[tuple[int, int], JpegPhoto | Array]:
     check_file_size(len(data))
     kind = kind_of(data)
     if kind not in PICTURE_FORMATS:
@@ -104,7 +104,7 @@ def _open_bytes(data: bytes) -> tuple[tuple[int, int], Jpeg | Array]:
         raise UnusableError(f"this is {what}. Use a JPEG, HEIC, PNG, AVIF, WebP, TIFF, BMP or GIF picture")
     with _refusing_failures(damaged(kind)):
         if kind == "JPEG":
-            jpeg = Jpeg(data)
+            jpeg = JpegPhoto(data)
             return jpeg.size, jpeg
         if kind == "HEIC":
             return _decode_heic(data)

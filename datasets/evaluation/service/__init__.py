@@ -1,1 +1,1 @@
-"""Measures the service against its targets: `python -m blitzcam.service.benchmark`."""
+"""Measures of the service that need rendered pictures, or a long history of games."""

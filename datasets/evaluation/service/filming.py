@@ -5,7 +5,6 @@ lagged behind the table.
 """
 
 import argparse
-import os
 import shutil
 import time
 from collections.abc import Iterator
@@ -14,13 +13,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event, Thread
 from typing import Any
-from unittest.mock import patch
 
 import httpx
 import numpy as np
 import uvicorn
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from blitzcam.datasets.evaluation.trials import no_taught_decks
 from blitzcam.datasets.evaluation.video.truth import Truth, labelled_films
 from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.service.app import create_app
@@ -56,7 +55,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m blitzcam.datasets.evaluation.service.filming", description=__doc__)
     parser.add_argument("film", type=Path)
     ((film, truth),) = labelled_films(parser.parse_args().film)
-    with TemporaryDirectory() as scratch, _serving(Path(scratch)) as client, _noting_frames() as (filmed, frames):
+    following, filmed, frames = _noting_frames()
+    with TemporaryDirectory() as scratch, _serving(Path(scratch), following) as client:
         seconds = _write_webcam(film, webcam := Path(scratch) / "webcam.mjpeg")
         sizes = dict.fromkeys(truth.decks, BLITZ_PILE_SIZE) | truth.blitz_piles
         players = [{"name": name, "deck": deck, "blitz_pile": sizes[name]} for name, deck in truth.decks.items()]
@@ -72,9 +72,10 @@ def main() -> None:
 
 
 @contextmanager
-def _serving(home: Path) -> Iterator[httpx.Client]:
-    with patch.dict(os.environ, BLITZCAM_HOME=str(home)), closing(Database(home)) as database, listen(0, False) as port:
-        server = uvicorn.Server(uvicorn.Config(create_app(database, Access(), Limits()), log_level="error", ws="none"))
+def _serving(home: Path, following: type[Following]) -> Iterator[httpx.Client]:
+    with no_taught_decks(), closing(Database(home)) as database, listen(0, False) as port:
+        app = create_app(database, Access(), Limits(), following)
+        server = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none"))
         thread = Thread(target=server.run, args=[[port]])
         thread.start()
         try:
@@ -87,27 +88,26 @@ def _serving(home: Path) -> Iterator[httpx.Client]:
             thread.join()
 
 
-@contextmanager
-def _noting_frames() -> Iterator[tuple[Changes, list[float]]]:
+def _noting_frames() -> tuple[type[Following], Changes, list[float]]:
     """A change is dated by the first frame that can have brought it, so no lag is understated."""
     changes: Changes = []
     frames: list[float] = []
-    see, scene, told = Following.see, Following.scene, 0
 
-    def seeing(following: Following, frame: Frame) -> None:
-        frames.append(following.setting.started + frame.time)
-        see(following, frame)
+    class NotingFollowing(Following):
+        _told = 0
 
-    def telling(following: Following) -> Scene:
-        nonlocal told
-        now = scene(following)
-        if frames[told:] and (cards := sum(now.counts.values())) != (changes[-1][1] if changes else 0):
-            changes.append((frames[told], cards))
-        told = len(frames)
-        return now
+        def see(self, frame: Frame) -> None:
+            frames.append(self.setting.started + frame.time)
+            super().see(frame)
 
-    with patch.multiple(Following, see=seeing, scene=telling):
-        yield changes, frames
+        def scene(self) -> Scene:
+            now = super().scene()
+            if frames[self._told :] and (cards := sum(now.counts.values())) != (changes[-1][1] if changes else 0):
+                changes.append((frames[self._told], cards))
+            self._told = len(frames)
+            return now
+
+    return NotingFollowing, changes, frames
 
 
 def _write_webcam(film: Path, webcam: Path) -> float:

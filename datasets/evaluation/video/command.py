@@ -11,13 +11,14 @@ from typing import get_args
 
 from blitzcam.datasets.art.library import open_library
 from blitzcam.datasets.evaluation.bounds import error_rate
+from blitzcam.datasets.evaluation.memory import memory
 from blitzcam.datasets.evaluation.parallel import CORES
 from blitzcam.datasets.evaluation.video.bench import graded
 from blitzcam.datasets.evaluation.video.contact_sheet import write_failures
 from blitzcam.datasets.evaluation.video.events import events_path
-from blitzcam.datasets.evaluation.video.grading import Grade, grade
+from blitzcam.datasets.evaluation.video.grading import FilmGrade, grade
 from blitzcam.datasets.evaluation.video.real_arms import lay_cards
-from blitzcam.datasets.evaluation.video.running import Run, memory, run_film, warm_up, worst_lag
+from blitzcam.datasets.evaluation.video.running import Run, run_film, warm_up, worst_lag
 from blitzcam.datasets.evaluation.video.sets import SETS, render
 from blitzcam.datasets.evaluation.video.truth import Mode, Truth, labelled_films
 from blitzcam.datasets.video.films import is_rendered, video_path
@@ -71,7 +72,7 @@ def main(arguments: Sequence[str] | None, command: str, usual_sets: Sequence[str
 def _replay(options: argparse.Namespace) -> None:
     folder, library = options.out / "videos", open_library(options.art, options.fonts, held_out=True)
     for kind in options.kinds:
-        total, every = Grade(), range(options.first_seed, options.first_seed + options.count)
+        total, every = FilmGrade(), range(options.first_seed, options.first_seed + options.count)
         seeds = [seed for seed in every if not options.cached or events_path(folder, kind, seed, library).exists()]
         for seed, (truth, marks) in zip(seeds, graded(folder, kind, seeds, library, options.jobs), strict=True):
             total.add(marks)
@@ -104,7 +105,7 @@ def _prepared(options: argparse.Namespace) -> Iterator[tuple[str, Films]]:
 
 
 def _measure(title: str, films: Films, options: argparse.Namespace) -> None:
-    total, runs = Grade(), list[Run]()
+    total, runs = FilmGrade(), list[Run]()
     for video, truth in films:
         truth = replace(truth, mode=options.mode or truth.mode)
         told = (
@@ -131,14 +132,14 @@ def _measure(title: str, films: Films, options: argparse.Namespace) -> None:
         print(f"  memory: {memory(peak=True)}", flush=True)
 
 
-def _print_film(name: str, truth: Truth, marks: Grade, *speed: str) -> None:
+def _print_film(name: str, truth: Truth, marks: FilmGrade, *speed: str) -> None:
     shares = [f"{measure} {marks.hits[measure]}/{chances}" for measure, chances in marks.chances.items()]
     print(f"{name} ({truth.about or truth.mode}): {', '.join([*shares, *speed])}", flush=True)
     for failure in sorted(marks.failures, key=lambda failure: failure.time):
         print(f"    {failure.time:6.2f} s  {failure.what}")
 
 
-def _print_set(title: str, total: Grade) -> None:
+def _print_set(title: str, total: FilmGrade) -> None:
     print(f"{title}:")
     for measure, chances in total.chances.items():
         print(f"  {measure}: {total.hits[measure]} of {chances} ({total.hits[measure] / chances:.1%})")

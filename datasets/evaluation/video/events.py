@@ -12,7 +12,7 @@ from pydantic import TypeAdapter
 from blitzcam.datasets import fingerprints
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.evaluation.video.grading import NOTICED_WITHIN_S, end_of_play
-from blitzcam.datasets.evaluation.video.running import Run
+from blitzcam.datasets.evaluation.video.running import Run, setup_for
 from blitzcam.datasets.evaluation.video.sets import choices_of, render
 from blitzcam.datasets.evaluation.video.truth import Truth, from_labels
 from blitzcam.datasets.video.films import recipe_of, video_path
@@ -20,7 +20,6 @@ from blitzcam.datasets.video.labels import read_labels
 from blitzcam.game.errors import BlitzcamError, SourceError
 from blitzcam.video import journal
 from blitzcam.video.following import Follower
-from blitzcam.video.setup import Setup
 from blitzcam.vision.inference.nets import models_folder
 from blitzcam.vision.io.sources import open_source
 from blitzcam.vision.tracking.events import Event
@@ -45,7 +44,7 @@ def tracked(video: Path) -> Path:
     labels = read_labels(video.with_suffix(".json"))
     if not (path := _beside(video, labels.conditions.recipe)).exists():
         truth = from_labels(labels)
-        follower, time, lines = Follower(_setup(truth)), 0.0, [_TRUTH.dump_json(truth).decode()]
+        follower, time, lines = Follower(setup_for(truth)), 0.0, [_TRUTH.dump_json(truth).decode()]
         for frame in open_source(video).frames():
             lines.append(journal.to_line(time := frame.time, follower.track(frame)))
         lines.append(journal.to_line(time, follower.tracker.finish() if follower.tracker else []))
@@ -66,7 +65,7 @@ def read_events(path: Path) -> tuple[Truth, Frames]:
 
 def replay(truth: Truth, frames: Frames) -> Run:
     """What `run_film` would give, but with the round so far only where the grading looks at it, and with no speed."""
-    follower, run = Follower(_setup(truth)), Run(costs=[(frames[-1][0], 0)])
+    follower, run = Follower(setup_for(truth)), Run(costs=[(frames[-1][0], 0)])
     looks = [end_of_play(true) + NOTICED_WITHIN_S for true in truth.rounds if truth.mode == "follow"]
     last_looks = {max(time for time, _ in frames if time <= max(look, 0)) for look in looks}
     for time, events in frames:
@@ -88,12 +87,3 @@ def _beside(video: Path, recipe: str) -> Path:
     code = fingerprints.of_code("vision.tracking.tracker", "vision.io.sources", "video.journal")
     truth = fingerprints.of_code("datasets.evaluation.video.truth")
     return video.with_suffix(f".{fingerprints.digest(recipe, code, nets, truth)}.xz")
-
-
-def _setup(truth: Truth) -> Setup:
-    """As `recognise` tells it."""
-    if truth.mode == "live":
-        raise BlitzcamError("A live reading has no tracker, and so no events.")
-    if truth.mode == "watch":
-        return Setup("watch", seats=truth.seats)
-    return Setup(truth.mode, truth.decks, blitz_piles=truth.blitz_piles)

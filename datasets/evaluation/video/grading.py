@@ -33,7 +33,7 @@ class Failure:
 
 
 @dataclass
-class Grade:
+class FilmGrade:
     """Shares, each as how many out of how many, by the measure's name."""
 
     hits: Counter[str] = field(default_factory=Counter)
@@ -47,7 +47,7 @@ class Grade:
             self.hits[measure] += hits
             self.chances[measure] += chances
 
-    def add(self, other: "Grade") -> None:
+    def add(self, other: "FilmGrade") -> None:
         """Its counts, and not its failures."""
         for measure, chances in other.chances.items():
             self.note(measure, other.hits[measure], chances)
@@ -63,8 +63,8 @@ class Grade:
         return not wrong
 
 
-def grade(truth: Truth, run: Run) -> Grade:
-    marks = Grade()
+def grade(truth: Truth, run: Run) -> FilmGrade:
+    marks = FilmGrade()
     if not truth.rounds:
         marks.check("nothing invented", run.seconds, [_summary(result) for _, result in run.ended])
         marks.sure.update(False for _, result in run.ended if not _flags(result))
@@ -96,7 +96,7 @@ def end_of_play(true: RoundTruth) -> float:
     return true.blitz_at or max((play.time or 0 for play in true.plays), default=0)
 
 
-def _note_flags(marks: Grade, results: Sequence[Result], time: float, *, right: bool, refused: bool) -> None:
+def _note_flags(marks: FilmGrade, results: Sequence[Result], time: float, *, right: bool, refused: bool) -> None:
     """A round that is never handed over is wrong in silence, and so is one of which any part isn't flagged."""
     flags = [_flags(result) for result in results]
     flagged = refused or (bool(flags) and all(flags))
@@ -113,7 +113,7 @@ def _flags(result: Result) -> list[str]:
     return [doubt.code for doubt in warnings if doubt.needs_review]
 
 
-def _grade_still(marks: Grade, true: RoundTruth, ended: Timed) -> bool:
+def _grade_still(marks: FilmGrade, true: RoundTruth, ended: Timed) -> bool:
     """The first reading that is taken is the one that the players get. If none is, they get nothing wrong."""
     measure = f"taken within {TAKEN_WITHIN_S} s and exact"
     if not ended:
@@ -133,7 +133,7 @@ def _grade_still(marks: Grade, true: RoundTruth, ended: Timed) -> bool:
     return not wrong
 
 
-def _grade_sort(marks: Grade, true: RoundTruth, ended: Timed, so_far: Timed, end: float) -> bool:
+def _grade_sort(marks: FilmGrade, true: RoundTruth, ended: Timed, so_far: Timed, end: float) -> bool:
     counted = ended[0][1] if ended else CountedRound((), {}, None, ())
     assert isinstance(counted, CountedRound | FollowedRound)
     wrong = _differences(true.backs, counted.backs)
@@ -150,12 +150,12 @@ def _grade_sort(marks: Grade, true: RoundTruth, ended: Timed, so_far: Timed, end
 def _parting(true: RoundTruth, so_far: Timed, deck: str) -> tuple[float, Point] | None:
     """About when and where a deck's running count went wrong for good."""
     landings = [(time, at) for time, each, at in true.landings if each == deck]
-    counts = [(time, result.backs.get(deck, 0)) for time, result in so_far if isinstance(result, CountedRound)]
+    counts = [(time, result.backs.get(deck, 0)) for time, result in so_far if isinstance(result, FollowedRound)]
     last_good = max((time for time, seen in counts if seen == sum(at <= time for at, _ in landings)), default=0)
     return next((landing for landing in landings if landing[0] > last_good), landings[-1] if landings else None)
 
 
-def _grade_play(marks: Grade, truth: Truth, true: RoundTruth, ended: Timed, so_far: Timed, end: float) -> bool:
+def _grade_play(marks: FilmGrade, truth: Truth, true: RoundTruth, ended: Timed, so_far: Timed, end: float) -> bool:
     final = ended[0][1] if ended else WatchedRound((), (), (), ())
     assert isinstance(final, WatchedRound | FollowedRound)
     if truth.mode == "watch":
@@ -178,7 +178,7 @@ def _grade_play(marks: Grade, truth: Truth, true: RoundTruth, ended: Timed, so_f
 
 
 def _grade_centre(
-    marks: Grade, truth: Truth, true: RoundTruth, seen: WatchedRound | FollowedRound, when: str, time: float
+    marks: FilmGrade, truth: Truth, true: RoundTruth, seen: WatchedRound | FollowedRound, when: str, time: float
 ) -> bool:
     right = True
     if true.piles:
@@ -224,7 +224,7 @@ def _matched(true: Sequence[KnownPlay], seen: Sequence[Play], names: Mapping[str
     return {index: seen[other] for index, other in pairs.items()}
 
 
-def _note_delays(marks: Grade, true: RoundTruth, so_far: Timed) -> None:
+def _note_delays(marks: FilmGrade, true: RoundTruth, so_far: Timed) -> None:
     running = [(time, result.plays) for time, result in so_far if isinstance(result, WatchedRound | FollowedRound)]
     for index, real in enumerate(true.plays):
         if real.time is not None:
@@ -235,7 +235,7 @@ def _note_delays(marks: Grade, true: RoundTruth, so_far: Timed) -> None:
 
 
 def _note_blitz(
-    marks: Grade, truth: Truth, true: RoundTruth, then: WatchedRound | FollowedRound, so_far: Timed, time: float
+    marks: FilmGrade, truth: Truth, true: RoundTruth, then: WatchedRound | FollowedRound, so_far: Timed, time: float
 ) -> None:
     left = _by_name(truth, then, "blitz_left")
     for name, cards in true.left.items():

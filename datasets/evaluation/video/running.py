@@ -1,27 +1,26 @@
-"""Runs the public functions over a film, as a user's program would, and times them."""
+"""Runs a film down the path that `follow`, `count` and `watch` share, and times it."""
 
-import sys
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from threading import Event
 from time import perf_counter, process_time
-from typing import Any
-from unittest import mock
 
-import blitzcam
 from blitzcam.datasets.evaluation.video.truth import Truth
-from blitzcam.game.errors import SourceError
-from blitzcam.video.results import CountedRound, FollowedRound, WatchedRound
+from blitzcam.game.errors import BlitzcamError, SourceError
+from blitzcam.video.feeding import rounds_in
+from blitzcam.video.following import Follower
+from blitzcam.video.results import VideoRound
+from blitzcam.video.setup import Setup
+from blitzcam.vision.io.feed import Feed
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.io.limits import TooSmallError
-from blitzcam.vision.io.sources import Feed, open_source
+from blitzcam.vision.io.video import read_video_file
 from blitzcam.vision.tracking.still import LiveReader, Still
 
-Result = Still | CountedRound | WatchedRound | FollowedRound
+Result = Still | VideoRound
 Frames = Generator[Frame, None, None]
-
 _WARM_UP_S = 1.5
 
 
@@ -45,26 +44,31 @@ class Run:
         return self.costs[-1][0] if self.costs else 0
 
 
-def recognise(video: Path, truth: Truth, progress: Callable[[Any], None]) -> Iterator[Result]:
-    """It is told what players would have told it: their decks, or for `watch` their seats. It is told no total."""
-    if truth.mode == "count":
-        return blitzcam.count(video, players=truth.decks, progress=progress)
+class TappedFeed(Feed):
+    """A file whose frames pass through `tap`."""
+
+    def __init__(self, video: Path, tap: Callable[[Frames], Frames]) -> None:
+        super().__init__(str(video), partial(read_video_file, video), live=False)
+        self._tap = tap
+
+    def frames(self, stop: Event | None = None) -> Frames:
+        return self._tap(super().frames(stop))
+
+
+def setup_for(truth: Truth) -> Setup:
+    """What players would have told it: their decks, or for `watch` their seats. It is told no total."""
+    if truth.mode == "live":
+        raise BlitzcamError("A live reading has no tracker, and so no events.")
     if truth.mode == "watch":
-        return blitzcam.watch(video, seats=truth.seats or {side: side for side in truth.decks}, progress=progress)
-    if truth.mode == "follow":
-        return blitzcam.follow(video, players=truth.decks, blitz_piles=truth.blitz_piles, progress=progress)
-    stills = map(LiveReader(list(truth.decks.values()), len(truth.decks)).see, open_source(video).frames())
+        return Setup("watch", seats=truth.seats or {side: side for side in truth.decks})
+    return Setup(truth.mode, truth.decks, blitz_piles=truth.blitz_piles)
+
+
+def recognise(feed: Feed, truth: Truth, progress: Callable[[Result], None]) -> Iterator[Result]:
+    if truth.mode != "live":
+        return rounds_in(feed, Follower(setup_for(truth)), lambda scored: scored, progress, None)
+    stills = map(LiveReader(list(truth.decks.values()), len(truth.decks)).see, feed.frames())
     return (still for still in stills if still and (still.stacks or still.table.piles))
-
-
-def tapped(tap: Callable[[Frames], Frames]) -> AbstractContextManager[object]:
-    """While it lasts, every source's frames pass through `tap`."""
-    frames = Feed.frames
-
-    def through(feed: Feed, stop: Event | None = None) -> Frames:
-        return tap(frames(feed, stop))
-
-    return mock.patch.object(Feed, "frames", through)
 
 
 def run_film(video: Path, truth: Truth, until: float = float("inf")) -> Run:
@@ -82,14 +86,13 @@ def run_film(video: Path, truth: Truth, until: float = float("inf")) -> Run:
         now = float("inf")
 
     wall, cpu = perf_counter(), process_time()
-    with tapped(timed):
-        try:
-            for result in recognise(video, truth, lambda result: run.so_far.append((now, result))):
-                run.ended.append((now, result))
-        except SourceError as error:
-            if error.code != TooSmallError.code:
-                raise
-            run.refused = True
+    try:
+        for result in recognise(TappedFeed(video, timed), truth, lambda result: run.so_far.append((now, result))):
+            run.ended.append((now, result))
+    except SourceError as error:
+        if error.code != TooSmallError.code:
+            raise
+        run.refused = True
     run.wall_s, run.cpu_s = perf_counter() - wall, process_time() - cpu
     return run
 
@@ -106,15 +109,3 @@ def worst_lag(costs: Sequence[tuple[float, float]]) -> float:
         done = max(done, time) + cost
         worst = max(worst, done - time)
     return worst
-
-
-def memory(*, peak: bool) -> str:
-    """This process's. Outside Linux only the peak is known."""
-    if sys.platform == "linux":
-        kilobytes = Path("/proc/self/status").read_text().split("VmHWM:" if peak else "VmRSS:")[1].split()[0]
-        return f"{int(kilobytes) * 1024 / 1e6:.0f} MB {'at the peak' if peak else 'resident'}"
-    if sys.platform == "win32":
-        return "not measured"
-    import resource
-
-    return f"{resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6:.0f} MB at the peak"

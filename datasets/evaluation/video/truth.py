@@ -19,8 +19,8 @@ from blitzcam.datasets.video.labels import (
     FollowLabels,
     Labels,
     LiveLabels,
-    TruePile,
-    TruePlay,
+    PileLabel,
+    PlayLabel,
     read_labels,
 )
 from blitzcam.game.cards import Colour
@@ -155,7 +155,7 @@ def _whole_rounds(labels: FollowLabels, truth: Truth) -> list[RoundTruth]:
     ]
 
 
-def _played(plays: tuple[TruePlay, ...], piles: tuple[TruePile, ...], truth: Truth) -> RoundTruth:
+def _played(plays: tuple[PlayLabel, ...], piles: tuple[PileLabel, ...], truth: Truth) -> RoundTruth:
     centre = {name: sum(play.player == name for play in plays) for name in truth.decks}
     return RoundTruth(
         centre,
@@ -166,5 +166,5 @@ def _played(plays: tuple[TruePlay, ...], piles: tuple[TruePile, ...], truth: Tru
     )
 
 
-def _piles(piles: tuple[TruePile, ...]) -> tuple[tuple[Colour, int], ...]:
+def _piles(piles: tuple[PileLabel, ...]) -> tuple[tuple[Colour, int], ...]:
     return tuple((pile.colour, pile.height) for pile in piles)

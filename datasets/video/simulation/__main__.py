@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from blitzcam.datasets.evaluation.bounds import error_rate
+from blitzcam.datasets.evaluation.memory import memory
 from blitzcam.datasets.evaluation.parallel import CORES
-from blitzcam.datasets.evaluation.video.running import memory
 from blitzcam.datasets.video.simulation import evening, noisy_events
 from blitzcam.datasets.video.simulation.counting import Piles, filmed, write_rates
 from blitzcam.datasets.video.simulation.grading import Frames, setup_for

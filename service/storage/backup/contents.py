@@ -60,13 +60,13 @@ Number = Annotated[int, Field(gt=-(10**9), lt=10**9)]
 Rows = Annotated[list[Item], Field(max_length=MOST_ROWS, fail_fast=True)]
 
 
-class Row(BaseModel):
+class BackupRow(BaseModel):
     """Its fields are columns of the database. The game's rules are checked when it is loaded from there."""
 
     model_config = ConfigDict(strict=True, allow_inf_nan=False)
 
 
-class GameRow(Row):
+class GameRow(BackupRow):
     id: Id
     started_at: Time
     preset: Literal["dutch-blitz", "ligretto"]
@@ -80,7 +80,7 @@ class GameRow(Row):
     winner_extra: Literal[0, 1] = 0
 
 
-class PlayerRow(Row):
+class PlayerRow(BackupRow):
     id: Id
     position: Number
     name: Text
@@ -92,7 +92,7 @@ class PlayerRow(Row):
     never_negative: Literal[0, 1] = 0
 
 
-class RoundRow(Row):
+class RoundRow(BackupRow):
     id: Id
     position: Number
     saved_at: Time
@@ -103,7 +103,7 @@ class RoundRow(Row):
     outcome: Outcome | None = None
 
 
-class ScoreRow(Row):
+class ScoreRow(BackupRow):
     round: Id
     player: Id
     deck: Text | None
@@ -116,24 +116,24 @@ class ScoreRow(Row):
     estimates: Text | None = None
 
 
-class DraftRow(Row):
+class DraftRow(BackupRow):
     id: Id
     round: Id | None
     revision: Number
     touched: Number
 
 
-class ReceiptRow(Row):
+class ReceiptRow(BackupRow):
     key: Text
     content: Text
 
 
-class RoundPhotoRow(Row):
+class RoundPhotoRow(BackupRow):
     round: Id
     photo: PhotoId
 
 
-class GameRows(Row):
+class GameRows(BackupRow):
     game: GameRow
     players: Annotated[list[PlayerRow], Field(max_length=MOST_PLAYERS, fail_fast=True)]
     rounds: Rows[RoundRow]
@@ -161,17 +161,17 @@ class GameRows(Row):
         return self
 
 
-class Deck(Row):
+class Deck(BackupRow):
     name: Text
     pictures: Annotated[int, Field(ge=1, le=MOST_DECK_PICTURES)]
 
 
-class Spelling(Row):
+class Spelling(BackupRow):
     spelling: Text
     name: Text
 
 
-class Version(Row):
+class Version(BackupRow):
     format: Number
 
 

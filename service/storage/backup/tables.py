@@ -17,7 +17,7 @@ Fetch = Callable[[str], bytes]
 
 _OF_THE_GAME = "game = :game"
 _OF_ITS_ROUNDS = "round IN (SELECT id FROM rounds WHERE game = :game)"
-_TABLES: dict[str, tuple[type[contents.Row], str]] = {
+_TABLES: dict[str, tuple[type[contents.BackupRow], str]] = {
     "players": (contents.PlayerRow, _OF_THE_GAME),
     "rounds": (contents.RoundRow, _OF_THE_GAME),
     "scores": (contents.ScoreRow, _OF_ITS_ROUNDS),
@@ -37,7 +37,7 @@ def game_ids(db: Connection) -> list[str]:
 def select_game(db: Connection, game: str) -> GameRows | None:
     """None for one that is damaged or gone."""
 
-    def select(table: str, model: type[contents.Row], where: str) -> list[dict[str, object]]:
+    def select(table: str, model: type[contents.BackupRow], where: str) -> list[dict[str, object]]:
         rows = db.execute(f"SELECT {', '.join(model.model_fields)} FROM {table} WHERE {where}", at)
         return list(map(dict, rows))
 

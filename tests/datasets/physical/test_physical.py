@@ -7,13 +7,13 @@ from PIL import Image
 
 from blitzcam.datasets import physical
 from blitzcam.datasets.labels import Label
-from blitzcam.datasets.physical.table import Table, piled, slid_out
+from blitzcam.datasets.physical.table import TracedTable, piled, slid_out
 
 BACK = Label((0, 0), "back", deck="any")
 
 
 def test_a_card_rests_above_the_one_that_it_covers():
-    table = Table(np.random.default_rng(0))
+    table = TracedTable(np.random.default_rng(0))
     table.drop(BACK, np.zeros(2), 0)
     table.drop(BACK, np.array([28.5, 0]), 0)
     overlap = np.column_stack([np.linspace(0.05, 0.95, 9), np.linspace(-0.9, 0.9, 9)])
@@ -42,10 +42,10 @@ def test_it_imports_none_of_the_training_scenes_drawing():
 
 def test_a_label_outlines_its_card_in_the_picture():
     pytest.importorskip("mitsuba", reason="the physical renderer needs mitsuba")
-    from blitzcam.datasets.physical.photograph import Room
+    from blitzcam.datasets.physical.photograph import TracedRoom
 
     rng = np.random.default_rng(0)
-    room = Room(rng, lambda _: Image.new("RGB", (4, 4), "#00ff00"))
+    room = TracedRoom(rng, lambda _: Image.new("RGB", (4, 4), "#00ff00"))
     picture, (label,) = room.photograph(piled(rng, [[BACK]]), (160, 120), 40)
     red, green, _ = np.asarray(picture, int).transpose(2, 0, 1)
     card = np.argwhere(green > red + 40)[:, ::-1]

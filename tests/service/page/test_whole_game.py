@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from blitzcam.datasets.evaluation.service.running import running_service
 from blitzcam.sample import SAMPLE_FOLDER, SAMPLE_PLAYERS
+from blitzcam.service.benchmark.running import running_service
 
 expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
 

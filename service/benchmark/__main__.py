@@ -10,10 +10,10 @@ from tempfile import TemporaryDirectory
 
 import cv2
 
-from blitzcam.datasets.evaluation.service.load import under_load
-from blitzcam.datasets.evaluation.service.overlay import overlay_timer
-from blitzcam.datasets.evaluation.service.running import Service, running_service
 from blitzcam.game.cards import PACKS
+from blitzcam.service.benchmark.load import under_load
+from blitzcam.service.benchmark.overlay import overlay_timer
+from blitzcam.service.benchmark.running import Service, running_service
 from blitzcam.vision import pipeline
 from blitzcam.vision.io.picture import open_picture
 

@@ -4,9 +4,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from blitzcam.datasets.evaluation.service.overlay import new_game
-from blitzcam.datasets.evaluation.service.running import Service
 from blitzcam.game.cards import PACKS
+from blitzcam.service.benchmark.overlay import new_game
+from blitzcam.service.benchmark.running import Service
 
 HEALTH_INTERVAL_S = 0.05
 

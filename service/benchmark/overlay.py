@@ -7,8 +7,8 @@ from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
-from blitzcam.datasets.evaluation.service.running import PATIENCE_S, Service
 from blitzcam.game.cards import PACKS
+from blitzcam.service.benchmark.running import PATIENCE_S, Service
 
 _TIME_THE_PAGE = """() => {
   window.overlaid = new Promise((resolve, fail) => {

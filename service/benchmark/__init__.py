@@ -1,0 +1,1 @@
+"""Measures the service against its targets: `python -m blitzcam.service.benchmark`."""
