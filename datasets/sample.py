@@ -15,13 +15,12 @@ from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.scenes.trials import Studio
 from blitzcam.game.cards import PACKS
 
-_SEED = 4
 _CENTRE_CARDS = 46
 _BLITZ_LEFT = (0, 3, 6, 2)
 
 
 def write_sample(folder: Path) -> None:
-    rng, library = np.random.default_rng(_SEED), Library()
+    rng, library = np.random.default_rng(4), Library()
     backs = [stock_back(rng, library, deck) for deck in PACKS["original"]]
     studio = Studio(rng, library, backs, Setting("dark wood", "even"))
     played = play_round(rng, studio.decks, _CENTRE_CARDS, most_piles=9)

@@ -25,8 +25,7 @@ class Preset:
 
 
 DUTCH_BLITZ = Preset("dutch-blitz", 75)
-LIGRETTO = Preset("ligretto", 99)
-PRESETS = {preset.name: preset for preset in (DUTCH_BLITZ, LIGRETTO)}
+PRESETS = {preset.name: preset for preset in (DUTCH_BLITZ, Preset("ligretto", 99))}
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,6 @@ from blitzcam.cli.exits import WrongCallError
 from blitzcam.game.words import listed
 
 MOST_PHOTOS_DRAWN = 16
-QUALITY = 90
 
 _FORMATS = {".jpg": "JPEG", ".jpeg": "JPEG", ".png": "PNG", ".webp": "WEBP"}
 
@@ -29,6 +28,6 @@ def check_drawing(out: Path | None, photos: Sequence[str | Path]) -> None:
 
 def save_drawing(drawing: Image.Image, out: Path) -> None:
     encoded = io.BytesIO()
-    drawing.save(encoded, _FORMATS[out.suffix.lower()], quality=QUALITY)
+    drawing.save(encoded, _FORMATS[out.suffix.lower()], quality=90)
     out.parent.mkdir(parents=True, exist_ok=True)
     out.write_bytes(encoded.getvalue())

@@ -3,7 +3,6 @@
 The photos are read as the service reads them. `answerer.js` answers through the page's own code, so Node is needed.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -15,10 +14,11 @@ from statistics import mean
 
 from blitzcam.datasets.art.library import open_library
 from blitzcam.datasets.evaluation.cache import cached_trial
+from blitzcam.datasets.evaluation.commands import parser_with_folders, with_exit_status
 from blitzcam.datasets.evaluation.trials import no_taught_decks, teaching_photos
 from blitzcam.datasets.labels import read_labels
 from blitzcam.decks import learn
-from blitzcam.game.errors import BlitzcamError, TeachingError
+from blitzcam.game.errors import TeachingError
 from blitzcam.service.review.photos import read_photo, with_photo
 from blitzcam.service.review.state import Kind, Review
 
@@ -44,31 +44,24 @@ class Answered:
     """Whether Save would still ask."""
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser("python -m blitzcam.datasets.evaluation.answering", description=__doc__)
+@with_exit_status
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = parser_with_folders("python -m blitzcam.datasets.evaluation.answering", __doc__)
     add = parser.add_argument
     add("kinds", nargs="*", default=_KINDS, help=", ".join(_KINDS))
-    add("--art", type=Path, help="a folder with cards/, tables/ and hands/")
-    add("--fonts", type=Path, help="a folder with gothic/ and round/")
     add("--count", type=int, default=50, help="rounds of each kind")
     add("--first-seed", type=int, default=0, help="tune on other seeds than you report on")
     add("--without-piles", action="store_true", help="review the backs alone")
-    add("--out", type=Path, default=Path("runs/evaluation"), help="for the rendered trials")
     options = parser.parse_args(arguments)
     if not set(options.kinds) <= set(_KINDS) or options.count < 1:
         parser.error(f"the kinds are {', '.join(_KINDS)}, and the count is 1 or more")
-    try:
-        library = open_library(options.art, options.fonts, held_out=True)
-        for kind in options.kinds:
-            seeds = range(options.first_seed, options.first_seed + options.count)
-            folders = (cached_trial(options.out / "trials", kind, seed, library) for seed in seeds)
-            cases = [read_case(folder, with_piles=not options.without_piles) for folder in folders]
-            for way, counts in (("answering all", False), ("counting when offered", True)):
-                print(f"{kind}, {way}: {summary(answer(cases, counts_when_offered=counts))}", flush=True)
-    except (BlitzcamError, OSError) as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    library = open_library(options.art, options.fonts, held_out=True)
+    for kind in options.kinds:
+        seeds = range(options.first_seed, options.first_seed + options.count)
+        folders = (cached_trial(options.out / "trials", kind, seed, library) for seed in seeds)
+        cases = [read_case(folder, with_piles=not options.without_piles) for folder in folders]
+        for way, counts in (("answering all", False), ("counting when offered", True)):
+            print(f"{kind}, {way}: {summary(answer(cases, counts_when_offered=counts))}", flush=True)
 
 
 def read_case(folder: Path, *, with_piles: bool) -> Case:

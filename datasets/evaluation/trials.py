@@ -13,12 +13,15 @@ import blitzcam
 from blitzcam.datasets.evaluation.grading import Fault, grade
 from blitzcam.datasets.evaluation.outcome import Outcome
 from blitzcam.datasets.labels import Label, read_labels
+from blitzcam.datasets.scenes.trials import KINDS
 from blitzcam.decks import learn
 from blitzcam.game.doubts import Code
 from blitzcam.game.errors import TeachingError
 from blitzcam.vision.geometry.quads import card_length, corner_distance
 from blitzcam.vision.table import Table
 
+FULL_COUNTS = dict.fromkeys(KINDS, 50) | {"round": 200, "teaching": 100}
+"""Trials of each kind. Fifty tell 90% from 75%, and a target of 98% needs more."""
 _MOST_TILES_A_PHOTO = 3
 """A photo that fails wholly would fill the contact sheet."""
 _RIGHT_OUTLINE_LENGTHS = 0.1

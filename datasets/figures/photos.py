@@ -9,9 +9,8 @@ from blitzcam.datasets.evaluation.outcome import Outcome
 from blitzcam.datasets.evaluation.parallel import in_parallel
 from blitzcam.datasets.evaluation.photos import measure_counted, measure_empty, measure_labelled, read_counts
 from blitzcam.datasets.evaluation.reliability import write_plot
-from blitzcam.datasets.evaluation.trials import measure_trials
+from blitzcam.datasets.evaluation.trials import FULL_COUNTS, measure_trials
 from blitzcam.datasets.figures.section import SILENT, Bench, Section, share, silent_errors, table
-from blitzcam.datasets.scenes.trials import KINDS
 from blitzcam.game.errors import BlitzcamError
 
 _TILTED = {"round-at-60": 60, "round-at-66": 66}
@@ -96,4 +95,4 @@ def _exact(counts: Counter[str]) -> str:
 
 
 REAL = Section(_real, {})
-RENDERED = Section(_rendered, dict.fromkeys((*KINDS, *_TILTED), 50) | {"round": 200, "teaching": 100})
+RENDERED = Section(_rendered, FULL_COUNTS | dict.fromkeys(_TILTED, 50))

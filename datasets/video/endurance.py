@@ -1,41 +1,33 @@
 """Plays one video to a recogniser again and again, to show whether its memory stays flat."""
 
-import argparse
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from blitzcam.datasets.art.library import open_library
+from blitzcam.datasets.evaluation.commands import parser_with_folders, with_exit_status
 from blitzcam.datasets.evaluation.memory import memory
 from blitzcam.datasets.evaluation.video.running import Frames, TappedFeed, recognise
 from blitzcam.datasets.evaluation.video.sets import SETS, render
 from blitzcam.datasets.evaluation.video.truth import labelled_films
-from blitzcam.game.errors import BlitzcamError
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.io.sources import open_source
 
 _REPORTS = 12
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    parser = argparse.ArgumentParser("python -m blitzcam.datasets.video.endurance", description=__doc__)
+@with_exit_status
+def main(arguments: Sequence[str] | None = None) -> None:
+    parser = parser_with_folders("python -m blitzcam.datasets.video.endurance", __doc__)
     add = parser.add_argument
     add("kind", nargs="?", default="count", choices=SETS)
     add("--minutes", type=float, default=60, help="of video (default: 60)")
     add("--seed", type=int, default=0)
-    add("--art", type=Path, help="a folder with cards/ and tables/")
-    add("--fonts", type=Path, help="a folder with gothic/ and round/")
-    add("--out", type=Path, default=Path("runs/evaluation"), help="the video is kept in its videos/")
     options = parser.parse_args(arguments)
     if not options.minutes > 0 or options.seed < 0:
         parser.error("--minutes must be more than 0, and --seed 0 or more")
-    try:
-        library = open_library(options.art, options.fonts, held_out=True)
-        _endure(render(options.out / "videos", options.kind, options.seed, library), options.minutes * 60)
-    except (BlitzcamError, OSError) as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    library = open_library(options.art, options.fonts, held_out=True)
+    _endure(render(options.out / "videos", options.kind, options.seed, library), options.minutes * 60)
 
 
 def _endure(video: Path, seconds: float) -> None:

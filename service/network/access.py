@@ -11,7 +11,6 @@ from blitzcam.service.network.listeners import Listeners
 from blitzcam.service.network.pairing import PairingCode
 from blitzcam.service.storage.writing import write_whole
 
-TOKEN_NAME = "access-token"
 REMEMBERED_NAME = "shared-addresses"
 
 
@@ -63,7 +62,7 @@ def _remembered(folder: Path) -> set[str]:
 
 def kept_token(folder: Path) -> str:
     """The same from run to run, so that no phone has to scan the code twice."""
-    path = folder / TOKEN_NAME
+    path = folder / "access-token"
     if path.is_file() and re.fullmatch(rb"[\w-]{22,}", kept := path.read_bytes().strip()):
         return kept.decode()
     token = token_urlsafe(16)

@@ -10,7 +10,6 @@ from starlette.responses import HTMLResponse
 
 STYLE_PATH = "/static/css/pairing.css"
 
-_NORWEGIAN = ("nb", "nn", "no")
 _WORDS = {
     "en": {
         "title": "Type the code",
@@ -35,7 +34,7 @@ _WORDS = {
 
 def pairing_page(request: Request, fault: Literal["wrong", "spent"] | None = None) -> HTMLResponse:
     preferred = re.search(r"(?:^|,) *(en|nb|nn|no)\b", request.headers.get("accept-language", "").lower())
-    language = "nb" if preferred and preferred[1] in _NORWEGIAN else "en"
+    language = "nb" if preferred and preferred[1] in ("nb", "nn", "no") else "en"
     words, page = _WORDS[language], files("blitzcam.service").joinpath("static/pairing.html").read_text("utf-8")
     html = Template(page).substitute(words, language=language, fault=words[fault] if fault else "")
     return HTMLResponse(html, 401, {"WWW-Authenticate": "Bearer"})

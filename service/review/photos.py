@@ -24,7 +24,6 @@ from blitzcam.vision.table import Table
 
 STORED_LONG_SIDE_PX = 2000
 LONGEST_STORED_SIDE_PX = 2048
-STORED_JPEG_QUALITY = 85
 MOST_BACKS_AMONG_PILES = 2
 """For each player: their face-down stock, and a finished pile."""
 
@@ -75,7 +74,7 @@ def reduced(picture: Picture) -> StoredPhoto:
 
 
 def stored_frame(bgr: Array) -> StoredPhoto:
-    jpeg = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, STORED_JPEG_QUALITY])[1].tobytes()
+    jpeg = cv2.imencode(".jpg", bgr, [cv2.IMWRITE_JPEG_QUALITY, 85])[1].tobytes()
     return StoredPhoto(sha256(jpeg).hexdigest(), jpeg, (bgr.shape[1], bgr.shape[0]))
 
 

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from blitzcam.game.games import PRESETS, Preset
-from blitzcam.game.players import MOST_PLAYERS
 from blitzcam.sample import SAMPLE_FOLDER
 from blitzcam.service.review.labels import zip_labels
 from blitzcam.service.routes.dependencies import TheDatabase
@@ -18,13 +17,12 @@ router = APIRouter()
 class About(BaseModel):
     kept_aside: str | None = Field(description="Where a damaged database was moved at the start.")
     presets: tuple[Preset, ...]
-    most_players: int
 
 
 @router.get("/about")
 def about(database: TheDatabase) -> About:
     aside = database.kept_aside.name if database.kept_aside else None
-    return About(kept_aside=aside, presets=tuple(PRESETS.values()), most_players=MOST_PLAYERS)
+    return About(kept_aside=aside, presets=tuple(PRESETS.values()))
 
 
 @router.get("/sample/{kind}.jpg", response_class=Response, responses={200: {"content": {"image/jpeg": {}}}})

@@ -9,7 +9,6 @@ from filelock import FileLock, Timeout
 
 from blitzcam.service.network.addresses import ServeError, writing_to
 
-LOCK_NAME = "serving.lock"
 URL_NAME = "serving.url"
 """A file of its own, since Windows lets nobody else read a locked one."""
 PATIENCE_S = 30
@@ -46,7 +45,7 @@ def owning(folder: Path) -> Iterator[Callable[[str | None], None]]:
 
 
 def _acquired(folder: Path) -> FileLock:
-    lock, deadline = FileLock(folder / LOCK_NAME), monotonic() + PATIENCE_S
+    lock, deadline = FileLock(folder / "serving.lock"), monotonic() + PATIENCE_S
     while monotonic() < deadline:
         with suppress(Timeout):
             lock.acquire(timeout=0.2)

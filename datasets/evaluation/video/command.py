@@ -11,6 +11,7 @@ from typing import get_args
 
 from blitzcam.datasets.art.library import open_library
 from blitzcam.datasets.evaluation.bounds import error_rate
+from blitzcam.datasets.evaluation.commands import parser_with_folders, with_exit_status
 from blitzcam.datasets.evaluation.memory import memory
 from blitzcam.datasets.evaluation.parallel import CORES
 from blitzcam.datasets.evaluation.video.bench import graded
@@ -29,14 +30,13 @@ Films = Sequence[tuple[Path, Truth]]
 _SCORING_MODES: tuple[Mode, ...] = get_args(Mode)[1:]
 
 
-def main(arguments: Sequence[str] | None, command: str, usual_sets: Sequence[str]) -> int:
-    parser = argparse.ArgumentParser(command, description="Measure recognition in video.")
+@with_exit_status
+def main(arguments: Sequence[str] | None, command: str, usual_sets: Sequence[str]) -> None:
+    parser = parser_with_folders(command, "Measure recognition in video.")
     add = parser.add_argument
     add("kinds", nargs="*", help=f"sets of rendered films: {', '.join(SETS)} (default: {' '.join(usual_sets)})")
     add("--films", type=Path, action="append", default=[], help="a film, or a folder of them, with truth files")
     add("--real", type=Path, help="a folder of real clips of arms over a table, with none of the game's cards")
-    add("--art", type=Path, help="a folder with cards/ and tables/")
-    add("--fonts", type=Path, help="a folder with gothic/ and round/")
     add("--count", type=int, default=20, help="videos of each kind (default: 20)")
     add("--first-seed", type=int, default=0, help="tune on other seeds than you report on")
     add("--mode", choices=_SCORING_MODES, help="run this function, rather than the one that each film is for")
@@ -46,7 +46,6 @@ def main(arguments: Sequence[str] | None, command: str, usual_sets: Sequence[str
     rendering = parser.add_mutually_exclusive_group().add_argument
     rendering("--render-only", action="store_true", help="fill the cache, and measure nothing")
     rendering("--cached", action="store_true", help="render nothing, and measure the films that are there")
-    add("--out", type=Path, default=Path("runs/evaluation"), help="for the rendered videos and the contact sheets")
     options = parser.parse_args(arguments)
     if unknown := [kind for kind in options.kinds if kind not in SETS]:
         parser.error(f"there is no kind of video called {unknown[0]!r}; the kinds are {', '.join(SETS)}")
@@ -56,17 +55,12 @@ def main(arguments: Sequence[str] | None, command: str, usual_sets: Sequence[str
         options.kinds = usual_sets
     if options.events and (options.films or options.real or options.mode or options.untold or options.render_only):
         parser.error("--events is for the rendered sets, with no --films, --real, --mode, --untold or --render-only")
-    try:
-        if options.events:
-            _replay(options)
-            return 0
-        for title, films in _prepared(options):
-            if not options.render_only:
-                _measure(title, films, options)
-    except (BlitzcamError, OSError) as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    if options.events:
+        _replay(options)
+        return
+    for title, films in _prepared(options):
+        if not options.render_only:
+            _measure(title, films, options)
 
 
 def _replay(options: argparse.Namespace) -> None:

@@ -17,7 +17,6 @@ Choices = dict[str, Any]
 _ABOVE_DEGREES, _STEEP_DEGREES = (0, 35), (50, 65)
 _SORTED_CARDS = (35, 61)
 """As most rounds of four leave in the centre."""
-_FULL_HD = (1920, 1080)
 
 
 def _faults(rng: Generator, seed: int) -> list[str]:
@@ -42,7 +41,7 @@ def _sort(rng: Generator, tilts: tuple[int, int] | None = None, **choices: Any) 
 def _round(rng: Generator, seed: int, **choices: Any) -> Choices:
     return {
         "kind": "follow",
-        "size_wh": _FULL_HD,
+        "size_wh": (1920, 1080),
         "fps": 15,
         "faults": _faults(rng, seed),
         "players": pick(rng, [2, 3, 3, 4, 4, 4, 4]),

@@ -113,7 +113,7 @@
  * @property {Record<string, string>} holders By taught deck, someone who has it in an unfinished game.
  */
 
-/** @typedef {{kept_aside: string | null, presets: {name: string, target: number}[], most_players: number}} About */
+/** @typedef {{kept_aside: string | null, presets: {name: string, target: number}[]}} About */
 /** @typedef {{checked: number, right: number, is_lost: boolean}} Trust */
 
 export {};

@@ -1,6 +1,6 @@
 // Who plays tonight. The last game's players are picked already, so the usual table starts with one tap.
 
-import { FEWEST_PLAYERS } from "../game.js";
+import { FEWEST_PLAYERS, MOST_PLAYERS } from "../game.js";
 import { h } from "../html.js";
 import { gameLink, go } from "../navigation.js";
 import { once } from "../parts/controls.js";
@@ -25,7 +25,7 @@ export function TablePicker({ last, options }) {
   /** @param {Regular} regular */
   function toggle(regular) {
     if (names.includes(regular.name)) setPicked(names.filter((name) => name !== regular.name));
-    else if (names.length < options.mostPlayers) setPicked([...names, regular.name]);
+    else if (names.length < MOST_PLAYERS) setPicked([...names, regular.name]);
   }
 
   const start = once(async () => go(await (isSame ? startRematch(last) : startGame(setup))));

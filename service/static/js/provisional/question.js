@@ -1,7 +1,7 @@
 // Asks a player by name about a provisional number. Any screen can mount it.
 
 import { call } from "../api.js";
-import { DECK_SIZE, LARGEST_BLITZ_PILE } from "../game.js";
+import { asDealt, DECK_SIZE } from "../game.js";
 import { focusOnArrival } from "../hooks.js";
 import { h } from "../html.js";
 import { badge, withBadges } from "../parts/badges.js";
@@ -89,7 +89,8 @@ export function questionWords(game, ask) {
  */
 export function AnswerKeys({ game, ask, wayOut, choose }) {
   const [showsEvery, setShowsEvery] = useState(false);
-  const every = range(0, mostCards(game, ask));
+  const { blitz_pile: dealt } = playerOf(asDealt(game, ask.round), ask);
+  const every = range(0, ask.part === "centre" ? DECK_SIZE : dealt);
   const offered = showsEvery ? every : answersTo(ask);
   /** @param {number} cards @param {number} at */
   const key = (cards, at) =>
@@ -106,14 +107,6 @@ export function AnswerKeys({ game, ask, wayOut, choose }) {
       h("button.link", { onClick: once(() => choose(wayOut)) }, t(`provisional.${wayOut}`, { n: ask.cards })),
     ),
   ];
-}
-
-/** @param {Game} game @param {Provisional} ask */
-function mostCards(game, ask) {
-  if (ask.part === "centre") return DECK_SIZE;
-  const [player, round] = [playerOf(game, ask), game.rounds.find(({ id }) => id === ask.round)];
-  const score = round && round.scores.find(({ name }) => name === player.name);
-  return score ? score.blitz_pile || LARGEST_BLITZ_PILE : player.next_blitz_pile;
 }
 
 /** @param {Game} game @param {Provisional[]} asks @param {Answer} answer */

@@ -34,7 +34,7 @@ export async function homeScreen(visit) {
     return h(
       "div.column",
       about.kept_aside && h("p.banner.bad", icon("warning"), t("home.damaged", { file: about.kept_aside })),
-      welcome(last, { regulars, decks, mostPlayers: about.most_players }),
+      welcome(last, { regulars, decks }),
       h(
         "div.columns",
         h(

@@ -27,7 +27,7 @@ async function loadOptions() {
   const [about, decks, regulars] = await Promise.all(
     ["about", "decks", "regulars"].map((part) => get(`/internal/${part}`)),
   );
-  return { presets: about.presets, mostPlayers: about.most_players, decks, regulars };
+  return { presets: about.presets, decks, regulars };
 }
 
 /** @type {Screen} */

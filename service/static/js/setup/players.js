@@ -1,6 +1,6 @@
 // The players' names and decks.
 
-import { PRINTED_PLAYER } from "../game.js";
+import { MOST_PLAYERS, PRINTED_PLAYER } from "../game.js";
 import { useFocusIn } from "../hooks.js";
 import { h } from "../html.js";
 import { choices, segments } from "../parts/controls.js";
@@ -14,7 +14,7 @@ import { answersTo, deckOnReturn, freeDeck, LONGEST_NAME_CHARS, taken, usualDeck
 /** @import { Decks, Game, Regular, Status } from "../types.js" */
 /** @import { SetupForm } from "./form.js" */
 /** @import { Seat, Setup } from "./seating.js" */
-/** @typedef {{mostPlayers: number, decks: Decks, regulars: Regular[]}} Options */
+/** @typedef {{decks: Decks, regulars: Regular[]}} Options */
 
 /** @type {Status[]} */
 const STATUSES = ["playing", "sitting-out", "left"];
@@ -35,10 +35,10 @@ export function addSeat(setup, decks) {
 }
 
 /** @param {Setup} setup @param {Regular} regular @param {Options} options */
-function toggleRegular(setup, regular, { mostPlayers, decks }) {
+function toggleRegular(setup, regular, { decks }) {
   const own = seatOf(setup.players, regular);
   if (own) Object.assign(own, PRINTED_PLAYER, { name: "" });
-  else if (taken(setup.players).length < mostPlayers) {
+  else if (taken(setup.players).length < MOST_PLAYERS) {
     const seat = setup.players.find((each) => !each.id && !each.name.trim()) ?? addSeat(setup, decks);
     giveDeck(setup.players, seat, usualDeck(regular, taken(setup.players), decks) ?? undefined);
     Object.assign(seat, usualRules(regular), { name: regular.name });
@@ -136,6 +136,6 @@ export function PlayersPanel({ form, options, stored }) {
     h("div.player-rows", seats.map(row)),
     h("p.hint", t(preset === "ligretto" ? "setup.ligretto-hint" : "setup.hint")),
     stored && picker,
-    seats.length < options.mostPlayers && h("button.button", { onClick: addPlayer }, icon("plus"), t("setup.add")),
+    seats.length < MOST_PLAYERS && h("button.button", { onClick: addPlayer }, icon("plus"), t("setup.add")),
   );
 }
