@@ -28,8 +28,8 @@ STAMP = ENVIRONMENT / "installed.txt"
 LOCK = CHECKOUT / ".venv-run.lock"
 LONGEST_INSTALL_S = 3600
 INTERRUPTED = 130
-IN_PARALLEL = ["--numprocesses=auto", "--maxprocesses=4", "--dist=worksteal"]
-"""Each process loads the nets and a browser, so more would only take memory. `-n0` runs the tests in one."""
+IN_PARALLEL = [f"--numprocesses={min((os.cpu_count() or 1) + 1, 4)}", "--dist=worksteal"]
+"""One more than the cores, since a browser's tests often wait. Each loads the nets, so over four only take memory."""
 
 
 def main(arguments: list[str]) -> int:

@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -12,6 +13,16 @@ if "PYTEST_XDIST_WORKER" in os.environ:
     # Each core has a process of its own already.
     for variable in ("BLITZCAM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
         os.environ.setdefault(variable, "1")
+
+
+def pytest_configure():
+    gc.disable()
+
+
+def pytest_collection_finish():
+    """Or each full collection of garbage would go through all that every test file imports, torch included."""
+    gc.freeze()
+    gc.enable()
 
 
 @pytest.fixture(autouse=True)

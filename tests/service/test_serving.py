@@ -118,7 +118,10 @@ def test_a_start_waits_for_an_owner_that_is_stopping_but_not_for_ever(home, monk
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no SIGHUP")
-def test_closing_the_terminal_deletes_the_film_of_a_finished_game(home):
+def test_closing_the_terminal_deletes_the_film_of_a_finished_game(home, request):
+    # Under `nohup` the service would inherit that the signal is ignored.
+    usual = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    request.addfinalizer(lambda: signal.signal(signal.SIGHUP, usual))
     with running_service(home) as service:
         game = service.call("POST", "/api/games", {"players": [{"name": "A"}, {"name": "B"}], "target": 5})["id"]
         scores = [{"name": name, "centre": centre, "blitz_left": 0} for name, centre in (("A", 9), ("B", 1))]
