@@ -189,7 +189,7 @@ export default {
 
   "error.other": "{detail}",
   "error.offline":
-    "No connection to blitzcam. Check that the computer is awake and on the same Wi-Fi, and that its firewall lets Python in.",
+    "No connection to blitzcam. Check that it is running, that the computer is awake and on the same Wi-Fi, and that its firewall lets Python in.",
   "error.not-shared": "Turn on “Use another device” on the computer that runs blitzcam.",
   "error.starting": "blitzcam is still starting.",
   "error.disk-full": "The computer's disk is full. Free some space.",

@@ -189,7 +189,7 @@ export default {
 
   "error.other": "Noe gikk galt. Prøv igjen, eller last siden på nytt.",
   "error.offline":
-    "Ingen kontakt med blitzcam. Sjekk at datamaskinen er våken og på samme wifi, og at brannmuren slipper Python inn.",
+    "Ingen kontakt med blitzcam. Sjekk at programmet kjører, at datamaskinen er våken og på samme wifi, og at brannmuren slipper Python inn.",
   "error.not-shared": "Slå på «Bruk en annen enhet» på datamaskinen som kjører blitzcam.",
   "error.starting": "blitzcam starter fortsatt.",
   "error.disk-full": "Disken på datamaskinen er full. Frigjør litt plass.",
