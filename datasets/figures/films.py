@@ -6,14 +6,13 @@ from blitzcam.datasets.evaluation.video.sets import TARGET_SETS, is_dim
 from blitzcam.datasets.figures.section import SILENT, Bench, Section, share, silent_errors, table
 
 _SORTED = "every deck's count exact"
-_SORTING_TARGETS = {"sort-above": "85%", "sort-steep": "85%", "sort-faults": "85%", "sort-several": "70%"}
-_ROUND_TARGETS = {
-    'at "Blitz!", plays given to the right player': "99.7%",
-    'at "Blitz!", every centre count exact': "90%",
-    "Blitz Piles in view exact": "95%",
-    '"Blitz!" noticed within 2 s and not early': "95%",
-    "after the sorting, every score exact": "95%",
-}
+_ROUND_MEASURES = (
+    'at "Blitz!", plays given to the right player',
+    'at "Blitz!", every centre count exact',
+    "Blitz Piles in view exact",
+    '"Blitz!" noticed within 2 s and not early',
+    "after the sorting, every score exact",
+)
 
 
 def _grades(bench: Bench, name: str) -> tuple[FilmGrade, FilmGrade]:
@@ -38,11 +37,11 @@ def _silent(marks: FilmGrade) -> str:
 
 def _sortings(bench: Bench) -> str:
     rows = [
-        (f"`{name}`", _share(every, _SORTED), _share(dim, _SORTED), _SORTING_TARGETS[name], _silent(every))
+        (f"`{name}`", _share(every, _SORTED), _share(dim, _SORTED), _silent(every))
         for name in bench.sizes
         for every, dim in [_grades(bench, name)]
     ]
-    return table(["Set", "Every count exact", "Of those through the dim webcam", "Target", SILENT], rows)
+    return table(["Set", "Every count exact", "Of those through the dim webcam", SILENT], rows)
 
 
 def _rounds(bench: Bench) -> str:
@@ -51,11 +50,11 @@ def _rounds(bench: Bench) -> str:
         columns[f"`{name}`"], dim = _grades(bench, name)
         columns |= {"Of those, through the dim webcam": dim} if dim.chances else {}
     rows = [
-        (measure[0].upper() + measure[1:], *(_share(marks, measure) for marks in columns.values()), target)
-        for measure, target in _ROUND_TARGETS.items()
+        (measure[0].upper() + measure[1:], *(_share(marks, measure) for marks in columns.values()))
+        for measure in _ROUND_MEASURES
     ]
-    return table(["Measure", *columns, "Target"], [*rows, (SILENT, *map(_silent, columns.values()), "None wrong")])
+    return table(["Measure", *columns], [*rows, (SILENT, *map(_silent, columns.values()))])
 
 
-SORTINGS = Section(_sortings, dict.fromkeys(_SORTING_TARGETS, 50))
+SORTINGS = Section(_sortings, dict.fromkeys(("sort-above", "sort-steep", "sort-faults", "sort-several"), 50))
 ROUNDS = Section(_rounds, {"round": 100, "round-720p": 20, "round-steep": 20, "round-six": 20})

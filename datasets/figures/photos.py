@@ -15,11 +15,9 @@ from blitzcam.game.errors import BlitzcamError
 
 _TILTED = {"round-at-60": 60, "round-at-66": 66}
 """Sets of `round`, and their degrees from straight above."""
-_TARGETS = {"round": "98%", "teaching": "99% found again", "ribbon-down": "90%", "covered": "All flagged"}
-_TARGETS |= dict.fromkeys(("mixed", "taught", "centre", "whole-table", "leftovers", "ribbon-up"), "95%")
 _COUNTED = {
-    "real-backs": ("Overlapping lattice backs, each deck taught from one card", "85%, none invented"),
-    "real-patience": ("Backs on two tables of patience, taught from each photo of their deck in turn", "94%"),
+    "real-backs": "Overlapping lattice backs, each deck taught from one card",
+    "real-patience": "Backs on two tables of patience, taught from each photo of their deck in turn",
 }
 
 
@@ -29,24 +27,23 @@ def _real(bench: Bench) -> str:
     plain, changed = (measure_labelled(bench.art / "real-photos", changed=each).counts for each in (False, True))
     both, empty = plain + changed, measure_empty(bench.library.tables).counts
     rows = [
-        ("Required cards read right", _read(plain), "All"),
-        ("The same turned, mirrored, dimmed and warmed", _read(changed), "95%"),
+        ("Required cards read right", _read(plain)),
+        ("The same turned, mirrored, dimmed and warmed", _read(changed)),
         (
             "The one whole table, as it is and changed six ways: exactly the Dutch Piles",
             share(both["with exact piles"], both["photos of piles"]),
-            "All",
         ),
     ]
     lessons = Counter[str]()
-    for name, (measure, target) in _COUNTED.items():
+    for name, measure in _COUNTED.items():
         if labels := read_counts(bench.art / name):
             counts = measure_counted(bench.art / name, labels).counts
-            rows.append((measure, _found(counts["found"], counts["backs"], counts["invented backs"]), target))
+            rows.append((measure, _found(counts["found"], counts["backs"], counts["invented backs"])))
             lessons.update(counts)
-    rows.append(("Those decks learned, and found again", share(lessons["found again"], lessons["decks"]), "All"))
+    rows.append(("Those decks learned, and found again", share(lessons["found again"], lessons["decks"])))
     invented = share(empty["with an invented card"], empty["pictures"])
-    rows.append(("Held-out tables and other games with an invented card", invented, "1%"))
-    return table(["Measure", "Result", "Target"], rows)
+    rows.append(("Held-out tables and other games with an invented card", invented))
+    return table(["Measure", "Result"], rows)
 
 
 def _read(counts: Counter[str]) -> str:
@@ -70,11 +67,11 @@ def _rendered(bench: Bench) -> str:
         together.update(counts)
         silent = silent_errors(counts["wrong and not flagged"], counts["not flagged"]) if counts["trials"] else ""
         flagged = str(counts["right but flagged"]) if "exact" in counts else ""
-        rows.append((f"`{name}`", _exact(counts), _TARGETS.get(name, ""), silent, flagged))
-    rows.append(("Together", "", "", silent_errors(together["wrong and not flagged"], together["not flagged"]), ""))
+        rows.append((f"`{name}`", _exact(counts), silent, flagged))
+    rows.append(("Together", "", silent_errors(together["wrong and not flagged"], together["not flagged"]), ""))
     if predictions:
         write_plot(bench.out / "reliability.svg", predictions)
-    return table(["Set", "Exact", "Target", SILENT, "Right but flagged"], rows)
+    return table(["Set", "Exact", SILENT, "Right but flagged"], rows)
 
 
 def _trial(bench: Bench, name: str, seed: int) -> Outcome:
