@@ -74,6 +74,10 @@ class Follower:
         self._so_far = self._so_far or self._score(self._rounds.so_far())
         return self._so_far
 
+    def refresh(self) -> None:
+        """`so_far` is kept while little changes, and so depends on when it was asked for. A decision must not."""
+        self._so_far = None
+
     def finish(self) -> list[FollowedRound]:
         """Ends the round now, as the end of the video does."""
         ended = self.read(self.tracker.finish() if self.tracker else [], self._time)

@@ -53,8 +53,8 @@ class Following:
         """By number, the rounds that went up with a seat or a swap in question, as they were then."""
         self._asking = Asking(database, game)
         self.lookout, self._designs = self._new_lookout(), Designs(database, game)
-        self._hidden: list[str] | None = None
-        """The players whose Blitz Piles weren't seen in the last play, once one has been."""
+        self._last_played: FollowedRound | None = None
+        """The last round that has ended whose play was seen from this place."""
 
     @property
     def setting(self) -> Setting:
@@ -85,7 +85,7 @@ class Following:
     def restart(self) -> None:
         """The next frames are of another camera, or of this one placed anew, so the seats may lie elsewhere."""
         self._record(Action(action="unseat"))
-        self.lookout, self._hidden = self._new_lookout(), None
+        self.lookout, self._last_played = self._new_lookout(), None
         self._asking.place(self._playback)
         if self._playback.follower.tracker:
             self._forget_tracker()
@@ -109,9 +109,10 @@ class Following:
             self.lookout = self._new_lookout()
         events = [event for entry in entries if isinstance(entry, Seen) for event in entry.events]
         if shown := self.lookout.see(frame, events):
+            self._playback.follower.refresh()
             if self.lookout.still:
                 self._designs.see(self.lookout.still, self.setting.members, may_ask=self._may_ask)
-            if self.lookout.is_low is not None and self._hidden is None:
+            if self.lookout.is_low is not None and self._played is None:
                 self._change(mode="count" if self.lookout.is_low else "follow")
             for entry in self._asking.entries_for(self._playback, shown):
                 self._record(entry)
@@ -130,6 +131,7 @@ class Following:
         self._record(Seen(self.time, [Gap(time=since + seconds, since=since)]))
 
     def act(self, action: Action) -> None:
+        self._playback.follower.refresh()
         if action.action == "play-on":
             self._play_on(action.draft)
         elif action.action == "left" and self._is_delivered(action.round):
@@ -170,6 +172,8 @@ class Following:
                 self.delivery.take(each)
                 self._asking.note_end(each)
                 self._designs.note_end(each.followed)
+                if self.setting.mode != "count" and is_played(each.followed):
+                    self._last_played = each.followed
                 if lacks_a_seat and is_new:
                     self._unseated[each.number] = each.followed, each.swap
             elif not lacks_a_seat:
@@ -201,8 +205,6 @@ class Following:
         unowned = followed.backs.get(UNKNOWN_DECK, 0) if followed.backs else sum(not p.player for p in followed.plays)
         is_count = self.setting.mode == "count"
         is_after_play = self.under_way and (is_count or step not in ("deal", "play"))
-        if not is_count and is_played(followed):
-            self._hidden = [player for player in counts if player not in seen_left]
         alerts = [d.code for d in followed.warnings if d.needs_review and d.code in _SHOWN_AT_ONCE]
         has_old_cards = bool(playback.shown.old_cards) and not self._asking.has_used_old_cards
         self._shown = Scene(
@@ -239,6 +241,12 @@ class Following:
         return self.setting.is_live and not self.under_way
 
     @property
+    def _played(self) -> FollowedRound | None:
+        """The latest round whose play was seen from this place."""
+        followed = self._playback.so_far
+        return followed if self.setting.mode != "count" and is_played(followed) else self._last_played
+
+    @property
     def _decks(self) -> list[str | None]:
         return list(self.setting.decks.values())
 
@@ -249,8 +257,9 @@ class Following:
         advice = [] if self.under_way else self.lookout.advice
         if self.setting.mode == "count":
             return Sight(view="low", advice=advice)
-        if self._hidden is not None:
-            return Sight(view="play", hidden=self._hidden, advice=advice)
+        if played := self._played:
+            hidden = [score.name for score in played.players if score.blitz_left is None]
+            return Sight(view="play", hidden=hidden, advice=advice)
         return Sight(view="nothing" if self.lookout.is_low is None and not self.under_way else "above", advice=advice)
 
     def _stacks(self) -> Stacks | None:

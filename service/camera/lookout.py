@@ -35,22 +35,10 @@ class Lookout:
         self._recent: deque[Frame] = deque(maxlen=RECENT_FRAMES)
         self._played_at = deque([-inf] * PLAYS, maxlen=PLAYS)
 
-    @property
-    def is_at_rest(self) -> bool:
-        return self._reader.is_at_rest
-
-    def rests_until(self, later: Frame) -> bool:
-        """For a table that is at rest. Whatever the answer, the frames before `later` are then no news to it."""
-        self._reader.see(later)
-        return self.is_at_rest
-
     def see(self, frame: Frame, events: Sequence[Event]) -> Shown | None:
         """`events` are the tracker's for this frame."""
         # Cards that an arm uncovers show together.
         self._played_at += [frame.time for event in events if isinstance(event, Reached)][:1]
-        # Frames of a table at rest may be passed over, which is no fault of the camera's.
-        if self.is_at_rest:
-            self._recent.clear()
         self._recent.append(Frame(frame.bgr[::2, ::20].copy(), frame.time))
         if frame.time < self._played_at[0] + PLAYED_WITHIN_S or not (taken := self._reader.see(frame)):
             return None

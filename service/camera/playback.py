@@ -175,6 +175,8 @@ class Playback:
         return self.ended[-1].swap if self.ended and self._last_seats else {}
 
     def apply(self, entry: Entry) -> None:
+        if not isinstance(entry, Seen):
+            self.follower.refresh()
         match entry:
             case Seen():
                 self._read(entry)

@@ -23,7 +23,6 @@ from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import store
 from blitzcam.service.storage.database import Database, new_id
 from blitzcam.vision.io.frames import Frame
-from blitzcam.vision.tracking.pacing import GAP_SECONDS
 
 log = logging.getLogger(__name__)
 
@@ -50,7 +49,9 @@ class Session:
         self._feeding = threading.Lock()
         self._claim, self._was_claimed, self._clock_offset = "", False, 0.0
         self._fed_at = self._shown_at = -inf
-        self._followed_until = self._filmed_until = self._resting_until = 0.0
+        self._followed_until = self._filmed_until = 0.0
+        self._warned_rounds = 0
+        """Until so many have ended, the screen says that frames were given up."""
         self._last_device: str | None = None
         self._size: Point | None = None
         self._is_turned = self._is_leaving = self._is_recovered = self._was_stopped = False
@@ -78,7 +79,8 @@ class Session:
 
     def scene(self) -> Scene:
         behind_s = max(int(self._filmed_until - self._followed_until), 0)
-        alerts = self._scene.alerts + [Alert(code="camera-turned")] * self._is_turned
+        own = {"fell-behind": self._scene.round < self._warned_rounds, "camera-turned": self._is_turned}
+        alerts = self._scene.alerts + [Alert(code=code) for code in own if own[code]]
         news = {"device": self.device, "filming": self.is_filming, "behind_s": behind_s, "alerts": alerts}
         return self._scene.model_copy(update=news)
 
@@ -197,28 +199,30 @@ class Session:
         self.recogniser.assign(None)
 
     def _follow(self, until: float) -> None:
-        after = max(self._followed_until, self._filmed_until - self.recogniser.longest_backlog_s)
+        """Every frame, however late, so that a slow computer reads a round as a quick one does."""
+        following = self.recogniser
+        self._limit_the_backlog()
         try:
-            for frame in decoded(self._with_news(self.film.frames(after, until))):
+            for frame in decoded(self.film.frames(self._followed_until, until)):
                 if self._is_leaving or self._failure:
                     break
+                rounds = following.rounds
                 self._see(frame)
-                if monotonic() - self._shown_at >= SHOWN_EVERY_S:
+                # The next frame's cards may answer for a round that has ended, once it is on the sheet.
+                if following.rounds != rounds or monotonic() - self._shown_at >= SHOWN_EVERY_S:
                     self._show()
         finally:
             self._followed_until = max(self._followed_until, until)
 
-    def _with_news(self, frames: Iterable[Jpeg]) -> Iterator[Jpeg]:
-        """A computer that is behind catches up while the table is at rest, by passing over most of its frames."""
-        for frame in frames:
-            if frame.time < self._resting_until:
-                continue
-            yield frame
-            lookout, until = self.recogniser.lookout, frame.time + GAP_SECONDS
-            if until < self._filmed_until and lookout.is_at_rest:
-                for later in decoded(list(self.film.frames(frame.time, until))[-1:]):
-                    if later.size == self._size and lookout.rests_until(later):
-                        self._resting_until = later.time
+    def _limit_the_backlog(self) -> None:
+        """By one long gap, which the round is told of. Many short ones would spoil every round, and show in none."""
+        following, filmed_until = self.recogniser, self._filmed_until
+        too_old = filmed_until - following.longest_backlog_s
+        if too_old > self._followed_until and next(self.film.frames(self._followed_until, too_old), None):
+            self._followed_until = (too_old + filmed_until) / 2
+            following.note_gap(self._followed_until - following.time)
+            # The gap itself may end one.
+            self._warned_rounds = following.rounds + 2
 
     def _followed_again(self, frames: Iterable[Jpeg]) -> Iterator[Frame]:
         for frame in decoded(frames):

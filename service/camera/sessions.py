@@ -18,7 +18,7 @@ from blitzcam.service.camera.films import KEPT_AFTER_THE_GAME, Films
 from blitzcam.service.camera.following import Following
 from blitzcam.service.camera.journal import Journal, Setting
 from blitzcam.service.camera.recording import RECORDING_NAME, RecordingSession
-from blitzcam.service.camera.session import Session
+from blitzcam.service.camera.session import LEAST_GAP_S, Session
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.network.limits import Limits
 from blitzcam.service.storage import store
@@ -55,15 +55,15 @@ class Sessions:
         session = self.get(game)
         return session.film if session and session.film.id == film else self._films.get(game, film)
 
-    def claim(self, game: str, device: str, clock: float, take: bool) -> str:
-        """Only with `take` does it stop another device."""
+    def claim(self, game: str, device: str, clock: float, waiting_s: float, take: bool) -> str:
+        """Only with `take` does it stop another device. A new film begins with the frames that wait in the page."""
         with self._changing:
             saved, session = self._game_to_film(game), self.get(game)
             if session and _is_in_the_way(session, device, take):
                 raise _in_use()
             if not session or isinstance(session, RecordingSession):
                 self._make_place(game)
-                film, started = self._films.new(game), wall_time()
+                film, started = self._films.new(game), wall_time() - waiting_s - LEAST_GAP_S
                 first = Setting(members=saved.playing, device=device, started=started, is_live=True)
                 following = self._following(self._database, game, film, first)
                 session = self._by_game[game] = Session(self._database, game, film, following, started)

@@ -44,6 +44,7 @@ _JPEG: dict[int | str, dict[str, object]] = {200: {"content": {"image/jpeg": {}}
 class Claiming(BaseModel):
     device: Id
     clock: Seconds = Field(description="The time now, on the clock that its frames' times are by.")
+    waiting_s: Seconds = Field(default=0, description="The age of the oldest frame that it has yet to send.")
     take: bool = Field(default=False, description="Even if that stops another device.")
 
 
@@ -89,7 +90,7 @@ def get_filmed(game: str, database: TheDatabase, sessions: TheSessions) -> Filme
 def claim(game: str, claiming: Claiming, queue: TheQueue, sessions: TheSessions) -> str:
     """Makes a device the game's camera. The answer goes with its frames."""
     queue.check_ready()
-    return sessions.claim(game, claiming.device, claiming.clock, claiming.take)
+    return sessions.claim(game, claiming.device, claiming.clock, claiming.waiting_s, claiming.take)
 
 
 @router.delete("/video/{game}", status_code=204)

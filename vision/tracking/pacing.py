@@ -12,7 +12,7 @@ _EARLY_SHARE = 0.3
 """Of the time between frames: by this much a frame may come early."""
 _LONGEST_REPEAT_SECONDS = 0.22
 """A camera at five frames a second may send each of them several times."""
-GAP_SECONDS = 0.4
+_GAP_SECONDS = 0.4
 """A card can be laid in this time."""
 _STILL_SHARE = 0.0002
 _BUSY_SHARE = 0.004
@@ -42,7 +42,7 @@ class Pacer:
 
     def gap_before(self, moment: Moment) -> Gap | None:
         """A frozen picture looks like a still table, but has no noise, and hands stop and start at full speed."""
-        share, skipped = float(moment.moving.mean()), moment.time > self._time + GAP_SECONDS
+        share, skipped = float(moment.moving.mean()), moment.time > self._time + _GAP_SECONDS
         since, was_busy = self._time if skipped and not self._was_busy else self._changed_at, self._was_busy
         self._time = moment.time
         if share < _STILL_SHARE:
@@ -51,4 +51,4 @@ class Pacer:
         unseen, self._copies = skipped or self._copies >= 0, 0
         self._changed_at, self._was_busy = moment.time, share > _BUSY_SHARE
         abrupt = self._was_busy and (was_busy or skipped or share > _JUMP_SHARE)
-        return Gap(moment.time, since) if unseen and abrupt and moment.time > since + GAP_SECONDS else None
+        return Gap(moment.time, since) if unseen and abrupt and moment.time > since + _GAP_SECONDS else None

@@ -58,11 +58,6 @@ class LiveReader:
         self._last_move: Array | None = None
         self._unsettle(0)
 
-    @property
-    def is_at_rest(self) -> bool:
-        """Whether the table has been read, and no hand has moved since."""
-        return self._readings is None
-
     def see(self, frame: Frame) -> Still | None:
         """One reading each time that the table has come to rest."""
         if not self._pacer.wants(frame.time):

@@ -78,7 +78,7 @@ class Script:
                 return still.Still(frame, "piles" if self.read.piles else "backs", self.read, stacks)
             return None
 
-        return SimpleNamespace(see=see, is_at_rest=False)
+        return SimpleNamespace(see=see)
 
 
 def back(deck, x):
@@ -121,6 +121,9 @@ class ScriptedFollower:
                 self.table = self.script.tables[event.place]
                 self.phase, self.changed_at = self.table.phase, time
         return self.finish() if self.table and self.table.ends else []
+
+    def refresh(self):
+        pass
 
     def next_step(self):
         self.phase = "leftovers"
@@ -201,12 +204,12 @@ WHO_SITS_LEFT = Question("seat", ("A", "B"), degrees=90.0, at=(-200, 0), time=0.
 class Camera:
     """Sends frames as the page does, and waits until they have been followed."""
 
-    def __init__(self, client, game, way="follow", device="phone", take=False):
+    def __init__(self, client, game, way="follow", device="phone", **claiming):
         """With the `way` "count", it is known from the start to look from low down."""
         self.client, self.path, self.time = client, f"/internal/video/{game['id']}", 100.0
         self.session = lambda: client.app.state.sessions.get(game["id"])
         wait_for(lambda: client.get("/api/health").is_success)
-        self.answer = client.put(self.path, json={"device": device, "clock": self.time, "take": take})
+        self.answer = client.put(self.path, json={"device": device, "clock": self.time, **claiming})
         if self.answer.is_success and way == "count":
             self.session().run(lambda: self.session().recogniser._change(mode=way))
 

@@ -5,7 +5,6 @@ import sqlite3
 import threading
 from datetime import timedelta
 
-import cv2
 import numpy as np
 import pytest
 
@@ -15,7 +14,6 @@ from blitzcam.service.network.limits import Limits
 from blitzcam.service.storage import drafts
 from blitzcam.vision import pipeline
 from blitzcam.vision.tracking import still
-from blitzcam.vision.tracking.pacing import GAP_SECONDS
 from blitzcam.vision.tracking.still import LiveReader
 
 from .scripted import Camera, ScriptedFollower, asked, crash, jpeg, refusal, shut_down, wait_for
@@ -64,30 +62,47 @@ def test_a_slow_computer_loses_no_frame_and_a_tap_waits_its_turn(client, camera,
     assert sheet() == ([[(2, 0), (1, 4)]], 0)
 
 
-def test_a_slow_computer_passes_over_a_table_at_rest_but_over_no_move(camera, script, slow, photo, monkeypatch):
+def test_a_slow_computer_passes_over_no_frame_of_a_table_at_rest(camera, script, slow, photo, monkeypatch):
+    """The tracker searches the table, and sees that cards have gone, while nothing moves."""
     monkeypatch.setattr(still, "LiveReader", LiveReader)
     monkeypatch.setattr(pipeline, "read_stocks", photo.read_table)
-    table, follow = photo(size=(640, 360)), camera()
-    picture = cv2.imdecode(np.frombuffer(table, np.uint8), cv2.IMREAD_COLOR)
-    arms = [cv2.line(picture.copy(), (20 * step, 360), (20 * step, 90), (0, 0, 0), 40) for step in range(1, 11)]
-    for frames in [table] * 39, [table] * 39, [cv2.imencode(".jpg", arm)[1].tobytes() for arm in arms]:
-        follow.post(*frames)
+    table, follow = photo(size=(320, 180)), camera()
+    follow.post(*[table] * 39)
     slow.set()
-    assert follow.scene["behind_s"] == 0
-    steps = np.diff([frame.time for frame in script.frames])
-    assert (len(steps) < 40, steps.max() < GAP_SECONDS + 0.002) == (True, True)
-    assert steps[-10:] == pytest.approx([0.04] * 10, abs=0.002)
+    assert (follow.scene["behind_s"], len(script.frames)) == (0, 39)
 
 
-def test_the_backlog_is_bounded(camera, script, slow, monkeypatch):
+def test_frames_that_waited_for_the_service_to_start_are_followed(client, game, script):
+    follow = Camera(client, game, waiting_s=60)
+    follow.send(jpeg(), jpeg(), times=[follow.time - 60, follow.time - 59])
+    follow.send()
+    assert np.diff([frame.time for frame in script.frames]) == pytest.approx([1, 59.12], abs=0.002)
+
+
+def test_a_computer_that_cannot_keep_up_says_so_and_its_round_is_provisional(camera, script, slow, marks, monkeypatch):
     monkeypatch.setattr(Following, "longest_backlog_s", 1.0)
     follow = camera("follow")
-    follow.post()
+    script.shows("play", red="AB")
     for _ in range(4):
         follow.post(*[jpeg()] * 25)
     slow.set()
-    assert follow.scene["behind_s"] == 0
-    assert 24 <= len(script.frames) <= 27
+    assert ([alert["code"] for alert in follow.scene["alerts"]], follow.scene["behind_s"]) == (
+        ["video-gap", "fell-behind"],
+        0,
+    )
+    assert sum(np.diff([frame.time for frame in script.frames]) > 0.05) <= 1
+    assert len(script.frames) <= 25 + 13
+    script.ends(red="ABA", left=(0, 4))
+    follow.send()
+    assert marks()
+
+
+def test_a_pause_in_the_frames_is_no_backlog(camera, script, monkeypatch):
+    monkeypatch.setattr(Following, "longest_backlog_s", 1.0)
+    follow = camera()
+    follow.send()
+    follow.time += 5
+    assert (follow.send(*[jpeg()] * 20)["alerts"], len(script.frames)) == ([], 21)
 
 
 def test_a_reload_goes_on_with_the_round_and_time_keeps_rising(camera, script):

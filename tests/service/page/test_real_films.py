@@ -4,7 +4,6 @@ import re
 from base64 import b64encode
 from itertools import islice
 
-import cv2
 import numpy as np
 import pytest
 
@@ -85,9 +84,9 @@ def shots(*tables, new_backs=()):
     return [studio.shoot(table(rng), (1280, 720), 30, fill).picture for table, fill in tables]
 
 
-def filmed(*tables):
+def filmed(*tables, is_held=False):
     """Each in turn, after an arm has passed, at half the usual rate."""
-    pictures = stacks.pictures_of(stacks.Staged(list(tables), {}, is_held=False))
+    pictures = stacks.pictures_of(stacks.Staged(list(tables), {}, is_held))
     return islice((Frame(picture, 1 + index / stacks.RATE) for index, picture in enumerate(pictures)), 0, None, 2)
 
 
@@ -101,12 +100,10 @@ def slid_out(*piles):
     [("together", (1920, 1080), LAPTOP, "Camera"), ("spread", (1280, 720), {"locale": "nb-NO"}, "Kamera")],
     ids=["eight stacks before a laptop", "a spread under a Norwegian phone"],
 )
-def test_slid_out_cards_are_scored(site, webcam, open_camera, kind, size, device, button):
-    """The cards lie still, or tremble with the phone, so Chromium can play them in a loop at its own pace."""
+def test_slid_out_cards_are_scored(site, open_camera, kind, size, device, button):
     made = stacks.staged(kind, 1000, size)
-    loop = list(stacks.pictures_of(stacks.Staged(made.pictures[-1:], made.centre, made.is_held)))[-stacks.RATE :]
-    webcam.write_bytes(b"".join(2 * cv2.imencode(".jpg", each)[1].tobytes() for each in loop + loop[::-1]))
-    page, game = open_camera(made.centre, button, **device)
+    page, game = open_camera(made.centre, button, PROJECTOR, **device)
+    project(page, filmed(made.pictures[-1], is_held=made.is_held))
     expect(page.locator(".count.centre b")).to_have_text([str(cards) for cards in made.centre.values()])
     tap_keys(page, dict(zip(NAMES, range(len(made.centre)), strict=False)))
     expect(page.locator(".board h1")).to_contain_text("2")
@@ -122,10 +119,7 @@ def test_a_sorting_that_a_laptop_sees_is_scored(site, open_camera):
     sorting = CALM | {"cards": 10, "players": 4, "dealers": 1, "piles_first": False, "mistakes": 0, "cleared": True}
     made = film("count", 1000, tilt_degrees=55, **sorting)
     page, game = open_camera(made.labels.conditions.decks, script=PROJECTOR, **LAPTOP)
-    for frame in made:
-        project(page, [frame])
-        # A slow machine gets the film more slowly.
-        wait_for(lambda: not site.get(f"/internal/video/{game['id']}").json()["scene"]["behind_s"])
+    project(page, made)
     expect(page.locator(".board-status")).to_contain_text("Counting the Blitz cards")
     names = {player["id"]: player["name"] for player in game["players"]}
     for question in site.get(f"/internal/video/{game['id']}").json()["scene"]["asked"]:

@@ -119,6 +119,7 @@ export default {
   "alert.camera-turned": "The picture has changed shape. Turn the camera back to go on.",
   "alert.video-gap": "The video had a gap, so a card may have been missed.",
   "alert.video-began-late": "The camera started after the first cards were laid.",
+  "alert.fell-behind": "The computer couldn't keep up, and has skipped some video. Check the sheet.",
   "alert.restarted": "blitzcam was restarted, so a card may have been missed.",
   "range.centre": "{name} may have {least} to {most} cards in the centre.",
   "range.blitz_left": "{name} may have {least} to {most} Blitz cards left.",

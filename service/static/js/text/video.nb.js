@@ -121,6 +121,7 @@ export default {
   "alert.camera-turned": "Bildet har endret form. Snu kameraet tilbake for å fortsette.",
   "alert.video-gap": "Videoen hadde et opphold, så et kort kan være oversett.",
   "alert.video-began-late": "Kameraet startet etter at de første kortene var lagt.",
+  "alert.fell-behind": "Datamaskinen klarte ikke å følge med, og har hoppet over noe video. Sjekk poengarket.",
   "alert.restarted": "blitzcam ble startet på nytt, så et kort kan være oversett.",
   "range.centre": "{name} kan ha fra {least} til {most} kort i midten.",
   "range.blitz_left": "{name} kan ha fra {least} til {most} Blitz-kort igjen.",

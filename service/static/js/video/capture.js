@@ -129,7 +129,9 @@ class Capture {
       try {
         // The frames that waited may end a round, which must have its numbers by then.
         if (this.trouble.value) await tappedLeft.send();
-        claim ??= await call("PUT", path, { device: thisDevice, take, clock: clock() });
+        const now = clock();
+        const waiting_s = Math.max(now - frames[0].time, 0);
+        claim ??= await call("PUT", path, { device: thisDevice, take, clock: now, waiting_s });
         take = false;
         await call("POST", `${path}/frames?claim=${claim}&${query}`, body);
         backlog.acknowledge(frames[frames.length - 1].time);
