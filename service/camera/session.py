@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from math import inf
 from time import monotonic
 from time import time as wall_time
@@ -122,7 +123,8 @@ class Session:
             if news := [frame for frame in timed if frame.time > self._filmed_until]:
                 self.film.add(news)
                 self.newest, self._filmed_until = news[-1], news[-1].time
-                self.run(lambda: self._follow(news[-1].time), is_urgent=False)
+                # The job holds only the time, so that the frames wait on disk and not in memory.
+                self.run(partial(self._follow, self._filmed_until), is_urgent=False)
             self._fed_at = self.used_at = monotonic()
 
     def act(self, action: Action) -> Future[None]:

@@ -1,8 +1,10 @@
 """Who has a game's camera, what becomes of its frames, and what outlasts a crash."""
 
 import shutil
+import gc
 import sqlite3
 import threading
+import tracemalloc
 from datetime import timedelta
 
 import numpy as np
@@ -70,6 +72,21 @@ def test_a_slow_computer_passes_over_no_frame_of_a_table_at_rest(camera, script,
     follow.post(*[table] * 39)
     slow.set()
     assert (follow.scene["behind_s"], len(script.frames)) == (0, 39)
+
+
+def test_frames_that_wait_take_no_memory(camera, script, slow):
+    follow, padded = camera(), jpeg() + bytes(500_000)
+    tracemalloc.start()
+    try:
+        for _ in range(10):
+            follow.post(*[padded] * 8).raise_for_status()
+        gc.collect()
+        held_bytes, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    slow.set()
+    assert (follow.scene["behind_s"], len(script.frames)) == (0, 80)
+    assert held_bytes < 20 * len(padded)
 
 
 def test_frames_that_waited_for_the_service_to_start_are_followed(client, game, script):
