@@ -43,7 +43,9 @@ def sites_with_traits(history: History, since: float, rows: Sequence[Row]) -> di
         alone[joined] = _by_itself(joined, rows, picked_up)
         likely = [*(site for site in likely if site not in slid), joined]
     chances = {site: kind_of(traits)["stack"] for site, traits in alone.items()}
-    return {site: {**traits, **_among(site, likely, chances)} for site, traits in alone.items()}
+    traits = {site: {**own, **_among(site, likely, chances)} for site, own in alone.items()}
+    taken = [site for site in traits if ended < site.gone_at < math.inf and kind_of(traits[site])["stack"] > 0.5]
+    return {site: own for site, own in traits.items() if not _is_put_down(site, taken, ended)}
 
 
 def kind_of(traits: Traits) -> dict[str, float]:
@@ -110,6 +112,12 @@ def _among(site: Site, likely: Sequence[Site], chances: Mapping[Site, float]) ->
         "lies apart": (all(math.dist(site.at, other.at) > BETWEEN_STACKS_MM for other in others), 1),
         "doubles a stack, as others do" if doubled else "doubles a stack": (bool(rivals), 1),
     }
+
+
+def _is_put_down(site: Site, taken: Sequence[Site], ended: float) -> bool:
+    """Whether it is where a player has laid their stack, having `taken` it after the sorting."""
+    own = (old for old in taken if old.deck == site.deck and old.first < site.first)
+    return site.first > ended and any(old.gone_at < site.first + LASTING_S for old in own)
 
 
 def _slid(likely: Sequence[Site], sites: Sequence[Site], ended: float) -> tuple[Site, Site] | None:

@@ -1,4 +1,4 @@
-"""The tracker's own events for two rendered films, as lines of the journal with three decimals."""
+"""The tracker's own events for rendered films, as lines of the journal with three decimals."""
 
 import lzma
 from pathlib import Path
@@ -21,6 +21,12 @@ def test_a_sorting_from_a_heap_in_the_hand(mode):
     final = followed("sort-above-1000", mode).final
     assert final.backs == {"green-pump": 10, "blue-plow": 14, "red-carriage": 12, "yellow-pail": 8}
     assert [warning.code for warning in final.warnings if warning.needs_review] == ["one-witness"]
+
+
+def test_a_stack_that_its_owner_lays_down_in_view_is_no_more_cards_and_ends_the_sorting():
+    """The last stack is picked up at 16 s, and the film goes on until 25 s."""
+    final = followed("laptop-1000", "count").final
+    assert (final.backs, final.ended_at < 20) == ({"yellow-pail": 1, "blue-plow": 5, "green-pump": 4}, True)
 
 
 def test_a_whole_round_with_nothing_told():
