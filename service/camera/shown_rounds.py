@@ -10,14 +10,14 @@ from blitzcam.service.camera.showing import Showing
 from blitzcam.service.camera.spread_scores import is_outweighed
 from blitzcam.video.following import Follower
 from blitzcam.video.results import FollowedRound
-from blitzcam.vision.tracking.events import Event
+from blitzcam.vision.tracking.events import Event, Landed
 
 SHORTEST_ROUND_S = 45.0
 """From one round's end to the next one's stacks. Any that are slid out sooner are the last round's cards."""
 SETTLED_S = 2.5
 """With every stack shown and every Blitz Pile known, a round waits this long for a better reading."""
 LAST_STACK_S = 60.0
-"""It waits this long for another stack, or for the Blitz cards left."""
+"""It waits this long for another stack, another sorted card, or the Blitz cards left."""
 FEWEST_PLAYS = 8
 """Sliding stacks about can look like a few plays."""
 
@@ -40,7 +40,7 @@ class ShownRounds:
         self._held: FollowedRound | None = None
         """The follower's round, if it has ended while stacks were being shown."""
         self._is_past_the_stacks = False
-        self._time, self._ended_at = 0.0, -inf
+        self._time, self._sorted_at, self._ended_at = 0.0, 0.0, -inf
         self._last_stacks: dict[str, int] = {}
 
     @property
@@ -61,6 +61,11 @@ class ShownRounds:
     def read(self, events: Sequence[Event], time: float) -> list[ShownRound]:
         self._time = time
         ended = [each for followed in self._follower.read(events, time) for each in self._followed(followed)]
+        if self._follower.phase != "sorting" or any(isinstance(event, Landed) for event in events):
+            self._sorted_at = time
+        # Stacks may never be seen to go, and the next round's cards would be counted onto them.
+        if self._is_live and not self.showing.has_begun and time > self._sorted_at + LAST_STACK_S:
+            return ended + self.finish()
         return ended + (self._end_the_stacks() if self._are_stacks_done() else [])
 
     def show(self, shown: Shown) -> None:

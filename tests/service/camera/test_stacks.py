@@ -123,6 +123,14 @@ def test_with_no_tap_everybodys_stacks_go_up_and_a_lone_one_is_forgotten(show, s
     assert len(sheet()[0]) == rounds
 
 
+def test_a_sorting_whose_stacks_are_never_seen_to_go_ends_a_minute_after_its_last_card(show, script, sheet):
+    script.shows("sorting", backs=(7, 5))
+    show()
+    assert show(after_s=shown_rounds.LAST_STACK_S - 1)["step"] == "sorting"
+    assert not show(after_s=2)["under_way"]
+    assert [[centre for centre, _ in scores] for scores in sheet()[0]] == [[7, 5]]
+
+
 def test_it_says_what_it_sees_and_counts_the_sorting_from_low_down(show, script, ids):
     assert show(cards=0)["sight"] == {"view": "nothing", "hidden": [], "advice": []}
     script.advice = Doubt("glare", ""), Doubt("cut-off", ""), Doubt("low-view", "")
