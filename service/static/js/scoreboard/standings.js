@@ -34,9 +34,8 @@ export function news(before, { game, scene }) {
   const isNewRound = round && game.rounds.length > before.game.rounds.length;
   const [ahead, winner] = [leader(game), settledWinner(game)];
   const isCalled = scene && scene.step === "blitz" && before.scene && before.scene.step === "play";
-  // Where no camera sees the play, "Blitz!" is called with the scores.
-  const seesPlay = scene && scene.filming && scene.sight.view !== "low" && !(before.scene && before.scene.stacks);
-  const blitzed = isNewRound && !seesPlay && round.scores.find(isBlitz);
+  // With no camera, "Blitz!" is called with the scores. It would hide a camera's, while the cards can still be counted.
+  const blitzed = isNewRound && !(scene && scene.filming) && round.scores.find(isBlitz);
   const caller = blitzed && game.players.find(({ name }) => name === blitzed.name);
   /** @type {News[]} */
   const items = [];

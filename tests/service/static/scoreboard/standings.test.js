@@ -48,7 +48,7 @@ test("Blitz is called once", () => {
   const scored = game({ A: 5, B: 19 }, 2);
   scored.rounds[1] = { scores: [{ name: "B", blitz_left: 0 }] };
   assert.deepEqual(told(now, scored), ["blitz", "round"]);
-  const scene = { sight: { view: "play" }, filming: true, step: "deal" };
+  const scene = { sight: { view: "low" }, filming: true, step: "deal" };
   assert.equal(news({ game: now, scene }, { game: scored, scene }).length, 1);
 });
 
