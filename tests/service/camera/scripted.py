@@ -33,10 +33,12 @@ def jpeg(width=640, height=360, extension=".jpg"):
 
 
 def wait_for(condition):
-    deadline = time.monotonic() + PATIENCE_S
+    """It asks ever more seldom, since asking takes the processor from what is waited for."""
+    began = time.monotonic()
     while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.005)
+        waited_s = time.monotonic() - began
+        assert waited_s < PATIENCE_S
+        time.sleep(0.005 + waited_s / 10)
     return result
 
 

@@ -1,7 +1,7 @@
 """Who has a game's camera, what becomes of its frames, and what outlasts a crash."""
 
-import shutil
 import gc
+import shutil
 import sqlite3
 import threading
 import tracemalloc

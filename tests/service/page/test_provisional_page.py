@@ -79,22 +79,8 @@ def test_the_win_waits_for_just_the_numbers_that_could_change_it(url, open_phone
     expect(laptop.get_by_role("textbox")).to_contain_text("Ben 6? (2 til 10)")
 
 
-@pytest.mark.parametrize(
-    ("device", "words"),
-    [
-        ({}, ("Ben, is your stack 7 or 8?", "Anna: 4 Blitz cards.", "right in 0 of 1 checked round.")),
-        (
-            {"locale": "nb-NO", **LAPTOP},
-            ("Ben, er stabelen din på 7 eller 8?", "Anna: 4 Blitz-kort.", "rett i 0 av 1 kontrollert runde."),
-        ),
-    ],
-    ids=["phone", "Norwegian laptop"],
-)
-def test_the_cameras_screen_asks_while_the_stacks_lie_there_and_ticks_slid_out_cards(
-    site, game, url, open_phone, script, device, words
-):
-    question, tick, tally = words
-    page = open_phone(f"{url}/camera", **device)
+def test_an_answer_and_slid_out_cards_settle_a_round_and_count_in_the_tally(site, game, url, open_phone, script):
+    page, question = open_phone(f"{url}/camera"), "Ben, is your stack 7 or 8?"
     page.evaluate(COUNT_TAPS)
     facts = {"red": "A" * 10, "blue": "AA" + "B" * 7, "backs": (12, 7), "left": (None, 0), **SEVEN_OR_EIGHT}
     script.shows("sorting", **facts)
@@ -105,10 +91,10 @@ def test_the_cameras_screen_asks_while_the_stacks_lie_there_and_ticks_slid_out_c
     script.ends(**facts)
     expect(page.locator(".by-name:visible h2")).to_contain_text("Anna")
     script.steadies(slid("green-pump", 4))
-    expect(page.locator(".tick-mark")).to_have_text(tick)
+    expect(page.locator(".tick-mark")).to_have_text("Anna: 4 Blitz cards.")
     expect(page.locator(".total")).to_contain_text(["4?", "8"])
     script.steadies(slid("green-pump", 4, at=(250, 150)))
     expect(page.locator(".total")).to_have_text(["4", "8"])
     assert page.evaluate("taps") == 1
     page.goto(url)
-    expect(page.locator(".trust")).to_contain_text(tally)
+    expect(page.locator(".trust")).to_contain_text("right in 0 of 1 checked round.")

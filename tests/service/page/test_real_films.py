@@ -1,8 +1,8 @@
 """Rendered films as the webcam, from the Camera button to the sheet. Nothing is scripted."""
 
 import re
-from base64 import b64encode
 from itertools import islice
+from time import time
 
 import numpy as np
 import pytest
@@ -16,38 +16,19 @@ from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.scenes.trials import Studio
 from blitzcam.datasets.video.films import film
-from blitzcam.service.camera import session
-from blitzcam.service.camera.frames import encoded
+from blitzcam.game.cards import PACKS
+from blitzcam.service.camera import session, sessions
 from blitzcam.vision.io.frames import Frame
-from tests.api.test_rendered_video import CALM
 from tests.service.camera.scripted import wait_for
 
+from .projector import PROJECTOR, project
 from .test_camera_screen import LAPTOP, NAMES, players
-from .test_video_page import ANNA, BEN, COUNT_TAPS, open_phone, press, saved, tap_keys
-
-__all__ = ["open_phone"]
+from .test_video_page import ANNA, BEN, COUNT_TAPS, press, saved, tap_keys
 
 expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
 
-PROJECTOR = """{
-  const startedAt = Date.now();
-  let [filmMs, encoded] = [0, null];
-  [performance.now, Date.now] = [() => filmMs, () => startedAt + filmMs];
-  const track = new Promise((start) => {
-    window.MediaStreamTrackProcessor = class { readable = new ReadableStream({ start }) };
-  });
-  window.Worker = class extends Worker {
-    constructor(url) { super(url); this.addEventListener("message", () => encoded()) }
-  };
-  window.project = async ([jpeg, seconds]) => {
-    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))]));
-    filmMs = seconds * 1000;
-    (await track).enqueue(new VideoFrame(image, { timestamp: filmMs * 1000 }));
-    await new Promise((resolve) => { encoded = resolve });
-    image.close();
-  };
-}"""
-"""Gives the page its camera's frames one by one, and keeps its clock by them, so that a slow machine drops none."""
+SMALL_PHONE = {"viewport": {"width": 360, "height": 640}}
+TIDY = {"habits": (), "stuck": False, "stalled": False, "tidy": True, "late_arms": 0, "misplays": 0, "sorters": 2}
 
 
 @pytest.fixture
@@ -55,26 +36,43 @@ def photo(monkeypatch):
     """In place of the dictated readings."""
     # On a loaded machine the frames may pause for any length of time.
     monkeypatch.setattr(session, "BLIND_AFTER_S", 1000.0)
+    # The film's time then begins with its first frame, however long the service takes to answer.
+    now = time()
+    for module in session, sessions:
+        monkeypatch.setattr(module, "wall_time", lambda: now)
 
 
 @pytest.fixture
-def open_camera(site, open_phone):
+def open_webcam(site, open_phone):
+    def opened(address, **device):
+        page = open_phone("about:blank", **device)
+        page.add_init_script(f"{PROJECTOR};{COUNT_TAPS}")
+        page.goto(f"{site.base_url}/{address}")
+        return page
+
+    return opened
+
+
+@pytest.fixture
+def open_camera(site, open_webcam):
     """Gives the page, once its Camera button has been tapped, and the game."""
 
-    def opened(decks, button="Camera", script="", **device):
-        game = site.post("/api/games", json={"players": players(decks)}).json()
-        page = open_phone("about:blank", **device)
-        page.add_init_script(f"{script};{COUNT_TAPS}")
-        page.goto(f"{site.base_url}/#/game/{game['id']}")
+    def opened(decks, button="Camera", head_starts=(), **device):
+        seats = [each | {"head_start": dict(head_starts).get(each["deck"], 0)} for each in players(decks)]
+        game = site.post("/api/games", json={"players": seats}).json()
+        page = open_webcam(f"#/game/{game['id']}", **device)
         press(page, button, "link")
         return page, game
 
     return opened
 
 
-def project(page, frames):
+def until(seconds, frames):
+    """The rest are left in `frames`."""
     for frame in frames:
-        page.evaluate("(frame) => project(frame)", [b64encode(encoded(frame).data).decode(), frame.time])
+        yield frame
+        if frame.time >= seconds:
+            return
 
 
 def shots(*tables, new_backs=()):
@@ -102,8 +100,8 @@ def slid_out(*piles):
 )
 def test_slid_out_cards_are_scored(site, open_camera, kind, size, device, button):
     made = stacks.staged(kind, 1000, size)
-    page, game = open_camera(made.centre, button, PROJECTOR, **device)
-    project(page, filmed(made.pictures[-1], is_held=made.is_held))
+    page, game = open_camera(made.centre, button, **device)
+    project(page, site, filmed(made.pictures[-1], is_held=made.is_held))
     expect(page.locator(".count.centre b")).to_have_text([str(cards) for cards in made.centre.values()])
     tap_keys(page, dict(zip(NAMES, range(len(made.centre)), strict=False)))
     expect(page.locator(".board h1")).to_contain_text("2")
@@ -114,33 +112,92 @@ def test_slid_out_cards_are_scored(site, open_camera, kind, size, device, button
     ]
 
 
-def test_a_sorting_that_a_laptop_sees_is_scored(site, open_camera):
-    """A sorting alone has one witness, so what is promised is a range."""
-    sorting = CALM | {"cards": 10, "players": 4, "dealers": 1, "piles_first": False, "mistakes": 0, "cleared": True}
-    made = film("count", 1000, tilt_degrees=55, **sorting)
-    page, game = open_camera(made.labels.conditions.decks, script=PROJECTOR, **LAPTOP)
-    project(page, made)
-    expect(page.locator(".board-status")).to_contain_text("Counting the Blitz cards")
+def test_four_names_and_four_taps_start_the_camera_and_three_rounds_need_none(site, open_webcam, open_phone):
+    """They are regulars who play with Blitz Piles of three, which keeps the film under two minutes."""
+    decks, view = PACKS["original"], {"fps": 7.5, "tilt_degrees": 10, "setting": Setting("dark wood", "even")}
+    made = film("follow", 1223, **view, **TIDY, decks=decks, rounds=3, game="dutch-blitz", dealt=False, blitz_pile=3)
+    site.post("/api/games", json={"players": [each | {"blitz_pile": 3} for each in players(decks)]})
+    page, frames = open_webcam("", **SMALL_PHONE), iter(made)
+    press(page, "New game", "link")
+    press(page, "Player 1", "textbox")
+    for name in NAMES[:4]:
+        expect(page.locator(".player-rows input:focus")).to_have_value("")
+        page.keyboard.type(name + "\n" * (name != NAMES[3]))
+    press(page, "Start the game")
+    press(page, "Camera", "link")
+    game, first = {"id": page.url.split("/")[-2]}, made.labels.rounds[0]
+    project(page, site, until(first.blitz_at + 2, frames))
+    expect(page.locator(".sees")).to_contain_text("I see the whole table")
+    expect(page.locator(".board-status")).to_contain_text("Blitz!")
+    expect(page.locator(".count.left b")).to_have_text([str(cards) for cards in first.blitz_left.values()])
+    expect(page.locator(".gain:not(:empty)")).to_have_count(4)
+    expect(page.locator(".board-row img").first).to_have_attribute("src", f"/static/decks/{decks[0]}.png")
+    # Nobody has confirmed the Blitz cards, so the points are in doubt.
+    project(page, site, until(first.ended_at + 0.8, frames))
+    expect(page.locator(".total.marked")).to_have_count(4)
+    project(page, site, frames)
+    expect(page.locator(".board h1")).to_have_text("Round 4")
+    truth = [[(each.centre[name], each.blitz_left[name]) for name in NAMES[:4]] for each in made.labels.rounds]
+    assert saved(site, game) == truth
+    assert page.evaluate("taps") == 4
+    laptop = open_phone(page.url, locale="nb-NO", **LAPTOP)
+    expect(laptop.locator(".board h1")).to_have_text("Runde 4")
+    totals = [sum(centre - 2 * left for centre, left in own) for own in zip(*truth, strict=True)]
+    for screen in page, laptop:
+        shown = [re.compile(rf"^{total}(?!\d)".replace("-", "\N{MINUS SIGN}")) for total in totals]
+        expect(screen.locator(".total")).to_have_text(shown)
+
+
+def test_a_laptop_asks_before_the_stacks_are_picked_up_and_only_the_leaders_doubt_holds_up_the_win(
+    site, open_camera, open_phone
+):
+    """Two of Clara's five cards are sorted as one, and the four that are seen give her just 75 points."""
+    sorting = {"cards": 10, "players": 4, "dealers": 1, "piles_first": True, "stuck": True, "mistakes": 0, "habits": ()}
+    made = film("count", 1000, size_wh=(960, 540), fps=10, tilt_degrees=55, nudged=False, cleared=True, **sorting)
+    decks, frames = made.labels.conditions.decks, iter(made)
+    page, game = open_camera(decks, "Kamera", {decks[2]: 71}, locale="nb-NO", **LAPTOP)
+    project(page, site, until(made.labels.cleared[0] - 1, frames))
+    phone = open_phone(page.url, **SMALL_PHONE)
+    expect(page.locator(".by-name h2")).to_have_text(re.compile(r"\w+, er stabelen din på \d eller \d\?"))
+    expect(phone.locator(".by-name h2")).to_have_text(re.compile(r"\w+, is your stack \d or \d\?"))
+    expect(page.locator(".sees .note")).to_have_count(0)
+    project(page, site, frames)
+    expect(page.locator(".board-status")).to_contain_text("Blitz-kortene telles")
     names = {player["id"]: player["name"] for player in game["players"]}
     for question in site.get(f"/internal/video/{game['id']}").json()["scene"]["asked"]:
         expect(page.locator(".by-name h2")).to_contain_text(names[question["player"]])
         # From the keyboard, so that the taps that are counted are those of a round with no doubt.
-        page.get_by_role("button", name="Too late").press("Enter")
-    tap_keys(page, {"Anna": 0, "Ben": 3, "Clara": 5, "David": 1})
-    expect(page.locator(".board h1")).to_have_text("Round 2")
+        page.get_by_role("button", name="For sent").press("Enter")
+    tap_keys(page, {"Anna": 1, "Ben": 3, "Clara": 0, "David": 5})
+
+    # The film stands still from the last tap on, so the points are up before any of its time has passed.
+    for screen in page, phone:
+        expect(screen.locator(".total.marked")).to_have_count(4)
+        assert screen.locator(".blitz-call").count() == 0
     (played,) = site.get(f"/api/games/{game['id']}").json()["rounds"]
     for score in played["scores"]:
         true, (least, most) = made.labels.backs.get(score["deck"], 0), score["ranges"]["centre"]
         assert (bool(score["centre"]), least <= true <= most) == (bool(true), True)
-    assert ([score["blitz_left"] for score in played["scores"]], page.evaluate("taps")) == ([0, 3, 5, 1], 5)
+    assert ([score["blitz_left"] for score in played["scores"]], page.evaluate("taps")) == ([1, 3, 0, 5], 5)
+
+    expect(page.locator(".by-name")).to_contain_text("Seieren avhenger av 1 foreløpig tall.")
+    assert site.get(f"/api/games/{game['id']}").json()["winner"] is None
+    phone.goto(page.url.removesuffix("/camera"))
+    phone.get_by_role("button", name="Clara, round 1").click()
+    phone.get_by_role("dialog").get_by_role("button", name="5", exact=True).click()
+    expect(page.locator(".celebration h2")).to_have_text("Clara vinner!")
+    expect(phone.locator(".winner h2")).to_have_text("Clara wins!")
+    expect(phone.locator(".rounds .settle")).to_have_count(3)
+    page.goto(phone.url)
+    expect(page.locator(".trust")).to_contain_text("rett i 0 av 1 kontrollert runde.")
 
 
 def test_a_hidden_blitz_pile_is_settled_by_sliding_it_out_with_no_tap(site, open_camera):
-    page, game = open_camera([ANNA, BEN], "Kamera", PROJECTOR, locale="nb-NO")
+    page, game = open_camera([ANNA, BEN], "Kamera", locale="nb-NO")
     both, stock, pile = slid_out((ANNA, 12), (BEN, 9)), slid_out((ANNA, 1)), slid_out((BEN, 5))
     tables = shots((both, 0.6), (stock, 0.2), (pile, 0.3))
     # One row is one witness, so it is slid out again in another place.
-    project(page, filmed(*tables, np.roll(tables[-1], 300, axis=1)))
+    project(page, site, filmed(*tables, np.roll(tables[-1], 300, axis=1)))
     expect(page.locator(".tick-mark")).to_have_text("Ben: 5 Blitz-kort. Avgjort.")
     assert wait_for(lambda: saved(site, game)) == [[(12, 0), (9, 5)]]
     marks = site.get(f"/internal/games/{game['id']}").json()["provisional"]
@@ -159,15 +216,15 @@ def test_an_untaught_design_is_learned_from_its_stock(site, open_camera):
 
     new = Back("new", -1, mix_ink(np.random.default_rng(1000), "red"), invent(TRAINING_DESIGNS))
     table, sorted_out = shots((dealt, 0.7), (slid_out((ANNA, 6), ("new", 8)), 0.5), new_backs=[new])
-    page, game = open_camera([ANNA, BEN], script=PROJECTOR)
+    page, game = open_camera([ANNA, BEN])
     frames = list(filmed(table, table, sorted_out))
-    project(page, frames[: 2 * len(frames) // 3])
+    project(page, site, frames[: 2 * len(frames) // 3])
     question = page.locator(".whose")
     expect(question.get_by_role("button")).to_have_text(["BBen", "Nobody's"])
     page.wait_for_function("() => document.querySelector('.whose .clip img')?.naturalHeight > 0")
     press(question, "Ben")
     wait_for(lambda: site.get(f"/api/games/{game['id']}").json()["players"][1]["deck"] == "Deck 1")
-    project(page, frames[2 * len(frames) // 3 :])
+    project(page, site, frames[2 * len(frames) // 3 :])
     # Its backs now count for Ben. How exactly a taught deck's ribbon is counted is the photo evaluation's matter.
     expect(page.locator(".sees")).to_contain_text(re.compile("I have read everybody's cards|Not quite clear"))
     expect(question).to_be_hidden()
