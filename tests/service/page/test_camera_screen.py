@@ -40,29 +40,32 @@ def test_a_big_table_is_told_to_slide_out_its_stacks_and_fits_each_screen(site, 
         for screen, (width, height) in SCREENS.items():
             page.set_viewport_size({"width": width, "height": height})
             page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
-            shown = page.locator(", ".join([".board-row", ".sees", ".main-control button", *parts]))
+            shown = page.locator(", ".join([".board-row", ".main-control button", *parts]))
             assert shown.evaluate_all(hidden) == [], screen
 
     script.advice = (Doubt("low-view", ""),)
     script.steadies()
     expect(page.locator(".sees")).to_contain_text("Sort all at once, then slide out each stack")
-    check_fit()
+    check_fit(".sees")
     script.steadies(*(slid(deck, 9, at=(70 * seat + 60, 50)) for seat, deck in enumerate(STOCK_DECKS[:6])))
     expect(page.locator(".sees")).to_contain_text("Still to slide out: Greta and Håkon")
     script.steadies(slid(None, 4, faces=("red 1", "red 2", "blue 1", "red 3")))
     expect(page.get_by_role("heading", name="Whose is the ringed stack of 4?")).to_be_visible()
-    check_fit(".whose button")
+    check_fit(".sees", ".whose button")
     press(page, "Håkon")
     expect(page.locator(".sees")).to_contain_text("Greta, slide out your stack.")
     script.steadies(slid(STOCK_DECKS[6], 11))
     expect(page.locator(".ticked b")).to_have_text(["9"] * 6 + ["11", "4"])
     expect(page.locator(".leftovers .name")).to_have_text(NAMES)
-    check_fit(".leftovers .seats button", ".left-keys button")
+    check_fit(".sees", ".leftovers .seats button", ".left-keys button")
     tap_keys(page, dict(zip(NAMES, (1, 0, 2, 3, 4, 5, 6, 7), strict=True)))
     expect(page.locator(".notice")).to_contain_text("Round 1 is on the sheet")
-    check_fit(".board-tools > :visible", ".board h1", ".by-name", hidden=UNDER_A_NOTICE)
+    check_fit(".sees", ".board-tools > :visible", ".board h1", ".by-name", hidden=UNDER_A_NOTICE)
     (scores,) = saved(site, game)
     assert scores == [(9, 1), (9, 0), (9, 2), (9, 3), (9, 4), (9, 5), (11, 6), (4, 7)]
+    script.ends(red="ABABABAB", backs=[9] * 8, left=(0, None, *[3] * 6))
+    expect(page.get_by_role("heading", name="Ben, how many Blitz cards do you have left?")).to_be_visible()
+    check_fit(".by-name button", ".total small")
 
 
 def test_swapped_decks_are_asked_about_with_their_pictures(site, open_phone, script):
