@@ -15,6 +15,8 @@ _STRAY_PX = 0.35
 _STRAY_SHARE = 0.06
 """Of the movement: a camera that turns doesn't move all of its picture alike."""
 _AGREEING_SHARE = 0.4
+_UNMOVED_SHARE = 0.2
+"""Of the corners. More than a date stamp has, which stays put whatever the camera does."""
 _LEAST_SPAN = 0.2
 """Of the picture's long side. Corners that lie closer together may all be on one hand."""
 
@@ -38,9 +40,13 @@ class Stabiliser:
             key, grey, corners, guess.copy(), winSize=_WINDOW_PX, maxLevel=3, flags=cv2.OPTFLOW_USE_INITIAL_FLOW
         )
         matched = (found[:, 0] > 0) & (errors[:, 0] < _WORST_MATCH_LEVELS)
+        shifts = np.hypot(*(moved - corners).T)
+        # A camera that moves shifts every corner. On a plain table most may be on the hand that holds the pack.
+        if (shifts[matched] < _STRAY_PX).sum() > max(_UNMOVED_SHARE * matched.sum(), _FEWEST_CORNERS / 2):
+            self.to_frame, matched = to_key, matched & (shifts < 2 * _STRAY_PX)
         if matched.sum() < _FEWEST_CORNERS:
             return False
-        stray_px = _STRAY_PX + _STRAY_SHARE * float(np.median(np.hypot(*(moved - corners)[matched].T)))
+        stray_px = _STRAY_PX + _STRAY_SHARE * float(np.median(shifts[matched]))
         fitted, agreeing = cv2.estimateAffinePartial2D(corners[matched], moved[matched], ransacReprojThreshold=stray_px)
         if fitted is None or agreeing.sum() < max(_FEWEST_CORNERS, _AGREEING_SHARE * len(corners)):
             return False
