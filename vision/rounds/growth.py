@@ -10,7 +10,7 @@ import numpy as np
 from blitzcam.game.cards import COLOURS, DECK_SIZE, TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.inference.logits import softmax
-from blitzcam.vision.rounds.tops import BACK, Top
+from blitzcam.vision.rounds.tops import BACK, MAY_AGREE, NUDGED, Top
 
 WRONG_NUMBER = 0.01
 """The chance that a number is misread with confidence."""
@@ -67,7 +67,8 @@ def _growth(tops: tuple[Top, ...], _looks: int) -> Growth:
         options = scores[:, :, None] + _log_rises(top) + seen[:, None, :]
         taken_back = 0 < index < len(tops) - 1 and tops[index - 1].belief @ tops[index + 1].belief > 0.5
         stray = math.log(LAST_STRAY if top is tops[-1] else TAKEN_BACK if taken_back else STRAY)
-        again = seen.copy()
+        nudged = index and not top.founded and top.is_face and top.belief @ tops[index - 1].belief > MAY_AGREE
+        again = seen + math.log(NUDGED if nudged else 1)
         again[:, 0] = -np.inf
         stay, rise = scores + np.maximum(again, stray), options.max(axis=1)
         steps.append((np.where(rise > stay, options.argmax(axis=1), -1), again < stray))

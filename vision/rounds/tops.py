@@ -16,6 +16,12 @@ LEAST_BELIEF = 1e-3
 """No single look rules a card out."""
 SAME_CARD_CHANGE = 0.65
 """A card that has changed less lies as it lay, and if it reads differently, one of the readings is wrong."""
+PLAIN_CHANGE = 0.99
+"""Below this, a picture that blurs may have changed by itself."""
+NUDGED = 0.1
+"""The share of the faces that have plainly changed and are the same card still, as counted in a dim film."""
+MAY_AGREE = 0.1
+"""Two readings that are of one face with this chance don't contradict each other."""
 
 
 @dataclass(eq=False)
@@ -58,8 +64,14 @@ class Top:
             return False
         if not self.is_face:
             return sum(chance * shown.card.backs.get(deck, 0) for deck, chance in self.shown.card.backs.items()) > 0.3
-        unmoved = same_place and shown.changed < SAME_CARD_CHANGE and not self.in_doubt
-        return unmoved or float(self.belief @ belief) > 0.1
+        agree = float(self.belief @ belief)
+        if not same_place:
+            return agree > MAY_AGREE
+        if shown.changed < PLAIN_CHANGE and not self.in_doubt:
+            return shown.changed < SAME_CARD_CHANGE or agree > MAY_AGREE**2
+        # In a blurred picture the next card reads much like the last, so a doubtful match leaves that to the rules.
+        moved = shown.changed > PLAIN_CHANGE and shown.visibility > WHOLE_VISIBILITY
+        return agree > (1 - NUDGED if moved else MAY_AGREE)
 
     def look_again(self, shown: Showed, belief: Array) -> None:
         """Looks aren't independent, so n of them weigh as the root of n."""

@@ -159,7 +159,8 @@ class Place:
 def _chance_same(old: Resting, at_rest: Array, new: Resting, moment: Moment) -> float:
     """That a card still lies as it lay. `at_rest` is its detail when it last did."""
     now = old.template.cut_from(moment)
-    alike = old.template.correlation(now, within=new.template)
+    # A face on its like is told by its numeral too, but a back on its twin only by the finest print.
+    alike = (old.template.soft_correlation if new.detection.is_face else old.template.correlation)(now, new.template)
     overlaps = shared_area(new.quad, old.quad) > _SAME_CARD_OVERLAP
     same = float(sigmoid(_SAME_CARD_SLOPE * (alike - _SAME_CARD_CORRELATION))) * overlaps
     if new.detection.is_face:

@@ -18,6 +18,7 @@ _OUTLINE = (UNIT_QUAD + 0.5) * _SIZE_WH - 0.5
 _Y, _X = (np.indices(_SIZE_WH[::-1], np.float32) - (np.array(_SIZE_WH[::-1])[:, None, None] - 1) / 2)[..., None]
 _BLUR_PX = 7
 """Anything broader is light, not print."""
+_SOFT_PX = 1.2
 _PARTS = (np.s_[15:37, 7:29], np.s_[2:13, 12:24], np.s_[39:50, 12:24])
 """The middle of a card, and its two numerals."""
 _LEAST_PART_SHOWN = 0.5
@@ -43,6 +44,11 @@ class Template:
         """Only where `within` shows its card too."""
         weights = self._shared_weights(within)
         return correlation(self.detail * weights, detail * weights)
+
+    def soft_correlation(self, detail: Array, within: "Template") -> float:
+        """Without the finest print, which comes and goes with the focus, the noise and the bit rate."""
+        weights = self._shared_weights(within)
+        return correlation(*(cv2.GaussianBlur(each, (0, 0), _SOFT_PX) * weights for each in (self.detail, detail)))
 
     def displacement(self, before: Array, now: Array, within: "Template | None" = None) -> tuple[float, float]:
         """How far the print has shifted, and how far turning has moved its ends, in card widths. Both must be small."""

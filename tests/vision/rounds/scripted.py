@@ -17,10 +17,11 @@ SIDES = {"bottom": 0, "left": 90, "top": 180, "right": 270}
 
 
 def belief(card):
-    """Of a deck's name, or of a face such as `r4`."""
+    """Of a deck's name, of a face such as `r4`, or of one such as `r4|r5` that may be either."""
     if "-" in card:
         return Belief((0.0,) * 40, {card: 1.0})
-    return Belief(tuple(np.eye(40)[[colour[0] for colour in COLOURS].index(card[0]) * 10 + int(card[1:]) - 1]), {})
+    faces = [[colour[0] for colour in COLOURS].index(face[0]) * 10 + int(face[1:]) - 1 for face in card.split("|")]
+    return Belief(tuple(np.eye(40)[faces].mean(axis=0)), {})
 
 
 class Table:

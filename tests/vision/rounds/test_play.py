@@ -39,6 +39,18 @@ def test_a_card_that_reads_differently_but_lies_as_it_lay_is_one_card():
     assert (piles(scored), [each.code for each in scored.warnings]) == (["r3"], ["one-witness"])
 
 
+@pytest.mark.parametrize(
+    ("last", "changed", "height"),
+    [("r3|r3|r4", 1.0, "r4"), ("r3", 1.0, "r3"), ("r3" + "|r4" * 19, 0.8, "r3"), ("r4", 0.8, "r4")],
+)
+def test_a_blurred_card_is_the_next_only_if_it_has_plainly_changed(last, changed, height):
+    table = Table()
+    table.play(A, "r1 r2 r3")
+    table.wait(1)
+    table.show(A, last, changed)
+    assert piles(watched(table)) == [height]
+
+
 def test_a_card_that_is_first_taken_for_the_one_below_it_still_counts():
     table = Table()
     table.play(A, "r1 r2 r3")
