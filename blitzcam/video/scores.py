@@ -221,9 +221,12 @@ def _plays(this: _Round, asked: Sequence[Risk]) -> Iterator[Play]:
 
 
 def _backs(this: _Round) -> dict[str | None, int]:
-    """A total that can't be met in one clear way mustn't invent a card, and is left as a mismatch."""
-    counts = this.reading.counts
-    if not counts.sorted_whole or (counts.chance < 0.5 and this.seen.centre.first_play == math.inf):
+    """A total may choose among the sorting's own doubts. It mustn't invent a card, and is then left as a mismatch."""
+    counts, alone = this.reading.counts, this.reading.evidence.backs
+    if not counts.sorted_whole or not alone:
+        return this.seen.sorting.backs
+    invents = any(own[cards : cards + 1].sum() < 1 - SURE_CHANCE for own, cards in zip(alone, counts.best, strict=True))
+    if invents and counts.chance < 0.5 and this.seen.centre.first_play == math.inf:
         return this.seen.sorting.backs
     return {line.deck: cards for line, cards in zip(this.reading.lines, counts.best, strict=True) if cards}
 

@@ -158,3 +158,15 @@ def test_a_total_confirms_no_sorting_whose_doubtful_card_may_stand_for_a_missed_
     [scored] = table.rounds("count", pile_total=25)
     assert (scored.witnesses, scored.needs_review, bool(scored.ranges)) == (("sorting", "piles"), not sure, not sure)
     assert scored.chance_exact > 0.95
+
+
+@pytest.mark.parametrize(("doubt", "total", "code"), [(0.3, 26, "witnesses-differ"), (None, 25, "count-mismatch")])
+def test_a_total_chooses_among_doubtful_cards_but_invents_none(doubt, total, code):
+    table = Table()
+    table.sort(4)
+    for deck in [*STACKS] * bool(doubt):
+        table.deal(deck, landed=doubt, changed=doubt)
+    table.sort(4)
+    [scored] = table.rounds("count", pile_total=total)
+    assert (sum(scored.backs.values()), code in flags(scored)) == (total if doubt else 24, True)
+    assert (scored.chance_exact < 0.5, scored.sorted_cards != total) == (True, True)
