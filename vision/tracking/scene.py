@@ -192,11 +192,12 @@ class Scene:
         return place
 
     def _update(self, place: Place, card: Resting) -> Iterator[Event]:
-        since, below = place.seen_at, place.belief
+        since, below, lay_flat = place.seen_at, place.belief, place.in_plane
         changed = place.update(card, self._reader.identify(card.detection, self._moment), self._moment)
         if changed is not None:
             yield from self._announce(place, changed, since, below)
-            if changed > _SURELY_CHANGED:
+            # The cards in a hand shift with nothing coming near them.
+            if changed > _SURELY_CHANGED and lay_flat and place.is_untouched:
                 self._cuts.ask(since, card.quad)
 
     def _announce(self, place: Place, changed: float, since: float, below: Belief | None) -> Iterator[Event]:
