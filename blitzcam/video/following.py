@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import filterfalse
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,6 +19,7 @@ from blitzcam.video.setup import Setup
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.io.limits import TooSmallError, reported_as
 from blitzcam.vision.rounds.phases import Mode, Observed, Rounds
+from blitzcam.vision.rounds.rows import row_at
 from blitzcam.vision.tracking.events import CameraLost, Covered, Event, Millimetres, PlaneFitted, Showed
 
 if TYPE_CHECKING:
@@ -24,6 +27,8 @@ if TYPE_CHECKING:
 
 LEAST_CARD_PX = 42
 """In length. A rendered round was lost at 34, and a sorting was still exact at 57."""
+CATCHING_UP_S = 1.0
+"""During the play, the round so far takes a new centre card at once, and all else within this time."""
 
 
 class Follower:
@@ -36,6 +41,7 @@ class Follower:
         self._seats_by_deck: dict[str, float] = {}
         self._card_px: float | None = None
         self._so_far: FollowedRound | None = None
+        self._stale_at = math.inf
 
     @property
     def phase(self) -> Phase:
@@ -66,12 +72,15 @@ class Follower:
         sizes = (event.card_px for event in events if isinstance(event, PlaneFitted) and event.card_px)
         self._card_px = self._card_px or next(sizes, None)
         ended = self._ended(self._rounds.read(events, time))
-        if ended or self.phase != phase or not all(map(_changes_little, events)):
+        for event in filterfalse(_changes_little, events):
+            self._stale_at = min(self._stale_at, time + CATCHING_UP_S * self._can_wait(event))
+        if ended or self.phase != phase or time >= self._stale_at:
             self._so_far = None
         return ended
 
     def so_far(self) -> FollowedRound:
-        self._so_far = self._so_far or self._score(self._rounds.so_far())
+        if self._so_far is None:
+            self._so_far, self._stale_at = self._score(self._rounds.so_far()), math.inf
         return self._so_far
 
     def refresh(self) -> None:
@@ -117,6 +126,12 @@ class Follower:
             sizes = f"its cards are {self._card_px:.0f} pixels long, and need {LEAST_CARD_PX} at least"
             with reported_as(SourceError, source):
                 raise TooSmallError(sizes)
+
+    def _can_wait(self, event: Event) -> bool:
+        seen = self._so_far and self._so_far.observed
+        if self.phase != "play" or not isinstance(seen, Observed) or not seen.centre.rows:
+            return False
+        return not isinstance(event, Showed) or bool(event.card.backs or row_at(seen.centre.rows, event.at))
 
     def _change(self, setup: Setup) -> None:
         self._setup, self._so_far = setup, None
