@@ -41,7 +41,7 @@ def rounds_in(
         with closing(feed.frames(stop)) as frames:
             for frame in frames:
                 time = frame.time
-                for ended in follower.see(frame):
+                for ended in follower.see(frame, feed.upcoming()):
                     yield given(ended, *_take_damage(feed, before=time))
                 follower.check_size(feed.name)
                 if progress and time >= next_progress:

@@ -55,17 +55,17 @@ class Follower:
     def mode(self, mode: Mode) -> None:
         self._change(replace(self._setup, mode=mode))
 
-    def see(self, frame: Frame) -> list[FollowedRound]:
-        """The rounds that this frame ends."""
-        return self.read(self.track(frame), frame.time)
+    def see(self, frame: Frame, upcoming: Sequence[Frame] = ()) -> list[FollowedRound]:
+        """The rounds that this frame ends. `upcoming` are frames that are sure to be given next."""
+        return self.read(self.track(frame, upcoming), frame.time)
 
-    def track(self, frame: Frame) -> list[Event]:
+    def track(self, frame: Frame, upcoming: Sequence[Frame] = ()) -> list[Event]:
         from blitzcam.vision.tracking.tracker import Tracker
 
         self.tracker = self.tracker or Tracker(self._setup.possible_decks)
         lost: list[Event] = [CameraLost(frame.time, self._time)] if self._resumed else []
         self._resumed = False
-        return lost + self.tracker.see(frame)
+        return lost + self.tracker.see(frame, upcoming)
 
     def read(self, events: Sequence[Event], time: float) -> list[FollowedRound]:
         phase, self._time = self.phase, time

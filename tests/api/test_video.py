@@ -79,7 +79,7 @@ def video(tmp_path, monkeypatch):
             def __init__(self, decks):
                 make.decks, self.waiting = decks, events[::-1]
 
-            def see(self, frame):
+            def see(self, frame, upcoming):
                 at_frame(frame.time)
                 due = []
                 while self.waiting and self.waiting[-1].time <= frame.time:

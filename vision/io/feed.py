@@ -62,6 +62,11 @@ class Feed:
             # A driver that hangs can't be interrupted, so its thread is left behind.
             thread.join(CLOSE_TIMEOUT_S)
 
+    def upcoming(self) -> list[Frame]:
+        """Those that are decoded, and sure to be given next. A live feed may still drop any."""
+        with self._changed:
+            return [] if self.live else [frame for _, frame in self._waiting]
+
     def put(self, frame: Frame) -> None:
         with self._changed:
             self._changed.wait_for(lambda: self.live or self._closed or len(self._waiting) < MOST_WAITING_FRAMES)

@@ -59,6 +59,10 @@ class Moment:
     """uint8: 1 where something moved since the last frame."""
     is_copy: bool
     """Of the last frame, without even noise of its own."""
+    moved_at: Array
+    """The time at which each pixel of the maps last changed."""
+    lost_share: float
+    """Of the picture: how much is unlike what it was when the camera was last followed."""
 
     @property
     def time(self) -> float:
@@ -92,10 +96,6 @@ class Motion:
         self._last: Moment | None = None
         self._anchor: Array | None = None
         self._raw: Array | None = None
-        self.moved_at = np.full(self._size[::-1], -np.inf)
-        """The time at which each pixel of the maps last changed."""
-        self.lost_share = 0.0
-        """Of the picture: how much is unlike what it was when the camera was last followed."""
 
     def see(self, frame: Frame) -> Moment:
         last, stabiliser = self._last, self._stabiliser
@@ -111,17 +111,18 @@ class Motion:
         before = last.detail if last else detail
         tolerance = _tolerance(detail, before)
         moving = _differs(detail, before, tolerance)
-        self.moved_at[moving > 0] = frame.time
+        moved_at, lost = np.where(moving, frame.time, last.moved_at if last else -np.inf), 0.0
         if followed or self._anchor is None:
-            self._anchor, self.lost_share = detail, 0.0
+            self._anchor = detail
         else:
-            self.lost_share = _lost_share(detail, self._anchor, tolerance)
+            lost = _lost_share(detail, self._anchor, tolerance)
         if stabiliser.is_stale(frame.time):
-            busy = cv2.dilate((self.moved_at > frame.time - _FURNITURE_SECONDS).astype(np.uint8), np.ones((9, 9)))
+            busy = cv2.dilate((moved_at > frame.time - _FURNITURE_SECONDS).astype(np.uint8), np.ones((9, 9)))
             stabiliser.remember(grey, 1 - busy, frame.time)
         to_map = stabiliser.to_frame @ self._to_map
         thumbnail = Thumbnail(frame.time, larger, resizing(np.array([2, 2])) @ to_map)
-        self._last = Moment(frame, np.linalg.inv(self._to_map) @ to_map, thumbnail, detail, tolerance, moving, is_copy)
+        to_frame = np.linalg.inv(self._to_map) @ to_map
+        self._last = Moment(frame, to_frame, thumbnail, detail, tolerance, moving, is_copy, moved_at, lost)
         return self._last
 
 

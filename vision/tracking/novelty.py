@@ -29,8 +29,7 @@ _LEAST_DETAIL_LEVELS = 7
 
 
 class Novelty:
-    def __init__(self, first: Moment, moved_at: Array) -> None:
-        self._moved_at = moved_at
+    def __init__(self, first: Moment) -> None:
         self._examined = np.full_like(first.detail, FLAT)
         """The detail that each pixel had when the detector last saw it."""
         self._due_at = np.full(first.moving.shape, -np.inf)
@@ -54,7 +53,7 @@ class Novelty:
         due = self._due_at < moment.time
         ready = due & (moving < _MOST_MOVING_SHARE) & (shares > _LEAST_NEW_SHARE)
         self._ready_at[~ready] = moment.time
-        waited, fresh = moment.time - self._ready_at, self._moved_at > moment.time - _FRESH_SECONDS
+        waited, fresh = moment.time - self._ready_at, moment.moved_at > moment.time - _FRESH_SECONDS
         self._scores = ready * (shares + np.where(fresh, 1 + waited, _STALE_HASTE * waited) * _SHARE_A_SECOND)
 
     def likeliest(self, moment: Moment) -> Array | None:

@@ -28,9 +28,13 @@ class Pacer:
         self._copies = 0
         """Since anything moved: how many more frames were copies than weren't."""
 
+    def is_due(self, time: float) -> bool:
+        return time >= self._due - _EARLY_SHARE / FRAMES_A_SECOND
+
     def wants(self, time: float) -> bool:
+        """Takes the frame of that time, if it is due."""
         step = 1 / FRAMES_A_SECOND
-        if time < self._due - _EARLY_SHARE * step:
+        if not self.is_due(time):
             return False
         self._due = max(self._due + step, time + (1 - _EARLY_SHARE) * step)
         return True

@@ -58,13 +58,13 @@ _MOST_PLACES = 150
 
 
 class Scene:
-    def __init__(self, first: Moment, moved_at: Array, reader: WindowReader, numbers: Iterator[int]) -> None:
+    def __init__(self, first: Moment, reader: WindowReader, numbers: Iterator[int]) -> None:
         self.places: dict[int, Place] = {}
         self.plane = TablePlane(first.frame.size)
-        self._moved_at, self._reader, self._numbers = moved_at, reader, numbers
+        self._reader, self._numbers = reader, numbers
         self._before = self._moment = first
         self._guessed_at, self._opened_at = first.time, -math.inf
-        self._novelty, self._arms, self._bare = Novelty(first, moved_at), Arms(), load_model(Net, "bare.onnx")
+        self._novelty, self._arms, self._bare = Novelty(first), Arms(), load_model(Net, "bare.onnx")
         self._thumbnails: deque[Thumbnail] = deque([first.thumbnail], maxlen=REPLAYED_FRAMES + LAGS[-1])
         self._counters: dict[int, LandingCounter] = {}
         self._cuts = Cuts()
@@ -150,7 +150,7 @@ class Scene:
             quad = project(np.linalg.inv(moment.to_frame), candidate.quad)
             if (
                 candidate.score > _LIKELY_SCORE
-                and self._moved_at[moment.box(quad)].max() > moment.time - _RETRY_SECONDS
+                and moment.moved_at[moment.box(quad)].max() > moment.time - _RETRY_SECONDS
             ):
                 self._novelty.reopen(moment, quad)
         for card in self._reader.resting(candidates, moment, self._before, self.plane):
@@ -186,7 +186,7 @@ class Scene:
             self._opened_at = moment.time
         place = Place(next(self._numbers), card, self._reader.identify(card.detection, moment), moment)
         self.places[place.number] = place
-        moved_at = self._moved_at[moment.box((card.quad + card.middle) / 2)]
+        moved_at = moment.moved_at[moment.box((card.quad + card.middle) / 2)]
         since = float(moved_at.max()) - _LANDING_SECONDS if np.isfinite(moved_at).mean() > 0.2 else -math.inf
         yield from self._announce(place, 1.0, since, None)
         return place
@@ -241,7 +241,7 @@ class Scene:
 
     def _moved_near(self, middle: Array) -> float:
         """When anything last moved round a steady pixel."""
-        return float(self._moved_at[self._moment.box(self.plane.square(middle, _NEAR_LENGTHS))].max())
+        return float(self._moment.moved_at[self._moment.box(self.plane.square(middle, _NEAR_LENGTHS))].max())
 
     def _patch(self, place: Place, on_top_card: bool = False) -> Array:
         return self.plane.window(place.top.middle if on_top_card else place.middle, PATCH_PX, PATCH_CARD_PX)

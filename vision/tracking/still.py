@@ -72,11 +72,11 @@ class LiveReader:
             self._arm_at = frame.time
         if moment.moving.mean() > least:
             self._unsettle(max(frame.time, self._idle_until))
-            self._last_move = self._motion.moved_at > frame.time - _LAST_MOVE_SECONDS
+            self._last_move = moment.moved_at > frame.time - _LAST_MOVE_SECONDS
         elif self._readings is not None and frame.time >= self._quiet_since:
             self._gather(moment)
             if frame.time >= self._quiet_since + _QUIET_SECONDS[len(self._readings)]:
-                return self._read(Frame(self._average(), frame.time), self._motion.moved_at, self._readings)
+                return self._read(Frame(self._average(), frame.time), moment.moved_at, self._readings)
         return None
 
     def _unsettle(self, time: float) -> None:

@@ -1,7 +1,8 @@
 """From frames to events. Every frame gets a cheap look, and the nets read only where something has come to rest."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from itertools import count
 
@@ -31,8 +32,11 @@ class Tracker:
         self._moment: Moment | None = None
         self._size = (1, 1)
         self._lost_since = math.inf
+        self._second_core = ThreadPoolExecutor(1, "blitzcam-motion")
+        self._next: Future[Moment] | None = None
 
-    def see(self, frame: Frame) -> list[Event]:
+    def see(self, frame: Frame, upcoming: Sequence[Frame] = ()) -> list[Event]:
+        """Frames that are sure to come next get their cheap look meanwhile. The events are the same without them."""
         self._size = frame.size
         if not self._pacer.wants(frame.time):
             return []
@@ -44,7 +48,10 @@ class Tracker:
         if frame.size != size:
             # A browser lowers its camera's resolution under load.
             frame = replace(frame, bgr=cv2.resize(frame.bgr, size))
-        return list(self._follow(frame))
+        moment = self._moment = self._next.result() if self._next else self._motion.see(frame)
+        due = next((each for each in upcoming if self._pacer.is_due(each.time)), None)
+        self._next = self._second_core.submit(self._motion.see, due) if due and due.size == size else None
+        return list(self._follow(moment))
 
     def finish(self) -> list[Event]:
         """What was still being weighed when the video ended."""
@@ -57,20 +64,20 @@ class Tracker:
         return np.asarray(in_frame * np.divide(self._size, self._moment.frame.size))
 
     def _begin(self, frame: Frame) -> list[Event]:
-        self._motion, self._lost_since = Motion(frame.size), math.inf
+        self._motion, self._next, self._lost_since = Motion(frame.size), None, math.inf
         self._moment = self._motion.see(frame)
-        self._scene = Scene(self._moment, self._motion.moved_at, self._reader, self._numbers)
+        self._scene = Scene(self._moment, self._reader, self._numbers)
         return []
 
-    def _follow(self, frame: Frame) -> Iterator[Event]:
-        moment = self._moment = self._motion.see(frame)
+    def _follow(self, moment: Moment) -> Iterator[Event]:
+        frame = moment.frame
         if self._pacer.is_repeat(moment):
             return
         if gap := self._pacer.gap_before(moment):
             yield gap
         yield from self._scene.see(moment)
         places = self._scene.places.values()
-        if self._lost_since == math.inf and self._motion.lost_share > _JOLT_SHARE:
+        if self._lost_since == math.inf and moment.lost_share > _JOLT_SHARE:
             hidden_for = [frame.time - place.seen_at for place in places]
             if len(hidden_for) > 1 and min(hidden_for) > 0 and np.median(hidden_for) < _JOLT_SECONDS:
                 self._lost_since = frame.time - float(np.median(hidden_for))

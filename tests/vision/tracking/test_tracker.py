@@ -48,6 +48,18 @@ def test_cards_show_with_their_distance_in_millimetres(desk):
     assert tracker.to_picture(face.at) == pytest.approx([389, 200], abs=4)
 
 
+def test_the_events_are_the_same_whether_or_not_the_next_frames_are_known(desk):
+    cards = [(desk.back, 200, 200, 10), (desk.face("red", 1), 389, 200, -20)]
+    frames = [*desk.film(0.7, cards), *desk.film(0.5, cards[:1], reach(desk, 389, 170)[1])]
+    frames = [Frame(frame.bgr, frame.time + late) for frame in frames for late in (0, 1 / 30)]
+    frames[9:12] = [Frame(frame.bgr[::2, ::2].copy(), frame.time) for frame in frames[9:12]]
+    frames += [Frame(frame.bgr[:300].copy(), frame.time) for frame in desk.film(0.3, cards)]
+    plain, told = Tracker(), Tracker()
+    events = [plain.see(frame) for frame in frames]
+    assert [told.see(frame, frames[i + 1 : i + 1 + i % 7]) for i, frame in enumerate(frames)] == events
+    assert {Showed, CameraLost} <= {type(event) for each in events for event in each}
+
+
 def test_a_card_on_another_shows_at_the_same_place(desk):
     tracker, cards, _, face = laid_out(desk)
     [showed] = handled(desk, tracker, cards, [*cards, (desk.face("red", 2), 394, 204, -12)], 389)
