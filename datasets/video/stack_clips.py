@@ -23,6 +23,7 @@ _FIRST_SEED = 100_000
 """Far above those of the films that are measured."""
 _SIZE_WH = (2 * MAP_PX, 2 * MAP_PX * 9 // 16)
 """That of the tracker's thumbnails. A larger film would show the net no more."""
+_DARK_SHARE = 0.25
 _FARTHEST_MM = 50.0
 """From a clip's middle to a landing on its stack. Beyond it the stack was slid, and the tracker would have followed."""
 _RECENT_CARDS = 3
@@ -37,6 +38,7 @@ _HARD_REPEATS = 3
 def practice_film(seed: int, library: Library) -> RenderedFilm:
     """A short sorting, with more bad habits than are usual."""
     rng = np.random.default_rng(seed)
+    faults = [str(fault) for fault in rng.choice(PICTURE_FAULTS, pick(rng, [0, 1, 3]), replace=False)]
     return film(
         "count",
         _FIRST_SEED + seed,
@@ -44,10 +46,10 @@ def practice_film(seed: int, library: Library) -> RenderedFilm:
         size_wh=_SIZE_WH,
         fps=pick(rng, [15, 15, 15, 15, 10, 7.5]),
         tilt_degrees=rng.uniform(0, 66),
-        faults=[str(fault) for fault in rng.choice(PICTURE_FAULTS, pick(rng, [0, 1, 3]), replace=False)],
+        faults=faults + ["dark"] * (rng.random() < _DARK_SHARE),
         cards=int(rng.integers(18, 32)),
         players=pick(rng, [2, 3, 4, 4]),
-        dealers=pick(rng, [1, 1, 1, 2, 2, 3]),
+        dealers=pick(rng, [1, 1, 2, 2, 3, 3]),
         piles_first=False,
         mistakes=int(rng.integers(4)),
         nudged=False,
