@@ -8,7 +8,7 @@ import numpy as np
 from blitzcam.game.cards import COLOURS, TOP_NUMBER
 from blitzcam.game.doubts import Code, Doubt, Point
 from blitzcam.game.words import counted, listed
-from blitzcam.video.results import Question
+from blitzcam.video.results import VideoQuestion
 from blitzcam.vision.rounds.centre import PLAINLY_READ
 from blitzcam.vision.rounds.history import LASTING_S
 from blitzcam.vision.rounds.owners import for_the_counts
@@ -33,7 +33,7 @@ ToPicture = Callable[[Sequence[Millimetres]], tuple[Point, ...]]
 class Risk:
     chance: float
     """That the likeliest answer is wrong."""
-    question: Question
+    question: VideoQuestion
 
 
 def owner_risks(seen: Observed, played: Played, reading: RoundReading, names: Sequence[str | None]) -> Iterator[Risk]:
@@ -43,7 +43,7 @@ def owner_risks(seen: Observed, played: Played, reading: RoundReading, names: Se
         candidates = tuple(name for line in likeliest(owners, len(owners)) if (name := names[line]))
         named = names[reading.settled[index]] is not None
         pile = played.piles[index]
-        question = Question("owner", candidates, (index,), pile, time=rise.landed_at, at=piles[pile].at)
+        question = VideoQuestion("owner", candidates, (index,), pile, time=rise.landed_at, at=piles[pile].at)
         yield Risk(1 - float(sure[index]) * named, question)
 
 
@@ -51,7 +51,9 @@ def pile_risks(seen: Observed) -> Iterator[Risk]:
     likely = seen.centre.likely
     for pile in seen.centre.piles:
         index = likely.index(pile) if pile in likely else None
-        question = Question("pile", pile=index, counts=likeliest(pile.heights), time=pile.tops[-1].first, at=pile.at)
+        question = VideoQuestion(
+            "pile", pile=index, counts=likeliest(pile.heights), time=pile.tops[-1].first, at=pile.at
+        )
         yield Risk(1 - float(pile.heights[pile.growth.height * (pile in likely)]), question)
 
 
@@ -62,14 +64,14 @@ def stack_risks(sorting: Sorting, reading: RoundReading, names: Sequence[str | N
         stack = max(stacks, key=lambda stack: stack.cards, default=None)
         who = (name,) if (name := names[index]) else ()
         time, at = (stack.last, stack.at) if stack else (None, None)
-        question = Question("centre", who, counts=likeliest(count), time=time, at=at)
+        question = VideoQuestion("centre", who, counts=likeliest(count), time=time, at=at)
         yield Risk(1 - float(count[reading.counts.best[index]]), question)
 
 
 def blitz_risks(played: Played, reading: RoundReading, names: Sequence[str | None]) -> Iterator[Risk]:
     for line, name in zip(reading.lines, names, strict=True):
         if name and line.left is not None and line.seat is not None and (pile := played.blitz_piles[line.seat]):
-            question = Question(
+            question = VideoQuestion(
                 "leftovers", (name,), counts=likeliest(line.left), at=pile.spot.at if pile.spot else None
             )
             yield Risk(1 - float(line.left.max()), question)
@@ -82,7 +84,7 @@ def seat_risks(played: Played, reading: RoundReading, names: Sequence[str | None
             seat = played.seats[line.seat]
             others = [other.player.name for other in unsure if other.player and other is not line]
             at = seat.rows[0].at if seat.rows else seat.shoulder
-            yield Risk(1 - line.seat_chance, Question("seat", (name, *others), at=at, degrees=seat.degrees))
+            yield Risk(1 - line.seat_chance, VideoQuestion("seat", (name, *others), at=at, degrees=seat.degrees))
 
 
 def worth_asking(risks: Sequence[Risk], sure: float) -> list[Risk]:
@@ -93,10 +95,10 @@ def worth_asking(risks: Sequence[Risk], sure: float) -> list[Risk]:
 
 
 def warnings_for(asked: Sequence[Risk], seen: Observed, to_picture: ToPicture) -> Iterator[Doubt]:
-    def of(kind: str) -> list[Question]:
+    def of(kind: str) -> list[VideoQuestion]:
         return [risk.question for risk in asked if risk.question.kind == kind]
 
-    def places(questions: Sequence[Question]) -> tuple[Point, ...]:
+    def places(questions: Sequence[VideoQuestion]) -> tuple[Point, ...]:
         return to_picture([question.at for question in questions if question.at])
 
     if plays := tuple(sorted(question.plays[0] for question in of("owner"))):

@@ -83,7 +83,7 @@ class WatchedRound:
 
 
 @dataclass(frozen=True)
-class Question:
+class VideoQuestion:
     """The least that settles a doubt. Internal."""
 
     kind: Literal["owner", "centre", "leftovers", "pile", "seat"]
@@ -135,7 +135,7 @@ class FollowedRound:
     ranges: dict[str, Ranges] = field(default_factory=dict)
     witnesses: tuple[Kind, ...] = ()
     """Both as in `CountedRound`."""
-    questions: tuple[Question, ...] = ()
+    questions: tuple[VideoQuestion, ...] = ()
     """Internal."""
     spots: tuple[Spot, ...] = ()
     """Internal."""

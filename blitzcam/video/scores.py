@@ -16,9 +16,9 @@ from blitzcam.game.witnesses import Kind, verdict_on
 from blitzcam.video import doubts, ranges, witnesses
 from blitzcam.video.doubts import Risk, ToPicture
 from blitzcam.video.naming import names_of, typed_leftovers, who_plays
-from blitzcam.video.results import FollowedRound, Play, Question, Ranges, Spot, WatchedPile
+from blitzcam.video.results import FollowedRound, Play, Ranges, Spot, VideoQuestion, WatchedPile
 from blitzcam.video.setup import Setup
-from blitzcam.vision.rounds.history import Pile
+from blitzcam.vision.rounds.history import SeenPile
 from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import Played, read_play
 from blitzcam.vision.rounds.reading import RoundReading, read_round
@@ -39,7 +39,7 @@ NO_OWNER = 0.4
 
 
 @dataclass(frozen=True)
-class _Round:
+class _Scoring:
     seen: Observed
     setup: Setup
     played: Played
@@ -85,7 +85,7 @@ def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[
     over = seen.blitz_at is not None or seen.phase not in ("deal", "play")
     reading = read_round(seen.centre, played, seen.sorting, people, photo_total, over)
     by_side = not setup.people and setup.mode != "count" and not reading.counts.sorted_whole
-    this = _Round(seen, setup, played, reading, names_of(reading.lines, played, by_side))
+    this = _Scoring(seen, setup, played, reading, names_of(reading.lines, played, by_side))
     players = _players(this, [person.name for person in people])
     typed, typing_doubts = typed_leftovers(setup.left, players)
     chance, asked = _asked(this, typed)
@@ -116,7 +116,7 @@ def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[
         *doubts.film_doubts(seen, played, bool(asked), checked.confirmed),
         *checked.doubts,
     )
-    unseen = [Question("leftovers", (row.player.name,)) for row in sheet.rows if row.blitz_left is None]
+    unseen = [VideoQuestion("leftovers", (row.player.name,)) for row in sheet.rows if row.blitz_left is None]
     scored = FollowedRound(
         players=tuple(row.video_score for row in sheet.rows),
         plays=plays,
@@ -142,7 +142,7 @@ def score(seen: Observed, setup: Setup, to_picture: ToPicture, earlier: Mapping[
     return ranges.allowing_for_the_unseen(scored)
 
 
-def _checked(this: _Round, evidence: Evidence, sheet: Scoresheet, dealt: Count | None) -> _Checked:
+def _checked(this: _Scoring, evidence: Evidence, sheet: Scoresheet, dealt: Count | None) -> _Checked:
     if not this.seen.has_cards:
         return _Checked()
     rows, reading, names = sheet.rows, this.reading, this.names
@@ -166,7 +166,7 @@ def _checked(this: _Round, evidence: Evidence, sheet: Scoresheet, dealt: Count |
     )
 
 
-def _flaw(this: _Round) -> Doubt | None:
+def _flaw(this: _Scoring) -> Doubt | None:
     """Why witnesses that agree may be wrong together."""
     total_was_given = this.setup.piles is not None or this.setup.pile_total is not None
     if not total_was_given and this.seen.centre.may_hide_a_card:
@@ -174,7 +174,7 @@ def _flaw(this: _Round) -> Doubt | None:
     return witnesses.FAULTS_MAY_CANCEL if this.reading.counts.chance < SURE_CENTRE else None
 
 
-def _players(this: _Round, order: Sequence[str]) -> list[Player]:
+def _players(this: _Scoring, order: Sequence[str]) -> list[Player]:
     lines = {name: line for line, name in zip(this.reading.lines, this.names, strict=True) if name}
     if this.setup.mode == "watch" and not order:
         # A side is a player if it has a row or a card, or if its leftovers were typed.
@@ -189,7 +189,7 @@ def _players(this: _Round, order: Sequence[str]) -> list[Player]:
     return players
 
 
-def _asked(this: _Round, typed: Mapping[str, int]) -> tuple[float, list[Risk]]:
+def _asked(this: _Scoring, typed: Mapping[str, int]) -> tuple[float, list[Risk]]:
     """The chance that the round is exact, and if that is too low, what to ask."""
     seen, played, reading, names = this.seen, this.played, this.reading, this.names
     if not seen.has_cards:
@@ -206,13 +206,13 @@ def _asked(this: _Round, typed: Mapping[str, int]) -> tuple[float, list[Risk]]:
     return chance, doubts.worth_asking([*counts, *blitz, *seats], this.sure_chance) if chance < this.sure_chance else []
 
 
-def _owner(this: _Round, index: int) -> str | None:
+def _owner(this: _Scoring, index: int) -> str | None:
     line = this.reading.settled[index]
     seen = this.played.rises[index].since > -math.inf
     return this.names[line] if seen and (this.by_backs or this.reading.owners[index, line] > NO_OWNER) else None
 
 
-def _plays(this: _Round, asked: Sequence[Risk]) -> Iterator[Play]:
+def _plays(this: _Scoring, asked: Sequence[Risk]) -> Iterator[Play]:
     unsure = {play for risk in asked for play in risk.question.plays}
     for index, (rise, pile) in enumerate(zip(this.played.rises, this.played.piles, strict=True)):
         player, chance = _owner(this, index), this.reading.owners[index, this.reading.settled[index]]
@@ -220,7 +220,7 @@ def _plays(this: _Round, asked: Sequence[Risk]) -> Iterator[Play]:
         yield Play(round(rise.landed_at, 2), COLOURS[rise.card // TOP_NUMBER], rise.number, pile, player, sure)
 
 
-def _backs(this: _Round) -> dict[str | None, int]:
+def _backs(this: _Scoring) -> dict[str | None, int]:
     """A total may choose among the sorting's own doubts. It mustn't invent a card, and is then left as a mismatch."""
     counts, alone = this.reading.counts, this.reading.evidence.backs
     if not counts.sorted_whole or not alone:
@@ -231,7 +231,7 @@ def _backs(this: _Round) -> dict[str | None, int]:
     return {line.deck: cards for line, cards in zip(this.reading.lines, counts.best, strict=True) if cards}
 
 
-def _piles(this: _Round, players: int) -> Piles | None:
+def _piles(this: _Scoring, players: int) -> Piles | None:
     if photo := this.setup.piles:
         return count_piles(photo.piles, players, [replace(doubt, photo=photo.photo) for doubt in photo.warnings])
     if this.setup.pile_total is not None:
@@ -255,7 +255,7 @@ def _dealt_leftovers(dealt: Sorting | None, players: Sequence[Player], to_pictur
     )
 
 
-def _seats(this: _Round) -> dict[str, float]:
+def _seats(this: _Scoring) -> dict[str, float]:
     return {
         name: round(this.played.seats[line.seat].degrees, 1)
         for line, name in zip(this.reading.lines, this.names, strict=True)
@@ -270,8 +270,8 @@ def _piles_at(seen: Observed) -> float | None:
     return max(last, min(last + 1, seen.centre.gathered_at - 0.5, seen.ended_at))
 
 
-def _spots(this: _Round) -> Iterator[Spot]:
-    def place(pile: Pile) -> int | None:
+def _spots(this: _Scoring) -> Iterator[Spot]:
+    def place(pile: SeenPile) -> int | None:
         return pile.places[-1].number if pile.places else None
 
     for index, pile in enumerate(this.seen.centre.likely):

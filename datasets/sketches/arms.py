@@ -79,7 +79,7 @@ def sketch(rng: Generator) -> Sketch:
     ]
     players = _players(rng, size, length, light, ground, inks)
     reaches = _reaches(rng, players, _piles(rng, size, length), inks, length)
-    return Sketch(_Film(rng, table, reaches, length, 235 * light).glances(), reaches, length)
+    return Sketch(_ArmSketch(rng, table, reaches, length, 235 * light).glances(), reaches, length)
 
 
 def _players(
@@ -168,7 +168,7 @@ def _reaches(
     return reaches
 
 
-class _Film:
+class _ArmSketch:
     def __init__(self, rng: Generator, table: Array, reaches: list[Reach], length: float, paper: Array) -> None:
         self._rng, self._table, self._length, self._paper = rng, table, length, paper
         self._reaches = [reaches[i] for i in rng.permutation(len(reaches))]

@@ -38,7 +38,7 @@ def clip(rng: Generator, props: Props, frames: int) -> Clip:
 
 
 @dataclass(frozen=True, eq=False)
-class _Layer:
+class _Cutout:
     """Something that moves."""
 
     sprites: list[Sprite]
@@ -104,7 +104,7 @@ class Sketcher:
                 table = _over(table, cv2.warpAffine(sprite.bgra, matrix, _SIZE))
         return table
 
-    def _drawn(self, picture: Array, layer: _Layer, frame: int) -> Array:
+    def _drawn(self, picture: Array, layer: _Cutout, frame: int) -> Array:
         bgra = layer.sprites[frame].bgra
         exposed = cv2.warpAffine(bgra, layer.matrices[frame, 0], _SIZE)
         for done, matrix in enumerate(layer.matrices[frame, 1:], 2):
@@ -116,7 +116,7 @@ class Sketcher:
             picture = picture * cv2.merge([1 - cover * self._shade] * 4)
         return _over(picture, exposed)
 
-    def _layers(self, times: Array) -> list[_Layer]:
+    def _layers(self, times: Array) -> list[_Cutout]:
         rng, moments = self._rng, times[:, None] + self._exposures
         cards = [
             self._card_layer(each.design, each.path, moments, (each.start <= times) & (times < each.end))
@@ -135,16 +135,16 @@ class Sketcher:
         layers = arms + cards if rng.random() < 0.07 else cards + arms
         return [layer for layer in layers if layer.shown.any()]
 
-    def _card_layer(self, design: int, path: Path, moments: Array, shown: Array) -> _Layer:
+    def _card_layer(self, design: int, path: Path, moments: Array, shown: Array) -> _Cutout:
         xy, height, radians = path.at(moments, self._smoothness)
         turn, tipped = np.exp(1j * radians) * (1 + 0.1 * height), self._rng.normal(0, 0.35, 2)
         lean = self._up * self._tilt * np.minimum(height * 2, 1)
         xy = xy + self._up * self._tilt * height
         sprite = self._cards[design]
         matrices = self._matrices(sprite, xy, turn + lean * tipped[0] * 0.5, turn * 1j + lean * tipped[1] * 0.5)
-        return _Layer([sprite] * len(moments), matrices, height[:, 0], shown & (np.abs(xy[:, 0]) < 2.4), True)
+        return _Cutout([sprite] * len(moments), matrices, height[:, 0], shown & (np.abs(xy[:, 0]) < 2.4), True)
 
-    def _arm_layer(self, path: Path, shoulder: complex, moments: Array) -> _Layer:
+    def _arm_layer(self, path: Path, shoulder: complex, moments: Array) -> _Cutout:
         rng, (pinching, open_hand) = self._rng, arm_sprites(self._rng)
         xy, height, _ = path.at(moments, self._smoothness)
         outward = (shoulder - xy) / np.abs(shoulder - xy) * np.exp(1j * rng.normal(0, 0.25))
@@ -156,7 +156,7 @@ class Sketcher:
         sprites = [open_hand if each else pinching for each in leaving]
         matrices = self._matrices(pinching, xy, along, across)
         in_view = np.abs(xy[:, 0, None] + along[:, 0, None] * np.arange(6)).min(axis=1) < 2.6
-        return _Layer(sprites, matrices, height[:, 0] + 0.35, in_view, False)
+        return _Cutout(sprites, matrices, height[:, 0] + 0.35, in_view, False)
 
     def _matrices(self, sprite: Sprite, xy: Array, x_axis: Array, y_axis: Array) -> Array:
         """(..., 2, 3) maps from a sprite's pixels to the patch's."""
@@ -166,7 +166,7 @@ class Sketcher:
         return np.stack([columns.real, columns.imag], axis=-2)
 
 
-def _middle_of(layer: _Layer, frame: int) -> complex:
+def _middle_of(layer: _Cutout, frame: int) -> complex:
     origin = layer.sprites[frame].origin
     return complex(*layer.matrices[frame, 0] @ (origin.real, origin.imag, 1))
 

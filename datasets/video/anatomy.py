@@ -11,7 +11,7 @@ from numpy.random import Generator
 from numpy.typing import ArrayLike
 
 from blitzcam.datasets.video.motion import CURL, HandPath, axes_of
-from blitzcam.datasets.video.simulation.script import Seat
+from blitzcam.datasets.video.simulation.script import Person
 from blitzcam.vision.arrays import Array
 
 # The parts of an arm's capsules.
@@ -96,7 +96,7 @@ class Build:
         limb = chain[_LINKS]
         return Arm(np.concatenate([hand, limb]), roll < _THUMB_ON_TOP, lean)
 
-    def body(self, seat: Seat, lean: Array) -> tuple[Array, Array, Array]:
+    def body(self, seat: Person, lean: Array) -> tuple[Array, Array, Array]:
         """The chest; the neck and the face; and the hair."""
         back, wide, high = np.multiply(_SHOULDER_MM, self._size)
         chest = [[[back, side * 55, 150, 112], [back, side * 75, high - 50, 100]] for side in (-1, 1)]
@@ -109,14 +109,14 @@ class Build:
             part[..., :3] += lean / max(1, np.linalg.norm(lean) / _MOST_LEAN_MM) * np.minimum(part[..., 2:3] / high, 1)
         return parts[0], parts[1], parts[2]
 
-    def lap(self, seat: Seat) -> Array:
+    def lap(self, seat: Person) -> Array:
         """What the table may hide."""
         back = _SHOULDER_MM[0] * self._size
         belly = [[[back, side * 50, -200, 120], [back, side * 55, 150, 112]] for side in (-1, 1)]
         thighs = [[[back, side * 90, -220, 80], [200, side * 120, -200, 60]] for side in (-1, 1)]
         return self._placed(seat, np.concatenate([thighs, belly]))
 
-    def _placed(self, seat: Seat, capsules: ArrayLike) -> Array:
+    def _placed(self, seat: Person, capsules: ArrayLike) -> Array:
         placed = np.array(capsules, float)
         placed[..., :2] = placed[..., :2] @ axes_of(seat) + seat.at
         placed[..., 3] *= self._girth

@@ -9,7 +9,7 @@ import numpy as np
 
 from blitzcam.datasets.video.labels import FollowLabels, PileLabel, PlayLabel, WholeRound
 from blitzcam.datasets.video.simulation.evenings import evening
-from blitzcam.datasets.video.simulation.script import Millimetres, Script, Seat, TrueRound
+from blitzcam.datasets.video.simulation.script import Millimetres, Person, Script, TrueRound
 from blitzcam.datasets.video.stage import CARD_REACH_MM, FilmStudio, Stage
 
 FOUR_SEATS = {"bottom": 0.0, "left": 90.0, "top": 180.0, "right": 270.0}
@@ -88,6 +88,6 @@ def _shows(stage: Stage, xy: Millimetres) -> bool:
     return bool(((corners > 0) & (corners < stage.mount.size_wh)).all())
 
 
-def _degrees(stage: Stage, seat: Seat) -> float:
+def _degrees(stage: Stage, seat: Person) -> float:
     x, y = np.mean([np.divide(stage.pixel_at(xy), stage.mount.size_wh) - 0.5 for xy in seat.row], axis=0)
     return round(degrees(atan2(-x, y)) % 360, 1)

@@ -14,9 +14,9 @@ from blitzcam.datasets.video.framing import Mount
 from blitzcam.datasets.video.labels import LiveLabels, PileLabel
 from blitzcam.datasets.video.simulation.evenings import unseen_round
 from blitzcam.datasets.video.simulation.habits import habits_of
-from blitzcam.datasets.video.simulation.script import Pose, Script, Seat
+from blitzcam.datasets.video.simulation.script import Person, Pose, Script
 from blitzcam.datasets.video.simulation.seating import choose_decks, drawn_up, seat_players
-from blitzcam.datasets.video.simulation.table import Table
+from blitzcam.datasets.video.simulation.table import Tabletop
 from blitzcam.datasets.video.stage import FilmStudio, Stage
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.events import CARD_WIDTH_MM
@@ -49,7 +49,7 @@ def stage_live(
     camera = studio.mount(places, rng.uniform(80, 135))
     sides = rng.permutation(4) * 90 + rng.uniform(-18, 18)
     seats = [_beyond(camera, places, seat, side) for seat, side in zip(seating.seats[:2], sides, strict=False)]
-    table = _pushed_into_place(Table(chance, seats, habits_of(0, (), tidy=True)), layout)
+    table = _pushed_into_place(Tabletop(chance, seats, habits_of(0, (), tidy=True)), layout)
     moves, seconds = tuple(sorted(table.moves, key=lambda move: move.end)), table.done_at + _LEAVING_S + AFTERWARDS_S
     script = Script("dutch-blitz", tuple(seats), seating.in_view, tuple(table.at_first), moves, (), seconds)
     stage = Stage(studio, script, camera)
@@ -68,7 +68,7 @@ def stage_live(
     )
 
 
-def _beyond(camera: Mount, places: Array, seat: Seat, side_degrees: float) -> Seat:
+def _beyond(camera: Mount, places: Array, seat: Person, side_degrees: float) -> Person:
     """With both hands just outside the picture, at so many degrees round it, and clear of the (n, 2) places."""
     edge = camera.edge_at(side_degrees)
     distance = float(np.linalg.norm(edge))
@@ -76,7 +76,7 @@ def _beyond(camera: Mount, places: Array, seat: Seat, side_degrees: float) -> Se
     return drawn_up(seat, degrees(atan2(-edge[0], edge[1])), reach, busy=True)
 
 
-def _pushed_into_place(table: Table, layout: Sequence[Placed]) -> Table:
+def _pushed_into_place(table: Tabletop, layout: Sequence[Placed]) -> Tabletop:
     """The last of the layout are pushed, since a card that has moved lies on top of its neighbours."""
     rng, stacks = table.rng, list[list[Placed]]()
     for placed in layout:

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.scenes.play import PlayingCard
-from blitzcam.datasets.video.simulation.script import Move, Pose, Script, Seat
+from blitzcam.datasets.video.simulation.script import Person, Pose, Script, TimedMove
 from blitzcam.vision.arrays import Array
 
 Z, ANGLE, ROLL = 2, 3, 4
@@ -54,7 +54,7 @@ def travel_time(start: Sequence[float] | Array, end: Sequence[float] | Array) ->
     return 0.15 + dist(start[:2], end[:2]) / 1400
 
 
-def axes_of(seat: Seat) -> tuple[Array, Array]:
+def axes_of(seat: Person) -> tuple[Array, Array]:
     """The directions on the table that are forward and rightward for the person there."""
     x, y = seat.facing
     return np.array([x, y]), np.array([-y, x])
@@ -86,7 +86,7 @@ class Track:
 
 
 class HandPath:
-    def __init__(self, rng: Generator, seat: Seat, side: str) -> None:
+    def __init__(self, rng: Generator, seat: Person, side: str) -> None:
         self._rng, self.seat, self.side = rng, seat, 1 if side == "right" else -1
         forward, rightward = axes_of(seat)
         self._elbow = np.add(seat.at, rightward * self.side * rng.uniform(190, 280) - forward * rng.uniform(90, 170))
@@ -221,7 +221,7 @@ class TableMotion:
         path = self.hands[leg.hand]
         return np.asarray(leg.end + (*path.rest[:3], path.heading(path.rest), 0))
 
-    def _plan(self, move: Move) -> tuple[Move, float, list[tuple[Leg, Leg]]]:
+    def _plan(self, move: TimedMove) -> tuple[TimedMove, float, list[tuple[Leg, Leg]]]:
         """Moves the hand. Gives when it lets go, and how each card stays before and after."""
         path, rng = self.hands[self._hand(move.seat)], self._rng
         befores = [self._legs[card][-1] for card in move.cards]
@@ -250,7 +250,7 @@ class TableMotion:
         path.go(since, release, to, least_lift=None if move.kind in _SLID else flips)
         return move, release, pairs
 
-    def _join(self, move: Move, release: float, pairs: list[tuple[Leg, Leg]]) -> None:
+    def _join(self, move: TimedMove, release: float, pairs: list[tuple[Leg, Leg]]) -> None:
         path, spin = self.hands[self._hand(move.seat)], self._rng.normal(0, 0.35)
         for before, after in pairs:
             start = self.pose(before, move.start) - path.pose(move.start)

@@ -15,7 +15,7 @@ from blitzcam.datasets.scenes.render import Painter, Setting, paint_table
 from blitzcam.datasets.video.framing import Mount
 from blitzcam.datasets.video.layers import Layer
 from blitzcam.datasets.video.motion import axes_of
-from blitzcam.datasets.video.simulation.script import Seat
+from blitzcam.datasets.video.simulation.script import Person
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_ASPECT
 from blitzcam.vision.tracking.events import CARD_WIDTH_MM
@@ -32,7 +32,7 @@ _ROOM_STEP_PX = 4
 
 
 class Room:
-    def __init__(self, rng: Generator, library: Library, setting: Setting, seats: Sequence[Seat], places: Array):
+    def __init__(self, rng: Generator, library: Library, setting: Setting, seats: Sequence[Person], places: Array):
         """Clutter keeps clear of the (n, 2) places where cards come to lie."""
         w, h = (round(side * _TABLE_PX_PER_MM) for side in _TABLE_MM)
         self._from_texels = np.linalg.inv(

@@ -27,7 +27,7 @@ from blitzcam.service.camera.shown_rounds import ShownRound, ShownRounds
 from blitzcam.service.camera.spread_scores import with_stacks
 from blitzcam.service.camera.swaps import Seats, Swap, is_same_seat, swap_between, swapped
 from blitzcam.video.following import Follower
-from blitzcam.video.results import FollowedRound, Question
+from blitzcam.video.results import FollowedRound, VideoQuestion
 from blitzcam.video.setup import Setup
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.tracking.events import CameraLost, Gap, PlaneFitted
@@ -161,7 +161,7 @@ class Playback:
         # Time alone can end a phase.
         return [*entries, seen] if seen.events or before != (follower.phase, self.rounds) else []
 
-    def seat_question(self, followed: FollowedRound) -> Question | None:
+    def seat_question(self, followed: FollowedRound) -> VideoQuestion | None:
         for question in followed.questions:
             degrees = question.degrees if question.kind == "seat" else None
             if degrees is not None and not any(is_same_seat(degrees, other) for other in self._unnamed_seats):

@@ -9,7 +9,7 @@ from blitzcam.game.witnesses import Cards, Witness, verdict_on
 from blitzcam.service.camera.journal import Plane, ShownStack
 from blitzcam.service.camera.showing import Showing
 from blitzcam.video.ranges import ranges_of
-from blitzcam.video.results import FollowedRound, Question, Spot
+from blitzcam.video.results import FollowedRound, Spot, VideoQuestion
 from blitzcam.vision.table import UNKNOWN_DECK
 
 CREDIBLE_CHANCE = 0.5
@@ -57,7 +57,7 @@ def with_stacks(
         for player, count in cards.items()
     ]
     asked = [
-        Question("centre", (player,), counts=_likeliest(stacks.get(player), count, others[player], missing))
+        VideoQuestion("centre", (player,), counts=_likeliest(stacks.get(player), count, others[player], missing))
         for player, count in cards.items()
         if not is_sure and (player not in stacks or not stacks[player].is_clear or others[player] != count)
     ]

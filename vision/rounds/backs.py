@@ -9,7 +9,7 @@ import numpy as np
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.centre import MOVING_S, Centre, Rise
 from blitzcam.vision.rounds.rows import row_at
-from blitzcam.vision.rounds.seats import MISREAD_BACK, Seat, backs_seen
+from blitzcam.vision.rounds.seats import MISREAD_BACK, FoundSeat, backs_seen
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import Millimetres
 
@@ -21,11 +21,11 @@ Tens = Mapping[int, Mapping[str | None, float]]
 
 
 def decks_held(
-    centre: Centre, seats: Sequence[Seat], backs: Sequence[tuple[Millimetres, Top]]
+    centre: Centre, seats: Sequence[FoundSeat], backs: Sequence[tuple[Millimetres, Top]]
 ) -> tuple[Mapping[str, float], ...]:
     """By seat, from the backs in its own part of the table. A sorter has everyone's there, after the play."""
-    in_play: dict[Seat, list[Top]] = defaultdict(list)
-    besides: dict[Seat, list[Top]] = defaultdict(list)
+    in_play: dict[FoundSeat, list[Top]] = defaultdict(list)
+    besides: dict[FoundSeat, list[Top]] = defaultdict(list)
     seat_of = {row: seat for seat in seats for row in seat.rows}
     turned = {top for pile in centre.likely for top in pile.tops}
     finished_at = [pile.gone_at for pile in centre.likely if pile.gone_at < centre.gathered_at]

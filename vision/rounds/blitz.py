@@ -8,7 +8,7 @@ import numpy as np
 
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.rounds.history import Spot
+from blitzcam.vision.rounds.history import PileSpot
 from blitzcam.vision.rounds.probability import blurred, normalised, resized, successes
 from blitzcam.vision.rounds.sightings import Sightings
 from blitzcam.vision.rounds.stories import CARRYING_S, LOST, NOWHERE, RowState
@@ -36,7 +36,7 @@ class BlitzPile:
     """The distribution of the number of cards that have left it."""
     empty_odds: float
     """From its look alone."""
-    spot: Spot | None
+    spot: PileSpot | None
     """None if it is out of sight, or can't be told from the other piles."""
     last_taken_at: float
 

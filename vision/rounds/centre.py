@@ -11,9 +11,9 @@ import numpy as np
 from blitzcam.game.cards import DECK_SIZE, TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.growth import Growth, growth_of
-from blitzcam.vision.rounds.history import LASTING_S, History, Pile, Spot
+from blitzcam.vision.rounds.history import LASTING_S, History, PileSpot, SeenPile
 from blitzcam.vision.rounds.probability import sigmoid
-from blitzcam.vision.rounds.rows import Row, TopsByPile, find_rows, lies_on_its_colour, own_spots, row_at
+from blitzcam.vision.rounds.rows import TableRow, TopsByPile, find_rows, lies_on_its_colour, own_spots, row_at
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import Millimetres
 
@@ -80,7 +80,7 @@ class Rise:
 
 @dataclass(frozen=True, eq=False)
 class PileTrack:
-    piles: tuple[Pile, ...]
+    piles: tuple[SeenPile, ...]
     """More than one if it was moved."""
     tops: tuple[Top, ...]
     chance: float = 1.0
@@ -150,7 +150,7 @@ class PileTrack:
 class Centre:
     piles: tuple[PileTrack, ...]
     """The possible ones too, in the order that they began."""
-    rows: tuple[Row, ...]
+    rows: tuple[TableRow, ...]
     others: TopsByPile
     until: float
     """The table is read up to this time."""
@@ -285,7 +285,7 @@ def _lasted(pile: PileTrack, until: float) -> bool:
 
 
 def _prior(
-    pile: PileTrack, rows: Sequence[Row], own: dict[Spot, list[Top]], sure: Sequence[PileTrack], began: float
+    pile: PileTrack, rows: Sequence[TableRow], own: dict[PileSpot, list[Top]], sure: Sequence[PileTrack], began: float
 ) -> float:
     first = pile.tops[0]
     if pile.tops[-1].first > first.first + MOVING_S and sum(top.last - top.first for top in pile.tops) < LASTING_S:
@@ -305,7 +305,7 @@ def _prior(
     return _AMONG_DUTCH_PILES if among else _APART
 
 
-def _joined(chains: Sequence[PileTrack], in_a_row: set[Spot]) -> list[PileTrack]:
+def _joined(chains: Sequence[PileTrack], in_a_row: set[PileSpot]) -> list[PileTrack]:
     """With a pile that was moved, lost sight of or sprawled over two spots as one."""
     joined: list[PileTrack] = []
     open_ends: list[int] = []

@@ -33,7 +33,7 @@ _USUAL_MIX = np.array([8.0, 1.0, 0.5])
 _LEAST_SPREAD = 0.15
 
 
-class Move(NamedTuple):
+class HandMove(NamedTuple):
     """One thing that may have happened at a moment."""
 
     weight: float
@@ -49,9 +49,9 @@ class Move(NamedTuple):
     """The hand's next move is timed from then."""
 
 
-class Moment(NamedTuple):
+class Occasion(NamedTuple):
     time: float
-    moves: tuple[Move, ...]
+    moves: tuple[HandMove, ...]
     """At most one of them happened."""
 
 
@@ -68,7 +68,7 @@ _State = tuple[tuple[float, ...], int]
 
 
 @lru_cache(maxsize=4)
-def find_dealing(moments: tuple[Moment, ...], signs: tuple[float, ...], plain: tuple[float, ...]) -> Dealing:
+def find_dealing(moments: tuple[Occasion, ...], signs: tuple[float, ...], plain: tuple[float, ...]) -> Dealing:
     """A sign is so many times likelier if any move explains it. `plain` are the times of the moves beyond doubt."""
     times = np.array(plain)
     searches = {n: _search(moments, signs, n, _pace(times, n)) for n in {_fewest_hands(times, each) for each in HASTY}}
@@ -127,7 +127,7 @@ def _step(seconds: float) -> int:
     return max(int(seconds / _STEP_S), 0)
 
 
-def _search(moments: Sequence[Moment], signs: Sequence[float], hands: int, waits: Array) -> tuple[float, list[Array]]:
+def _search(moments: Sequence[Occasion], signs: Sequence[float], hands: int, waits: Array) -> tuple[float, list[Array]]:
     """The log likelihood, and each moment's weights, as (its moves and then none, states after, states before)."""
     idling = max(1 - float(waits.sum()) * _STEP_S, 0.01)
     density, lasting = waits.tolist(), (waits[::-1].cumsum()[::-1] * _STEP_S + idling).tolist()

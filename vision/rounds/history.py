@@ -34,10 +34,10 @@ MOST_KEPT = 600
 
 
 @dataclass(eq=False)
-class Pile:
+class SeenPile:
     """The cards at one spot, from when it was bare until it is bare again."""
 
-    spot: "Spot"
+    spot: "PileSpot"
     tops: list[Top] = field(default_factory=list)
     places: list["PlaceHistory"] = field(default_factory=list)
     """Those that hold cards now."""
@@ -57,12 +57,12 @@ class Pile:
 
 
 @dataclass(eq=False)
-class Spot:
+class PileSpot:
     """A part of the table that piles come back to."""
 
     at: Millimetres
     degrees: float
-    piles: list[Pile] = field(default_factory=list)
+    piles: list[SeenPile] = field(default_factory=list)
 
     def distance_to(self, shown: Showed) -> float:
         """A distance along the cards counts for less if they are parallel, as in a fan."""
@@ -76,7 +76,7 @@ class PlaceHistory:
     """One of the tracker's. Several can overlap in one pile."""
 
     number: int
-    pile: Pile
+    pile: SeenPile
     top: Top
     at: Millimetres
     first: float
@@ -89,7 +89,7 @@ class PlaceHistory:
 
 class History:
     def __init__(self) -> None:
-        self.spots: list[Spot] = []
+        self.spots: list[PileSpot] = []
         self.places: list[PlaceHistory] = []
         self.lying: dict[int, PlaceHistory] = {}
         self.gaps: list[Gap] = []
@@ -174,17 +174,17 @@ class History:
             place.decks[deck] += chance * max(shown.changed, 0.03)
         del pile.tops[:-MOST_KEPT], place.events[:-MOST_KEPT]
 
-    def _pile_under(self, shown: Showed) -> Pile:
+    def _pile_under(self, shown: Showed) -> SeenPile:
         near = [spot for spot in self.spots if math.dist(spot.at, shown.at) < FAN_MM]
         near = [spot for spot in near if spot.distance_to(shown) < SAME_SPOT_MM]
         if not near:
-            self.spots.append(spot := Spot(shown.at, shown.degrees))
+            self.spots.append(spot := PileSpot(shown.at, shown.degrees))
         else:
             spot = min(near, key=lambda spot: (not spot.piles[-1].places, spot.distance_to(shown)))
         if not spot.piles or not spot.piles[-1].places:
             if not any(pile.lasted for pile in spot.piles):
                 spot.at, spot.degrees = shown.at, shown.degrees
-            spot.piles.append(Pile(spot))
+            spot.piles.append(SeenPile(spot))
         return spot.piles[-1]
 
 

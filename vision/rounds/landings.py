@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.rounds.dealing import IDLE_S, QUICKEST_S, Moment, Move
+from blitzcam.vision.rounds.dealing import IDLE_S, QUICKEST_S, HandMove, Occasion
 from blitzcam.vision.rounds.history import LASTING_S
 from blitzcam.vision.rounds.probability import normalised
 from blitzcam.vision.rounds.rates import GRADES, grade, rates
@@ -73,7 +73,7 @@ _NO_CARD = (1.0,)
 _Signs = Sequence[tuple[Showed, int]]
 
 
-class Evidence:
+class StackSigns:
     def __init__(self, stacks: Sequence[Site], heaps: Sequence[Site], gaps: Sequence[Gap]) -> None:
         self.signs: list[float] = []
         self._stacks, self._gaps = stacks, gaps
@@ -87,7 +87,7 @@ class Evidence:
             and (look in site.changes if site in heaps else site.stray(before) > 0.5 > site.stray(look))
         ]
 
-    def moments(self, stack: Site, odds: float) -> Iterator[Moment]:
+    def moments(self, stack: Site, odds: float) -> Iterator[Occasion]:
         """`odds` are those of its being a stack. One that probably isn't has only its first card."""
         early = [each for each in stack.landings if each.time < stack.first and each.probability > 0.5]
         # A stack that is begun with a wrong card has its own first card later.
@@ -102,14 +102,14 @@ class Evidence:
             time = min(landing.time, stack.first - SLOT_S * later) if later else landing.time
             context, strength = context_of(landing, stack, self._stacks), grade(landing.probability)
             false = rates()[context][strength] / CONTEXTS_S[context]
-            touch = Move(TOUCH_SHARE * (CONTEXTS_S[ALONE] if context == ALONE else 1), stack.deck, _NO_CARD)
+            touch = HandMove(TOUCH_SHARE * (CONTEXTS_S[ALONE] if context == ALONE else 1), stack.deck, _NO_CARD)
             yield self._moment(
                 stack, time, self._landed[strength] / false, touch._replace(takes_time=context == ALONE), signs
             )
         for before, look in pairwise(stack.looks[own:]):
             yield from self._unreported(stack, before, look, signs)
 
-    def _first_cards(self, stack: Site, look: Showed, odds: float, landed_on: bool) -> Iterator[Moment]:
+    def _first_cards(self, stack: Site, look: Showed, odds: float, landed_on: bool) -> Iterator[Occasion]:
         """The first look is a sign that repays one card's weight, and what peeps from under it is a sign of another."""
         least = min(odds, 1 / CERTAIN)
         first = self._sign(min(odds, CERTAIN) / least)
@@ -117,16 +117,18 @@ class Evidence:
         for index, time in enumerate(_slots(look.time - IDLE_S, look.time)[: None if odds >= 1 else 1]):
             unwatched, heap = landed_on or self._in_a_gap(time), self._from_the_heap(stack.deck, time)
             hidden = (1 if unwatched or not index else HIDDEN_AT_FIRST) * math.exp(-index * SLOT_S)
-            further = Move(
+            further = HandMove(
                 hidden * (LANDED_ON if unwatched else UNDER_THE_FIRST), stack.deck, _ONE_CARD, peeping | heap
             )
-            yield Moment(time, (Move(least * hidden, stack.deck, _ONE_CARD, first | heap), *[further] * bool(index)))
+            yield Occasion(
+                time, (HandMove(least * hidden, stack.deck, _ONE_CARD, first | heap), *[further] * bool(index))
+            )
 
-    def _unreported(self, stack: Site, before: Showed, look: Showed, signs: _Signs) -> Iterator[Moment]:
+    def _unreported(self, stack: Site, before: Showed, look: Showed, signs: _Signs) -> Iterator[Occasion]:
         """Between two looks. Nothing is reported in a gap, or of a place that has been lost."""
         found_anew = before.place != look.place
         if found_anew and math.dist(before.at, look.at) > ON_THE_STACK_MM:
-            yield Moment(look.time - READING_S, (Move(math.sqrt(CERTAIN), stack.deck, _NO_CARD),))
+            yield Occasion(look.time - READING_S, (HandMove(math.sqrt(CERTAIN), stack.deck, _NO_CARD),))
         for time in _slots(max(look.since, look.time - 3 * IDLE_S), look.time):
             unwatched = found_anew or self._in_a_gap(time)
             if (unwatched or look.changed > GRADES[0]) and all(abs(time - e.time) > SLOT_S for e in stack.landings):
@@ -134,11 +136,11 @@ class Evidence:
                     stack,
                     time,
                     SLOT_S * (1 if unwatched else self._landed[-1]),
-                    Move(SLOT_S * TOUCHED, stack.deck, _NO_CARD),
+                    HandMove(SLOT_S * TOUCHED, stack.deck, _NO_CARD),
                     signs,
                 )
 
-    def _moment(self, stack: Site, time: float, card: float, touch: Move, signs: _Signs) -> Moment:
+    def _moment(self, stack: Site, time: float, card: float, touch: HandMove, signs: _Signs) -> Occasion:
         """`card` is the weight of one's coming, and `touch` is a hand that only shifts the top."""
         showing = [(look, sign) for look, sign in signs if hides(look, time)]
         showing.sort(key=lambda pair: (pair[0].changed < 0.5, abs(pair[0].time - SETTLING_S - time)))
@@ -160,13 +162,17 @@ class Evidence:
             weight *= 1 - stray
         elif lifts:
             # A wrong card may be taken off again before it is read.
-            moves.append(Move(card * MISSORTED * lifted, stack.deck, _NO_CARD, busy_until=lifts[0].time - QUICKEST_S))
+            moves.append(
+                HandMove(card * MISSORTED * lifted, stack.deck, _NO_CARD, busy_until=lifts[0].time - QUICKEST_S)
+            )
         # What lands just after another stack of its deck has vanished is that stack.
         gone = (other.gone_at for other in self._stacks if other.deck == stack.deck and other is not stack)
         cards = (0.99, 0.01) if any(abs(time - each) < SLIDING_S / 2 for each in gone) else _ONE_CARD
-        return Moment(time, (*moves, Move(weight, stack.deck, cards, sign | self._from_the_heap(stack.deck, time))))
+        return Occasion(
+            time, (*moves, HandMove(weight, stack.deck, cards, sign | self._from_the_heap(stack.deck, time)))
+        )
 
-    def _wrong_card(self, stack: Site, look: Showed, weight: float, lifted: float, sign: int) -> Move:
+    def _wrong_card(self, stack: Site, look: Showed, weight: float, lifted: float, sign: int) -> HandMove:
         """One that is never moved to its own stack still counts for its deck."""
         deck = deck_of({deck: chance for deck, chance in look.card.backs.items() if deck != stack.deck})
         others = {top for top, *_ in self._left_the_heap if deck in (top, None)} - {stack.deck}
@@ -176,14 +182,14 @@ class Evidence:
         came = (time for other in self._stacks if other.deck == deck for time in (other.first, *other.plain))
         put_right = lifted > 1 or any(look.time < time < until + 2 * CARRYING_S for time in came)
         if put_right or deck is None or stack.stray(look) < 0.5:
-            return Move(
+            return HandMove(
                 weight * lifted,
                 stack.deck,
                 _NO_CARD,
                 sign,
                 busy_until=bared.since - READING_S if bared else look.time,
             )
-        return Move(weight, deck, (1 - LEFT_ON_THE_WRONG_STACK, LEFT_ON_THE_WRONG_STACK), sign)
+        return HandMove(weight, deck, (1 - LEFT_ON_THE_WRONG_STACK, LEFT_ON_THE_WRONG_STACK), sign)
 
     def _ratio_of(self, stack: Site, look: int) -> float:
         """How much likelier a look is if a card has come since the one before."""

@@ -10,7 +10,7 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.inference.logits import softmax
 from blitzcam.vision.rounds.centre import Rise
 from blitzcam.vision.rounds.probability import assignment, normalised
-from blitzcam.vision.rounds.seats import Seat
+from blitzcam.vision.rounds.seats import FoundSeat
 from blitzcam.vision.tracking.events import Millimetres
 
 ARM_SIGMA_DEGREES = 24.0
@@ -23,12 +23,12 @@ SAME_CARD_TWICE = 1e-4
 """The odds that a card is nobody's, which is left when it has been read more often than there are decks."""
 
 
-def arm_likelihoods(seats: Sequence[Seat], rises: Sequence[Rise], places: Sequence[Millimetres]) -> Array:
+def arm_likelihoods(seats: Sequence[FoundSeat], rises: Sequence[Rise], places: Sequence[Millimetres]) -> Array:
     """(rises, seats) `places` are by rise."""
     return np.array([_arm(rise, at, seats) for rise, at in zip(rises, places, strict=True)]).reshape(-1, len(seats))
 
 
-def allowing_for_empty_seats(logits: Array, seats: Sequence[Seat]) -> Array:
+def allowing_for_empty_seats(logits: Array, seats: Sequence[FoundSeat]) -> Array:
     """(rises, seats)"""
     vacant = np.array([not seat.is_taken for seat in seats])
     if not vacant.any() or not len(logits):
@@ -65,7 +65,7 @@ def for_the_counts(rises: Sequence[Rise], owners: Array) -> Array:
     return np.asarray(owners - swapped + likeliest * swapped.sum(axis=1, keepdims=True))
 
 
-def _arm(rise: Rise, at: Millimetres, seats: Sequence[Seat]) -> Array:
+def _arm(rise: Rise, at: Millimetres, seats: Sequence[FoundSeat]) -> Array:
     """The likelihood of each seat."""
     if not rise.top or not rise.top.reached:
         return np.ones(len(seats))

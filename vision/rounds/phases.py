@@ -11,10 +11,10 @@ from typing import Literal
 from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.rounds import Phase
 from blitzcam.vision.rounds.centre import IN_FLIGHT_S, SURE_LOGIT, Centre, find_centre
-from blitzcam.vision.rounds.history import LASTING_S, History, Pile
+from blitzcam.vision.rounds.history import LASTING_S, History, SeenPile
 from blitzcam.vision.rounds.play import blitz_time, read_play
 from blitzcam.vision.rounds.relocation import find_again, refit
-from blitzcam.vision.rounds.rows import Row
+from blitzcam.vision.rounds.rows import TableRow
 from blitzcam.vision.rounds.seats import KnownPlayer
 from blitzcam.vision.rounds.sorting import Sorting, read_sorting
 from blitzcam.vision.rounds.tops import Top
@@ -78,7 +78,7 @@ class Observed:
 
 
 @dataclass
-class _Round:
+class _Progress:
     began_at: float
     """Its faces are those laid after this."""
     sorted_from: float
@@ -90,7 +90,7 @@ class _Round:
     cleared_at: float = math.inf
     stacks: frozenset[int] = frozenset()
     """The places of the likely ones."""
-    next_rows: tuple[Row, ...] = ()
+    next_rows: tuple[TableRow, ...] = ()
     sorting: Sorting | None = None
     """Kept while the leftovers are dealt."""
     losses: list[CameraLost] = field(default_factory=list)
@@ -99,7 +99,7 @@ class _Round:
 class Rounds:
     def __init__(self, mode: Mode, players: Sequence[KnownPlayer] = (), then_leftovers: bool = False) -> None:
         self.mode, self.players, self._then_leftovers = mode, players, then_leftovers
-        self._history, self._round = History(), _Round(-math.inf, -math.inf)
+        self._history, self._round = History(), _Progress(-math.inf, -math.inf)
         self._now = self._read_at = self._moved_at = self._forgot_at = 0.0
         self._alert_until = 0.0
         """Until then, the deal or the play may be ending."""
@@ -176,12 +176,12 @@ class Rounds:
                 if event.place in self._round.stacks:
                     self._read_at = self._now + LASTING_S  # The sorting goes on.
 
-    def _showed(self, pile: Pile, shown: Showed) -> None:
+    def _showed(self, pile: SeenPile, shown: Showed) -> None:
         if pile.tops[-1].shown is shown and pile.tops[-1].is_face:
             self._moved_at = self._now
             self._alert(2 * LASTING_S, self.phase == "deal" and pile.growth.logit > 0)
 
-    def _emptied(self, pile: Pile) -> None:
+    def _emptied(self, pile: SeenPile) -> None:
         if self.phase != "play" or not pile.tops[0].is_face:
             return
         faces = [[top for top in each.tops if top.is_face] for each in pile.spot.piles]
@@ -259,7 +259,7 @@ class Rounds:
         if current.phase == "leftovers":
             return self._with_the_leftovers(sorting, next_began)
         if not centre.is_played and not sorting.backs:
-            self._round = _Round(current.began_at, current.sorted_from, losses=current.losses)  # It was a deal.
+            self._round = _Progress(current.began_at, current.sorted_from, losses=current.losses)  # It was a deal.
             self._alert(LULL_S, warranted=True)
             return []
         if next_began:
@@ -353,7 +353,7 @@ class Rounds:
     def _end(self, next_began_at: float) -> list[Observed]:
         seen = self.so_far()
         self._history.forget(next_began_at)
-        self._round = _Round(next_began_at, self._now)
+        self._round = _Progress(next_began_at, self._now)
         self._alert(LULL_S, warranted=True)
         if seen.has_cards:
             self._plays_are_seen = seen.centre.is_played and not seen.centre.joined_late

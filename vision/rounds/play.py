@@ -13,11 +13,11 @@ from blitzcam.vision.rounds.backs import by_their_backs, decks_held, turned_tens
 from blitzcam.vision.rounds.beam import search
 from blitzcam.vision.rounds.blitz import BlitzPile, count_blitz_pile
 from blitzcam.vision.rounds.centre import Centre, Rise
-from blitzcam.vision.rounds.history import Spot, turn_between
+from blitzcam.vision.rounds.history import PileSpot, turn_between
 from blitzcam.vision.rounds.owners import allowing_for_empty_seats, arm_likelihoods, owners_of
 from blitzcam.vision.rounds.probability import logit
-from blitzcam.vision.rounds.rows import Row, row_at
-from blitzcam.vision.rounds.seats import SAME_SEAT_DEGREES, KnownPlayer, Seat, find_seats
+from blitzcam.vision.rounds.rows import TableRow, row_at
+from blitzcam.vision.rounds.seats import SAME_SEAT_DEGREES, FoundSeat, KnownPlayer, find_seats
 from blitzcam.vision.rounds.sightings import Sightings
 from blitzcam.vision.rounds.stories import RowState
 from blitzcam.vision.rounds.tops import Top
@@ -41,7 +41,7 @@ LEAST_SEEN_SHARE = 0.35
 class Played:
     """Sequences are by seat, or by rise where they say so."""
 
-    seats: tuple[Seat, ...]
+    seats: tuple[FoundSeat, ...]
     rises: tuple[Rise, ...]
     """Of the likely piles, in order of time."""
     piles: tuple[int, ...]
@@ -136,8 +136,10 @@ def _rows_cleared_at(centre: Centre) -> float:
     return next((second - 0.1 for first, second, third in triples if third < first + CLEARING_S), math.inf)
 
 
-def _sightings(centre: Centre, seats: Sequence[Seat], rises: Sequence[Rise], ended_at: float) -> dict[int, Sightings]:
-    faces: dict[Row | None, dict[Spot, list[Top]]] = defaultdict(dict)
+def _sightings(
+    centre: Centre, seats: Sequence[FoundSeat], rises: Sequence[Rise], ended_at: float
+) -> dict[int, Sightings]:
+    faces: dict[TableRow | None, dict[PileSpot, list[Top]]] = defaultdict(dict)
     for pile, tops in centre.others.items():
         if seen := [top for top in tops if top.first < ended_at and top.is_face]:
             faces[row_at(centre.rows, pile.spot.at)].setdefault(pile.spot, []).extend(seen)

@@ -8,7 +8,7 @@ from itertools import combinations
 import numpy as np
 
 from blitzcam.game.cards import COLOURS, TOP_NUMBER
-from blitzcam.vision.rounds.history import LASTING_S, Pile, Spot, offsets, turn_between
+from blitzcam.vision.rounds.history import LASTING_S, PileSpot, SeenPile, offsets, turn_between
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import Millimetres
 
@@ -23,12 +23,12 @@ IN_FRONT_MM = 55.0
 BEHIND_MM = 240.0
 BESIDE_MM = 120.0
 
-TopsByPile = dict[Pile, list[Top]]
+TopsByPile = dict[SeenPile, list[Top]]
 """Piles with the tops that they had during one round's deal and play."""
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class TableRow:
     at: Millimetres
     """Its middle."""
     outward: Millimetres
@@ -42,9 +42,9 @@ class Row:
         return max(-IN_FRONT_MM - behind, behind - BEHIND_MM, abs(sideways) - self.half_length - BESIDE_MM)
 
 
-def own_spots(piles: TopsByPile, until: float) -> dict[Spot, list[Top]]:
+def own_spots(piles: TopsByPile, until: float) -> dict[PileSpot, list[Top]]:
     """Where the faces of these piles have lain for a while, with those faces."""
-    own: dict[Spot, list[Top]] = {}
+    own: dict[PileSpot, list[Top]] = {}
     for pile, tops in piles.items():
         faces = [top for top in tops if top.is_face]
         if faces and pile.seconds(until) > LASTING_S:
@@ -52,7 +52,7 @@ def own_spots(piles: TopsByPile, until: float) -> dict[Spot, list[Top]]:
     return own
 
 
-def find_rows(own: dict[Spot, list[Top]], middle: Millimetres) -> list[Row]:
+def find_rows(own: dict[PileSpot, list[Top]], middle: Millimetres) -> list[TableRow]:
     groups = {spot: [spot] for spot in own}
     for first, second in sorted(combinations(own, 2), key=lambda pair: math.dist(pair[0].at, pair[1].at)):
         if math.dist(first.at, second.at) > NEIGHBOURS_MM:
@@ -61,7 +61,7 @@ def find_rows(own: dict[Spot, list[Top]], middle: Millimetres) -> list[Row]:
             joined = groups[first] + groups[second]
             if max(math.dist(a.at, b.at) for a, b in combinations(joined, 2)) < LONGEST_ROW_MM:
                 groups.update(dict.fromkeys(joined, joined))
-    rows: list[Row] = []
+    rows: list[TableRow] = []
     for spots in sorted({id(group): group for group in groups.values()}.values(), key=len, reverse=True):
         row = _row(spots, middle) if len(spots) > 1 else None
         if row and _is_a_row(row, {spot: own[spot] for spot in spots}) and not row_at(rows, row.at):
@@ -69,7 +69,7 @@ def find_rows(own: dict[Spot, list[Top]], middle: Millimetres) -> list[Row]:
     return rows
 
 
-def row_at(rows: Sequence[Row], at: Millimetres) -> Row | None:
+def row_at(rows: Sequence[TableRow], at: Millimetres) -> TableRow | None:
     return min((row for row in rows if row.beyond(at) < 0), key=lambda row: math.dist(row.at, at), default=None)
 
 
@@ -82,12 +82,12 @@ def lies_on_its_colour(top: Top) -> float:
     return top.shown.under[colour] * (1 - max(others))
 
 
-def _side_by_side(first: Spot, second: Spot) -> bool:
+def _side_by_side(first: PileSpot, second: PileSpot) -> bool:
     in_line = min(abs(offsets(a.at, a.degrees, b.at)[0]) for a, b in ((first, second), (second, first)))
     return in_line < OUT_OF_LINE_MM and turn_between(first.degrees, second.degrees) < OUT_OF_PARALLEL_DEGREES
 
 
-def _is_a_row(row: Row, faces: dict[Spot, list[Top]]) -> bool:
+def _is_a_row(row: TableRow, faces: dict[PileSpot, list[Top]]) -> bool:
     if sum(len(tops) - 1 for tops in faces.values()) > 3:
         return True
     if any(tops[0].shown.since > -math.inf for tops in faces.values()):
@@ -103,7 +103,7 @@ def _is_a_row(row: Row, faces: dict[Spot, list[Top]]) -> bool:
     return len(neat) > 2 and sum(lies_on_its_colour(top) > 0.5 for top in neat) < len(neat) / 3 + 0.1
 
 
-def _row(spots: Sequence[Spot], middle: Millimetres) -> Row:
+def _row(spots: Sequence[PileSpot], middle: Millimetres) -> TableRow:
     points = np.array([spot.at for spot in spots])
     mean_turn = np.angle(np.exp(2j * np.radians([spot.degrees for spot in spots])).sum()) / 2
     along_cards = np.array([-math.sin(mean_turn), math.cos(mean_turn)])
@@ -111,4 +111,4 @@ def _row(spots: Sequence[Spot], middle: Millimetres) -> Row:
     ends, depth = points @ sideways, np.median(points @ along_cards)
     x, y = (sideways * (ends.min() + ends.max()) / 2 + along_cards * depth).tolist()
     out_x, out_y = (along_cards * (1 if (np.array([x, y]) - middle) @ along_cards > 0 else -1)).tolist()
-    return Row((x, y), (out_x, out_y), float(np.ptp(ends)) / 2)
+    return TableRow((x, y), (out_x, out_y), float(np.ptp(ends)) / 2)

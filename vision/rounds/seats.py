@@ -10,7 +10,7 @@ import numpy as np
 from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.history import turn_between
-from blitzcam.vision.rounds.rows import Row
+from blitzcam.vision.rounds.rows import TableRow
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import Millimetres
 
@@ -37,10 +37,10 @@ class KnownPlayer:
 
 
 @dataclass(frozen=True, eq=False)
-class Seat:
+class FoundSeat:
     degrees: float
     shoulder: Millimetres
-    rows: tuple[Row, ...] = ()
+    rows: tuple[TableRow, ...] = ()
     player: KnownPlayer | None = None
     """If they were said to sit here."""
 
@@ -49,7 +49,9 @@ class Seat:
         return bool(self.rows or self.player)
 
 
-def find_seats(rows: Sequence[Row], players: Sequence[KnownPlayer], view: Sequence[Millimetres]) -> list[Seat]:
+def find_seats(
+    rows: Sequence[TableRow], players: Sequence[KnownPlayer], view: Sequence[Millimetres]
+) -> list[FoundSeat]:
     """The seats that were given, those of the other rows, and while anyone may be missing, the empty sides."""
     seats = [_seat_at(player.degrees, view, player) for player in players if player.degrees is not None]
     everyone = bool(players) and len(seats) == len(players)
@@ -67,7 +69,7 @@ def find_seats(rows: Sequence[Row], players: Sequence[KnownPlayer], view: Sequen
         elif everyone or apart < SAME_SEAT_DEGREES / 2:
             seats[index] = replace(seats[index], rows=(*seats[index].rows, row))
         else:
-            seats.append(Seat(bearings[row], shoulder, (row,)))
+            seats.append(FoundSeat(bearings[row], shoulder, (row,)))
     if not players or len(seats) < len(players):
         seats += [_seat_at(side, view) for side in SIDES.values() if _nearest(seats, side)[0] > SAME_SEAT_DEGREES]
     return seats
@@ -95,13 +97,13 @@ def backs_seen(tops: Sequence[Top], mixed: bool = False) -> Mapping[str, float]:
     return {deck: weight * math.log1p(share**2 / MISREAD_BACK) for deck, share in votes.items()}
 
 
-def _seat_at(degrees: float, view: Sequence[Millimetres], player: KnownPlayer | None = None) -> Seat:
+def _seat_at(degrees: float, view: Sequence[Millimetres], player: KnownPlayer | None = None) -> FoundSeat:
     middle, axes = _axes(view)
     direction = np.array([-math.sin(math.radians(degrees)), math.cos(math.radians(degrees))])
     edge = direction / np.abs(direction).max() @ axes
     length = float(np.hypot(*edge))
     x, y = (middle + edge * max(length + SHOULDER_BEYOND_VIEW_MM, LEAST_REACH_MM) / length).tolist()
-    return Seat(degrees, (x, y), (), player)
+    return FoundSeat(degrees, (x, y), (), player)
 
 
 def _axes(view: Sequence[Millimetres]) -> tuple[Array, Array]:
@@ -114,6 +116,6 @@ def _axes(view: Sequence[Millimetres]) -> tuple[Array, Array]:
     return middle, np.array([right, down]) / 4
 
 
-def _nearest(seats: Sequence[Seat], degrees: float) -> tuple[float, int]:
+def _nearest(seats: Sequence[FoundSeat], degrees: float) -> tuple[float, int]:
     turns = [(turn_between(seat.degrees, degrees, 360), index) for index, seat in enumerate(seats)]
     return min(turns, default=(math.inf, -1))

@@ -12,8 +12,8 @@ from blitzcam.game.moves import FACES
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.centre import Rise
 from blitzcam.vision.rounds.growth import allowing_for_misreads
-from blitzcam.vision.rounds.history import LASTING_S, Spot
-from blitzcam.vision.rounds.stories import NOWHERE, READ_AGAIN, Arrival, Card, Play, Sighting, timeliness
+from blitzcam.vision.rounds.history import LASTING_S, PileSpot
+from blitzcam.vision.rounds.stories import NOWHERE, READ_AGAIN, Arrival, CentrePlay, SightedCard, Sighting, timeliness
 from blitzcam.vision.rounds.tops import Top
 
 MOVE_S = 0.6
@@ -46,7 +46,7 @@ _HOPELESS = 1e-3
 class Sightings:
     """Arrays are by top in order of time, unless they say otherwise. The *arrivals* are the tops, then the rises."""
 
-    def __init__(self, lain: Mapping[Spot, Sequence[Top]], rises: Sequence[Rise], began_at: float, ended_at: float):
+    def __init__(self, lain: Mapping[PileSpot, Sequence[Top]], rises: Sequence[Rise], began_at: float, ended_at: float):
         """`lain` has the faces at each spot in the player's own part of the table."""
         lasting = [s for s, tops in lain.items() if sum(min(t.last, ended_at) - t.first for t in tops) > LASTING_S]
         pairs = sorted(((top, spot) for spot, tops in lain.items() for top in tops), key=lambda pair: pair[0].first)
@@ -86,19 +86,19 @@ class Sightings:
         had = self._same * (1 - self._glimpsed) * (1 - self._free / STALE).clip(0)
         return np.asarray((1 - had[len(self.tops) :]).clip(SEEN_TWICE).prod(axis=1))
 
-    def steps(self, odds: Array) -> dict[int, Sighting | Play]:
+    def steps(self, odds: Array) -> dict[int, Sighting | CentrePlay]:
         """In order of time, by the arrival's index. `odds` are by rise: that it is this row's, by all else."""
         tops, arrivals = len(self.tops), self._arrivals()
         # A Blitz Pile may be counted out face up before the play.
         unknown = (1 - (self._known[:tops] * (self.until > self.began_at)).max(axis=1)).clip(SEEN_TWICE)
         rest = _settled(np.column_stack([unknown, self._turned(), SOMETHING_ELSE + READ_AGAIN * self._glimpsed]))
-        steps: dict[int, Sighting | Play] = {}
+        steps: dict[int, Sighting | CentrePlay] = {}
         for index, (top, spot, face) in enumerate(zip(self.tops, self.spot, self.faces.argmax(axis=1), strict=True)):
             if spot != NOWHERE:
-                card, dealt = Card(index, FACES[face]), top.first < self.began_at or top.shown.since == -math.inf
+                card, dealt = SightedCard(index, FACES[face]), top.first < self.began_at or top.shown.since == -math.inf
                 steps[index] = Sighting(arrivals[index], card, int(spot), dealt, top.founded, *rest[index])
         for index in np.flatnonzero(odds * self.guesses > _HOPELESS).tolist():
-            steps[tops + index] = Play(arrivals[tops + index], float(odds[index]))
+            steps[tops + index] = CentrePlay(arrivals[tops + index], float(odds[index]))
         return dict(sorted(steps.items(), key=lambda pair: pair[1].arrival.by))
 
     def _turned(self) -> Array:

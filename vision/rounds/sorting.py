@@ -10,9 +10,9 @@ import numpy as np
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.dealing import find_dealing
 from blitzcam.vision.rounds.history import LASTING_S, History
-from blitzcam.vision.rounds.landings import READING_S, Evidence
+from blitzcam.vision.rounds.landings import READING_S, StackSigns
 from blitzcam.vision.rounds.probability import NEGLIGIBLE, normalised
-from blitzcam.vision.rounds.rows import Row, row_at
+from blitzcam.vision.rounds.rows import TableRow, row_at
 from blitzcam.vision.rounds.sites import SLIDING_S, Site
 from blitzcam.vision.rounds.stacks import BETWEEN_STACKS_MM, kind_of, sites_with_traits
 
@@ -71,7 +71,7 @@ class Sorting:
         near = [any(a.deck != b.deck and math.dist(a.at, b.at) < BETWEEN_STACKS_MM for b in likely) for a in likely]
         return sum(near) > len(likely) / 2
 
-    def may_be_blitz_piles(self, size: int, rows: Sequence[Row], faces_laid: bool) -> bool:
+    def may_be_blitz_piles(self, size: int, rows: Sequence[TableRow], faces_laid: bool) -> bool:
         """They too are counted out face down, a deck to each, while faces are laid beside them."""
         if sum(bool(row_at(rows, stack.at)) for stack in self.likely) > len(self.likely) / 2:
             return True
@@ -85,13 +85,13 @@ class Sorting:
         return sum(stack.gone_at < by for stack in last) / (len(last) or 1)
 
 
-def read_sorting(history: History, since: float, rows: Sequence[Row] = ()) -> Sorting:
+def read_sorting(history: History, since: float, rows: Sequence[TableRow] = ()) -> Sorting:
     """From the backs that were laid after `since`. `rows` are where the players' own cards lay."""
     kinds = {site: kind_of(traits) for site, traits in sites_with_traits(history, since, rows).items()}
     chances = {site: kind["stack"] for site, kind in kinds.items() if kind["stack"] > LEAST_CHANCE}
     if not (likely := [site for site, chance in chances.items() if chance > 0.5]):
         return Sorting()
-    evidence = Evidence(likely, [site for site, kind in kinds.items() if kind["heap"] > 0.5], history.gaps)
+    evidence = StackSigns(likely, [site for site, kind in kinds.items() if kind["heap"] > 0.5], history.gaps)
     odds = {site: chance / (1 - chance + NEGLIGIBLE) for site, chance in chances.items()}
     moments = sorted(((m, site) for site in odds for m in evidence.moments(site, odds[site])), key=lambda p: p[0].time)
     plain = sorted(time for site in likely for time in (site.first - READING_S, *site.plain))

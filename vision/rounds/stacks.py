@@ -14,7 +14,7 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.inference.logits import softmax
 from blitzcam.vision.rounds.history import LASTING_S, History
 from blitzcam.vision.rounds.rates import rates
-from blitzcam.vision.rounds.rows import Row, row_at
+from blitzcam.vision.rounds.rows import TableRow, row_at
 from blitzcam.vision.rounds.sites import SLIDING_S, Site, find_sites, hides
 
 KINDS = ("stack", "heap", "packet", "passing", "pattern")
@@ -28,7 +28,7 @@ ALIKE = (6, 40)
 Traits = Mapping[str, tuple[float, float]]
 
 
-def sites_with_traits(history: History, since: float, rows: Sequence[Row]) -> dict[Site, Traits]:
+def sites_with_traits(history: History, since: float, rows: Sequence[TableRow]) -> dict[Site, Traits]:
     """Those that are plainly stacks by themselves tell when and where the sorting is."""
     sites = find_sites([place for place in history.places if place.events and place.events[0].time >= since])
     piles = (pile for spot in history.spots for pile in spot.piles if pile.emptied_at > since - LASTING_S)
@@ -66,7 +66,7 @@ def _log_likelihoods(usual: tuple[float, ...], cases: int, occasions: int, alike
     )
 
 
-def _by_itself(site: Site, rows: Sequence[Row], picked_up: Sequence[float]) -> Traits:
+def _by_itself(site: Site, rows: Sequence[TableRow], picked_up: Sequence[float]) -> Traits:
     changes, first = site.changes, site.looks[0]
     landed = [each.time for each in site.landings if each.probability > 0.5]
     # That a wrong card is taken off again says nothing more.

@@ -43,7 +43,7 @@ _UNLIKE = 0.01
 _Seconds = TypeVar("_Seconds", float, Array)
 
 
-class Card(NamedTuple):
+class SightedCard(NamedTuple):
     """A card is known by its last sighting, so that a doubtful reading needn't be settled."""
 
     sighting: int
@@ -51,7 +51,7 @@ class Card(NamedTuple):
     """The likeliest."""
 
 
-Cards = tuple[Card, ...]
+Cards = tuple[SightedCard, ...]
 """The lowest first."""
 
 
@@ -128,7 +128,7 @@ class Arrival(NamedTuple):
         yield state, from_wood + self.from_elsewhere, (), False
 
 
-class Play(NamedTuple):
+class CentrePlay(NamedTuple):
     """A card joined a Dutch Pile."""
 
     arrival: Arrival
@@ -145,7 +145,7 @@ class Sighting(NamedTuple):
     """A spot of the row showed a new top."""
 
     arrival: Arrival
-    card: Card
+    card: SightedCard
     spot: int
     may_be_dealt: bool
     was_bare: bool

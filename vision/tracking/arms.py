@@ -28,22 +28,22 @@ _ONE_LANDING_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
-class _Question:
+class _Arrived:
     showed: Showed
     card: Resting
     follows_another: bool
     """Cards were missed before it, so only the last landing is its own."""
 
 
-class Arms:
+class ArmReader:
     def __init__(self) -> None:
         self._net = load_model(Net, "arms.onnx")
         self._pictures: deque[tuple[float, Array]] = deque(maxlen=_REMEMBERED_FRAMES)
-        self._waiting: list[_Question] = []
+        self._waiting: list[_Arrived] = []
         self._scale = 1.0
 
     def ask(self, showed: Showed, card: Resting, follows_another: bool) -> None:
-        self._waiting.append(_Question(showed, card, follows_another))
+        self._waiting.append(_Arrived(showed, card, follows_another))
 
     def see(self, moment: Moment, plane: TablePlane) -> list[Reached]:
         """The answers for the cards whose arm has had time to leave."""
@@ -60,7 +60,7 @@ class Arms:
         self._waiting = self._waiting[len(due) :]
         return [self._answer(question, plane) for question in due]
 
-    def _answer(self, question: _Question, plane: TablePlane) -> Reached:
+    def _answer(self, question: _Arrived, plane: TablePlane) -> Reached:
         showed, card, pictures = question.showed, question.card, list(self._pictures)
         spread = np.linspace(0, len(pictures) - 1, _TABLE_FRAMES).astype(int)
         table = _median([pictures[index][1] for index in spread])

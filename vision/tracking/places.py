@@ -49,7 +49,7 @@ class Sight(Enum):
     COVERED = auto()
 
 
-class Place:
+class TrackedPlace:
     def __init__(self, number: int, top: Resting, belief: Belief, moment: Moment) -> None:
         self.number, self.top, self.belief = number, top, belief
         self.middle = top.middle

@@ -22,7 +22,7 @@ from blitzcam.vision.tracking.events import Belief
 from blitzcam.vision.tracking.motion import Moment
 from blitzcam.vision.tracking.patches import white_gain
 from blitzcam.vision.tracking.table_plane import TablePlane
-from blitzcam.vision.tracking.template import Template, template_of
+from blitzcam.vision.tracking.template import Appearance, template_of
 
 _WINDOW_PX = 112
 _WINDOW_CARD_PX = 54
@@ -52,7 +52,7 @@ class Resting:
     """A card at rest in one frame."""
 
     detection: Detection
-    template: Template
+    template: Appearance
     quad: Array
     """In steady pixels."""
 

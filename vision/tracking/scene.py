@@ -13,14 +13,14 @@ from blitzcam.vision.geometry.quads import axes, project, shared_area
 from blitzcam.vision.inference.logits import sigmoid
 from blitzcam.vision.inference.nets import load_model
 from blitzcam.vision.inference.runtime import Net
-from blitzcam.vision.tracking.arms import Arms
+from blitzcam.vision.tracking.arms import ArmReader
 from blitzcam.vision.tracking.cuts import Cuts
 from blitzcam.vision.tracking.events import Belief, Covered, Emptied, Event, Millimetres, PlaneFitted, Showed
 from blitzcam.vision.tracking.landings import REPLAYED_FRAMES, LandingCounter
 from blitzcam.vision.tracking.motion import Moment, Thumbnail
 from blitzcam.vision.tracking.novelty import Novelty
 from blitzcam.vision.tracking.patches import LAGS, PATCH_CARD_PX, PATCH_PX, cut_patch, pair_input
-from blitzcam.vision.tracking.places import Place, Sight
+from blitzcam.vision.tracking.places import Sight, TrackedPlace
 from blitzcam.vision.tracking.reading import Resting, WindowReader
 from blitzcam.vision.tracking.table_plane import TablePlane
 
@@ -59,12 +59,12 @@ _MOST_PLACES = 150
 
 class Scene:
     def __init__(self, first: Moment, reader: WindowReader, numbers: Iterator[int]) -> None:
-        self.places: dict[int, Place] = {}
+        self.places: dict[int, TrackedPlace] = {}
         self.plane = TablePlane(first.frame.size)
         self._reader, self._numbers = reader, numbers
         self._before = self._moment = first
         self._guessed_at, self._opened_at = first.time, -math.inf
-        self._novelty, self._arms, self._bare = Novelty(first), Arms(), load_model(Net, "bare.onnx")
+        self._novelty, self._arms, self._bare = Novelty(first), ArmReader(), load_model(Net, "bare.onnx")
         self._thumbnails: deque[Thumbnail] = deque([first.thumbnail], maxlen=REPLAYED_FRAMES + LAGS[-1])
         self._counters: dict[int, LandingCounter] = {}
         self._cuts = Cuts()
@@ -97,7 +97,7 @@ class Scene:
             else:
                 yield from counter.rest()
 
-    def _check(self, place: Place) -> Iterator[Event]:
+    def _check(self, place: TrackedPlace) -> Iterator[Event]:
         since, time = place.seen_at, self._moment.time
         place.check(self._moment)
         if place.sight is Sight.COVERED and not place.reported_covered:
@@ -111,7 +111,7 @@ class Scene:
                 place.in_plane = True
                 yield from self._add_to_plane(place.top.quad)
 
-    def _revisit(self, place: Place) -> Iterator[Event]:
+    def _revisit(self, place: TrackedPlace) -> Iterator[Event]:
         moment = self._moment
         place.looked(moment)
         yield from self._look(place.top.middle, place)
@@ -120,7 +120,7 @@ class Scene:
         if was_bare and place.seemed_bare:
             yield from self._empty(place)
 
-    def _seems_bare(self, place: Place) -> bool:
+    def _seems_bare(self, place: TrackedPlace) -> bool:
         if place.sight is not Sight.COVERED or not place.is_still:
             return False
         before, now = (cut_patch(each, self._patch(place, True)) for each in (place.when_seen, self._moment.thumbnail))
@@ -141,7 +141,7 @@ class Scene:
             novelty.examined(moment, self.plane, middle)
             yield from self._look(middle, None)
 
-    def _look(self, middle: Array, wanted: Place | None) -> Iterator[Event]:
+    def _look(self, middle: Array, wanted: TrackedPlace | None) -> Iterator[Event]:
         moment, read = self._moment, set[int]()
         found = self._reader.candidates(moment, self.plane, middle)
         candidates = [candidate for candidate in found if not self._is_known(candidate, wanted)]
@@ -161,22 +161,22 @@ class Scene:
                 yield from self._update(place, card)
             read.add(place.number)
 
-    def _is_known(self, candidate: Candidate, wanted: Place | None) -> bool:
+    def _is_known(self, candidate: Candidate, wanted: TrackedPlace | None) -> bool:
         middle = project(np.linalg.inv(self._moment.to_frame), candidate.quad.mean(axis=0))
         place = self._nearest(middle)
         return place is not None and place is not wanted and place.sight is Sight.INTACT
 
-    def _nearest(self, middle: Array) -> Place | None:
+    def _nearest(self, middle: Array) -> TrackedPlace | None:
         x, y = middle.tolist()
         near = [p for p in self.places.values() if math.dist(p.top.middle, (x, y)) < p.top.detection.length]
         place = min(near, key=lambda each: each.widths_from(middle), default=None)
         return place if place and place.widths_from(middle) < _SAME_PLACE_WIDTHS else None
 
-    def _place_of(self, card: Resting) -> Place | None:
+    def _place_of(self, card: Resting) -> TrackedPlace | None:
         under = (p for p in self.places.values() if shared_area(card.quad, p.top.quad) > _SAME_PLACE_OVERLAP)
         return self._nearest(card.middle) or next((p for p in under if p.sight is not Sight.INTACT), None)
 
-    def _found(self, card: Resting) -> Generator[Event, None, Place]:
+    def _found(self, card: Resting) -> Generator[Event, None, TrackedPlace]:
         moment = self._moment
         if len(self.places) >= _MOST_PLACES:
             yield from self._empty(min(self.places.values(), key=lambda place: place.seen_at))
@@ -184,14 +184,14 @@ class Scene:
             yield from self._add_to_plane(card.quad)
             self._novelty.forget()
             self._opened_at = moment.time
-        place = Place(next(self._numbers), card, self._reader.identify(card.detection, moment), moment)
+        place = TrackedPlace(next(self._numbers), card, self._reader.identify(card.detection, moment), moment)
         self.places[place.number] = place
         moved_at = moment.moved_at[moment.box((card.quad + card.middle) / 2)]
         since = float(moved_at.max()) - _LANDING_SECONDS if np.isfinite(moved_at).mean() > 0.2 else -math.inf
         yield from self._announce(place, 1.0, since, None)
         return place
 
-    def _update(self, place: Place, card: Resting) -> Iterator[Event]:
+    def _update(self, place: TrackedPlace, card: Resting) -> Iterator[Event]:
         since, below, lay_flat = place.seen_at, place.belief, place.in_plane
         changed = place.update(card, self._reader.identify(card.detection, self._moment), self._moment)
         if changed is not None:
@@ -200,7 +200,7 @@ class Scene:
             if changed > _SURELY_CHANGED and lay_flat and place.is_untouched:
                 self._cuts.ask(since, card.quad)
 
-    def _announce(self, place: Place, changed: float, since: float, below: Belief | None) -> Iterator[Event]:
+    def _announce(self, place: TrackedPlace, changed: float, since: float, below: Belief | None) -> Iterator[Event]:
         showed = self._showed(place, changed, since)
         yield showed
         if place.belief.backs and place.number not in self._counters:
@@ -215,7 +215,7 @@ class Scene:
         if changed > 0.5 and since > -math.inf and (steps := _steps_up(below, place.belief)):
             self._arms.ask(showed, place.top, steps > 1)
 
-    def _empty(self, place: Place) -> Iterator[Event]:
+    def _empty(self, place: TrackedPlace) -> Iterator[Event]:
         if counter := self._counters.pop(place.number, None):
             yield from counter.rest()
         del self.places[place.number]
@@ -228,14 +228,14 @@ class Scene:
             places = {number: self._at(place) for number, place in self.places.items()}
             yield PlaneFitted(self._moment.time, view, places, self.plane.card_px)
 
-    def _showed(self, place: Place, changed: float, since: float) -> Showed:
+    def _showed(self, place: TrackedPlace, changed: float, since: float) -> Showed:
         x, y = axes(self.plane.to_table(place.top.quad))[:, 1]
         under = tuple(sigmoid(place.top.detection.under_logits).tolist())
         degrees = math.degrees(math.atan2(-x, y)) % 180
         seen = under, min(place.uncovered, changed), float(place.top.detection.visibility)
         return Showed(self._moment.time, place.number, self._at(place), degrees, place.belief, changed, since, *seen)
 
-    def _at(self, place: Place) -> Millimetres:
+    def _at(self, place: TrackedPlace) -> Millimetres:
         x, y = self.plane.to_table(place.top.middle).tolist()
         return x, y
 
@@ -243,7 +243,7 @@ class Scene:
         """When anything last moved round a steady pixel."""
         return float(self._moment.moved_at[self._moment.box(self.plane.square(middle, _NEAR_LENGTHS))].max())
 
-    def _patch(self, place: Place, on_top_card: bool = False) -> Array:
+    def _patch(self, place: TrackedPlace, on_top_card: bool = False) -> Array:
         return self.plane.window(place.top.middle if on_top_card else place.middle, PATCH_PX, PATCH_CARD_PX)
 
 

@@ -29,7 +29,7 @@ _RIM = np.ones((5, 5), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
-class Template:
+class Appearance:
     """The fine detail of a card's visible part."""
 
     to_steady: Array
@@ -40,17 +40,17 @@ class Template:
         """The detail that a frame has where the card lay."""
         return _detail(moment, self.to_steady)
 
-    def correlation(self, detail: Array, within: "Template | None" = None) -> float:
+    def correlation(self, detail: Array, within: "Appearance | None" = None) -> float:
         """Only where `within` shows its card too."""
         weights = self._shared_weights(within)
         return correlation(self.detail * weights, detail * weights)
 
-    def soft_correlation(self, detail: Array, within: "Template") -> float:
+    def soft_correlation(self, detail: Array, within: "Appearance") -> float:
         """Without the finest print, which comes and goes with the focus, the noise and the bit rate."""
         weights = self._shared_weights(within)
         return correlation(*(cv2.GaussianBlur(each, (0, 0), _SOFT_PX) * weights for each in (self.detail, detail)))
 
-    def displacement(self, before: Array, now: Array, within: "Template | None" = None) -> tuple[float, float]:
+    def displacement(self, before: Array, now: Array, within: "Appearance | None" = None) -> tuple[float, float]:
         """How far the print has shifted, and how far turning has moved its ends, in card widths. Both must be small."""
         mean, weights = (before + now) / 2, self._shared_weights(within)
         dy, dx = np.gradient(mean, axis=(0, 1))
@@ -69,18 +69,18 @@ class Template:
             for part, weights in shown
         ]
 
-    def _shared_weights(self, other: "Template | None") -> Array:
+    def _shared_weights(self, other: "Appearance | None") -> Array:
         theirs = cut(other.weights, np.linalg.inv(other.to_steady) @ self.to_steady, _SIZE_WH) if other else 1
         return np.asarray(self.weights * theirs)[..., None]
 
 
-def template_of(detection: Detection, moment: Moment) -> Template:
+def template_of(detection: Detection, moment: Moment) -> Appearance:
     to_frame = homography(_OUTLINE, detection.quad)
     mask = cut(detection.mask.astype(np.float32), np.linalg.inv(detection.from_mask) @ to_frame, _SIZE_WH)
     # The rim is left out: a finger's edge has more contrast than any print.
     weights = cv2.erode((mask > 0.5).astype(np.float32), _RIM, borderValue=(0,))
     to_steady = homography(_OUTLINE, project(np.linalg.inv(moment.to_frame), detection.quad))
-    return Template(to_steady, _detail(moment, to_steady), weights)
+    return Appearance(to_steady, _detail(moment, to_steady), weights)
 
 
 def correlation(first: Array, second: Array) -> float:

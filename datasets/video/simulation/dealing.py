@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from blitzcam.datasets.scenes.play import PlayingCard
-from blitzcam.datasets.video.simulation.table import Pile, Table, across, ahead
+from blitzcam.datasets.video.simulation.table import Pile, Tabletop, across, ahead
 from blitzcam.game import moves
 from blitzcam.game.moves import BLITZ, FACES, STOCK, WOOD, Face, Place
 
@@ -12,7 +12,7 @@ _CROOKED_DEGREES = 13
 
 
 @dataclass
-class Row:
+class OwnPiles:
     posts: list[Pile]
     blitz: Pile
     wood: Pile
@@ -36,7 +36,7 @@ class Row:
         return {BLITZ: self.blitz, WOOD: self.wood, STOCK: self.stock}[place]
 
 
-def set_out(table: Table, seat: int) -> Row:
+def set_out(table: Tabletop, seat: int) -> OwnPiles:
     """The empty piles of a seat."""
     rng, who = table.rng, table.seats[seat]
     degrees = across(who)
@@ -51,10 +51,10 @@ def set_out(table: Table, seat: int) -> Row:
     stock = table.packet(seat)
     if who.holds_blitz:
         blitz, stock = table.packet(seat, face_up=True), table.pile(blitz.at, degrees, face_up=False)
-    return Row(posts, blitz, wood, stock, rng.uniform(0.15, 0.45), rng.uniform(0.5, 1))
+    return OwnPiles(posts, blitz, wood, stock, rng.uniform(0.15, 0.45), rng.uniform(0.5, 1))
 
 
-def lay_row(table: Table, seat: int, row: Row, deck: list[PlayingCard]) -> None:
+def lay_row(table: Tabletop, seat: int, row: OwnPiles, deck: list[PlayingCard]) -> None:
     size = table.seats[seat].blitz_pile
     table.lay(deck[:size], row.blitz)
     for index, post in enumerate(row.posts):
@@ -62,7 +62,7 @@ def lay_row(table: Table, seat: int, row: Row, deck: list[PlayingCard]) -> None:
     table.lay(deck[size + len(row.posts) :], row.stock)
 
 
-def deal_row(table: Table, seat: int, row: Row, deck: Pile) -> None:
+def deal_row(table: Tabletop, seat: int, row: OwnPiles, deck: Pile) -> None:
     """The Blitz Pile is counted out face down and turned, counted out face up, or counted in the hand."""
     rng, who = table.rng, table.seats[seat]
     table.pause(seat, rng.uniform(0, 1.5))
@@ -87,7 +87,7 @@ def deal_row(table: Table, seat: int, row: Row, deck: Pile) -> None:
     row.stock = deck
 
 
-def shuffled(table: Table, seat: int) -> list[PlayingCard]:
+def shuffled(table: Tabletop, seat: int) -> list[PlayingCard]:
     cards = [PlayingCard(table.seats[seat].deck, *face) for face in FACES]
     table.rng.shuffle(cards)
     return cards

@@ -7,13 +7,13 @@ from random import Random
 from typing import Literal
 
 from blitzcam.datasets.scenes.play import PlayingCard
-from blitzcam.datasets.video.simulation.dealing import Row, deal_row, lay_row, set_out, shuffled
-from blitzcam.datasets.video.simulation.gathering import Sorting, collect, gather
+from blitzcam.datasets.video.simulation.dealing import OwnPiles, deal_row, lay_row, set_out, shuffled
+from blitzcam.datasets.video.simulation.gathering import Sorters, collect, gather
 from blitzcam.datasets.video.simulation.habits import habits_of
-from blitzcam.datasets.video.simulation.playing import Limits, Playing
+from blitzcam.datasets.video.simulation.playing import Playing, PlayLimits
 from blitzcam.datasets.video.simulation.script import Millimetres, Script, TrueRound
 from blitzcam.datasets.video.simulation.seating import Seating, View, choose_decks, drawn_up, seat_players
-from blitzcam.datasets.video.simulation.table import Pile, Table, across, ahead
+from blitzcam.datasets.video.simulation.table import Pile, Tabletop, across, ahead
 from blitzcam.game.cards import BLITZ_PILE_SIZE, DECK_SIZE, STOCK_DECKS, TOP_NUMBER
 from blitzcam.game.moves import FACES, Game
 
@@ -64,7 +64,7 @@ def evening(
     _check_cards(cards, decks)
     game = game or ("ligretto" if rng.random() < 0.2 else "dutch-blitz")
     seating = seat_players(rng, game, decks, blitz_pile, view, tidy=tidy, named=seats)
-    table, everyone = Table(rng, seating.seats, habits_of(seed, habits, tidy=tidy)), range(len(decks))
+    table, everyone = Tabletop(rng, seating.seats, habits_of(seed, habits, tidy=tidy)), range(len(decks))
     _lay_spare_deck(table, seating)
     packets = [table.packet(seat) for seat in everyone]
     turns_tens, truths = table.does("ten"), []
@@ -74,7 +74,7 @@ def evening(
             _deal(table, seat, rows[seat], packets[seat], first=not number, shown=dealt or number > 0)
         table.wait_until(table.done_at + rng.uniform(1, 2.5))
         stalls = rng.random() < _STALLED_CHANCE if stalled is None else stalled
-        limits = Limits(cards, late_arms, misplays)
+        limits = PlayLimits(cards, late_arms, misplays)
         playing = Playing(table, game, rows, seating.centre_half_wh, stalls, turns_tens, limits)
         truth = playing.play(began_at)
         last = until if number == rounds - 1 else "collected"
@@ -113,12 +113,12 @@ def sorting(
     seating = seat_players(rng, "dutch-blitz", decks)
     seating = replace(seating, centre_half_wh=(150 + 22.0 * len(decks), 90 + 18.0 * len(decks)))
     played, truth = unseen_round(rng, seating, cards)
-    table = Table(rng, seating.seats, habits_of(seed, habits, tidy=tidy))
+    table = Tabletop(rng, seating.seats, habits_of(seed, habits, tidy=tidy))
     piles_first = rng.random() < 0.5 if piles_first is None else piles_first
     team = [0, *rng.sample(range(1, len(decks)), _team_size(table, sorters, [1, 1, 1, 2, 3]) - 1)]
     half_wh = seating.centre_half_wh if piles_first else (130 + 20.0 * len(decks), 60 + 12.0 * len(decks))
     seating = _round_the_stacks(seating, half_wh, team, degrees or [seat.degrees for seat in seating.seats])
-    table = Table(rng, seating.seats, table.habits)
+    table = Tabletop(rng, seating.seats, table.habits)
     _lay_spare_deck(table, seating)
     playing = replace(played, table=table, piles=[], rows=[], turns_tens=table.does("ten"))
     heaps = None if piles_first else _heaps(table, team, in_view=True)
@@ -142,11 +142,11 @@ def unseen_round(rng: Random, seating: Seating, cards: int | None) -> tuple[Play
     """One that is played before the camera starts: until "Blitz!", or until the centre has so many cards."""
     _check_cards(cards, seating.seats)
     for _ in range(_DEALS):
-        table = Table(rng, seating.seats, habits_of(0, (), tidy=True))
+        table = Tabletop(rng, seating.seats, habits_of(0, (), tidy=True))
         rows = [set_out(table, seat) for seat in range(len(seating.seats))]
         for seat, row in enumerate(rows):
             lay_row(table, seat, row, shuffled(table, seat))
-        playing = Playing(table, "dutch-blitz", rows, seating.centre_half_wh, False, False, Limits(cards))
+        playing = Playing(table, "dutch-blitz", rows, seating.centre_half_wh, False, False, PlayLimits(cards))
         truth = playing.play(0.0)
         if truth.plays and cards in (None, len(truth.plays)):
             return playing, truth
@@ -158,7 +158,7 @@ def _check_cards(cards: int | None, players: Sequence[object]) -> None:
         raise ValueError(f"{len(players)} decks can play 1 to {DECK_SIZE * len(players)} cards, not {cards}.")
 
 
-def _team_size(table: Table, sorters: int | None, usual: Sequence[int]) -> int:
+def _team_size(table: Tabletop, sorters: int | None, usual: Sequence[int]) -> int:
     return min(sorters or (len(table.seats) if table.does("everybody") else table.rng.choice(usual)), len(table.seats))
 
 
@@ -171,7 +171,7 @@ def _round_the_stacks(seating: Seating, half_wh: Millimetres, team: Sequence[int
     return Seating(tuple(seats), half_wh, ((-x, -y), (x, y + 60)))
 
 
-def _lay_spare_deck(table: Table, seating: Seating) -> None:
+def _lay_spare_deck(table: Tabletop, seating: Seating) -> None:
     """In a far corner of the view."""
     spare = [deck for deck in STOCK_DECKS if all(deck != seat.deck for seat in table.seats)]
     if spare and table.does("spare-deck"):
@@ -181,7 +181,7 @@ def _lay_spare_deck(table: Table, seating: Seating) -> None:
         table.lay([PlayingCard(deck, *face) for face in FACES], pile)
 
 
-def _deal(table: Table, seat: int, row: Row, packet: Pile, *, first: bool, shown: bool) -> None:
+def _deal(table: Tabletop, seat: int, row: OwnPiles, packet: Pile, *, first: bool, shown: bool) -> None:
     deck = shuffled(table, seat)
     if not shown:
         lay_row(table, seat, row, deck)
@@ -196,7 +196,7 @@ def _deal(table: Table, seat: int, row: Row, packet: Pile, *, first: bool, shown
     deal_row(table, seat, row, packet)
 
 
-def _clear_row(table: Table, seat: int, piles: list[Pile]) -> Pile:
+def _clear_row(table: Tabletop, seat: int, piles: list[Pile]) -> Pile:
     """Onto one face-down heap."""
     rng, who = table.rng, table.seats[seat]
     table.pause(seat, rng.uniform(0, 2))
@@ -236,7 +236,7 @@ def _sort(
         return truth
     tens = [card for heap in heaps.values() for card in heap.cards if card.number == TOP_NUMBER]
     turned = frozenset(tens if playing.turns_tens and not heaps[team[0]].face_up else ())
-    sorter = Sorting(table, heaps, half_wh, turned, table.does("stick") if stuck is None else stuck, mistakes)
+    sorter = Sorters(table, heaps, half_wh, turned, table.does("stick") if stuck is None else stuck, mistakes)
     truth = replace(truth, sorted_at=sorter.sort(), stacks=tuple(sorter.spots))
     if decks:
         table.wait_until(table.done_at + rng.uniform(0.5, 2.5))
@@ -244,7 +244,7 @@ def _sort(
     return truth
 
 
-def _heaps(table: Table, team: Sequence[int], *, in_view: bool) -> dict[int, Pile]:
+def _heaps(table: Tabletop, team: Sequence[int], *, in_view: bool) -> dict[int, Pile]:
     """In the sorter's hand, or on the table where that hand would be."""
     face_up = in_view and table.does("face-up")
     heaps = {seat: table.packet(seat, face_up=face_up) if in_view else _out_of_view(table, seat) for seat in team}
@@ -254,12 +254,14 @@ def _heaps(table: Table, team: Sequence[int], *, in_view: bool) -> dict[int, Pil
     return heaps
 
 
-def _out_of_view(table: Table, seat: int) -> Pile:
+def _out_of_view(table: Tabletop, seat: int) -> Pile:
     who = table.seats[seat]
     return table.pile(ahead(who, who.at, -_OUT_OF_VIEW_MM / 4, _OUT_OF_VIEW_MM), across(who), face_up=False)
 
 
-def _script(game: Game, seating: Seating, table: Table, truths: Sequence[TrueRound], times: Sequence[float]) -> Script:
+def _script(
+    game: Game, seating: Seating, table: Tabletop, truths: Sequence[TrueRound], times: Sequence[float]
+) -> Script:
     """`times` are those of the first round's cards, of which a late camera misses up to a third."""
     moves, seconds = tuple(sorted(table.moves, key=lambda move: move.end)), table.done_at + _AFTERMATH_S
     script = Script(game, seating.seats, seating.in_view, tuple(table.at_first), moves, tuple(truths), seconds)

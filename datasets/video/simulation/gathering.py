@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.video.simulation.script import Millimetres
-from blitzcam.datasets.video.simulation.table import Pile, Table, across, ahead, free_spot
+from blitzcam.datasets.video.simulation.table import Pile, Tabletop, across, ahead, free_spot
 
 STACKS_APART_MM = 125.0
 
@@ -14,7 +14,7 @@ _MISTAKE_CHANCE = 0.012
 """For each card that is sorted."""
 
 
-def gather(table: Table, piles: Sequence[Pile], heaps: dict[int, Pile], *, slowly: bool, stacked: bool) -> float:
+def gather(table: Tabletop, piles: Sequence[Pile], heaps: dict[int, Pile], *, slowly: bool, stacked: bool) -> float:
     """Each pile is turned over onto a sorter's heap, or `stacked` face up on the next first.
 
     Gives the time when the first was picked up.
@@ -35,8 +35,8 @@ def gather(table: Table, piles: Sequence[Pile], heaps: dict[int, Pile], *, slowl
 
 
 @dataclass
-class Sorting:
-    table: Table
+class Sorters:
+    table: Tabletop
     heaps: dict[int, Pile]
     """By the seat of their sorter."""
     half_wh: Millimetres
@@ -128,7 +128,7 @@ class Sorting:
         return table.pile(self.spots[-1], degrees, face_up=False, scatter_mm=self._scatter_mm)
 
 
-def collect(table: Table, stacks: Sequence[Pile], decks: Sequence[Pile]) -> None:
+def collect(table: Tabletop, stacks: Sequence[Pile], decks: Sequence[Pile]) -> None:
     """Each owner takes their stacks to the rest of their deck."""
     for seat, deck in enumerate(decks):
         table.pause(seat, table.rng.uniform(0, 1.5))

@@ -13,7 +13,7 @@ import numpy as np
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.video.simulation.oracles import ORACLES, Report
 from blitzcam.datasets.video.simulation.readings import Noise, belief_in, change_of, heading_of, landing_of, under_of
-from blitzcam.datasets.video.simulation.script import Lying, Millimetres, Move, Pose, Script
+from blitzcam.datasets.video.simulation.script import Lying, Millimetres, Pose, Script, TimedMove
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.vision.tracking.events import (
     Belief,
@@ -37,7 +37,7 @@ Span = tuple[float, float]
 
 
 @dataclass
-class _Pile:
+class _TruePlace:
     pose: Pose
     states: list[Lying] = field(default_factory=list)
     hidden: list[Span] = field(default_factory=list)
@@ -70,14 +70,14 @@ def true_piles(script: Script, seed: int) -> dict[int, list[Lying]]:
 
 def _reported(script: Script, seed: int, noise: Noise | None) -> tuple[list[Report], dict[int, list[Lying]]]:
     rng = Random(f"noise {seed}")
-    tracker = _Tracker(script, rng, noise or Noise.drawn(rng))
+    tracker = _FallibleTracker(script, rng, noise or Noise.drawn(rng))
     reported = [
         (event.time + (rng.uniform(0.1, 0.4) if isinstance(event, Landed | Lifted) else 0), event) for event in tracker
     ]
     return reported, tracker.piles
 
 
-class _Tracker:
+class _FallibleTracker:
     def __init__(self, script: Script, rng: Random, noise: Noise) -> None:
         self._script, self._rng, self._noise, self._places = script, rng, noise, count()
         self.piles: dict[int, list[Lying]] = {}
@@ -104,7 +104,7 @@ class _Tracker:
         (left, top), (right, bottom) = self._script.in_view
         return left + 15 < at[0] < right - 15 and top + 15 < at[1] < bottom - 15
 
-    def _hide(self, piles: list[_Pile]) -> None:
+    def _hide(self, piles: list[_TruePlace]) -> None:
         """Behind arms that reach over, hands that hover or hold, and gaps."""
         script, rng = self._script, self._rng
         shoulders = np.array([script.seats[move.seat].at for move in script.moves]).reshape(-1, 2)
@@ -132,7 +132,7 @@ class _Tracker:
                 pile.hidden.append((first, first := first + rng.expovariate(1 if hovered else 1.5)))
             pile.hidden += self._gaps
 
-    def _follow(self, pile: _Pile) -> Iterator[Event]:
+    def _follow(self, pile: _TruePlace) -> Iterator[Event]:
         rng, noise = self._rng, self._noise
         times = [state.since for state in pile.states]
         place, shown, seen_at, looks, passed = None, None, 0.0, 0, 0
@@ -254,7 +254,7 @@ class _Tracker:
                 yield from [kind(time - 0.15, place, max(rng.random(), 0.03))] * (rng.random() < 0.5)
             look = replace(look, time=time, changed=1.0 if rng.random() < restless else 0.005, since=time - 0.2)
 
-    def _in_passing(self, move: Move) -> Iterator[Event]:
+    def _in_passing(self, move: TimedMove) -> Iterator[Event]:
         """A card that pauses in a hand, on its way."""
         rng, pose = self._rng, move.poses[-1]
         at = rng.gauss((move.via or pose.at)[0], 70), rng.gauss((move.via or pose.at)[1], 70)
@@ -266,18 +266,18 @@ class _Tracker:
             yield Emptied(time + rng.uniform(0.3, 0.9), place, time + 0.1)
 
 
-def _piles(script: Script) -> list[_Pile]:
-    piles: dict[int, _Pile] = {}
+def _piles(script: Script) -> list[_TruePlace]:
+    piles: dict[int, _TruePlace] = {}
     lying: dict[int, list[tuple[PlayingCard, Pose]]] = defaultdict(list)
     where = {card: pose.pile for card, pose in script.at_first}
     for card, pose in script.at_first:
         lying[pose.pile].append((card, pose))
     for number, cards in lying.items():
-        piles[number] = _Pile(cards[0][1], [Lying(0.0, tuple(cards), None)])
+        piles[number] = _TruePlace(cards[0][1], [Lying(0.0, tuple(cards), None)])
     steps = [(move.start, False, move) for move in script.moves] + [(move.end, True, move) for move in script.moves]
     for time, lands, move in sorted(steps, key=lambda step: step[0]):
         number = move.poses[0].pile if lands else where[move.cards[0]]
-        pile = piles.setdefault(number, _Pile(move.poses[0]))
+        pile = piles.setdefault(number, _TruePlace(move.poses[0]))
         in_place = move.kind in ("square", "turn", "shuffle") and where[move.cards[0]] == move.poses[0].pile
         lying[number] = [pair for pair in lying[number] if pair[0] not in move.cards]
         if lands:

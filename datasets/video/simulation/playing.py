@@ -5,9 +5,9 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from blitzcam.datasets.scenes.play import PlayingCard
-from blitzcam.datasets.video.simulation.dealing import Row
+from blitzcam.datasets.video.simulation.dealing import OwnPiles
 from blitzcam.datasets.video.simulation.script import Millimetres, TruePile, TruePlay, TrueRound
-from blitzcam.datasets.video.simulation.table import Pile, Table, across, ahead, free_spot
+from blitzcam.datasets.video.simulation.table import Pile, Tabletop, across, ahead, free_spot
 from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.game.moves import BLITZ, STOCK, WOOD, Game, Move, Place, TableState
 
@@ -22,7 +22,7 @@ _OVERLOOKED_CHANCE = 0.12
 
 
 @dataclass(frozen=True)
-class Limits:
+class PlayLimits:
     """The most of each in a round. With a number of `plays`, the round ends there and not at "Blitz!"."""
 
     plays: int | None = None
@@ -32,14 +32,14 @@ class Limits:
 
 @dataclass
 class Playing:
-    table: Table
+    table: Tabletop
     game: Game
-    rows: list[Row]
+    rows: list[OwnPiles]
     centre_half_wh: Millimetres
     stalls: bool
     """Nobody gets rid of their last Blitz card."""
     turns_tens: bool
-    limits: Limits = Limits()
+    limits: PlayLimits = PlayLimits()
     piles: list[Pile] = field(default_factory=list)
     plays: list[TruePlay] = field(default_factory=list)
     _landed_at: dict[PlayingCard, float] = field(default_factory=dict)

@@ -7,7 +7,7 @@ from random import Random
 from typing import Self
 
 from blitzcam.datasets.scenes.play import PlayingCard
-from blitzcam.datasets.video.simulation.script import Millimetres, Pose, Seat
+from blitzcam.datasets.video.simulation.script import Millimetres, Person, Pose
 from blitzcam.game.cards import COLOURS, DECK_SIZE, TOP_NUMBER
 from blitzcam.vision.rounds.probability import sigmoid
 from blitzcam.vision.tracking.events import Belief
@@ -98,8 +98,8 @@ def change_of(rng: Random, noise: Noise, *, moved: bool, neat: bool) -> float:
     return 1.0 if moved != (rng.random() < noise.wrong_change) else 0.005
 
 
-def heading_of(rng: Random, noise: Noise, seats: Sequence[Seat], seat: int, at: Millimetres) -> tuple[float, ...]:
-    def lobe(of: Seat, weight: float) -> list[float]:
+def heading_of(rng: Random, noise: Noise, seats: Sequence[Person], seat: int, at: Millimetres) -> tuple[float, ...]:
+    def lobe(of: Person, weight: float) -> list[float]:
         radians = math.atan2(at[0] - of.at[0], of.at[1] - at[1]) + rng.gauss(0, 0.28)
         return [weight * math.exp(12 * math.cos(radians - math.tau * step / HEADINGS)) for step in range(HEADINGS)]
 

@@ -46,7 +46,7 @@ class Pose:
 
 
 @dataclass(frozen=True)
-class Move:
+class TimedMove:
     """A seat's playing hand takes cards from where they are, and leaves them on top of whatever lies at `poses`.
 
     A seat's moves never overlap, and have time between them for the hand to travel.
@@ -73,11 +73,11 @@ class Lying:
 
     since: float
     cards: tuple[tuple[PlayingCard, Pose], ...]
-    move: Move | None
+    move: TimedMove | None
 
 
 @dataclass(frozen=True)
-class Seat:
+class Person:
     name: str
     deck: str
     degrees: float
@@ -138,12 +138,12 @@ class TrueRound:
 @dataclass(frozen=True)
 class Script:
     game: Game
-    seats: tuple[Seat, ...]
+    seats: tuple[Person, ...]
     in_view: tuple[Millimetres, Millimetres]
     """The top left and bottom right of what the camera should frame. It may leave out part of a row."""
     at_first: tuple[tuple[PlayingCard, Pose], ...]
     """Where every card is at time 0, the lowest first."""
-    moves: tuple[Move, ...]
+    moves: tuple[TimedMove, ...]
     """In order of `end`."""
     rounds: tuple[TrueRound, ...]
     seconds: float

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import Literal
 
-from blitzcam.datasets.video.simulation.script import Millimetres, Seat
+from blitzcam.datasets.video.simulation.script import Millimetres, Person
 from blitzcam.datasets.video.simulation.table import ahead
 from blitzcam.game.cards import BLITZ_PILE_SIZE, PACKS
 from blitzcam.game.moves import Game, post_piles
@@ -21,7 +21,7 @@ ROW_TO_EDGE_MM = 170.0
 
 @dataclass(frozen=True)
 class Seating:
-    seats: tuple[Seat, ...]
+    seats: tuple[Person, ...]
     centre_half_wh: Millimetres
     in_view: tuple[Millimetres, Millimetres]
 
@@ -63,7 +63,7 @@ def seat_players(
     return Seating(tuple(seats), half, ((left, top), (right, bottom)))
 
 
-def drawn_up(seat: Seat, degrees: float, reach_mm: float, *, busy: bool) -> Seat:
+def drawn_up(seat: Person, degrees: float, reach_mm: float, *, busy: bool) -> Person:
     """With no row, in that direction from the middle. The hands are `reach_mm` from it, or further if not `busy`."""
     seat = replace(seat, degrees=degrees, facing=(math.sin(math.radians(degrees)), -math.cos(math.radians(degrees))))
     front, hand = ahead(seat, (0, 0), -reach_mm), (-1 if seat.left_handed else 1) * busy
@@ -93,10 +93,10 @@ def _side_at(degrees: float) -> tuple[int, float]:
 
 def _seat(
     rng: Random, name: str, deck: str, middle: Millimetres, facing: Millimetres, posts: int, blitz_pile: int, tidy: bool
-) -> Seat:
+) -> Person:
     degrees = math.degrees(math.atan2(-middle[0], middle[1])) % 360
     left_handed, hovers, holds = rng.random() < 0.2, not tidy and rng.random() < 0.25, not tidy and rng.random() < 0.15
-    seat = Seat(name, deck, degrees, middle, facing, left_handed, middle, hovers, middle, holds, (), blitz_pile)
+    seat = Person(name, deck, degrees, middle, facing, left_handed, middle, hovers, middle, holds, (), blitz_pile)
     hand, pitch = -1 if left_handed else 1, rng.uniform(68, 86)
     piles = list(range(posts))
     for pile in (posts, posts + 1):

@@ -8,7 +8,7 @@ from random import Random
 
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.video.simulation.habits import Habits
-from blitzcam.datasets.video.simulation.script import Kind, Millimetres, Move, Pose, Seat
+from blitzcam.datasets.video.simulation.script import Kind, Millimetres, Person, Pose, TimedMove
 
 HAND_MM_PER_S = 1400.0
 """A hurried hand's mean speed."""
@@ -32,11 +32,11 @@ class Pile:
     """When the last move that touches it is over."""
 
 
-class Table:
-    def __init__(self, rng: Random, seats: Sequence[Seat], habits: Habits) -> None:
+class Tabletop:
+    def __init__(self, rng: Random, seats: Sequence[Person], habits: Habits) -> None:
         self.rng, self.seats, self.habits = rng, seats, habits
         self.at_first: list[tuple[PlayingCard, Pose]] = []
-        self.moves: list[Move] = []
+        self.moves: list[TimedMove] = []
         self.free_at = [0.0] * len(seats)
         """When each seat's playing hand is done."""
         self._hands = [seat.resting for seat in seats]
@@ -83,7 +83,7 @@ class Table:
         face_up: bool | None = None,
         tossed: bool = False,
         held_s: float = 0.0,
-    ) -> Move:
+    ) -> TimedMove:
         """As soon as the hand and both piles are free. A packet that is turned over comes out in reverse order."""
         taken = source.cards[-cards:] if isinstance(cards, int) else list(cards)
         face_up = target.face_up if face_up is None else face_up
@@ -97,9 +97,9 @@ class Table:
         carry += GRASP_S * (lay.face_up != face_up) + held_s
         start = max(self._arrival(seat, lay.at), source.free_at, target.free_at - carry)
         source.free_at = start + 2 * GRASP_S
-        return self._add(Move(seat, kind, start, start + carry, tuple(taken), poses, via, tossed), target)
+        return self._add(TimedMove(seat, kind, start, start + carry, tuple(taken), poses, via, tossed), target)
 
-    def push(self, seat: int, pile: Pile, to: Millimetres) -> Move:
+    def push(self, seat: int, pile: Pile, to: Millimetres) -> TimedMove:
         """Its cards lie on one another as before."""
         (x, y), source = (to[0] - pile.at[0], to[1] - pile.at[1]), pile.at
         pile.number, pile.at = next(self._numbers), to
@@ -108,7 +108,7 @@ class Table:
             self._poses[card] = replace(pose, at=(pose.at[0] + x, pose.at[1] + y), pile=pile.number)
         return self._touch(seat, "push", pile, source, 1.5 * self._travel(source, to))
 
-    def rest_on(self, seat: int, pile: Pile, seconds: float) -> Move:
+    def rest_on(self, seat: int, pile: Pile, seconds: float) -> TimedMove:
         """The hand lies on a pile, and moves nothing."""
         return self._touch(seat, "square", pile, pile.at, seconds)
 
@@ -122,11 +122,11 @@ class Table:
     def done_at(self) -> float:
         return max(self.free_at)
 
-    def _touch(self, seat: int, kind: Kind, pile: Pile, at: Millimetres, seconds: float) -> Move:
+    def _touch(self, seat: int, kind: Kind, pile: Pile, at: Millimetres, seconds: float) -> TimedMove:
         start, poses = max(self._arrival(seat, at), pile.free_at), tuple(self._poses[card] for card in pile.cards)
-        return self._add(Move(seat, kind, start, start + seconds, tuple(pile.cards), poses), pile)
+        return self._add(TimedMove(seat, kind, start, start + seconds, tuple(pile.cards), poses), pile)
 
-    def _add(self, move: Move, target: Pile) -> Move:
+    def _add(self, move: TimedMove, target: Pile) -> TimedMove:
         self.moves.append(move)
         target.free_at = move.end + 2 * GRASP_S
         self.free_at[move.seat], self._hands[move.seat] = move.end, move.poses[-1].at
@@ -149,12 +149,12 @@ class Table:
         return tuple(self._poses[card] for card in cards)
 
 
-def across(seat: Seat) -> float:
+def across(seat: Person) -> float:
     """The degrees of a card that lies upright before the seat."""
     return math.degrees(math.atan2(seat.facing[0], -seat.facing[1])) % 180
 
 
-def ahead(seat: Seat, point: Millimetres, forward_mm: float, right_mm: float = 0.0) -> Millimetres:
+def ahead(seat: Person, point: Millimetres, forward_mm: float, right_mm: float = 0.0) -> Millimetres:
     x, y = seat.facing
     return point[0] + x * forward_mm - y * right_mm, point[1] + y * forward_mm + x * right_mm
 

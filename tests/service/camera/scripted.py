@@ -16,7 +16,7 @@ from blitzcam.game.errors import SourceError
 from blitzcam.game.rounds import VideoScore
 from blitzcam.service.camera import playback, session
 from blitzcam.service.camera.films import Films
-from blitzcam.video.results import FollowedRound, Play, Question, Spot, WatchedPile
+from blitzcam.video.results import FollowedRound, Play, Spot, VideoQuestion, WatchedPile
 from blitzcam.vision import pipeline
 from blitzcam.vision.io.limits import TooSmallError, reported_as
 from blitzcam.vision.table import UNKNOWN_DECK
@@ -200,7 +200,7 @@ class ScriptedFollower:
         )
 
 
-WHO_SITS_LEFT = Question("seat", ("A", "B"), degrees=90.0, at=(-200, 0), time=0.0)
+WHO_SITS_LEFT = VideoQuestion("seat", ("A", "B"), degrees=90.0, at=(-200, 0), time=0.0)
 
 
 class Camera:

@@ -5,14 +5,14 @@ from dataclasses import replace
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.video.results import Question, Ranges, Spot
+from blitzcam.video.results import Ranges, Spot, VideoQuestion
 
 from .scripted import Camera, ScriptedFollower, crash, refusal, slid
 
 ANNA, BEN = "green-pump", "blue-plow"
 PLAYED = {"red": "A" * 10, "blue": "AA" + "B" * 7}
 SURE = PLAYED | {"backs": (12, 7), "left": (0, 2)}
-DOUBT = {"warnings": [Doubt("unsure-deal", "")], "questions": [Question("centre", ("B",), counts=(7, 8))]}
+DOUBT = {"warnings": [Doubt("unsure-deal", "")], "questions": [VideoQuestion("centre", ("B",), counts=(7, 8))]}
 SEVEN_OR_EIGHT = SURE | DOUBT
 HIDDEN = SURE | {"left": (0, None)}
 
@@ -76,7 +76,7 @@ def test_an_answer_is_asked_for_again_if_the_sorting_went_on(table, ids, sheet, 
 
 
 def test_a_blitz_pile_is_asked_about_at_blitz_and_too_late_keeps_its_mark(table, script, ids, marks):
-    facts = PLAYED | {"left": (0, 2), "questions": [Question("leftovers", ("B",), counts=(2, 3))]}
+    facts = PLAYED | {"left": (0, 2), "questions": [VideoQuestion("leftovers", ("B",), counts=(2, 3))]}
     script.shows("play", **facts)
     assert table.after(0)["asked"] == []
     script.shows("blitz", **facts)

@@ -5,7 +5,7 @@ import pytest
 from blitzcam import Doubt
 from blitzcam.service.camera import scoring, session
 from blitzcam.service.camera.delivery import Delivery
-from blitzcam.video.results import Question, Ranges
+from blitzcam.video.results import Ranges, VideoQuestion
 
 from .scripted import WHO_SITS_LEFT, Camera, ScriptedFollower, asked, jpeg, kinds, refusal, shut_down
 
@@ -36,7 +36,7 @@ def test_a_doubtful_card_holds_up_neither_its_round_nor_the_next(
     game, ids, camera, script, sheet, marks, client, review_of
 ):
     follow = camera("follow")
-    script.ends(blue="BaB", left=(3, 0), questions=[Question("owner", ("A", "B"))])
+    script.ends(blue="BaB", left=(3, 0), questions=[VideoQuestion("owner", ("A", "B"))])
     script.ends(**SURE)
     script.shows("play", green="B")
     assert (follow.send(*[jpeg()] * 3)["cards"], follow.filmed["question"]) == (1, None)
@@ -73,13 +73,13 @@ def test_a_doubtful_round_never_goes_up_as_sure(client, game, camera, script, ma
         ({"warnings": [Doubt("unsure-player", "")]}, centres, ["unsure-player"]),
         ({"backs": (2, 1), "warnings": [Doubt("unknown-deck", "Leftover Blitz cards")]}, centres, ["unknown-deck"]),
         (
-            {"warnings": [Doubt("unsure-deal", "")], "questions": [Question("centre", ("B",))]},
+            {"warnings": [Doubt("unsure-deal", "")], "questions": [VideoQuestion("centre", ("B",))]},
             ["Ben centre"],
             ["unsure-deal"],
         ),
-        ({"backs": (2, 1), "questions": [Question("centre", ("B",))]}, ["Ben centre"], ["unsure-deal"]),
-        ({"questions": [Question("pile", pile=0)]}, centres, ["unsure-pile"]),
-        ({"questions": [Question("leftovers", ("B",), counts=(4, 5))]}, ["Ben blitz_left"], ["unsure-blitz"]),
+        ({"backs": (2, 1), "questions": [VideoQuestion("centre", ("B",))]}, ["Ben centre"], ["unsure-deal"]),
+        ({"questions": [VideoQuestion("pile", pile=0)]}, centres, ["unsure-pile"]),
+        ({"questions": [VideoQuestion("leftovers", ("B",), counts=(4, 5))]}, ["Ben blitz_left"], ["unsure-blitz"]),
     ]:
         script.ends(**SURE | facts)
         saved = follow.send()["saved"]
@@ -243,7 +243,7 @@ def test_a_round_that_fails_is_set_aside_with_its_counts(game, camera, script, s
 
 
 def test_a_question_with_nothing_to_point_at_is_still_asked(camera, script, last_review):
-    questions = [Question("centre"), Question("centre", ("B",))]
+    questions = [VideoQuestion("centre"), VideoQuestion("centre", ("B",))]
     script.ends(backs=(2, 1), left=(0, 4), warnings=[Doubt("unsure-deal", "")], questions=questions)
     camera("count").send()
     assert [bool(question["mark"]) for question in last_review().review["questions"].values()] == [True, False]

@@ -12,11 +12,11 @@ from blitzcam.cli.main import main
 from blitzcam.service.storage import store
 from blitzcam.service.storage.backup.restoring import restore_backup
 from blitzcam.service.storage.database import DATABASE_NAME, Database
-from blitzcam.video.results import Question
+from blitzcam.video.results import VideoQuestion
 
 from .scripted import asked, refusal
 
-SEVEN_OR_EIGHT = {"warnings": [Doubt("unsure-deal", "")], "questions": [Question("centre", ("B",), counts=(7, 8))]}
+SEVEN_OR_EIGHT = {"warnings": [Doubt("unsure-deal", "")], "questions": [VideoQuestion("centre", ("B",), counts=(7, 8))]}
 BEN = ("Ben", "centre", 6, 8, "asked")
 
 

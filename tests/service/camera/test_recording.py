@@ -8,7 +8,7 @@ import pytest
 
 from blitzcam import Doubt
 from blitzcam.service.network.limits import Limits
-from blitzcam.video.results import Question
+from blitzcam.video.results import VideoQuestion
 
 from .scripted import ScriptedFollower, asked, followed, jpeg, refusal
 
@@ -126,7 +126,7 @@ def test_a_recordings_round_cannot_be_played_on(client, game, script, upload, re
 
 @pytest.mark.parametrize("at", [None, (30, 40)])
 def test_a_film_that_stops_in_mid_play_reaches_the_review(client, game, script, upload, recording, review_of, at):
-    script.shows("play", red="AB", warnings=[Doubt("unsure-pile", "")], questions=[Question("pile", at=at)])
+    script.shows("play", red="AB", warnings=[Doubt("unsure-pile", "")], questions=[VideoQuestion("pile", at=at)])
     upload(recording)
     assert followed(client, game)["trouble"] is None
     (question,) = review_of(game).review["questions"].values()

@@ -3,12 +3,12 @@
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.video.results import Question
+from blitzcam.video.results import VideoQuestion
 
 from .scripted import Camera
 
 SURE = {"backs": (9, 7), "left": (0, 2)}
-DOUBTED = SURE | {"warnings": [Doubt("unsure-deal", "")], "questions": [Question("centre", ("B",), counts=(7, 8))]}
+DOUBTED = SURE | {"warnings": [Doubt("unsure-deal", "")], "questions": [VideoQuestion("centre", ("B",), counts=(7, 8))]}
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.video.results import Question, Ranges
+from blitzcam.video.results import Ranges, VideoQuestion
 from tests.service.camera.scripted import jpeg, script, slid, wait_for
 
 from .test_video_page import COUNT_TAPS, TELEVISION, VOICE, game, open_phone, press, saved, url
@@ -13,7 +13,7 @@ __all__ = ["game", "open_phone", "script", "url"]
 expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
 
 LAPTOP = {"viewport": {"width": 1280, "height": 720}, "has_touch": False, "is_mobile": False}
-SEVEN_OR_EIGHT = {"warnings": [Doubt("unsure-deal", "")], "questions": [Question("centre", ("B",), counts=(7, 8))]}
+SEVEN_OR_EIGHT = {"warnings": [Doubt("unsure-deal", "")], "questions": [VideoQuestion("centre", ("B",), counts=(7, 8))]}
 
 
 @pytest.fixture
