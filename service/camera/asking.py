@@ -6,11 +6,12 @@ from dataclasses import replace
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.game.doubts import Code
 from blitzcam.game.estimates import FEWEST_SLID_CARDS, PARTS, Estimate, Part
+from blitzcam.game.provisional import Told
 from blitzcam.game.rules import check_whole_number
-from blitzcam.service.camera.journal import Shown, ShownStack, Told
+from blitzcam.game.showing import Shown, ShownStack
+from blitzcam.game.slid_answers import FEWEST_ALONE, Counted, answers_in
 from blitzcam.service.camera.playback import EndedRound, Playback
 from blitzcam.service.camera.scenes import Action, Asked, Sliding, Tick
-from blitzcam.service.camera.slid_answers import FEWEST_ALONE, Counted, answers_in
 from blitzcam.service.camera.so_far import (
     as_followed,
     as_saved,
@@ -117,10 +118,10 @@ class Asking:
             self.has_used_old_cards = are_all_answers
             return [shown]
         blitz = {playback.shown.showing.decks[player] for player, part in self._ticks if part == "blitz_left"}
-        stacks = shown.model_copy(update={"stacks": tuple(s for s in shown.stacks if s.deck not in decks & blitz)})
+        stacks = replace(shown, stacks=tuple(stack for stack in shown.stacks if stack.deck not in decks & blitz))
         if are_all_answers:
             self._withheld.append(stacks)
-            return [shown.model_copy(update={"stacks": others}), *told]
+            return [replace(shown, stacks=others), *told]
         if not any(map(_is_row, others)):
             return [shown]
         # The stacks are being counted afresh after all, and nobody is to show theirs twice.

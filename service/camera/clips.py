@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 import cv2
 import numpy as np
 
+from blitzcam.game.showing import Shares
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.frames import decoded, encoded
-from blitzcam.service.camera.scenes import Shares
 from blitzcam.service.errors import RefusalError
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.frames import Frame

@@ -21,7 +21,7 @@ from blitzcam.service.camera.placing import (
     place_for,
 )
 from blitzcam.service.camera.playback import EndedRound
-from blitzcam.service.camera.scenes import Card, Moment, Waiting
+from blitzcam.service.camera.scenes import AskedCard, FilmMoment, Waiting
 from blitzcam.service.camera.scoring import add_sorting, doubts_in, estimated, reseat, without_film
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import drafts, removal, store
@@ -201,10 +201,10 @@ def waiting_round(db: Connection, game: str) -> Waiting | None:
     first = next(iter(review.open_questions()), None)
     if first and first.play:
         play, photo = review.plays[first.play], review.photos[first.photo]
-        waiting.card = Card(colour=play.colour, number=play.number)
+        waiting.card = AskedCard(colour=play.colour, number=play.number)
         if photo.film and play.time is not None:
             (x, y), (width, height) = review.marks[play.mark].at, photo.size
-            waiting.moment = Moment(film=photo.film, time=play.time, at=(x / width, y / height))
+            waiting.moment = FilmMoment(film=photo.film, time=play.time, at=(x / width, y / height))
     return waiting
 
 

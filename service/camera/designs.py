@@ -5,7 +5,8 @@ from dataclasses import replace
 from math import dist
 from sqlite3 import Connection
 
-from blitzcam.service.camera.scenes import DesignQuestion, Moment, Shares
+from blitzcam.game.showing import Shares
+from blitzcam.service.camera.scenes import DesignQuestion, FilmMoment
 from blitzcam.service.decks import learn_deck
 from blitzcam.service.storage import drafts, store
 from blitzcam.service.storage.database import Database
@@ -60,7 +61,7 @@ class Designs:
         if self._is_declined or self._learned or not (players and self._asked):
             return None
         still, at = self._asked
-        return DesignQuestion(players=players, moment=Moment(film=film, time=still.frame.time, at=at))
+        return DesignQuestion(players=players, moment=FilmMoment(film=film, time=still.frame.time, at=at))
 
     def decline(self) -> None:
         self._is_declined, self._asked = True, None

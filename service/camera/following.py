@@ -9,18 +9,27 @@ from blitzcam.game.doubts import Code
 from blitzcam.game.errors import BlitzcamError, SourceError
 from blitzcam.game.rounds import PlayerScore
 from blitzcam.game.rules import PRINTED_RULES
+from blitzcam.game.swaps import Swap
 from blitzcam.service.camera.asking import Asking
 from blitzcam.service.camera.delivery import Delivery
 from blitzcam.service.camera.designs import Designs, change_decks
 from blitzcam.service.camera.film import Film, Jpeg
-from blitzcam.service.camera.journal import Entry, Journal, NewTracker, Restarted, Seen, Setting
+from blitzcam.service.camera.journal import CameraSetting, Entry, Journal, NewTracker, Restarted, Seen
 from blitzcam.service.camera.late_taps import add_late_answer, add_late_tap
 from blitzcam.service.camera.lookout import Lookout
 from blitzcam.service.camera.playback import RESTARTED, Playback
 from blitzcam.service.camera.retracing import is_all_filmed, retraced, retraced_from
-from blitzcam.service.camera.scenes import Action, Alert, Moment, Scene, SeatQuestion, Sight, Spot, Stacks
+from blitzcam.service.camera.scenes import (
+    Action,
+    Alert,
+    CameraScene,
+    CameraSight,
+    FilmMoment,
+    Pin,
+    SeatQuestion,
+    Stacks,
+)
 from blitzcam.service.camera.shown_rounds import is_played
-from blitzcam.service.camera.swaps import Swap
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage.database import Database
 from blitzcam.video.results import FollowedRound
@@ -39,7 +48,7 @@ class Following:
     longest_backlog_s = 180.0
     """A whole round, which a slow computer then catches up with during the shuffle."""
 
-    def __init__(self, database: Database, game: str, film: Film, first: Setting | None = None) -> None:
+    def __init__(self, database: Database, game: str, film: Film, first: CameraSetting | None = None) -> None:
         """Without `first`, it goes on from the journal in the film's folder."""
         self._database, self._game, self._film = database, game, film
         self._journal = Journal(film.folder)
@@ -48,7 +57,7 @@ class Following:
         self._playback = Playback(self._journal.entries())
         self.delivery = Delivery(database, game, film)
         self._rules = PRINTED_RULES
-        self._shown: Scene | None = None
+        self._shown: CameraScene | None = None
         self._unseated: dict[int, tuple[FollowedRound, Swap]] = {}
         """By number, the rounds that went up with a seat or a swap in question, as they were then."""
         self._asking = Asking(database, game)
@@ -57,7 +66,7 @@ class Following:
         """The last round that has ended whose play was seen from this place."""
 
     @property
-    def setting(self) -> Setting:
+    def setting(self) -> CameraSetting:
         return self._playback.setting
 
     @property
@@ -195,7 +204,7 @@ class Following:
         self.settle(is_closing=True)
         self._journal.path.unlink()
 
-    def scene(self) -> Scene:
+    def scene(self) -> CameraScene:
         playback, followed = self._playback, self._playback.so_far
         step = playback.shown.step
         counts = {score.name: score.centre for score in followed.players} | playback.typed_centre
@@ -207,7 +216,7 @@ class Following:
         is_after_play = self.under_way and (is_count or step not in ("deal", "play"))
         alerts = [d.code for d in followed.warnings if d.needs_review and d.code in _SHOWN_AT_ONCE]
         has_old_cards = bool(playback.shown.old_cards) and not self._asking.has_used_old_cards
-        self._shown = Scene(
+        self._shown = CameraScene(
             step=step,
             sight=self._sight(),
             stacks=self._stacks(),
@@ -220,7 +229,6 @@ class Following:
             alerts=[Alert(code=code) for code in alerts + ["old-cards"] * has_old_cards],
             counts=counts,
             cards=sum(counts.values()) + unowned,
-            sorted_cards=sum(followed.backs.values()),
             total=followed.pile_total,
             left=left,
             unseen=[player for player in counts if is_after_play and (is_count or player not in seen_left)],
@@ -253,14 +261,16 @@ class Following:
     def _new_lookout(self) -> Lookout:
         return Lookout(self._decks)
 
-    def _sight(self) -> Sight:
+    def _sight(self) -> CameraSight:
         advice = [] if self.under_way else self.lookout.advice
         if self.setting.mode == "count":
-            return Sight(view="low", advice=advice)
+            return CameraSight(view="low", advice=advice)
         if played := self._played:
             hidden = [score.name for score in played.players if score.blitz_left is None]
-            return Sight(view="play", hidden=hidden, advice=advice)
-        return Sight(view="nothing" if self.lookout.is_low is None and not self.under_way else "above", advice=advice)
+            return CameraSight(view="play", hidden=hidden, advice=advice)
+        return CameraSight(
+            view="nothing" if self.lookout.is_low is None and not self.under_way else "above", advice=advice
+        )
 
     def _stacks(self) -> Stacks | None:
         if not (showing := self._playback.shown.so_far.showing):
@@ -269,7 +279,7 @@ class Following:
             clear=[player for player, stack in showing.stacks.items() if stack.is_clear],
             unclear=[player for player, stack in showing.stacks.items() if stack.is_slid_out and not stack.is_clear],
             awaited=[] if showing.is_whole else showing.awaited,
-            unclaimed=[Spot(at=stack.at, cards=stack.cards) for stack in showing.unclaimed],
+            unclaimed=[Pin(at=stack.at, cards=stack.cards) for stack in showing.unclaimed],
         )
 
     def _points(self, player: str, centre: int, left: int) -> int:
@@ -330,9 +340,9 @@ class Following:
         self._journal.flush()
         self.delivery.withdraw(draft)
 
-    def _spots(self, followed: FollowedRound) -> list[Spot]:
+    def _spots(self, followed: FollowedRound) -> list[Pin]:
         return [
-            Spot(
+            Pin(
                 at=self._playback.plane.in_picture(spot.at),
                 dutch=spot.kind == "dutch",
                 player=spot.player,
@@ -351,6 +361,6 @@ class Following:
         for followed, plane in ((ended.followed, ended.plane) for ended in playback.ended):
             if (asked := playback.seat_question(followed)) and asked.degrees is not None:
                 time = min(inf if asked.time is None else asked.time, followed.ended_at)
-                moment = Moment(film=self._film.id, time=time, at=plane.in_picture(asked.at or (0, 0)))
+                moment = FilmMoment(film=self._film.id, time=time, at=plane.in_picture(asked.at or (0, 0)))
                 return SeatQuestion(degrees=asked.degrees, players=asked.players, moment=moment)
         return None

@@ -8,9 +8,10 @@ import cv2
 import numpy as np
 from pydantic import BaseModel, TypeAdapter
 
-from blitzcam.game.estimates import Estimate, Part
+from blitzcam.game.provisional import Told
+from blitzcam.game.showing import Shares, Shown
 from blitzcam.service.camera import disk
-from blitzcam.service.camera.scenes import Action, Shares
+from blitzcam.service.camera.scenes import Action
 from blitzcam.service.storage.saved import Member
 from blitzcam.service.storage.writing import write_whole
 from blitzcam.video import journal
@@ -27,7 +28,7 @@ class Seen(NamedTuple):
     events: list[Event]
 
 
-class Setting(BaseModel):
+class CameraSetting(BaseModel):
     mode: Mode = "follow"
     """It is `count` for a camera that looks from too low to follow the play."""
     members: tuple[Member, ...]
@@ -44,7 +45,7 @@ class Setting(BaseModel):
         return {member.id: member.deck for member in self.members}
 
 
-class Plane(BaseModel):
+class PlaneCorners(BaseModel):
     """Where the corners of `SQUARE_MM` are in the picture. The tracker knows, but is lost in a crash."""
 
     corners: tuple[Shares, Shares, Shares, Shares]
@@ -58,47 +59,6 @@ class Plane(BaseModel):
         homography = cv2.getPerspectiveTransform(np.array(self.corners, np.float32), SQUARE_MM)
         x, y = cv2.perspectiveTransform(np.array([[at]], float), homography)[0, 0].tolist()
         return x, y
-
-
-class ShownStack(BaseModel):
-    """As `SeenStack`."""
-
-    deck: str | None
-    cards: int
-    fewer: int
-    more: int
-    at: Shares
-    is_slid_out: bool
-    faces: tuple[str, ...]
-
-    @property
-    def is_clear(self) -> bool:
-        return self.is_slid_out and not (self.fewer or self.more)
-
-
-class Shown(BaseModel):
-    """A reading of the whole table at rest."""
-
-    time: float
-    stacks: tuple[ShownStack, ...]
-    pile_total: int
-    """Of the face-up piles."""
-    is_sure: bool
-
-
-class Told(BaseModel):
-    """What a player, or their slid-out cards, have said about one number of the round on the table."""
-
-    player: str
-    part: Part
-    estimate: Estimate
-    """With the camera's count as it was then. Counting the cards again can change that."""
-    cards: int | None
-    """None if it settles nothing."""
-
-    def is_outdated(self, seen: int | None) -> bool:
-        """Whether the camera, which now counts `seen`, has had cards sorted onto the stack since."""
-        return self.part == "centre" and seen != self.cards and (seen or 0) > (self.estimate.cards or 0)
 
 
 class NewTracker(BaseModel):
@@ -120,7 +80,7 @@ class TakenBack(BaseModel):
     """Counts the actions `end` and `stop`, from 1."""
 
 
-Note = Setting | Plane | Shown | Told | NewTracker | Restarted | TakenBack | Action
+Note = CameraSetting | PlaneCorners | Shown | Told | NewTracker | Restarted | TakenBack | Action
 Entry = Seen | Note
 
 _NOTE = "#"
@@ -171,5 +131,5 @@ class Journal:
 
 
 def _line(entry: Entry) -> bytes:
-    line = journal.to_line(*entry) if isinstance(entry, Seen) else _NOTE + entry.model_dump_json()
+    line = journal.to_line(*entry) if isinstance(entry, Seen) else _NOTE + _NOTES.dump_json(entry).decode()
     return line.encode() + b"\n"

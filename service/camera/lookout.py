@@ -6,7 +6,7 @@ from math import inf
 
 from blitzcam.decks import known_decks
 from blitzcam.game.doubts import Code
-from blitzcam.service.camera.journal import Shown, ShownStack
+from blitzcam.game.showing import Shown, ShownStack
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.tracking import placement, still
 from blitzcam.vision.tracking.events import Event, Reached

@@ -9,23 +9,23 @@ import numpy as np
 from blitzcam.decks import known_decks
 from blitzcam.game.doubts import Code, Doubt
 from blitzcam.game.estimates import Part
+from blitzcam.game.provisional import Told
+from blitzcam.game.showing import Showing, Shown
+from blitzcam.game.swaps import Seats, Swap, is_same_seat, swap_between
 from blitzcam.service.camera.journal import (
     SQUARE_MM,
+    CameraSetting,
     Entry,
     NewTracker,
-    Plane,
+    PlaneCorners,
     Restarted,
     Seen,
-    Setting,
-    Shown,
     TakenBack,
-    Told,
 )
 from blitzcam.service.camera.scenes import Action
-from blitzcam.service.camera.showing import Showing
 from blitzcam.service.camera.shown_rounds import ShownRound, ShownRounds
 from blitzcam.service.camera.spread_scores import with_stacks
-from blitzcam.service.camera.swaps import Seats, Swap, is_same_seat, swap_between, swapped
+from blitzcam.service.storage.saved import Member
 from blitzcam.video.following import Follower
 from blitzcam.video.results import FollowedRound, VideoQuestion
 from blitzcam.video.setup import Setup
@@ -38,7 +38,7 @@ RESTARTED = "restarted"
 """The code of a warning about a gap that a restart of the service made."""
 
 _RESTART_MESSAGE = "blitzcam was restarted during this round, so cards may have been missed. Check the counts."
-_NO_PLANE = Plane(corners=((0.5, 0.5), (0.55, 0.5), (0.55, 0.6), (0.5, 0.6)))
+_NO_PLANE = PlaneCorners(corners=((0.5, 0.5), (0.55, 0.5), (0.55, 0.6), (0.5, 0.6)))
 """Until the tracker has seen a card."""
 
 
@@ -48,8 +48,8 @@ class EndedRound:
     """Counts from 1, those that were taken back included, and is the same whenever the journal is read back."""
     followed: FollowedRound
     follower: Follower
-    setting: Setting
-    plane: Plane
+    setting: CameraSetting
+    plane: PlaneCorners
     typed_left: dict[str, int]
     may_be_saved: bool
     """False if the camera was stopped in it, or it is of a recording."""
@@ -62,11 +62,11 @@ class EndedRound:
     @property
     def swapped_decks(self) -> dict[str, str | None]:
         """Of the players who may have swapped."""
-        return {each.id: each.deck for each in swapped(self.setting.members, self.swap) if each.id in self.swap}
+        return {each.id: each.deck for each in _swapped(self.setting.members, self.swap) if each.id in self.swap}
 
     def take_as_swapped(self, seats: Seats) -> None:
         """`seats` are the players' own."""
-        self.setting = self.setting.model_copy(update={"members": swapped(self.setting.members, self.swap)})
+        self.setting = self.setting.model_copy(update={"members": _swapped(self.setting.members, self.swap)})
         if self.showing:
             heirs = {old: new for new, old in self.swap.items()}
             stacks = {heirs.get(player, player): stack for player, stack in self.showing.stacks.items()}
@@ -87,8 +87,8 @@ class EndedRound:
 
 class Playback:
     def __init__(self, entries: Sequence[Entry], later: Sequence[Entry] = ()) -> None:
-        """The first entry is a `Setting`. `later` ones aren't applied yet, but may take back an end."""
-        if not (entries and isinstance(entries[0], Setting)):
+        """The first entry is a `CameraSetting`. `later` ones aren't applied yet, but may take back an end."""
+        if not (entries and isinstance(entries[0], CameraSetting)):
             raise ValueError("The journal has lost its beginning.")
         self.setting = entries[0]
         self.plane, self.time = _NO_PLANE, 0.0
@@ -155,7 +155,9 @@ class Playback:
         seen = Seen(frame.time, list(follower.track(frame)))
         entries: list[Entry] = []
         if follower.tracker and any(isinstance(event, PlaneFitted) for event in seen.events):
-            entries.append(Plane(corners=(np.array(follower.tracker.to_picture(SQUARE_MM)) / frame.size).tolist()))
+            entries.append(
+                PlaneCorners(corners=(np.array(follower.tracker.to_picture(SQUARE_MM)) / frame.size).tolist())
+            )
         for entry in (*entries, seen):
             self.apply(entry)
         # Time alone can end a phase.
@@ -180,13 +182,13 @@ class Playback:
         match entry:
             case Seen():
                 self._read(entry)
-            case Setting():
+            case CameraSetting():
                 self.setting = entry
                 for ended in self.ended:
                     if ended.swap and ended.swapped_decks.items() <= entry.decks.items():
                         ended.take_as_swapped(self._last_seats)
                 self._follow_as_set()
-            case Plane():
+            case PlaneCorners():
                 self.plane = entry
             case NewTracker():
                 self.fresh_at = self.time
@@ -297,6 +299,11 @@ class Playback:
         self.told = {}
 
 
+def _swapped(members: Sequence[Member], swap: Swap) -> tuple[Member, ...]:
+    decks = {member.id: member.deck for member in members}
+    return tuple(replace(member, deck=decks[swap.get(member.id, member.id)]) for member in members)
+
+
 def told_centre(told: Mapping[tuple[str, Part], Told], followed: FollowedRound) -> dict[str, int]:
     return {
         score.name: each.cards
@@ -314,11 +321,11 @@ def with_cause(followed: FollowedRound, lost_to_restart: bool) -> FollowedRound:
     return replace(followed, warnings=(*(doubt for doubt in followed.warnings if doubt not in gaps), named))
 
 
-def _players(setting: Setting) -> list[tuple[str, str | None, int]]:
+def _players(setting: CameraSetting) -> list[tuple[str, str | None, int]]:
     return [(member.id, member.deck, member.blitz_pile) for member in setting.members]
 
 
-def _setup(setting: Setting, seats: Seats) -> Setup:
+def _setup(setting: CameraSetting, seats: Seats) -> Setup:
     members, decks = setting.members, known_decks()
     return Setup(
         mode=setting.mode,

@@ -10,7 +10,7 @@ from blitzcam.game.errors import BlitzcamError
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.following import Following
 from blitzcam.service.camera.frames import encoded
-from blitzcam.service.camera.scenes import Action, RecordingProgress, Scene
+from blitzcam.service.camera.scenes import Action, CameraScene, RecordingProgress
 from blitzcam.service.camera.session import BLIND_AFTER_S, Session
 from blitzcam.service.storage.database import Database
 from blitzcam.vision.io.sources import Feed, open_source
@@ -39,7 +39,7 @@ class RecordingSession(Session):
     def is_busy(self) -> bool:
         return not (self._progress.done or self._failure) or self.scene().seat is not None
 
-    def scene(self) -> Scene:
+    def scene(self) -> CameraScene:
         progress = self._progress.model_copy(update={"rounds": self._following.rounds})
         if self._failure:
             progress.done, progress.trouble = True, {"code": "camera-failed", "message": ""}

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 
 from blitzcam.service.camera.frames import has_shape
-from blitzcam.service.camera.journal import Entry, NewTracker, Plane, Restarted, Seen
+from blitzcam.service.camera.journal import Entry, NewTracker, PlaneCorners, Restarted, Seen
 from blitzcam.service.camera.playback import Playback
 from blitzcam.vision.io.frames import Frame
 
@@ -29,7 +29,7 @@ def retraced(entries: Sequence[Entry], since: float, frames: Iterable[Frame]) ->
     """The journal with a new tracker's events for the frames after `since`, and each tap at its own time."""
     timed = list(_timed(entries))
     journal = [entry for time, entry in timed if time <= since]
-    told = deque((time, entry) for time, entry in timed[len(journal) :] if not isinstance(entry, Seen | Plane))
+    told = deque((time, entry) for time, entry in timed[len(journal) :] if not isinstance(entry, Seen | PlaneCorners))
     playback = Playback(journal, later=[entry for _, entry in told])
     if any(isinstance(entry, Seen) and entry.events for entry in journal):
         told.extendleft([(since, NewTracker(after=since)), (since, Restarted(at=since))])

@@ -7,14 +7,12 @@ from pydantic import BaseModel, ConfigDict, Field
 from blitzcam.game.cards import Colour
 from blitzcam.game.estimates import Part
 from blitzcam.game.rounds import Phase
+from blitzcam.game.showing import Shares
 from blitzcam.service.review.state import Count, Id
 from blitzcam.service.storage.trust import Trust
 
-Shares = tuple[float, float]
-"""A point, in shares of the picture's width and height."""
 
-
-class Spot(BaseModel):
+class Pin(BaseModel):
     """A stack or a pile."""
 
     at: Shares
@@ -27,7 +25,7 @@ class Alert(BaseModel):
     code: str
 
 
-class Sight(BaseModel):
+class CameraSight(BaseModel):
     """What the camera can see from where it stands."""
 
     view: Literal["nothing", "low", "above", "play"] = "nothing"
@@ -41,7 +39,7 @@ class Stacks(BaseModel):
     clear: list[str] = Field(description="The players whose stacks were read with no doubt.")
     unclear: list[str]
     awaited: list[str]
-    unclaimed: list[Spot] = Field(description="They show nobody's back.")
+    unclaimed: list[Pin] = Field(description="They show nobody's back.")
 
 
 class Asked(BaseModel):
@@ -71,7 +69,7 @@ class Sliding(BaseModel):
     trust: Trust | None = Field(default=None, description="During a check, and once it is done.")
 
 
-class Moment(BaseModel):
+class FilmMoment(BaseModel):
     """What a clip is cut around."""
 
     film: str
@@ -82,12 +80,12 @@ class Moment(BaseModel):
 class SeatQuestion(BaseModel):
     degrees: float
     players: tuple[str, ...] = Field(description="Those who may sit there.")
-    moment: Moment
+    moment: FilmMoment
 
 
 class DesignQuestion(BaseModel):
     players: tuple[str, ...] = Field(description="Those whose own backs haven't shown.")
-    moment: Moment
+    moment: FilmMoment
 
 
 class RecordingProgress(BaseModel):
@@ -97,9 +95,9 @@ class RecordingProgress(BaseModel):
     trouble: dict[str, str] | None = Field(default=None, description="A `code` and a `message`.")
 
 
-class Scene(BaseModel):
+class CameraScene(BaseModel):
     step: Phase
-    sight: Sight = Sight()
+    sight: CameraSight = CameraSight()
     stacks: Stacks | None = None
     asked: list[Asked] = []
     sliding: Sliding | None = None
@@ -109,11 +107,10 @@ class Scene(BaseModel):
     filming: bool = Field(default=False, description="Whether frames are coming.")
     behind_s: int = Field(default=0, description="How much video waits to be followed, rounded down.")
     under_way: bool = Field(default=False, description="Whether it has seen cards that aren't in a round yet.")
-    spots: list[Spot] = []
+    spots: list[Pin] = []
     alerts: list[Alert] = []
     counts: dict[str, int] = Field(default={}, description="Centre cards.")
     cards: int = Field(default=0, description="In the centre, those of no known player included.")
-    sorted_cards: int = 0
     total: int | None = Field(default=None, description="What the piles call for.")
     left: dict[str, int] = Field(
         default={}, description="Blitz cards left, where they were seen, tapped in or presumed."
@@ -132,7 +129,7 @@ class Scene(BaseModel):
     recording: RecordingProgress | None = None
 
 
-class Card(BaseModel):
+class AskedCard(BaseModel):
     colour: Colour | None
     number: int
 
@@ -142,8 +139,8 @@ class Waiting(BaseModel):
 
     draft: str
     rounds: int = Field(description="How many wait, this one included.")
-    card: Card | None = None
-    moment: Moment | None = None
+    card: AskedCard | None = None
+    moment: FilmMoment | None = None
 
 
 class Action(BaseModel):

@@ -7,17 +7,8 @@ from sqlite3 import Connection
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.errors import RulesError
 from blitzcam.game.estimates import Estimates, with_estimate
-from blitzcam.service.camera.estimating import (
-    Numbers,
-    as_told,
-    between,
-    crossed,
-    distrusted,
-    estimates_of,
-    guesses,
-    shown_left,
-    with_its_sorting,
-)
+from blitzcam.game.provisional import as_told, between, crossed, distrusted, guesses, shown_left, with_its_sorting
+from blitzcam.service.camera.estimating import Numbers, estimates_of
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.marking import MarkedRound, marked, with_estimates
 from blitzcam.service.camera.playback import EndedRound, told_centre

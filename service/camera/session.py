@@ -19,7 +19,7 @@ from blitzcam.service.camera.delivery import check_room_for_rounds
 from blitzcam.service.camera.film import Film, Jpeg
 from blitzcam.service.camera.following import Following
 from blitzcam.service.camera.frames import decoded, has_shape
-from blitzcam.service.camera.scenes import Action, Alert, Scene
+from blitzcam.service.camera.scenes import Action, Alert, CameraScene
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import store
 from blitzcam.service.storage.database import Database, new_id
@@ -78,7 +78,7 @@ class Session:
         is_left_over = self._is_recovered and not (self._was_claimed or self.is_busy)
         return is_left_over or (monotonic() - self.used_at >= idle_s and not self.scene().behind_s)
 
-    def scene(self) -> Scene:
+    def scene(self) -> CameraScene:
         behind_s = max(int(self._filmed_until - self._followed_until), 0)
         own = {"fell-behind": self._scene.round < self._warned_rounds, "camera-turned": self._is_turned}
         alerts = self._scene.alerts + [Alert(code=code) for code in own if own[code]]

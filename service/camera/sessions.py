@@ -16,7 +16,7 @@ from blitzcam.service.camera.delivery import check_room_for_rounds, has_given_ro
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.films import KEPT_AFTER_THE_GAME, Films
 from blitzcam.service.camera.following import Following
-from blitzcam.service.camera.journal import Journal, Setting
+from blitzcam.service.camera.journal import CameraSetting, Journal
 from blitzcam.service.camera.recording import RECORDING_NAME, RecordingSession
 from blitzcam.service.camera.session import LEAST_GAP_S, Session
 from blitzcam.service.errors import RefusalError
@@ -64,7 +64,7 @@ class Sessions:
             if not session or isinstance(session, RecordingSession):
                 self._make_place(game)
                 film, started = self._films.new(game), wall_time() - waiting_s - LEAST_GAP_S
-                first = Setting(members=saved.playing, device=device, started=started, is_live=True)
+                first = CameraSetting(members=saved.playing, device=device, started=started, is_live=True)
                 following = self._following(self._database, game, film, first)
                 session = self._by_game[game] = Session(self._database, game, film, following, started)
             return session.claim(device, clock)
@@ -98,7 +98,9 @@ class Sessions:
             self._make_place(game)
             film = self._films.new(game)
             path.rename(film.folder / RECORDING_NAME)
-            first = Setting(members=members, device=None, started=wall_time(), is_live=False, recording=fingerprint)
+            first = CameraSetting(
+                members=members, device=None, started=wall_time(), is_live=False, recording=fingerprint
+            )
             following = self._following(self._database, game, film, first)
             self._by_game[game] = RecordingSession(self._database, game, film, following, name, upload)
             self._database.changes.publish("camera")
@@ -158,7 +160,7 @@ class Sessions:
             for path in film.folder.iterdir():
                 if path.name != RECORDING_NAME:
                     path.unlink()
-            following = self._following(self._database, game, film, Setting.model_validate(first))
+            following = self._following(self._database, game, film, CameraSetting.model_validate(first))
             self._by_game[game] = RecordingSession(self._database, game, film, following, "the video")
             return
         following = self._following(self._database, game, film)

@@ -5,8 +5,7 @@ from math import inf
 from typing import NamedTuple
 
 from blitzcam.game.rounds import Phase
-from blitzcam.service.camera.journal import Shown
-from blitzcam.service.camera.showing import Showing
+from blitzcam.game.showing import Showing, Shown
 from blitzcam.service.camera.spread_scores import is_outweighed
 from blitzcam.video.following import Follower
 from blitzcam.video.results import FollowedRound

@@ -2,10 +2,11 @@
 
 from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.estimates import PARTS, Estimate, Part
-from blitzcam.service.camera.estimating import as_told, estimates_of
+from blitzcam.game.provisional import as_told
+from blitzcam.game.slid_answers import Counted
+from blitzcam.service.camera.estimating import estimates_of
 from blitzcam.service.camera.playback import EndedRound, Playback
 from blitzcam.service.camera.shown_rounds import is_played
-from blitzcam.service.camera.slid_answers import Counted
 from blitzcam.service.storage.saved import SavedRound
 from blitzcam.video.results import FollowedRound
 from blitzcam.vision.tracking.events import Millimetres
@@ -87,7 +88,7 @@ def as_saved(saved: SavedRound, ended: EndedRound) -> list[Counted]:
             is_centre_known=ended.showing.was_taken_away(player)
             if ended.showing
             else _is_known(own["centre"], ended.followed),
-            stack_sites=_stack_sites(player, ended.followed),
+            stack_sites_mm=_stack_sites(player, ended.followed),
         )
         for player, own in saved.estimates.items()
         if len(own) == len(PARTS) and saved.scores[player].typed_points is None

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.game.doubts import Code, Doubt
+from blitzcam.game.showing import Showing, ShownStack
 from blitzcam.game.witnesses import Cards, Witness, verdict_on
-from blitzcam.service.camera.journal import Plane, ShownStack
-from blitzcam.service.camera.showing import Showing
+from blitzcam.service.camera.journal import PlaneCorners
 from blitzcam.video.ranges import ranges_of
 from blitzcam.video.results import FollowedRound, Spot, VideoQuestion
 from blitzcam.vision.table import UNKNOWN_DECK
@@ -30,7 +30,7 @@ def is_outweighed(showing: Showing, followed: FollowedRound) -> bool:
 
 
 def with_stacks(
-    followed: FollowedRound, showing: Showing | None, plane: Plane, pile_total: int | None = None
+    followed: FollowedRound, showing: Showing | None, plane: PlaneCorners, pile_total: int | None = None
 ) -> FollowedRound:
     """`pile_total` is a photo's. A player whose stack wasn't slid out keeps the count that was followed."""
     if showing is None:
@@ -141,6 +141,6 @@ def _blitz_range(followed: FollowedRound, player: str, cards: int | None) -> tup
     return (player in followed.ranges and followed.ranges[player].blitz_left) or (cards, cards)
 
 
-def _spots(showing: Showing, decks: Mapping[str, str], plane: Plane) -> Iterator[Spot]:
+def _spots(showing: Showing, decks: Mapping[str, str], plane: PlaneCorners) -> Iterator[Spot]:
     for player, stack in [*showing.stacks.items(), *((None, stack) for stack in showing.unclaimed)]:
         yield Spot("stack", plane.on_table(stack.at), 0, stack.cards, None, player, decks.get(player or ""))

@@ -18,7 +18,7 @@ from blitzcam.service.camera.frames import MOST_FRAMES_AT_ONCE, split_frames
 from blitzcam.service.camera.keeping import KEPT_NAME, keep_round
 from blitzcam.service.camera.late_taps import add_late_tap
 from blitzcam.service.camera.recording import RecordingSession
-from blitzcam.service.camera.scenes import Action, Scene, Waiting
+from blitzcam.service.camera.scenes import Action, CameraScene, Waiting
 from blitzcam.service.camera.session import unclaimed
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.review.state import Id
@@ -56,7 +56,7 @@ class SentRecording(BaseModel):
 
 
 class Filmed(BaseModel):
-    scene: Scene | None
+    scene: CameraScene | None
     question: Waiting | None
 
 

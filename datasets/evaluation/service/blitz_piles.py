@@ -17,8 +17,8 @@ from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.scenes.trials import Studio
 from blitzcam.game.cards import BLITZ_PILE_SIZE, STOCK_DECKS
 from blitzcam.game.estimates import FEWEST_SLID_CARDS
+from blitzcam.game.slid_answers import FEWEST_ALONE
 from blitzcam.service.camera.frames import decoded, encoded
-from blitzcam.service.camera.slid_answers import FEWEST_ALONE
 from blitzcam.vision import pipeline
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.tracking.spreads import stacks_in

@@ -25,7 +25,7 @@ from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.service.app import create_app
 from blitzcam.service.camera.following import Following
 from blitzcam.service.camera.frames import encoded
-from blitzcam.service.camera.scenes import Scene
+from blitzcam.service.camera.scenes import CameraScene
 from blitzcam.service.network.access import Access
 from blitzcam.service.network.addresses import listen
 from blitzcam.service.network.limits import Limits
@@ -100,7 +100,7 @@ def _noting_frames() -> tuple[type[Following], Changes, list[float]]:
             frames.append(self.setting.started + frame.time)
             super().see(frame)
 
-        def scene(self) -> Scene:
+        def scene(self) -> CameraScene:
             now = super().scene()
             if frames[self._told :] and (cards := sum(now.counts.values())) != (changes[-1][1] if changes else 0):
                 changes.append((frames[self._told], cards))

@@ -27,8 +27,8 @@ from blitzcam.datasets.scenes.trials import Studio
 from blitzcam.game.cards import STOCK_DECKS
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.following import Following
-from blitzcam.service.camera.journal import Setting as CameraSetting
-from blitzcam.service.camera.scenes import Scene
+from blitzcam.service.camera.journal import CameraSetting
+from blitzcam.service.camera.scenes import CameraScene
 from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.saved import Member
 from blitzcam.vision.arrays import Array
@@ -99,7 +99,7 @@ def pictures_of(made: Staged) -> Iterator[Array]:
             yield shown
 
 
-def _scene_after(made: Staged) -> Scene:
+def _scene_after(made: Staged) -> CameraScene:
     members = tuple(Member(deck, deck, deck) for deck in made.centre)
     with TemporaryDirectory() as scratch, closing(Database(Path(scratch))) as database:
         first = CameraSetting(members=members, device=None, started=0, is_live=True)

@@ -28,7 +28,6 @@ import { t } from "../words.js";
  * @property {{code: string}[]} alerts
  * @property {Record<string, number>} counts
  * @property {number} cards
- * @property {number} sorted_cards
  * @property {number | null} total
  * @property {Record<string, number>} left
  * @property {string[]} unseen

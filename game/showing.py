@@ -1,11 +1,9 @@
 """The stacks that the players slide out for the camera in one round, together or in turn."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from math import dist, inf
-
-from blitzcam.service.camera.journal import Shown, ShownStack
 
 FEWEST_TO_BEGIN = 5
 """Cards in one stack, or in all. An untidy stack can pass for three that were slid out."""
@@ -15,6 +13,39 @@ SAME_FACES_SHARE = 0.65
 """Of the faces of one stack, in their order. Two players' stacks have many of the same, but not in one order."""
 SAME_PLACE_SHARE = 0.06
 """Of the picture."""
+
+Shares = tuple[float, float]
+"""A point, in shares of the picture's width and height."""
+
+
+@dataclass(frozen=True)
+class ShownStack:
+    deck: str | None
+    """None if no back of a known deck shows."""
+    cards: int
+    fewer: int
+    more: int
+    """By how many the reading itself doubts `cards`, each way."""
+    at: Shares
+    is_slid_out: bool
+    """False for a stack that lies squared up, or is a single card."""
+    faces: tuple[str, ...] = ()
+    """From end to end, which tells one stack that lies face up from another."""
+
+    @property
+    def is_clear(self) -> bool:
+        return self.is_slid_out and not (self.fewer or self.more)
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A reading of the whole table at rest."""
+
+    time: float
+    stacks: tuple[ShownStack, ...]
+    pile_total: int
+    """Of the face-up piles."""
+    is_sure: bool
 
 
 @dataclass
@@ -73,7 +104,7 @@ class Showing:
         if self.unclaimed or _counts(before) != _counts(self.stacks):
             self.changed_at = shown.time
 
-    def claim(self, at: tuple[float, float], player: str, time: float) -> None:
+    def claim(self, at: Shares, player: str, time: float) -> None:
         """Nothing happens if that stack has gone."""
         if stack := next((stack for stack in self.unclaimed if dist(stack.at, at) < SAME_PLACE_SHARE), None):
             self.unclaimed.remove(stack)
@@ -120,8 +151,8 @@ class Showing:
 
 def _joined(rows: Sequence[ShownStack]) -> ShownStack:
     slid = [row for row in rows if row.is_slid_out] or rows
-    sums = {part: sum(getattr(row, part) for row in slid) for part in ("cards", "fewer", "more")}
-    return slid[0].model_copy(update=sums)
+    cards, fewer, more = (sum(getattr(row, part) for row in slid) for part in ("cards", "fewer", "more"))
+    return replace(slid[0], cards=cards, fewer=fewer, more=more)
 
 
 def _is_same(old: ShownStack, new: ShownStack, is_lying: bool) -> bool:

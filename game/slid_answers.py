@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from math import dist
 
 from blitzcam.game.estimates import Estimate, Part, SlidRow
-from blitzcam.service.camera.estimating import between
-from blitzcam.service.camera.journal import ShownStack, Told
-from blitzcam.vision.tracking.events import Millimetres
+from blitzcam.game.provisional import Told, between
+from blitzcam.game.showing import ShownStack
 
 NEAR_CARDS = 1
 """Cards that are within so many of the stack's range may be the stack, and are never taken for the Blitz Pile."""
@@ -30,7 +29,7 @@ class Counted:
     """Whether they have a stack, which wasn't itself counted by sliding it out."""
     is_centre_known: bool
     """Well enough to tell the stack from the Blitz Pile by their sizes."""
-    stack_sites: Sequence[Millimetres]
+    stack_sites_mm: Sequence[tuple[float, float]]
     """Where their cards were sorted to."""
     has_no_stack: bool = False
     """The piles still lie face up."""
@@ -40,17 +39,17 @@ class Counted:
         return self.is_centre_known and self.estimates["blitz_left"].is_provisional
 
 
-def answers_in(stack: ShownStack, at: Millimetres, counted: Counted) -> list[Told] | None:
+def answers_in(stack: ShownStack, at_mm: tuple[float, float], counted: Counted) -> list[Told] | None:
     """None if the cards answer nothing, and so are a count of their own. Empty if they do, but tell nothing new."""
-    centre = counted.estimates["centre"]
+    centre, row = counted.estimates["centre"], SlidRow(stack.cards, at_mm)
     least, most = (centre.least, centre.most) if centre.is_provisional else (counted.centre, counted.centre)
     if counted.has_no_stack or not least - NEAR_CARDS <= stack.cards <= most + NEAR_CARDS:
-        is_apart = all(dist(at, site) > AT_THE_STACK_MM for site in counted.stack_sites)
-        return _as_blitz_pile(stack, at, counted) if counted.is_centre_known and is_apart else None
-    return _as_stack(stack, at, counted) if counted.is_sorted else None
+        is_apart = all(dist(at_mm, site) > AT_THE_STACK_MM for site in counted.stack_sites_mm)
+        return _as_blitz_pile(stack, row, counted) if counted.is_centre_known and is_apart else None
+    return _as_stack(stack, row, counted) if counted.is_sorted else None
 
 
-def _as_stack(stack: ShownStack, at: Millimetres, counted: Counted) -> list[Told] | None:
+def _as_stack(stack: ShownStack, row: SlidRow, counted: Counted) -> list[Told] | None:
     estimate, cards = counted.estimates["centre"], stack.cards
     if estimate.status == "checked":
         return []
@@ -59,25 +58,25 @@ def _as_stack(stack: ShownStack, at: Millimetres, counted: Counted) -> list[Told
             return []
         if not (counted.is_centre_known or cards in estimate.likely or abs(cards - counted.centre) <= NEAR_CARDS):
             return None
-    return _against(stack, at, counted.player, "centre", estimate, counted.centre)
+    return _against(stack, row, counted.player, "centre", estimate, counted.centre)
 
 
-def _as_blitz_pile(stack: ShownStack, at: Millimetres, counted: Counted) -> list[Told] | None:
+def _as_blitz_pile(stack: ShownStack, row: SlidRow, counted: Counted) -> list[Told] | None:
     estimate = counted.estimates["blitz_left"]
     if estimate.is_provisional and _holds(estimate, stack.cards):
-        return _against(stack, at, counted.player, "blitz_left", estimate, estimate.cards)
+        return _against(stack, row, counted.player, "blitz_left", estimate, estimate.cards)
     is_alike = counted.blitz_left is not None and abs(stack.cards - counted.blitz_left) <= NEAR_CARDS
     return [] if is_alike or estimate.row else None
 
 
 def _against(
-    stack: ShownStack, at: Millimetres, player: str, part: Part, estimate: Estimate, count: int | None
+    stack: ShownStack, row: SlidRow, player: str, part: Part, estimate: Estimate, count: int | None
 ) -> list[Told]:
     """One row is one witness. It settles a number only with the camera's `count`, or with a row that lay elsewhere."""
     cards, earlier = stack.cards, estimate.row
     is_clear = stack.is_clear and cards >= FEWEST_ALONE
     is_repeated = is_clear and earlier and earlier.cards == cards
-    if cards == count or (earlier and is_repeated and dist(at, earlier.at_mm) > SLID_ANEW_MM):
+    if cards == count or (earlier and is_repeated and dist(row.at_mm, earlier.at_mm) > SLID_ANEW_MM):
         return [Told(player=player, part=part, estimate=replace(estimate, status="checked", row=None), cards=cards)]
     if is_repeated or not is_clear:
         return []
@@ -85,7 +84,7 @@ def _against(
         estimate = Estimate(None, cards - 1, min(cards + 1, estimate.most), "unasked")
     else:
         estimate = between(estimate, count, cards).holding(estimate.least, estimate.most)
-    return [Told(player=player, part=part, estimate=replace(estimate, row=SlidRow(cards, at)), cards=None)]
+    return [Told(player=player, part=part, estimate=replace(estimate, row=row), cards=None)]
 
 
 def _holds(estimate: Estimate, cards: int) -> bool:

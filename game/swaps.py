@@ -1,9 +1,6 @@
 """Decks that have changed places between two rounds. Their players may have moved with them, or have swapped."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-
-from blitzcam.service.storage.saved import Member
+from collections.abc import Mapping
 
 SAME_SEAT_DEGREES = 20
 """A row's direction is estimated anew as cards come. Six players sit 60 degrees apart."""
@@ -22,8 +19,3 @@ def swap_between(before: Seats, now: Seats) -> Swap:
     """Empty unless those decks have only taken one another's places."""
     swap = {own: other for own in before for other in now if own != other and is_same_seat(before[own], now[other])}
     return swap if sorted(swap) == sorted(swap.values()) else {}
-
-
-def swapped(members: Sequence[Member], swap: Swap) -> tuple[Member, ...]:
-    decks = {member.id: member.deck for member in members}
-    return tuple(replace(member, deck=decks[swap.get(member.id, member.id)]) for member in members)
