@@ -72,8 +72,13 @@ def _as_blitz_pile(stack: ShownStack, row: SlidRow, counted: Counted) -> list[To
 def _against(
     stack: ShownStack, row: SlidRow, player: str, part: Part, estimate: Estimate, count: int | None
 ) -> list[Told]:
-    """One row is one witness. It settles a number only with the camera's `count`, or with a row that lay elsewhere."""
+    """One row is one witness. It settles a number only with the camera's `count`, or with a row that lay elsewhere.
+
+    A row can hide several cards and seldom shows one too many, so it bounds the number only from below.
+    """
     cards, earlier = stack.cards, estimate.row
+    if earlier and cards < earlier.cards:
+        return []
     is_clear = stack.is_clear and cards >= FEWEST_ALONE
     is_repeated = is_clear and earlier and earlier.cards == cards
     if cards == count or (earlier and is_repeated and dist(row.at_mm, earlier.at_mm) > SLID_ANEW_MM):
@@ -81,7 +86,7 @@ def _against(
     if is_repeated or not is_clear:
         return []
     if count is None:
-        estimate = Estimate(None, cards - 1, min(cards + 1, estimate.most), "unasked")
+        estimate = Estimate(None, cards - 1, estimate.most, "unasked")
     else:
         estimate = between(estimate, count, cards).holding(estimate.least, estimate.most)
     return [Told(player=player, part=part, estimate=replace(estimate, row=row), cards=None)]

@@ -149,9 +149,16 @@ def test_two_rows_that_agree_settle_a_hidden_blitz_pile_and_the_callers_zero(tab
     assert (scene["sliding"]["wanted"], len(marks())) == ("blitz_left", 2)
     table.slides(slid(BEN, 4))
     scene = table.slides(slid(BEN, 5, at=(400, 100)))
-    assert (scene["sliding"]["wanted"], marks()[1]) == ("again", ("Ben", "blitz_left", 4, 5, "unasked"))
+    assert (scene["sliding"]["wanted"], marks()[1]) == ("again", ("Ben", "blitz_left", 4, 10, "unasked"))
     scene = table.slides(slid(BEN, 5))
     assert (sheet()[0], marks(), scene["alerts"]) == ([[(12, 0), (7, 5)]], [], [])
+
+
+def test_a_row_may_hide_several_cards_and_shorter_ones_do_not_overrule_it(table, sheet, marks):
+    table.ends(**HIDDEN | {"blue": "AAB", "backs": (12, 1)})
+    for cards, x in (4, 100), (8, 300), (7, 100), (7, 300):
+        table.slides(slid(BEN, cards, at=(x, 100)))
+    assert (sheet()[0], marks()) == ([[(12, 0), (1, 8)]], [("Ben", "blitz_left", 7, 10, "unasked")])
 
 
 def test_a_stack_that_has_slipped_where_it_was_sorted_is_no_blitz_pile(table, script, ids, monkeypatch):
