@@ -4,9 +4,11 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Annotated
 
-from blitzcam.game.cards import COLOURS, TOP_NUMBER, Colour, Side
+from pydantic import AfterValidator, BaseModel, Field, StrictBool, TypeAdapter, ValidationError
+
+from blitzcam.game.cards import TOP_NUMBER, Colour, Side
 from blitzcam.game.doubts import Point
 from blitzcam.game.errors import BlitzcamError
 
@@ -29,6 +31,31 @@ class Label:
     corners: tuple[Point, ...] | None = None
 
 
+_Pixel = Annotated[float, Field(strict=True, gt=-1e9, lt=1e9), AfterValidator(round)]
+_Point = tuple[_Pixel, _Pixel]
+
+
+class _Entry(BaseModel):
+    """A card as the file has it, where null is as good as leaving a field out."""
+
+    at: _Point
+    side: Side | None = None
+    colour: Colour | None = None
+    number: Annotated[int, Field(ge=1, le=TOP_NUMBER)] | None = None
+    deck: str | None = None
+    dutch: StrictBool | None = None
+    required: StrictBool | None = None
+    corners: tuple[_Point, _Point, _Point, _Point] | None = None
+
+    def label(self) -> Label:
+        given = {name: value for name, value in self if value is not None}
+        given.setdefault("side", "back" if "deck" in self.model_fields_set else "face")
+        return Label(**given)
+
+
+_ENTRIES = TypeAdapter(dict[str, list[_Entry]])
+
+
 def write_labels(folder: Path, labels: Mapping[str, Sequence[Label]]) -> None:
     defaults = {field.name: field.default for field in fields(Label)}
     entries = {
@@ -41,56 +68,13 @@ def write_labels(folder: Path, labels: Mapping[str, Sequence[Label]]) -> None:
 def read_labels(folder: Path) -> dict[str, list[Label]]:
     file = folder / FILE_NAME
     try:
-        entries = json.loads(file.read_bytes())
+        entries = _ENTRIES.validate_python(json.loads(file.read_bytes()))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        where = "".join(f"[{part!r}]" for part in fault["loc"]) or "the file"
+        raise LabelError(f"{file}: {where} can't be {repr(fault['input'])[:60]}. {fault['msg']}.") from error
     except (OSError, ValueError) as error:
         raise LabelError(f"{file}: {error}") from error
-    if not isinstance(entries, dict) or not all(isinstance(cards, list) for cards in entries.values()):
-        raise LabelError(f"{file}: expected an object with a list of cards for each picture")
-    labels: dict[str, list[Label]] = {}
-    for name, cards in entries.items():
-        if not (folder / name).is_file():
-            raise LabelError(f"{file}: it names {name}, which isn't in the folder")
-        labels[name] = []
-        for number, card in enumerate(cards, 1):
-            try:
-                labels[name].append(_label(card))
-            except (TypeError, ValueError, AttributeError, OverflowError) as error:
-                raise LabelError(f"{file}: card {number} of {name}: {error}") from error
-    return labels
-
-
-def _label(card: dict[str, Any]) -> Label:
-    side: Side = card.get("side") or ("back" if "deck" in card else "face")
-    allowed: dict[str, Sequence[object]] = {
-        "side": ("face", "back"),
-        "colour": COLOURS,
-        "number": range(1, TOP_NUMBER + 1),
-        "dutch": (True, False),
-        "required": (True, False),
-    }
-    for key, values in allowed.items():
-        if card.get(key) is not None and card[key] not in values:
-            raise ValueError(f"{key} can't be {card[key]!r}")
-    corners = tuple(map(_point, card.get("corners") or ())) or None
-    if corners and len(corners) != 4:
-        raise ValueError("corners must be four points")
-    return Label(
-        _point(card.get("at")),
-        side,
-        card.get("colour"),
-        card.get("number"),
-        card.get("deck"),
-        dutch=bool(card.get("dutch")),
-        required=card.get("required") is not False,
-        corners=corners,
-    )
-
-
-def _point(pair: Any) -> Point:
-    if (
-        not isinstance(pair, list)
-        or len(pair) != 2
-        or not all(isinstance(n, int | float) and abs(n) < 1e9 for n in pair)
-    ):
-        raise ValueError(f"a point must be [x, y], not {pair!r}")
-    return round(pair[0]), round(pair[1])
+    if missing := [name for name in entries if not (folder / name).is_file()]:
+        raise LabelError(f"{file}: it names {missing[0]}, which isn't in the folder")
+    return {name: [card.label() for card in cards] for name, cards in entries.items()}

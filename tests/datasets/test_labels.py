@@ -29,13 +29,13 @@ def test_the_side_follows_from_the_deck_in_any_unicode_encoding(folder, encoding
     ("text", "cause"),
     [
         ("{", "line 1"),
-        ("[]", "expected an object"),
+        ("[]", "the file can't be .*dictionary"),
         ('{"gone.jpg": []}', "gone.jpg, which isn't in the folder"),
-        ('{"bø.jpg": [{"colour": "red"}]}', "card 1 of bø.jpg: a point"),
-        ('{"bø.jpg": [{"at": [1, 2], "number": 11}]}', "number can't be 11"),
-        ('{"bø.jpg": [{"at": [1, 2], "required": "false"}]}', "required can't be 'false'"),
-        ('{"bø.jpg": [{"at": [1, 2], "corners": [[1, 2]]}]}', "four points"),
-        ('{"bø.jpg": [{"at": [Infinity, 2]}]}', "card 1"),
+        ('{"bø.jpg": [{"colour": "red"}]}', r"\['bø.jpg'\]\[0\]\['at'\].*required"),
+        ('{"bø.jpg": [{"at": [1, 2], "number": 11}]}', "number'. can't be 11"),
+        ('{"bø.jpg": [{"at": [1, 2], "required": "false"}]}', "required'. can't be 'false'"),
+        ('{"bø.jpg": [{"at": [1, 2], "corners": [[1, 2]]}]}', "corners.*required"),
+        ('{"bø.jpg": [{"at": [Infinity, 2]}]}', "at.* can't be inf"),
     ],
 )
 def test_a_bad_file_is_refused_with_the_cause(folder, text, cause):
