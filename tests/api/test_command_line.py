@@ -21,8 +21,8 @@ def test_read_prints_one_object_a_photo(photo, run):
     first, second = map(json.loads, out.splitlines())
     assert (status, err, second["cards"]) == (0, "", [])
     assert first.pop("cards")[0] == {
-        "at": [20, 25],
-        "corners": [[8, 8], [32, 8], [32, 42], [8, 42]],
+        "at": [50, 70],
+        "corners": [[10, 12], [90, 12], [90, 128], [10, 128]],
         "side": "face",
         "colour": "red",
         "number": 4,
@@ -31,7 +31,7 @@ def test_read_prints_one_object_a_photo(photo, run):
     }
     assert first == {
         "photo": path,
-        "size": [320, 240],
+        "size": [1000, 750],
         "piles": [{"colour": "red", "height": 4, "card": 0}],
         "centre_cards": 4,
         "backs": {"blue-plow": 1, "unknown": 1},
@@ -64,7 +64,7 @@ def test_a_doubtful_score_is_a_result_that_says_where_to_look(photo, run):
     status, out, _ = run("score", "--backs", photo("a.png", CENTRE, faces=1), *TYPED)
     assert status == 0
     assert out.splitlines()[1].split() == ["Anna", "green-pump", "17", "3", "11"]
-    assert all(text in out for text in ("NEEDS REVIEW", "a.png: 1 card lies face up", "(20, 25)"))
+    assert all(text in out for text in ("NEEDS REVIEW", "a.png: 1 card lies face up", "(50, 70)"))
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows allows no control characters in a file's name")

@@ -26,7 +26,7 @@ FRUGAL = ("--disable-gpu", "--disable-features=WebUIOmniboxPopup,WebUIOmniboxAim
 """Otherwise a GPU is emulated, and each new phone loads two pages for an address bar that is never shown."""
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def webcam_file(tmp_path_factory):
     return tmp_path_factory.mktemp("webcam") / "video.mjpeg"
 
@@ -38,7 +38,7 @@ def webcam(webcam_file):
     return webcam_file
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser(webcam_file):
     api = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright")
     chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)

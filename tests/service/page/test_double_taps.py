@@ -2,7 +2,7 @@
 
 import pytest
 
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import expect
 
 BETWEEN_TAPS_S = 0.1
 

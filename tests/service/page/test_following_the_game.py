@@ -2,17 +2,13 @@
 
 import pytest
 
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import expect, press
 
 LARGE = {"viewport": {"width": 960, "height": 540}, "has_touch": False, "is_mobile": False}
 LATER_THAN_CHROMIUM_79 = """
   delete window.structuredClone; delete Object.hasOwn; delete Element.prototype.replaceChildren;
   delete AbortSignal.timeout; delete String.prototype.replaceAll;
   for (const method of ["at", "toReversed", "toSorted", "findLast"]) delete Array.prototype[method];"""
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).last.click()
 
 
 @pytest.fixture

@@ -5,19 +5,14 @@ import io
 import re
 
 import numpy as np
-import pytest
 from PIL import Image
 
 from blitzcam.vision.classification import taught, teaching
 
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import expect, press
 
 MINUS = "\N{MINUS SIGN}"
 WIN = {"Anna": (40, 0), "Ben": (5, 1)}
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).last.click()
 
 
 def expect_totals(page, **totals):

@@ -1,8 +1,6 @@
 """**Use another device**, against a stand-in for the service's switch, so that nothing listens on the network."""
 
-import pytest
-
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import expect
 
 LINKS = [[address, f"http://{address}:7575/?token=secret"] for address in ("192.0.2.1", "192.0.2.2")]
 

@@ -10,10 +10,9 @@ from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.scenes.trials import trial
 from blitzcam.game.cards import PACKS
 
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import LAPTOP, expect
 
 NAMES = ("Anna", "Ben", "Clara", "Dan")
-LAPTOP = {"viewport": {"width": 1280, "height": 720}, "has_touch": False, "is_mobile": False}
 ENGLISH = ("Upload", "Whose are these?", "Blitz cards left", "Save")
 NORWEGIAN = ("Last opp", "Hvem sine er disse?", "Blitz-kort igjen", "Lagre")
 

@@ -1,9 +1,7 @@
 import io
 from zipfile import ZipFile
 
-import pytest
-
-expect = pytest.importorskip("playwright.sync_api").expect
+from .steps import expect
 
 
 def test_the_folder_that_safari_unpacks_is_restored_and_no_other_is_sent(site, game_url, open_phone, tmp_path):

@@ -3,19 +3,13 @@
 import base64
 from dataclasses import replace
 
-import pytest
-
 from blitzcam import Doubt
 from blitzcam.game.cards import STOCK_DECKS
 from blitzcam.vision import pipeline
 
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import expect, press, saved_counts, saved_rounds
 
 ANNA, BEN = "green-pump", "blue-plow"
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).last.click()
 
 
 def key(page, number):
@@ -36,14 +30,6 @@ def tap_photo(page, x, y):
     """At a pixel of the dictated photo, which is 1000 wide."""
     scale = page.locator(".picture").bounding_box()["width"] / 1000
     page.locator(".picture").click(position={"x": x * scale, "y": y * scale})
-
-
-def saved_rounds(site, url):
-    return site.get(f"/api/games/{url.split('/game/')[1].split('/')[0]}").json()["rounds"]
-
-
-def saved_counts(site, url):
-    return [[(score["centre"], score["blitz_left"]) for score in saved["scores"]] for saved in saved_rounds(site, url)]
 
 
 def test_each_doubt_is_one_tap_the_riskiest_first_and_the_pile_check_follows(site, page, photo, upload):

@@ -7,9 +7,7 @@ import pytest
 from tests.promises import test_stored_data as first
 from tests.promises import test_stored_format_2 as second
 
-from .test_camera_screen import LAPTOP
-
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import LAPTOP, expect
 
 
 @pytest.fixture

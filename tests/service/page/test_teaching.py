@@ -4,18 +4,13 @@ import threading
 from dataclasses import replace
 
 import numpy as np
-import pytest
 
 from blitzcam.vision import pipeline
 from blitzcam.vision.classification import taught, teaching
 
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import expect, press
 
 OUTLINES = [tuple((x + dx, y) for dx, y in ((0, 100), (200, 100), (200, 400), (0, 400))) for x in (100, 500)]
-
-
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).last.click()
 
 
 def learn(name, found_again=True):

@@ -9,7 +9,7 @@ import pytest
 
 from blitzcam import Doubt
 
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import expect, press, saved_counts
 
 ANNA, BEN = "green-pump", "blue-plow"
 MODEL = Path(__file__).parents[1] / "static" / "review" / "two_devices.js"
@@ -20,17 +20,8 @@ COUNT_KEPT_PHOTOS = """new Promise((resolve) => {
 })"""
 
 
-def press(page, name, role="button"):
-    page.get_by_role(role, name=name, exact=True).last.click()
-
-
 def cell(page, label):
     return page.get_by_label(label, exact=True)
-
-
-def saved_counts(site, game_url):
-    rounds = site.get(f"/api/games/{game_url.rpartition('/')[2]}").json()["rounds"]
-    return [[(score["centre"], score["blitz_left"]) for score in saved["scores"]] for saved in rounds]
 
 
 @pytest.mark.skipif(not shutil.which("node"), reason="the model runs in Node")

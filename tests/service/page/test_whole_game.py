@@ -2,12 +2,10 @@
 
 import json
 
-import pytest
-
 from blitzcam.sample import SAMPLE_FOLDER, SAMPLE_PLAYERS
 from blitzcam.service.benchmark.running import running_service
 
-expect = pytest.importorskip("playwright.sync_api", reason="the browser tests need Playwright").expect
+from .steps import expect
 
 LABELS = json.loads((SAMPLE_FOLDER / "labels.json").read_text(encoding="utf-8"))
 NAMES = tuple(SAMPLE_PLAYERS)
