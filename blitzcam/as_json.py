@@ -20,7 +20,7 @@ def table_json(table: Table) -> Json:
         "photo": table.photo,
         "size": list(table.size),
         "cards": [card_json(card) for card in table.cards],
-        "piles": [{"colour": pile.colour, "height": pile.height, "card": pile.card} for pile in table.piles],
+        "piles": [asdict(pile) for pile in table.piles],
         "centre_cards": table.centre_cards,
         "backs": table.backs,
         "needs_review": table.needs_review,
@@ -74,15 +74,8 @@ def _video_round_json(scored: VideoRound) -> Json:
 
 
 def card_json(card: Card) -> Json:
-    return {
-        "at": list(card.at),
-        "corners": [list(corner) for corner in card.corners],
-        "side": card.side,
-        "colour": card.colour,
-        "number": card.number,
-        "deck": card.deck,
-        "confidence": round(float(card.confidence), CONFIDENCE_DIGITS),
-    }
+    points = {"at": list(card.at), "corners": [list(corner) for corner in card.corners]}
+    return asdict(card) | points | {"confidence": round(float(card.confidence), CONFIDENCE_DIGITS)}
 
 
 def score_json(score: PlayerScore | VideoScore) -> Json:

@@ -39,10 +39,6 @@ _STAGES: dict[str, Callable[..., object]] = {
     "refiner": Refiner.predict,
     "numerals": NumeralReader.read,
 }
-_REPEATS = 9
-"""Reads of each photo, of which the median counts."""
-_JPEG_QUALITY = 92
-"""A phone's."""
 _SENSOR_NOISE = 5
 """Levels. Phones keep some, which makes their files 3 to 5 MB and slower to decode."""
 
@@ -73,7 +69,7 @@ def _render(folder: Path, count: int, size_wh: tuple[int, int]) -> Path:
     picture = studio.shoot(layouts.scatter(rng, cards, 0.5), size_wh, tilt=20).picture
     picture = add_noise(rng, picture, _SENSOR_NOISE)
     path = folder / f"{count}-cards-{size_wh[0]}x{size_wh[1]}.jpg"
-    path.write_bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, _JPEG_QUALITY])[1].tobytes())
+    path.write_bytes(cv2.imencode(".jpg", picture, [cv2.IMWRITE_JPEG_QUALITY, 92])[1].tobytes())
     return path
 
 
@@ -85,7 +81,7 @@ def _measure(photo: Path, decks: int) -> str:
     table = blitzcam.read(photo)
     blitzcam.read(photo)
     peak = memory(peak=True)
-    runs = [_timed(blitzcam.read, photo) | _stages(photo) | _timed(cv2.imread, photo) for _ in range(_REPEATS)]
+    runs = [_timed(blitzcam.read, photo) | _stages(photo) | _timed(cv2.imread, photo) for _ in range(9)]
     ms = {stage: statistics.median(run[stage] for run in runs) * 1000 for stage in runs[0]}
     ms["the rest"] = ms["read"] - sum(ms[stage] for stage in _STAGES)
     stages = ", ".join(f"{stage} {ms[stage]:.0f}" for stage in (*_STAGES, "the rest"))

@@ -15,7 +15,6 @@ from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.scenes.trials import Studio
 from blitzcam.game.cards import PACKS
 
-_CENTRE_CARDS = 46
 _BLITZ_LEFT = (0, 3, 6, 2)
 
 
@@ -23,7 +22,7 @@ def write_sample(folder: Path) -> None:
     rng, library = np.random.default_rng(4), Library()
     backs = [stock_back(rng, library, deck) for deck in PACKS["original"]]
     studio = Studio(rng, library, backs, Setting("dark wood", "even"))
-    played = play_round(rng, studio.decks, _CENTRE_CARDS, most_piles=9)
+    played = play_round(rng, studio.decks, 46, most_piles=9)
     leftovers = [hand[:left] for hand, left in zip(played.unplayed.values(), _BLITZ_LEFT, strict=True)]
     shots = {
         "piles.jpg": studio.shoot(layouts.dutch_piles(rng, played), (1400, 1050), tilt=18),

@@ -38,8 +38,6 @@ from blitzcam.service.storage.database import Database
 
 STATIC = Path(__file__).with_name("static")
 
-_DESCRIPTION = "Routes under `/api` are stable. Those under `/internal` serve the page, and change without notice."
-
 
 def create_app(database: Database, access: Access, limits: Limits, following: type[Following] = Following) -> FastAPI:
     @asynccontextmanager
@@ -54,7 +52,7 @@ def create_app(database: Database, access: Access, limits: Limits, following: ty
     app = FastAPI(
         title="blitzcam",
         version=version("blitzcam"),
-        description=_DESCRIPTION,
+        description="Routes under `/api` are stable. Those under `/internal` serve the page and change without notice.",
         lifespan=lifespan,
         responses={"4XX": {"model": Problem}, 422: {"model": Problem}},
         # FastAPI's own documentation pages load their scripts from a CDN.

@@ -13,12 +13,8 @@ from blitzcam.vision.table import Table
 
 _TILE_PX = 260
 """A card is then about as large as the nets see it."""
-_CAPTION_PX = 34
-"""Two lines."""
 _COLUMNS = 6
 """Tiles across a screen."""
-_MOST_TILES = 120
-"""More than anyone will study."""
 _VIEW_LENGTHS = 2.6
 """A card and its neighbours."""
 
@@ -36,7 +32,7 @@ def tile(picture: Array, table: Table, fault: Fault, source: str) -> Array:
         cv2.polylines(view, [(quad * zoom + shift).astype(np.int32)], True, (255, 0, 255), 1, cv2.LINE_AA)
         cv2.circle(view, (np.array(card.at) * zoom + shift).astype(int).tolist(), 2, (255, 0, 255), -1)
     cv2.circle(view, (_TILE_PX // 2, _TILE_PX // 2), 7, (0, 0, 255), 2, cv2.LINE_AA)
-    framed = cv2.copyMakeBorder(view, 0, _CAPTION_PX, 0, 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
+    framed = cv2.copyMakeBorder(view, 0, 34, 0, 4, cv2.BORDER_CONSTANT, value=(255, 255, 255))
     for line, words in enumerate((source, fault.what)):
         cv2.putText(
             framed, words, (2, _TILE_PX + 13 + 15 * line), cv2.FONT_HERSHEY_SIMPLEX, 0.45, (0, 0, 0), 1, cv2.LINE_AA
@@ -47,7 +43,7 @@ def tile(picture: Array, table: Table, fault: Fault, source: str) -> Array:
 def write_sheet(path: Path, tiles: Sequence[Array]) -> None:
     """With no tiles, an earlier sheet is removed."""
     path.unlink(missing_ok=True)
-    pictures = list(tiles[:_MOST_TILES])
+    pictures = list(tiles[:120])
     if pictures:
         pictures += [np.full_like(pictures[0], 255)] * (-len(pictures) % _COLUMNS)
         rows = [np.hstack(pictures[i : i + _COLUMNS]) for i in range(0, len(pictures), _COLUMNS)]

@@ -12,9 +12,6 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.picture import open_picture
 from blitzcam.vision.table import Table
 
-_SHEET_PX = 2000
-"""The long side at which a photo is decoded for its tiles."""
-
 
 @dataclass
 class Outcome:
@@ -35,5 +32,5 @@ class Outcome:
 
     def show(self, source: str, photo: Path | Array, table: Table, faults: Sequence[Fault]) -> None:
         if faults:
-            picture = open_picture(photo).at_least(_SHEET_PX)
+            picture = open_picture(photo).at_least(2000)
             self.tiles += [tile(picture, table, fault, source) for fault in faults]

@@ -8,8 +8,6 @@ from blitzcam.game.cards import PACKS
 from blitzcam.service.benchmark.overlay import new_game
 from blitzcam.service.benchmark.running import Service
 
-HEALTH_INTERVAL_S = 0.05
-
 
 @dataclass(frozen=True)
 class Load:
@@ -30,7 +28,7 @@ def under_load(service: Service, jpeg: bytes, uploads: int, rounds: int) -> Load
             start = time.perf_counter()
             service.call("GET", "/api/health")
             health_s.append(time.perf_counter() - start)
-            time.sleep(HEALTH_INTERVAL_S)
+            time.sleep(0.05)
     stored = service.call("GET", game)["rounds"]
     kept = [[(score["centre"], score["blitz_left"]) for score in saved["scores"]] for saved in stored]
     return Load(

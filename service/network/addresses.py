@@ -14,7 +14,6 @@ from blitzcam.game.errors import BlitzcamError
 
 DEFAULT_PORT = 7575
 SPARE_PORTS = 20
-HIGHEST_PORT = 65535
 EVERY_NETWORK = "0.0.0.0"
 LOOPBACK = "127.0.0.1"
 
@@ -42,8 +41,6 @@ def writing_to(folder: Path) -> Iterator[None]:
 
 
 def listen(port: int, lan: bool) -> socket.socket:
-    if not 0 <= port <= HIGHEST_PORT:
-        raise ServeError(f"A port is a number from 0 to {HIGHEST_PORT}, not {port}.")
     try:
         listener = socket.create_server((EVERY_NETWORK if lan else LOOPBACK, port))
     except OSError as error:

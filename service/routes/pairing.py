@@ -11,8 +11,6 @@ from blitzcam.service.network.pairing import PairingCode
 from blitzcam.service.network.pairing_page import pairing_page
 from blitzcam.service.routes.dependencies import TheAccess
 
-SCOREBOARD = "/#/board"
-
 router = APIRouter(tags=["internal"])
 
 
@@ -38,5 +36,5 @@ async def new_pairing_code(access: TheAccess) -> Pairing:
 @router.post("/", include_in_schema=False)
 async def pair(request: Request, access: TheAccess, code: Annotated[str, Form()] = "") -> Response:
     if access.token and access.pairing and access.pairing.redeem(code):
-        return token_for_cookie(request, access.token, SCOREBOARD)
+        return token_for_cookie(request, access.token, "/#/board")
     return pairing_page(request, "wrong" if access.pairing and access.pairing.is_valid else "spent")

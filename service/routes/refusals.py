@@ -22,7 +22,6 @@ _INPUT_CODES = {
     TeachingError: "not-taught",
     TooManyDecksError: "too-many-decks",
 }
-_STATUS_CODES = {404: "not-found", 405: "wrong-method"}
 
 
 def answer_refusals(app: FastAPI) -> None:
@@ -40,7 +39,7 @@ def _refusal_for(error: Exception) -> RefusalError:
     if _is_full_disk(error) or _is_full_disk(error.__cause__):
         return RefusalError(507, "disk-full", "The computer's disk is full. Free some space and try again.")
     if isinstance(error, HTTPException):
-        code = _STATUS_CODES.get(error.status_code, "bad-request")
+        code = {404: "not-found", 405: "wrong-method"}.get(error.status_code, "bad-request")
         return RefusalError(error.status_code, code, str(error.detail), error.headers)
     if isinstance(error, RequestValidationError):
         return RefusalError(422, "bad-request", " ".join(_fault(fault) for fault in error.errors()[:3]))

@@ -46,7 +46,7 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Appearance:
+class Participation:
     """One player in one game."""
 
     saved: SavedGame
@@ -76,16 +76,16 @@ def latest_points(games: Sequence[SavedGame], spellings: Spellings, planned: Gam
     return points
 
 
-def _careers(games: Sequence[SavedGame], spellings: Spellings) -> dict[str, list[Appearance]]:
+def _careers(games: Sequence[SavedGame], spellings: Spellings) -> dict[str, list[Participation]]:
     careers = defaultdict(list)
     for saved in games:
         for seat, member in enumerate(() if saved.sample else saved.members):
             if scores := [played.scores[member.id] for played in saved.rounds if member.id in played.scores]:
-                careers[spellings.key(member.name)].append(Appearance(saved, seat, scores))
+                careers[spellings.key(member.name)].append(Participation(saved, seat, scores))
     return careers
 
 
-def _times_ahead(careers: dict[str, list[Appearance]]) -> Counter[tuple[str, str]]:
+def _times_ahead(careers: dict[str, list[Participation]]) -> Counter[tuple[str, str]]:
     results = defaultdict(list)
     for key, career in careers.items():
         for own in career:
@@ -95,7 +95,7 @@ def _times_ahead(careers: dict[str, list[Appearance]]) -> Counter[tuple[str, str
     return Counter((a, b) for totals in results.values() for a, more in totals for b, less in totals if more > less)
 
 
-def _record(name: str, career: Sequence[Appearance], met: Sequence[HeadToHead]) -> Record:
+def _record(name: str, career: Sequence[Participation], met: Sequence[HeadToHead]) -> Record:
     scores = [score for own in career for score in own.scores]
     points = [score.points for score in scores]
     timed = (played.paces.get(own.saved.members[own.seat].id) for own in career for played in own.saved.rounds)

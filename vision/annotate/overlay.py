@@ -50,8 +50,6 @@ QUESTION_TEXT_HEIGHTS = 1.7
 """From a card's badge to its question's, so that they don't touch."""
 PILE_REACH_CARD_WIDTHS = 0.8
 """A face whose middle is nearer than this to a pile's lies under it."""
-GAP_PX = 24
-"""Between panels."""
 
 _GREY: Rgb = (205, 205, 205)
 _INKS: dict[str, Rgb] = {
@@ -264,4 +262,4 @@ def _columns(panel_count: int) -> int:
 
 
 def _grid(images: Sequence[Image.Image], columns: int) -> Image.Image:
-    return stacked([images[start : start + columns] for start in range(0, len(images), columns)], GAP_PX)
+    return stacked([images[start : start + columns] for start in range(0, len(images), columns)], 24)

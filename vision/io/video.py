@@ -29,7 +29,6 @@ from blitzcam.vision.io.limits import (
 )
 from blitzcam.vision.io.pixels import turn_upright
 
-HEAD_BYTES = 4096
 MJPEG_SEARCH_BYTES = 16 << 20
 FEWEST_MJPEG_FRAMES = 5
 """A photo may hold a few pictures too: a thumbnail, a depth map, a gain map."""
@@ -63,7 +62,7 @@ def check_video_file(path: Path) -> str | None:
 
 
 def video_kind(file: IO[bytes]) -> str | None:
-    kind = kind_of(head := file.read(HEAD_BYTES))
+    kind = kind_of(head := file.read(4096))
     joins = (head + file.read(MJPEG_SEARCH_BYTES)).count(JPEG_END + JPEG_START) if kind == "JPEG" else 0
     if not head:
         raise UnusableError("the file is empty")

@@ -110,7 +110,7 @@
  * @typedef {object} Decks
  * @property {Record<string, string[]>} packs
  * @property {string[]} taught
- * @property {Record<string, string>} holders By taught deck, someone who has it in an unfinished game.
+ * @property {Record<string, string>} holders The last player of each deck, also of those that have been removed.
  */
 
 /** @typedef {{kept_aside: string | null, presets: {name: string, target: number}[]}} About */
