@@ -22,19 +22,27 @@ PROJECTOR = """{
       return canvas.captureStream();
     };
   });
+  let jpeg, image, reusesJpeg;
   window.Worker = class extends Worker {
     constructor(url) { super(url); this.addEventListener("message", () => encoded()) }
+    postMessage(picture, moved) {
+      if (!reusesJpeg) return super.postMessage(picture, moved);
+      picture.image.close();
+      this.dispatchEvent(new MessageEvent("message", { data: { time: picture.time, jpeg } }));
+    }
   };
-  const decoded = (base64) => {
+  const fromBase64 = (base64) => {
     const text = atob(base64), bytes = new Uint8Array(text.length);
     for (let at = 0; at < text.length; at++) bytes[at] = text.charCodeAt(at);
-    return createImageBitmap(new Blob([bytes]));
+    return new Blob([bytes]);
   };
-  let image;
-  window.project = async (frames) => {
-    for (const [jpeg, seconds] of frames) {
-      image?.close();
-      [image, filmMs] = [await decoded(jpeg), Math.round(seconds * 1000)];
+  window.project = async (frames, reuses) => {
+    for (const [base64, seconds] of frames) {
+      [jpeg, filmMs, reusesJpeg] = [fromBase64(base64), Math.round(seconds * 1000), reuses];
+      if (!reuses) {
+        image?.close();
+        image = await createImageBitmap(jpeg);
+      }
       (await track).enqueue(new VideoFrame(image, { timestamp: filmMs * 1000 }));
       await new Promise((resolve) => { encoded = resolve });
     }
@@ -49,11 +57,14 @@ PROJECTOR = """{
 """Gives the page its camera's frames, and keeps its clock by them. Its own small picture moves only at a pause."""
 
 
-def project(page, site, frames):
-    """As quickly as the page takes them, however far behind that leaves the service. Then the film pauses for it."""
+def project(page, site, frames, reuses_jpegs=False):
+    """As quickly as the page takes them, however far behind that leaves the service. Then the film pauses for it.
+
+    With `reuses_jpegs`, the page's encoder hands on the film's own, which saves a quarter of a long film's time.
+    """
     frames = ([b64encode(encoded(frame).data).decode(), frame.time] for frame in frames)
     while some := list(islice(frames, FRAMES_AT_ONCE)):
-        page.evaluate("(frames) => project(frames)", some)
+        page.evaluate("(given) => project(...given)", [some, reuses_jpegs])
     page.evaluate("pauseTheFilm()")
 
     def behind_s():

@@ -135,7 +135,7 @@ def test_four_names_and_four_taps_start_the_camera_and_three_rounds_need_none(si
     # Nobody has confirmed the Blitz cards, so the points are in doubt.
     project(page, site, until(first.ended_at + 0.8, frames))
     expect(page.locator(".total.marked")).to_have_count(4)
-    project(page, site, frames)
+    project(page, site, frames, reuses_jpegs=True)
     expect(page.locator(".board h1")).to_have_text("Round 4")
     truth = [[(each.centre[name], each.blitz_left[name]) for name in NAMES[:4]] for each in made.labels.rounds]
     assert saved(site, game) == truth
