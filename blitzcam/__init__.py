@@ -10,7 +10,7 @@ from blitzcam.game.piles import DutchPile
 from blitzcam.game.rounds import PlayerScore, VideoScore
 from blitzcam.photos import Round, RoundPhoto, read, score
 from blitzcam.video import count, follow, watch
-from blitzcam.video.results import CountedRound, FollowedRound, Play, Ranges, WatchedPile, WatchedRound
+from blitzcam.vision.rounds.results import CountedRound, FollowedRound, Play, Ranges, WatchedPile, WatchedRound
 from blitzcam.vision.table import Card, Table
 
 __all__ = [

@@ -6,7 +6,7 @@ from typing import Any
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.rounds import PlayerScore, VideoScore
 from blitzcam.photos import Round
-from blitzcam.video.results import CountedRound, FollowedRound, VideoRound, WatchedRound
+from blitzcam.vision.rounds.results import CountedRound, FollowedRound, VideoRound, WatchedRound
 from blitzcam.vision.table import Card, Table
 
 Json = dict[str, Any]

@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Self
 
 from blitzcam.cli.text import cut_to, totals_text, width
-from blitzcam.video.results import VideoRound
+from blitzcam.vision.rounds.results import VideoRound
 
 LOG_EVERY_S = 2.0
 USUAL_COLUMNS = 80

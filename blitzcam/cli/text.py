@@ -12,7 +12,7 @@ from blitzcam.game.estimates import Range
 from blitzcam.game.names import printable
 from blitzcam.game.rounds import PlayerScore, VideoScore
 from blitzcam.game.words import counted
-from blitzcam.video.results import CountedRound, FollowedRound, Ranges, VideoRound, WatchedRound
+from blitzcam.vision.rounds.results import CountedRound, FollowedRound, Ranges, VideoRound, WatchedRound
 from blitzcam.vision.table import Table
 
 MOST_PLACES_LISTED = 6

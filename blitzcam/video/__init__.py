@@ -12,7 +12,7 @@ from threading import Event
 from typing import TYPE_CHECKING
 
 from blitzcam.arguments import check_mappings, open_photo, plain_numbers
-from blitzcam.video.results import CountedRound, FollowedRound, WatchedRound
+from blitzcam.vision.rounds.results import CountedRound, FollowedRound, WatchedRound
 
 if TYPE_CHECKING:
     from blitzcam.vision.io.picture import Photo

@@ -8,7 +8,6 @@ import numpy as np
 from blitzcam.game.cards import COLOURS, TOP_NUMBER
 from blitzcam.game.doubts import Code, Doubt, Point
 from blitzcam.game.words import counted, listed
-from blitzcam.video.results import VideoQuestion
 from blitzcam.vision.rounds.centre import PLAINLY_READ
 from blitzcam.vision.rounds.history import LASTING_S
 from blitzcam.vision.rounds.owners import for_the_counts
@@ -16,6 +15,7 @@ from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import Played
 from blitzcam.vision.rounds.probability import likeliest
 from blitzcam.vision.rounds.reading import RoundReading
+from blitzcam.vision.rounds.results import VideoQuestion
 from blitzcam.vision.rounds.sorting import Sorting
 from blitzcam.vision.rounds.tops import Top
 from blitzcam.vision.tracking.events import CameraLost, Cut, Millimetres

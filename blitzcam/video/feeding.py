@@ -12,8 +12,8 @@ from blitzcam.game.errors import SourceError
 from blitzcam.game.names import printable
 from blitzcam.video.following import Follower
 from blitzcam.video.ranges import allowing_for_the_unseen
-from blitzcam.video.results import FollowedRound
 from blitzcam.vision.io.sources import Feed
+from blitzcam.vision.rounds.results import FollowedRound
 
 PROGRESS_EVERY_S = 0.2
 """Of the video's time."""

@@ -13,12 +13,12 @@ import numpy as np
 from blitzcam.game.doubts import Point
 from blitzcam.game.errors import SourceError
 from blitzcam.game.rounds import Phase
-from blitzcam.video.results import FollowedRound
 from blitzcam.video.scores import score
 from blitzcam.video.setup import Setup
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.io.limits import TooSmallError, reported_as
 from blitzcam.vision.rounds.phases import Mode, Observed, Rounds
+from blitzcam.vision.rounds.results import FollowedRound
 from blitzcam.vision.rounds.rows import row_at
 from blitzcam.vision.tracking.events import CameraLost, Covered, Event, Millimetres, PlaneFitted, Showed
 

@@ -1,6 +1,6 @@
 """Between what bounds each number may lie, where it isn't sure."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +8,11 @@ import numpy as np
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.game.doubts import Code
 from blitzcam.game.estimates import Range
-from blitzcam.game.rounds import VideoScore
 from blitzcam.game.scoresheet import Row
 from blitzcam.game.witnesses import Verdict, Witness
-from blitzcam.video.results import FollowedRound, Ranges
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.reading import RoundReading, ScoreLine
+from blitzcam.vision.rounds.results import FollowedRound, Ranges, ranges_of
 
 TAIL = 0.005
 """The chance that is left out at each end of a count's distribution."""
@@ -54,18 +53,6 @@ def blitz_ranges(
         counts = (reading.lines[line].left for line in _lines_of(name, reading.lines, names, by_seat=True))
         bounds = (bound for count in counts if count is not None for bound in _bounds(count))
         yield _within([cards - 1, cards + 1, *bounds], max(cards, row.player.blitz_pile))
-
-
-def ranges_of(
-    players: Sequence[VideoScore], centre: Iterable[Range], left: Iterable[Range | None]
-) -> dict[str, Ranges]:
-    """For those who have a number that isn't sure."""
-    ranges = {}
-    for player, cards, blitz in zip(players, centre, left, strict=True):
-        points = blitz and (player.rules.points(cards[0], blitz[1]), player.rules.points(cards[1], blitz[0]))
-        if any(each and each[0] < each[1] for each in (cards, blitz)):
-            ranges[player.name] = Ranges(cards, blitz, points)
-    return ranges
 
 
 def allowing_for_the_unseen(scored: FollowedRound) -> FollowedRound:

@@ -16,12 +16,12 @@ from blitzcam.game.witnesses import Kind, verdict_on
 from blitzcam.video import doubts, ranges, witnesses
 from blitzcam.video.doubts import Risk, ToPicture
 from blitzcam.video.naming import names_of, typed_leftovers, who_plays
-from blitzcam.video.results import FollowedRound, Play, Ranges, Spot, VideoQuestion, WatchedPile
 from blitzcam.video.setup import Setup
 from blitzcam.vision.rounds.history import SeenPile
 from blitzcam.vision.rounds.phases import Observed
 from blitzcam.vision.rounds.play import Played, read_play
 from blitzcam.vision.rounds.reading import RoundReading, read_round
+from blitzcam.vision.rounds.results import FollowedRound, Play, Ranges, Spot, VideoQuestion, WatchedPile, ranges_of
 from blitzcam.vision.rounds.seats import SIDES
 from blitzcam.vision.rounds.sorting import Sorting
 from blitzcam.vision.table import UNKNOWN_DECK
@@ -158,7 +158,7 @@ def _checked(this: _Scoring, evidence: Evidence, sheet: Scoresheet, dealt: Count
         confirmed,
         centre.agreeing,
         tuple(witnesses.doubts_of(centre, blitz, mismatch, flaw)),
-        ranges.ranges_of(
+        ranges_of(
             [row.video_score for row in rows],
             [(row.centre or 0, row.centre or 0) for row in rows] if confirmed else bounds,
             ranges.blitz_ranges(rows, reading, names, blitz),

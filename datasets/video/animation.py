@@ -15,9 +15,9 @@ from blitzcam.datasets.evaluation.video.running import run_film
 from blitzcam.datasets.evaluation.video.truth import labelled_films
 from blitzcam.datasets.scenes.render import Setting
 from blitzcam.datasets.video.films import cached_video
-from blitzcam.video.results import FollowedRound
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.sources import open_source
+from blitzcam.vision.rounds.results import FollowedRound
 
 MOST_BYTES = 950_000
 

@@ -18,7 +18,6 @@ from blitzcam.service.camera.so_far import (
     blitz_piles_of,
     estimates_so_far,
     is_after_the_play,
-    is_sorting_over,
 )
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage import settling, store
@@ -67,7 +66,7 @@ class Asking:
             return []
         estimates = estimates_so_far(playback, followed)
         stacks = sum(own["centre"].status == "asked" for own in estimates.values())
-        is_counted = not showing and stacks <= MOST_ASKED_STACKS and is_sorting_over(playback, followed)
+        is_counted = not showing and stacks <= MOST_ASKED_STACKS and playback.shown.is_sorting_over(followed)
         return [
             Asked(**vars(own[part]), player=player, part=part)
             for part in PARTS

@@ -11,9 +11,9 @@ from blitzcam.service.decks import learn_deck
 from blitzcam.service.storage import drafts, store
 from blitzcam.service.storage.database import Database
 from blitzcam.service.storage.saved import Member
-from blitzcam.video.results import FollowedRound
 from blitzcam.vision import pipeline
 from blitzcam.vision.classification import teaching
+from blitzcam.vision.rounds.results import FollowedRound
 from blitzcam.vision.table import UNKNOWN_DECK, Card
 from blitzcam.vision.tracking.still import Still
 

@@ -29,11 +29,12 @@ from blitzcam.service.camera.scenes import (
     SeatQuestion,
     Stacks,
 )
-from blitzcam.service.camera.shown_rounds import is_played
 from blitzcam.service.errors import RefusalError
 from blitzcam.service.storage.database import Database
-from blitzcam.video.results import FollowedRound
 from blitzcam.vision.io.frames import Frame
+from blitzcam.vision.rounds.estimating import presumed_caller
+from blitzcam.vision.rounds.results import FollowedRound
+from blitzcam.vision.rounds.shown_rounds import is_played
 from blitzcam.vision.table import UNKNOWN_DECK
 from blitzcam.vision.tracking.events import Gap
 
@@ -209,7 +210,7 @@ class Following:
         step = playback.shown.step
         counts = {score.name: score.centre for score in followed.players} | playback.typed_centre
         seen_left = {score.name: score.blitz_left for score in followed.players if score.blitz_left is not None}
-        presumed = playback.presumed_caller(followed)
+        presumed = presumed_caller(followed, playback.typed_left)
         left = seen_left | playback.shown_left | playback.typed_left | ({presumed: 0} if presumed else {})
         unowned = followed.backs.get(UNKNOWN_DECK, 0) if followed.backs else sum(not p.player for p in followed.plays)
         is_count = self.setting.mode == "count"

@@ -6,7 +6,7 @@ from math import inf
 
 from blitzcam.decks import known_decks
 from blitzcam.game.doubts import Code
-from blitzcam.game.showing import Shown, ShownStack
+from blitzcam.game.showing import Shown
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.tracking import placement, still
 from blitzcam.vision.tracking.events import Event, Reached
@@ -42,16 +42,11 @@ class Lookout:
         self._recent.append(Frame(frame.bgr[::2, ::20].copy(), frame.time))
         if frame.time < self._played_at[0] + PLAYED_WITHIN_S or not (taken := self._reader.see(frame)):
             return None
-        self.still = taken
-        table, (width, height) = taken.table, taken.frame.size
+        self.still, table = taken, taken.table
         codes = [doubt.code for doubt in placement.placement_doubts(table, list(self._recent))]
         self.advice = [code for code in codes if code not in (*_NO_FAULT_OF_THE_PLACE, placement.LOW_VIEW)]
         if len(table.cards) >= FEWEST_CARDS:
             self.is_low = placement.LOW_VIEW in codes or Code.STEEP_VIEW in codes
-        stacks = [
-            ShownStack(**{**vars(stack), "at": (round(stack.at[0] / width, 3), round(stack.at[1] / height, 3))})
-            for stack in taken.stacks
-        ]
         return Shown(
-            time=frame.time, stacks=tuple(stacks), pile_total=table.centre_cards, is_sure=not table.needs_review
+            time=frame.time, stacks=taken.stacks, pile_total=table.centre_cards, is_sure=not table.needs_review
         )

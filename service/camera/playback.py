@@ -1,6 +1,6 @@
 """The video driver as a journal's entries leave it. An entry acts alike whether it is new or read back."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from math import inf
 
@@ -23,13 +23,14 @@ from blitzcam.service.camera.journal import (
     TakenBack,
 )
 from blitzcam.service.camera.scenes import Action
-from blitzcam.service.camera.shown_rounds import ShownRound, ShownRounds
-from blitzcam.service.camera.spread_scores import with_stacks
 from blitzcam.service.storage.saved import Member
 from blitzcam.video.following import Follower
-from blitzcam.video.results import FollowedRound, VideoQuestion
 from blitzcam.video.setup import Setup
 from blitzcam.vision.io.frames import Frame
+from blitzcam.vision.rounds.estimating import presumed_caller, told_centre
+from blitzcam.vision.rounds.results import FollowedRound, VideoQuestion
+from blitzcam.vision.rounds.shown_rounds import ShownRound, ShownRounds
+from blitzcam.vision.rounds.spread_scores import with_stacks
 from blitzcam.vision.tracking.events import CameraLost, Gap, PlaneFitted
 
 UNNOTICED_ROUND_S = 10.0
@@ -72,7 +73,7 @@ class EndedRound:
             stacks = {heirs.get(player, player): stack for player, stack in self.showing.stacks.items()}
             self.showing = replace(self.showing, decks=self.setting.decks, stacks=stacks)
         self.follower, self.swap = Follower(_setup(self.setting, seats)), {}
-        self.followed = with_stacks(self.follower.rescore(self.followed), self.showing, self.plane)
+        self.followed = with_stacks(self.follower.rescore(self.followed), self.showing, self.plane.on_table)
 
     def checked(self, pile_total: int | None) -> FollowedRound:
         """Against the players' taps, and a photo's total. Its Blitz cards left are still those that the camera saw."""
@@ -82,7 +83,7 @@ class EndedRound:
             followed = self.follower.rescore(followed, self.typed_left, pile_total)
             players = tuple(replace(score, blitz_left=seen_left.get(score.name)) for score in followed.players)
             followed = replace(followed, players=players)
-        return with_cause(with_stacks(followed, self.showing, self.plane, pile_total), self.lost_to_restart)
+        return with_cause(with_stacks(followed, self.showing, self.plane.on_table, pile_total), self.lost_to_restart)
 
 
 class Playback:
@@ -116,7 +117,7 @@ class Playback:
     @property
     def so_far(self) -> FollowedRound:
         """Until a card is played, the faces that lay there from the start may be the players' own, and don't count."""
-        followed = with_cause(with_stacks(*self.shown.so_far, self.plane), self._lost_to_restart)
+        followed = with_cause(with_stacks(*self.shown.so_far, self.plane.on_table), self._lost_to_restart)
         if self.shown.step != "deal" or any(play.player for play in followed.plays):
             return followed
         spots = tuple(spot for spot in followed.spots if spot.kind != "dutch")
@@ -138,12 +139,6 @@ class Playback:
     @property
     def _lost_to_restart(self) -> bool:
         return self._restart_gap_at > self.dealt_at - UNNOTICED_ROUND_S
-
-    def presumed_caller(self, followed: FollowedRound) -> str | None:
-        """Once the players have said that all others have cards left, the last is taken to have called "Blitz!"."""
-        left = {score.name: self.typed_left.get(score.name, score.blitz_left) for score in followed.players}
-        untold = [player for player, cards in left.items() if cards is None]
-        return untold[0] if self.typed_left and len(untold) == 1 and 0 not in left.values() else None
 
     def ended_after(self, rounds: int | None) -> EndedRound | None:
         """The round that followed so many others, if it is still here."""
@@ -219,7 +214,7 @@ class Playback:
 
     def _end_if_all_is_told(self, is_tap: bool) -> None:
         """Then no Blitz card is going to be sorted, and whatever is sorted next is another round's."""
-        is_presumed = self.presumed_caller(self.shown.so_far.followed) is not None
+        is_presumed = presumed_caller(self.shown.so_far.followed, self.typed_left) is not None
         if is_presumed or len(self.typed_left) == len(self._followed_as.members):
             # A 0 that was never shown on the keys is asked about.
             self._note_ends(self.shown.finish(), presumes=not is_tap)
@@ -268,9 +263,9 @@ class Playback:
 
     def _note_ends(self, rounds: Sequence[ShownRound], may_be_saved: bool = True, presumes: bool = True) -> None:
         for seen, showing in rounds:
-            followed = with_stacks(seen, showing, self.plane)
+            followed = with_stacks(seen, showing, self.plane.on_table)
             self.rounds += 1
-            if presumes and (caller := self.presumed_caller(followed)):
+            if presumes and (caller := presumed_caller(followed, self.typed_left)):
                 self.typed_left[caller] = 0
             facts = (self.follower, self._followed_as, self.plane, self.typed_left)
             verdicts = (may_be_saved and self.setting.is_live, self._lost_to_restart)
@@ -302,14 +297,6 @@ class Playback:
 def _swapped(members: Sequence[Member], swap: Swap) -> tuple[Member, ...]:
     decks = {member.id: member.deck for member in members}
     return tuple(replace(member, deck=decks[swap.get(member.id, member.id)]) for member in members)
-
-
-def told_centre(told: Mapping[tuple[str, Part], Told], followed: FollowedRound) -> dict[str, int]:
-    return {
-        score.name: each.cards
-        for score in followed.players
-        if (each := told.get((score.name, "centre"))) and each.cards is not None and not each.is_outdated(score.centre)
-    }
 
 
 def with_cause(followed: FollowedRound, lost_to_restart: bool) -> FollowedRound:

@@ -8,16 +8,16 @@ from blitzcam.game.doubts import Doubt
 from blitzcam.game.errors import RulesError
 from blitzcam.game.estimates import Estimates, with_estimate
 from blitzcam.game.provisional import as_told, between, crossed, distrusted, guesses, shown_left, with_its_sorting
-from blitzcam.service.camera.estimating import Numbers, estimates_of
 from blitzcam.service.camera.film import Film
 from blitzcam.service.camera.marking import MarkedRound, marked, with_estimates
-from blitzcam.service.camera.playback import EndedRound, told_centre
+from blitzcam.service.camera.playback import EndedRound
 from blitzcam.service.review.estimates import first_estimates, with_number
 from blitzcam.service.review.state import Review
 from blitzcam.service.storage import drafts, store
 from blitzcam.service.storage.drafts import Draft
 from blitzcam.service.storage.saved import SavedGame
 from blitzcam.service.storage.trust import trust
+from blitzcam.vision.rounds.estimating import Numbers, estimates_of, told_centre
 
 
 def estimated(

@@ -4,38 +4,16 @@ from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.game.estimates import PARTS, Estimate, Part
 from blitzcam.game.provisional import as_told
 from blitzcam.game.slid_answers import Counted
-from blitzcam.service.camera.estimating import estimates_of
 from blitzcam.service.camera.playback import EndedRound, Playback
-from blitzcam.service.camera.shown_rounds import is_played
 from blitzcam.service.storage.saved import SavedRound
-from blitzcam.video.results import FollowedRound
+from blitzcam.vision.rounds.estimating import estimates_of
+from blitzcam.vision.rounds.results import FollowedRound
+from blitzcam.vision.rounds.shown_rounds import is_played, is_well_known
 from blitzcam.vision.tracking.events import Millimetres
-
-SORTED_S = 1.0
-"""With no card sorted for this long, a sorting that is within a card of the piles' total is taken to be over."""
-PAUSED_S = 2.5
-"""The same for one that is a few cards off, or has no total. A sorter who picks up more cards pauses for less."""
-NEARLY_ALL_CARDS = 3
 
 
 def is_after_the_play(playback: Playback) -> bool:
     return playback.setting.is_live and playback.under_way and playback.shown.step not in ("deal", "play")
-
-
-def is_sorting_over(playback: Playback, followed: FollowedRound) -> bool:
-    if playback.shown.step == "leftovers":
-        return True
-    if not followed.backs or followed.stacks_at is None:
-        return False
-    quiet_s, total = playback.time - followed.stacks_at, followed.pile_total
-    if total is not None and followed.sorted_cards < total - NEARLY_ALL_CARDS:
-        return False
-    return quiet_s >= (SORTED_S if total is not None and abs(followed.sorted_cards - total) <= 1 else PAUSED_S)
-
-
-def _is_known(centre: Estimate, followed: FollowedRound) -> bool:
-    """A sorting by itself may have been seen only in part."""
-    return not centre.is_provisional or centre.was_sure or is_played(followed)
 
 
 def blitz_piles_of(playback: Playback, followed: FollowedRound) -> dict[str, int]:
@@ -57,7 +35,7 @@ def as_followed(playback: Playback) -> list[Counted]:
     followed, showing, typed_centre = playback.so_far, playback.shown.showing, playback.typed_centre
     estimates, is_sorted = (
         estimates_so_far(playback, followed),
-        is_sorting_over(playback, followed) and not showing.has_begun,
+        playback.shown.is_sorting_over(followed) and not showing.has_begun,
     )
     return [
         Counted(
@@ -68,7 +46,7 @@ def as_followed(playback: Playback) -> list[Counted]:
             is_sorted,
             showing.was_taken_away(each.name)
             if showing.has_begun
-            else _is_known(estimates[each.name]["centre"], followed),
+            else is_well_known(estimates[each.name]["centre"], followed),
             [] if showing.has_begun else _stack_sites(each.name, followed),
             has_no_stack=playback.shown.step == "blitz" and is_played(followed),
         )
@@ -87,7 +65,7 @@ def as_saved(saved: SavedRound, ended: EndedRound) -> list[Counted]:
             is_sorted=not ended.showing,
             is_centre_known=ended.showing.was_taken_away(player)
             if ended.showing
-            else _is_known(own["centre"], ended.followed),
+            else is_well_known(own["centre"], ended.followed),
             stack_sites_mm=_stack_sites(player, ended.followed),
         )
         for player, own in saved.estimates.items()

@@ -3,14 +3,14 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from blitzcam.game.doubts import Code, Point
+from blitzcam.game.doubts import Code
+from blitzcam.game.showing import Shares, ShownStack
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_QUAD, homography, project, shared_area
-from blitzcam.vision.table import Table
+from blitzcam.vision.table import Card, Table
 
 _TOUCHING_SHARE = 0.08
 """Of a card, under another of its stack."""
@@ -45,22 +45,7 @@ _HARMLESS = (Code.UNSURE_FACE, Code.UNKNOWN_DECK, Code.UNSURE_PILE, Code.UNREADA
 """To the number of cards in a stack."""
 
 
-@dataclass(frozen=True)
-class SeenStack:
-    deck: str | None
-    """None if no back of a known deck shows."""
-    cards: int
-    fewer: int
-    more: int
-    """By how many the reading itself doubts `cards`, each way."""
-    at: Point
-    is_slid_out: bool
-    """False for a stack that lies squared up, or is a single card."""
-    faces: tuple[str, ...] = ()
-    """From end to end, which tells one stack that lies face up from another."""
-
-
-def stacks_in(table: Table, players: int) -> tuple[SeenStack, ...]:
+def stacks_in(table: Table, players: int) -> tuple[ShownStack, ...]:
     """Empty unless some are slid out or spread."""
     quads = np.array([card.corners for card in table.cards], float).reshape(-1, 4, 2)
     groups = list(_touching(_shares(quads + (quads - quads.mean(axis=1, keepdims=True)) * _OUTLINE_SLACK)))
@@ -104,6 +89,10 @@ def _design(table: Table, index: int) -> str | int | None:
     return table.cards[index].deck or next(unknown, None)
 
 
+def _place(table: Table, card: Card) -> Shares:
+    return round(card.at[0] / table.size[0], 3), round(card.at[1] / table.size[1], 3)
+
+
 def _decks(table: Table, group: Sequence[int]) -> Counter[str]:
     return Counter(deck for index in group if (deck := table.cards[index].deck))
 
@@ -113,7 +102,7 @@ def _deck_of(table: Table, group: Sequence[int]) -> str | None:
     return next((deck for deck, cards in decks.items() if cards >= _OWN_SHARE * decks.total()), None)
 
 
-def _stack(table: Table, quads: Array, group: list[int]) -> SeenStack | None:
+def _stack(table: Table, quads: Array, group: list[int]) -> ShownStack | None:
     """One card that is turned over at the end of a stack of faces says whose it is."""
     middles = project(homography(quads[group[len(group) // 2]], CARD_QUAD), quads[group].mean(axis=1))
     along, *across = ((middles - middles.mean(axis=0)) @ np.linalg.svd(middles - middles.mean(axis=0))[2].T).T
@@ -131,10 +120,12 @@ def _stack(table: Table, quads: Array, group: list[int]) -> SeenStack | None:
     strays = sum(card.deck not in (None, deck) and card.confidence > _SURE_DECK for card in cards)
     fewer, more = _doubts(table, quads, group, (*_HARMLESS, Code.UNSURE_DECK), _TURNED_RISK * bool(faces and deck))
     named = tuple(f"{card.colour} {card.number}" for card in faces)
-    return SeenStack(deck, len(cards), fewer + strays, more, cards[len(cards) // 2].at, bool(is_line), named)
+    return ShownStack(
+        deck, len(cards), fewer + strays, more, _place(table, cards[len(cards) // 2]), bool(is_line), named
+    )
 
 
-def _by_deck(table: Table, quads: Array, spread: Sequence[int]) -> Iterator[SeenStack]:
+def _by_deck(table: Table, quads: Array, spread: Sequence[int]) -> Iterator[ShownStack]:
     unsure = {index for doubt in table.warnings if doubt.code == Code.UNSURE_DECK for index in doubt.cards}
     designs = {index: _design(table, index) for index in spread}
     strays = sum(design is None for design in designs.values())
@@ -142,8 +133,13 @@ def _by_deck(table: Table, quads: Array, spread: Sequence[int]) -> Iterator[Seen
         own = [index for index in spread if designs[index] == design]
         fewer, more = _doubts(table, quads, own, _HARMLESS)
         first = table.cards[own[0]]
-        yield SeenStack(
-            first.deck, len(own), fewer, more + strays + bool(unsure.difference(own)), first.at, is_slid_out=True
+        yield ShownStack(
+            first.deck,
+            len(own),
+            fewer,
+            more + strays + bool(unsure.difference(own)),
+            _place(table, first),
+            is_slid_out=True,
         )
 
 

@@ -10,13 +10,14 @@ import numpy as np
 
 from blitzcam.game.doubts import Code, Doubt
 from blitzcam.game.players import MOST_PLAYERS
+from blitzcam.game.showing import ShownStack
 from blitzcam.vision import pipeline
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.table import Table
 from blitzcam.vision.tracking.motion import Moment, Motion
 from blitzcam.vision.tracking.pacing import Pacer
-from blitzcam.vision.tracking.spreads import SeenStack, stacks_in
+from blitzcam.vision.tracking.spreads import stacks_in
 
 _IDLE_SECONDS = 2.0
 """After a reading that had nothing to count, until the next."""
@@ -44,7 +45,7 @@ class Still:
     frame: Frame
     shows: Literal["piles", "backs"]
     table: Table
-    stacks: tuple[SeenStack, ...] = ()
+    stacks: tuple[ShownStack, ...] = ()
 
 
 class LiveReader:

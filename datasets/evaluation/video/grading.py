@@ -8,7 +8,7 @@ from math import inf
 from blitzcam.datasets.evaluation.video.running import Result, Run
 from blitzcam.datasets.evaluation.video.truth import KnownPlay, RoundTruth, Truth
 from blitzcam.game.doubts import Code, Point
-from blitzcam.video.results import CountedRound, FollowedRound, Play, WatchedRound
+from blitzcam.vision.rounds.results import CountedRound, FollowedRound, Play, WatchedRound
 from blitzcam.vision.tracking.still import Still
 
 TAKEN_WITHIN_S = 1.5

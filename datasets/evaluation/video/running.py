@@ -11,12 +11,12 @@ from blitzcam.datasets.evaluation.video.truth import Truth
 from blitzcam.game.errors import BlitzcamError, SourceError
 from blitzcam.video.feeding import rounds_in
 from blitzcam.video.following import Follower
-from blitzcam.video.results import VideoRound
 from blitzcam.video.setup import Setup
 from blitzcam.vision.io.feed import Feed
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.io.limits import TooSmallError
 from blitzcam.vision.io.video import read_video_file
+from blitzcam.vision.rounds.results import VideoRound
 from blitzcam.vision.tracking.still import LiveReader, Still
 
 Result = Still | VideoRound

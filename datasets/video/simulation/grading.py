@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from blitzcam.datasets.video.simulation.script import Script, TrueRound
 from blitzcam.video.following import Follower
-from blitzcam.video.results import FollowedRound
 from blitzcam.video.setup import Setup
 from blitzcam.vision.rounds.phases import Mode
+from blitzcam.vision.rounds.results import FollowedRound
 from blitzcam.vision.tracking.events import Event
 
 NOTICED_S = 2.0

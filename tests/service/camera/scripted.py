@@ -14,15 +14,15 @@ import pytest
 from blitzcam import Card, Doubt, DutchPile, Table
 from blitzcam.game.errors import SourceError
 from blitzcam.game.rounds import VideoScore
+from blitzcam.game.showing import ShownStack
 from blitzcam.service.camera import playback, session
 from blitzcam.service.camera.films import Films
-from blitzcam.video.results import FollowedRound, Play, Spot, VideoQuestion, WatchedPile
 from blitzcam.vision import pipeline
 from blitzcam.vision.io.limits import TooSmallError, reported_as
+from blitzcam.vision.rounds.results import FollowedRound, Play, Spot, VideoQuestion, WatchedPile
 from blitzcam.vision.table import UNKNOWN_DECK
 from blitzcam.vision.tracking import placement, still
 from blitzcam.vision.tracking.events import CameraLost, Covered, Gap, PlaneFitted
-from blitzcam.vision.tracking.spreads import SeenStack
 
 SEATS = "ABCDEFGH"
 PATIENCE_S = 60
@@ -88,7 +88,7 @@ def back(deck, x):
 
 
 def slid(deck, cards, at=(100, 100), fewer=0, more=0, is_slid_out=True, faces=()):
-    return SeenStack(deck, cards, fewer, more, at, is_slid_out, faces)
+    return ShownStack(deck, cards, fewer, more, (round(at[0] / 640, 3), round(at[1] / 360, 3)), is_slid_out, faces)
 
 
 class ScriptedFollower:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.video.results import Ranges, Spot, VideoQuestion
+from blitzcam.vision.rounds.results import Ranges, Spot, VideoQuestion
 
 from .scripted import Camera, ScriptedFollower, crash, refusal, slid
 

@@ -5,7 +5,7 @@ import pytest
 from blitzcam import Doubt
 from blitzcam.service.camera import scoring, session
 from blitzcam.service.camera.delivery import Delivery
-from blitzcam.video.results import Ranges, VideoQuestion
+from blitzcam.vision.rounds.results import Ranges, VideoQuestion
 
 from .scripted import WHO_SITS_LEFT, Camera, ScriptedFollower, asked, jpeg, kinds, refusal, shut_down
 

@@ -12,7 +12,7 @@ from blitzcam.cli.main import main
 from blitzcam.service.storage import store
 from blitzcam.service.storage.backup.restoring import restore_backup
 from blitzcam.service.storage.database import DATABASE_NAME, Database
-from blitzcam.video.results import VideoQuestion
+from blitzcam.vision.rounds.results import VideoQuestion
 
 from .scripted import asked, refusal
 

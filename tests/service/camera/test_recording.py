@@ -8,7 +8,7 @@ import pytest
 
 from blitzcam import Doubt
 from blitzcam.service.network.limits import Limits
-from blitzcam.video.results import VideoQuestion
+from blitzcam.vision.rounds.results import VideoQuestion
 
 from .scripted import ScriptedFollower, asked, followed, jpeg, refusal
 

@@ -3,7 +3,7 @@
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.service.camera import shown_rounds
+from blitzcam.vision.rounds import shown_rounds
 
 from .scripted import Camera, crash, slid
 

@@ -3,7 +3,7 @@
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.video.results import VideoQuestion
+from blitzcam.vision.rounds.results import VideoQuestion
 
 from .scripted import Camera
 

@@ -3,7 +3,7 @@
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.video.results import Ranges, VideoQuestion
+from blitzcam.vision.rounds.results import Ranges, VideoQuestion
 from tests.service.camera.scripted import jpeg, script, slid, wait_for
 
 from .test_video_page import COUNT_TAPS, TELEVISION, VOICE, game, open_phone, press, saved, url

@@ -3,7 +3,7 @@
 import pytest
 
 from blitzcam import Doubt
-from blitzcam.video.results import Ranges
+from blitzcam.vision.rounds.results import Ranges
 from tests.service.camera.scripted import WHO_SITS_LEFT, jpeg, recording, script, wait_for
 
 __all__ = ["recording", "script"]

@@ -8,7 +8,7 @@ from blitzcam.datasets.evaluation.video.running import Run, worst_lag
 from blitzcam.datasets.evaluation.video.truth import KnownPlay, RoundTruth, Truth
 from blitzcam.game.doubts import Doubt
 from blitzcam.game.rounds import VideoScore
-from blitzcam.video.results import CountedRound, FollowedRound, Play, WatchedPile, WatchedRound
+from blitzcam.vision.rounds.results import CountedRound, FollowedRound, Play, WatchedPile, WatchedRound
 
 FLAG = (Doubt("video-gap", "Cards may have been missed."),)
 DECKS = {"Anna": "green-pump", "Ben": "blue-plow"}

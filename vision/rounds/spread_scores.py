@@ -1,16 +1,15 @@
 """A round whose centre cards are those of its slid-out stacks. What was followed of it is then a witness."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.game.doubts import Code, Doubt
-from blitzcam.game.showing import Showing, ShownStack
+from blitzcam.game.showing import Shares, Showing, ShownStack
 from blitzcam.game.witnesses import Cards, Witness, verdict_on
-from blitzcam.service.camera.journal import PlaneCorners
-from blitzcam.video.ranges import ranges_of
-from blitzcam.video.results import FollowedRound, Spot, VideoQuestion
+from blitzcam.vision.rounds.results import FollowedRound, Spot, VideoQuestion, ranges_of
 from blitzcam.vision.table import UNKNOWN_DECK
+from blitzcam.vision.tracking.events import Millimetres
 
 CREDIBLE_CHANCE = 0.5
 """A followed round that is less likely to be exact can confirm the stacks, but can't contradict them."""
@@ -19,6 +18,8 @@ SAME_CARDS_SHARE = 0.75
 
 _BY_PLAYER = frozenset({"play", "sorting"})
 _ABOUT_THE_BLITZ_PILES = frozenset({Code.UNSURE_BLITZ, Code.NO_BLITZ, Code.SEVERAL_BLITZES, Code.MISSING_LEFTOVERS})
+
+OnTable = Callable[[Shares], Millimetres]
 
 
 def is_outweighed(showing: Showing, followed: FollowedRound) -> bool:
@@ -30,7 +31,7 @@ def is_outweighed(showing: Showing, followed: FollowedRound) -> bool:
 
 
 def with_stacks(
-    followed: FollowedRound, showing: Showing | None, plane: PlaneCorners, pile_total: int | None = None
+    followed: FollowedRound, showing: Showing | None, on_table: OnTable, pile_total: int | None = None
 ) -> FollowedRound:
     """`pile_total` is a photo's. A player whose stack wasn't slid out keeps the count that was followed."""
     if showing is None:
@@ -81,7 +82,7 @@ def with_stacks(
         ranges=ranges_of(players, centre, left),
         witnesses=verdict.agreeing,
         questions=(*asked, *(question for question in followed.questions if question.kind == "leftovers")),
-        spots=(*(spot for spot in followed.spots if spot.kind != "stack"), *_spots(showing, decks, plane)),
+        spots=(*(spot for spot in followed.spots if spot.kind != "stack"), *_spots(showing, decks, on_table)),
         ended_at=max(followed.ended_at, showing.changed_at),
         stacks_at=showing.fullest_at,
     )
@@ -141,6 +142,6 @@ def _blitz_range(followed: FollowedRound, player: str, cards: int | None) -> tup
     return (player in followed.ranges and followed.ranges[player].blitz_left) or (cards, cards)
 
 
-def _spots(showing: Showing, decks: Mapping[str, str], plane: PlaneCorners) -> Iterator[Spot]:
+def _spots(showing: Showing, decks: Mapping[str, str], on_table: OnTable) -> Iterator[Spot]:
     for player, stack in [*showing.stacks.items(), *((None, stack) for stack in showing.unclaimed)]:
-        yield Spot("stack", plane.on_table(stack.at), 0, stack.cards, None, player, decks.get(player or ""))
+        yield Spot("stack", on_table(stack.at), 0, stack.cards, None, player, decks.get(player or ""))

@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
+from blitzcam.game.estimates import Estimate
 from blitzcam.game.rounds import Phase
 from blitzcam.game.showing import Showing, Shown
-from blitzcam.service.camera.spread_scores import is_outweighed
-from blitzcam.video.following import Follower
-from blitzcam.video.results import FollowedRound
+from blitzcam.vision.rounds.results import FollowedRound
+from blitzcam.vision.rounds.spread_scores import is_outweighed
 from blitzcam.vision.tracking.events import Event, Landed
 
 SHORTEST_ROUND_S = 45.0
@@ -19,6 +19,20 @@ LAST_STACK_S = 60.0
 """It waits this long for another stack, another sorted card, or the Blitz cards left."""
 FEWEST_PLAYS = 8
 """Sliding stacks about can look like a few plays."""
+SORTED_S = 1.0
+"""With no card sorted for this long, a sorting that is within a card of the piles' total is taken to be over."""
+PAUSED_S = 2.5
+"""The same for one that is a few cards off, or has no total. A sorter who picks up more cards pauses for less."""
+NEARLY_ALL_CARDS = 3
+
+
+class RoundFollower(Protocol):
+    @property
+    def phase(self) -> Phase: ...
+    def read(self, events: Sequence[Event], time: float) -> list[FollowedRound]: ...
+    def so_far(self) -> FollowedRound: ...
+    def next_step(self) -> None: ...
+    def finish(self) -> list[FollowedRound]: ...
 
 
 class ShownRound(NamedTuple):
@@ -30,7 +44,7 @@ class ShownRound(NamedTuple):
 class ShownRounds:
     """The follower takes stacks that are picked up for a round's end, and their sliding for another round."""
 
-    def __init__(self, follower: Follower, decks: Mapping[str, str | None], is_live: bool) -> None:
+    def __init__(self, follower: RoundFollower, decks: Mapping[str, str | None], is_live: bool) -> None:
         """`decks` are by player. A recording may have been cut, so its rounds can follow one another at once."""
         self._follower, self._decks, self._is_live = follower, decks, is_live
         self.showing = Showing(decks)
@@ -56,6 +70,16 @@ class ShownRounds:
     @property
     def takes_cards_for_old(self) -> bool:
         return bool(self.old_cards) or (self._is_live and self._time < self._ended_at + SHORTEST_ROUND_S)
+
+    def is_sorting_over(self, followed: FollowedRound) -> bool:
+        if self.step == "leftovers":
+            return True
+        if not followed.backs or followed.stacks_at is None:
+            return False
+        quiet_s, total = self._time - followed.stacks_at, followed.pile_total
+        if total is not None and followed.sorted_cards < total - NEARLY_ALL_CARDS:
+            return False
+        return quiet_s >= (SORTED_S if total is not None and abs(followed.sorted_cards - total) <= 1 else PAUSED_S)
 
     def read(self, events: Sequence[Event], time: float) -> list[ShownRound]:
         self._time = time
@@ -138,3 +162,8 @@ class ShownRounds:
 
 def is_played(followed: FollowedRound) -> bool:
     return sum(play.player is not None for play in followed.plays) >= FEWEST_PLAYS
+
+
+def is_well_known(centre: Estimate, followed: FollowedRound) -> bool:
+    """A sorting by itself may have been seen only in part."""
+    return not centre.is_provisional or centre.was_sure or is_played(followed)

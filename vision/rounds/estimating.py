@@ -6,8 +6,8 @@ from dataclasses import replace
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.game.doubts import Code
 from blitzcam.game.estimates import PARTS, Estimate, Part
-from blitzcam.game.provisional import unconfirmed
-from blitzcam.video.results import FollowedRound
+from blitzcam.game.provisional import Told, unconfirmed
+from blitzcam.vision.rounds.results import FollowedRound
 from blitzcam.vision.table import UNKNOWN_DECK
 
 _ABOUT_THE_BLITZ_PILES = frozenset({Code.UNSURE_BLITZ, Code.NO_BLITZ, Code.SEVERAL_BLITZES})
@@ -38,6 +38,21 @@ def estimates_of(
     if unowned := _unowned(followed):
         parts["centre"] = {player: _with_more(each, unowned) for player, each in parts["centre"].items()}
     return {score.name: {part: parts[part][score.name] for part in PARTS} for score in followed.players}
+
+
+def presumed_caller(followed: FollowedRound, typed_left: Mapping[str, int]) -> str | None:
+    """Once the players have said that all others have cards left, the last is taken to have called "Blitz!"."""
+    left = {score.name: typed_left.get(score.name, score.blitz_left) for score in followed.players}
+    untold = [player for player, cards in left.items() if cards is None]
+    return untold[0] if typed_left and len(untold) == 1 and 0 not in left.values() else None
+
+
+def told_centre(told: Mapping[tuple[str, Part], Told], followed: FollowedRound) -> dict[str, int]:
+    return {
+        score.name: each.cards
+        for score in followed.players
+        if (each := told.get((score.name, "centre"))) and each.cards is not None and not each.is_outdated(score.centre)
+    }
 
 
 def _as_the_driver_has_them(

@@ -1,5 +1,6 @@
 """Rounds that were scored from video. Internal: import these from `blitzcam`."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -158,3 +159,15 @@ class FollowedRound:
 
 
 VideoRound = CountedRound | WatchedRound | FollowedRound
+
+
+def ranges_of(
+    players: Sequence[VideoScore], centre: Iterable[Range], left: Iterable[Range | None]
+) -> dict[str, Ranges]:
+    """For those who have a number that isn't sure."""
+    ranges = {}
+    for player, cards, blitz in zip(players, centre, left, strict=True):
+        points = blitz and (player.rules.points(cards[0], blitz[1]), player.rules.points(cards[1], blitz[0]))
+        if any(each and each[0] < each[1] for each in (cards, blitz)):
+            ranges[player.name] = Ranges(cards, blitz, points)
+    return ranges
