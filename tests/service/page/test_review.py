@@ -241,6 +241,8 @@ def test_decks_and_players_are_put_right_before_and_after_saving(site, game_url,
 
     press(page, "See or change round 1", "link")
     swap()
+    # Anna's marks have the colour of the deck that she had in this round.
+    expect(page.locator(".score-row .badge").first).to_have_css("--ink", "#cf2f28")
     press(page, "Save")
     expect(page.locator(".standings")).to_be_visible()
     (saved,) = saved_rounds(site, game_url)

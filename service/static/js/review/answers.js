@@ -4,7 +4,6 @@ import { DECK_SIZE, TOP_NUMBER } from "../game.js";
 import { h } from "../html.js";
 import { badge } from "../parts/badges.js";
 import { range } from "../parts/controls.js";
-import { deckPicture } from "../parts/decks.js";
 import { icon } from "../parts/icons.js";
 import { announce } from "../parts/notices.js";
 import { useSignal } from "../vendor/preact.js";
@@ -23,7 +22,6 @@ export function ownerButtons(players, current, choose) {
         { key: player.id, "aria-pressed": player.id === current, onClick: () => choose(player.id) },
         badge(player),
         h("span.name", player.name),
-        player.deck && deckPicture(player.deck),
       ),
     ),
   );

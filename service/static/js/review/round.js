@@ -67,9 +67,10 @@ export class OpenRound {
   /** Those who play it, with their badges and the decks that they play it with. */
   get players() {
     const { seats } = this.draft.review;
-    return withBadges(asDealt(this.game, this.draft.round).players)
-      .filter((player) => player.id in seats)
-      .map((player) => ({ ...player, deck: seats[player.id] }));
+    const players = asDealt(this.game, this.draft.round).players.map((player) =>
+      player.id in seats ? { ...player, deck: seats[player.id] } : player,
+    );
+    return withBadges(players).filter((player) => player.id in seats);
   }
 
   /** All that it takes to draw a photo with its marks, as it is now. */

@@ -158,8 +158,8 @@ function pastRounds(game, me) {
             "li",
             h("span", t("round.title", { n: round.number })),
             h("small", !score.points_only && t("guest.counts", { centre: score.centre, left: score.blitz_left })),
-            rangeNote(pointsRange(score)),
             h("b", signed(score.points), mark(pointsRange(score))),
+            rangeNote(pointsRange(score)),
           ),
         ),
     );

@@ -188,8 +188,7 @@ export default {
   "tip.ten": "If a finished pile's 10 comes out face up, turn it over too.",
 
   "error.other": "{detail}",
-  "error.offline":
-    "No connection to blitzcam. Check that it is running, that the computer is awake and on the same Wi-Fi, and that its firewall lets Python in.",
+  "error.offline": "No connection to blitzcam. Is it running, awake and on this Wi-Fi?",
   "error.not-shared": "Turn on “Use another device” on the computer that runs blitzcam.",
   "error.starting": "blitzcam is still starting.",
   "error.disk-full": "The computer's disk is full. Free some space.",

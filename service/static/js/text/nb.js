@@ -188,8 +188,7 @@ export default {
   "tip.ten": "Hvis tieren fra en ferdig bunke havner med forsiden opp, snu den også.",
 
   "error.other": "Noe gikk galt. Prøv igjen, eller last siden på nytt.",
-  "error.offline":
-    "Ingen kontakt med blitzcam. Sjekk at programmet kjører, at datamaskinen er våken og på samme wifi, og at brannmuren slipper Python inn.",
+  "error.offline": "Ingen kontakt med blitzcam. Kjører det, på en våken maskin på samme wifi?",
   "error.not-shared": "Slå på «Bruk en annen enhet» på datamaskinen som kjører blitzcam.",
   "error.starting": "blitzcam starter fortsatt.",
   "error.disk-full": "Disken på datamaskinen er full. Frigjør litt plass.",
