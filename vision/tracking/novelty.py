@@ -13,7 +13,7 @@ from blitzcam.vision.tracking.table_plane import TablePlane
 _CORE_LENGTHS = 0.62
 """The side of a square that fits on a card."""
 _EXAMINED_LENGTHS = 1.0
-_LEAST_NEW_SHARE = 0.04
+_LEAST_NEW_SHARE = 0.015
 """Of that square: a pale drawing on a white table changes little more."""
 _SHARE_A_SECOND = 1.0
 """What waiting is worth. A faint card lies still, and so in time it comes before a gaudy sleeve."""

@@ -48,6 +48,14 @@ def test_cards_show_with_their_distance_in_millimetres(desk):
     assert tracker.to_picture(face.at) == pytest.approx([389, 200], abs=4)
 
 
+@pytest.mark.parametrize("desk", ["white"], indirect=True)
+def test_a_pale_back_with_a_faint_drawing_is_found_on_a_white_table(desk):
+    back = desk.table.mean(axis=(0, 1)) * (0.6 + 0.4 * desk.back / 240)
+    tracker, cards, *_ = laid_out(desk)
+    [showed] = changes(seen(tracker, desk.film(1, [*cards, (back, 300, 370, 5)]), Showed))
+    assert tracker.to_picture(showed.at) == pytest.approx([300, 370], abs=4)
+
+
 def test_the_events_are_the_same_whether_or_not_the_next_frames_are_known(desk):
     cards = [(desk.back, 200, 200, 10), (desk.face("red", 1), 389, 200, -20)]
     frames = [*desk.film(0.7, cards), *desk.film(0.5, cards[:1], reach(desk, 389, 170)[1])]
