@@ -250,12 +250,12 @@ class Rounds:
         return []
 
     def _after_the_play(self, centre: Centre) -> list[Observed]:
-        current, now, next_began = self._round, self._now, False
+        current, now, following = self._round, self._now, None
         if self._moved_at > max(current.cleared_at, self._read_at - 2 * LASTING_S):
             following = find_centre(self._history, current.cleared_at, now)
             current.next_rows = following.rows
-            next_began = len(following.rows) > 1 or any(p.growth.last_logit > 2 * SURE_LOGIT for p in following.likely)
         sorting = self._sorting(centre)
+        next_began = following is not None and _is_a_new_round(following, sorting)
         if current.phase == "leftovers":
             return self._with_the_leftovers(sorting, next_began)
         if not centre.is_played and not sorting.backs:
@@ -358,3 +358,10 @@ class Rounds:
         if seen.has_cards:
             self._plays_are_seen = seen.centre.is_played and not seen.centre.joined_late
         return [seen] * seen.has_cards
+
+
+def _is_a_new_round(following: Centre, sorting: Sorting) -> bool:
+    """A pack that is held face up shows each gathered pile in its order too, but then every card goes to a stack."""
+    grown = (pile for pile in following.likely if pile.growth.last_logit > 2 * SURE_LOGIT)
+    played = sum(rise.by > sorting.last for pile in grown for rise in pile.rises)
+    return len(following.rows) > 1 or played >= FEWEST_CARDS

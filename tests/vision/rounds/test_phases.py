@@ -37,6 +37,11 @@ def test_a_round_is_exact_and_its_end_is_noticed(habits):
     assert (marks["exact"], marks["noticed"], marks["extra"]) == (1, 1, 0)
 
 
+def test_a_pile_that_comes_up_in_order_in_a_face_up_pack_is_no_new_round():
+    marks = graded(evening(1056, stacked=True, rows_stay=True, dealt=False))
+    assert (marks["sure centres"], marks["centres exact"], marks["extra"]) == (1, 1, 0)
+
+
 def test_the_sorting_is_never_required():
     marks = graded(evening(5, rounds=2, sorted_in_view=False, **PLAIN), "watch")
     assert (marks["exact"], marks["extra"]) == (2, 0)
