@@ -3,6 +3,8 @@
 from collections import deque
 from pathlib import Path
 
+import av
+import cv2
 import numpy as np
 import onnx
 import torch
@@ -28,6 +30,7 @@ _USES = 3
 _DESIGNS = 60
 _FILMED_SHARE = 0.6
 """Of the examples. The sketches have more kinds of backs and of hands, and keep the net from learning one renderer."""
+_WEBCAM_SHARE = 0.3
 _APPROACH_SECONDS = 0.15
 """A card that lands sooner after a clip begins isn't seen to come."""
 _EARLIEST_SECONDS = 0.1
@@ -94,6 +97,8 @@ class LandingTask(Task):
             patches, (windows, recent, moving) = filmed.patches, _targets(filmed)
         else:
             patches, windows, recent, moving = self._sketched(rng)
+        if rng.random() < _WEBCAM_SHARE:
+            patches = _thinly_coded(rng, _refocused(rng, patches))
         if rng.random() < 0.5:
             patches, moving = patches[:, :, ::-1], moving[:, :, ::-1]
         patches = np.take(patches, rng.permutation(3) if rng.random() < 0.5 else range(3), axis=3)
@@ -132,6 +137,24 @@ class LandingTask(Task):
             self._credit += _USES if len(self._clips) > _KEPT_CLIPS // 10 else 1
         self._credit -= 1
         return self._clips[rng.integers(len(self._clips))]
+
+
+def _refocused(rng: Generator, patches: Array) -> Array:
+    """A lens hunts once, which changes all the print with no card landing."""
+    share = (np.arange(len(patches)) - rng.uniform(-10, len(patches))) / rng.uniform(6, 16)
+    blurs = rng.uniform(0.3, 0.6) + rng.uniform(0, 1.1) * np.abs(np.sin(2 * np.pi * share.clip(0, 1)))
+    return np.array([cv2.GaussianBlur(patch, (7, 7), blur) for patch, blur in zip(patches, blurs, strict=True)])
+
+
+def _thinly_coded(rng: Generator, patches: Array) -> Array:
+    """H.264 at a low bit rate leaves what has hardly changed as it was, and then mends it all at once."""
+    encoder, decoder = av.CodecContext.create("libx264", "w"), av.CodecContext.create("h264", "r")
+    encoder.width, encoder.height, encoder.pix_fmt = PATCH_PX, PATCH_PX, "yuv420p"
+    encoder.thread_count = decoder.thread_count = 1
+    encoder.options = {"preset": "superfast", "tune": "zerolatency", "qp": str(rng.integers(20, 33))}
+    planes = (av.VideoFrame.from_ndarray(cv2.cvtColor(each, cv2.COLOR_BGR2YUV_I420), "yuv420p") for each in patches)
+    frames = (frame for each in (*planes, None) for packet in encoder.encode(each) for frame in decoder.decode(packet))
+    return np.array([cv2.cvtColor(frame.to_ndarray(), cv2.COLOR_YUV2BGR_I420) for frame in frames])
 
 
 def _targets(drawn: Clip) -> tuple[Array, Array, Array]:
