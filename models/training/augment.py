@@ -42,6 +42,27 @@ def spoil(rng: Generator, crop: Array, coarseness: float = 1) -> Array:
     return crop if crop.shape[:2] == (h, w) else cv2.resize(crop, (w, h), interpolation=cv2.INTER_LINEAR)
 
 
+def through_a_webcam(rng: Generator, crop: Array) -> Array:
+    """Coarse, out of focus, dim and thinly coded, down to where nothing can be read. A net then learns to say so."""
+    (h, w), coarseness = crop.shape[:2], rng.uniform(1.2, 2.6)
+    crop = cv2.GaussianBlur(crop, (0, 0), coarseness * (0.4 + 2 * rng.random() ** 1.5), None, 0, cv2.BORDER_REPLICATE)
+    crop = cv2.resize(crop, (round(w / coarseness), round(h / coarseness)), interpolation=cv2.INTER_LINEAR)
+    if rng.random() < 0.2:
+        crop = _shadowed(rng, crop)
+    if rng.random() < 0.15:
+        crop = cv2.blur(crop, (3, 1) if rng.random() < 0.5 else (1, 3))
+    y, x = rng.integers(256, size=2)
+    noise = _NOISE[y : y + crop.shape[0], x : x + crop.shape[1]]
+    crop = cv2.addWeighted(_relight(rng, crop), rng.uniform(0.4, 1), noise, rng.uniform(0, 6), 0, dtype=cv2.CV_8U)
+    if rng.random() < 0.85:
+        # The codec's blocks lie anywhere on the card.
+        top, left = rng.integers(16, size=2).tolist()
+        padded = cv2.copyMakeBorder(crop, top, 0, left, 0, cv2.BORDER_REPLICATE)
+        coded = compress(padded, int(rng.integers(30, 90)))[top:, left:]
+        crop = cv2.GaussianBlur(coded, (3, 3), rng.uniform(0.3, 0.7))
+    return cv2.resize(crop, (w, h), interpolation=cv2.INTER_LINEAR)
+
+
 def _field(rng: Generator, crop: Array) -> Array:
     """Smooth noise over the crop, with a contour or two across it."""
     return clouds(rng, crop.shape[1::-1], (int(rng.integers(2, 5)), int(rng.integers(2, 5))))

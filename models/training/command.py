@@ -37,10 +37,11 @@ _TASKS: dict[str, Callable[[Library], Task]] = {
     "landings": lambda _: LandingTask(),
     "bare": lambda _: BareTask(),
     "numerals": NumeralTask,
+    "filmed": lambda library: NumeralTask(library, webcam_share=0.7),
     "reader": lambda _: RefinerTask(),
 }
-"""By the name of each net's file: `finder` holds the detector, and `reader` the refiner."""
-_MINUTES = {"finder": 170, "arms": 30, "landings": 56, "bare": 10, "numerals": 43, "reader": 220}
+"""By the name of each net's file: `finder` is the detector, `reader` the refiner, and `filmed` video's numerals."""
+_MINUTES = {"finder": 170, "arms": 30, "landings": 56, "bare": 10, "numerals": 43, "filmed": 50, "reader": 220}
 _SHARD_SCENES = 100
 """The most rendering that an interruption loses."""
 _SHARD_FILMS = 20

@@ -13,7 +13,7 @@ from blitzcam.datasets.art.faces import DutchBlitzFaces
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import pick
 from blitzcam.game.cards import COLOURS, TOP_NUMBER
-from blitzcam.models.training.augment import spoil
+from blitzcam.models.training.augment import spoil, through_a_webcam
 from blitzcam.models.training.nets import Numerals
 from blitzcam.models.training.scene_cache import INKED_BIT, Sheet
 from blitzcam.models.training.task import Task, cards_of, cut_marks
@@ -44,9 +44,10 @@ class NumeralTask(Task):
     batch_size = 128
     example_shape = (*END_CROP_WH[::-1], 3)
 
-    def __init__(self, library: Library | None = None) -> None:
+    def __init__(self, library: Library | None = None, webcam_share: float = 0) -> None:
+        """`webcam_share` of the examples are seen as in a poor film."""
         super().__init__(Numerals())
-        self._library = library or Library()
+        self._library, self._webcam_share = library or Library(), webcam_share
         self._editions: deque[DutchBlitzFaces] = deque(maxlen=_EDITIONS_KEPT)
 
     def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
@@ -66,7 +67,7 @@ class NumeralTask(Task):
             if rng.random() < _SLID_SHARE:
                 quad = quad + (quad[3] - quad[0]) * rng.uniform(-0.2, 0.5)
                 if not _numeral_near(sheet.cards, quad):
-                    return _end_crop(rng, sheet.picture, quad), np.array(_NO_NUMERAL, np.int64)
+                    return self._end_crop(rng, sheet.picture, quad), np.array(_NO_NUMERAL, np.int64)
                 continue
             under = (
                 cut_marks(sheet.marks, homography(CARD_IN_END_CROP, quad), END_CROP_WH, 2)[_NUMERAL_CELLS] % INKED_BIT
@@ -82,7 +83,7 @@ class NumeralTask(Task):
             if shown < 0.3 and rng.random() < 0.12 and not _numeral_near(covering, quad):
                 label = _NO_NUMERAL
                 break
-        return _end_crop(rng, sheet.picture, quad), np.array(label, np.int64)
+        return self._end_crop(rng, sheet.picture, quad), np.array(label, np.int64)
 
     def _light_example(self, rng: Generator) -> tuple[Array, ...]:
         """A lone face of a fresh edition: the scenes hold too few editions for the net to learn every cut."""
@@ -91,22 +92,23 @@ class NumeralTask(Task):
         number, mirrored = int(rng.integers(1, TOP_NUMBER + 1)), rng.random() < _MIRRORED_SHARE
         face = cv2.GaussianBlur(pick(rng, self._editions).print(pick(rng, COLOURS), number), (3, 3), 0.7)
         quad = (UNIT_QUAD[[1, 0, 3, 2]] if mirrored else UNIT_QUAD) * _LONE_FACE_WH + np.divide(_LONE_FACE_WH, 2)
-        return _end_crop(rng, face, quad), np.array(number - 1 + TOP_NUMBER * mirrored, np.int64)
+        return self._end_crop(rng, face, quad), np.array(number - 1 + TOP_NUMBER * mirrored, np.int64)
 
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:
         return {"numeral": F.cross_entropy(outputs[0], targets[0], label_smoothing=0.005)}
 
-
-def _end_crop(rng: Generator, picture: Array, quad: Array) -> Array:
-    length = float(card_length(quad))
-    error = (rng.normal(0, 0.014, (4, 2)) + rng.normal(0, 0.014, 2)) * length * rng.uniform(0.2, 1.4)
-    crop = cut(picture, homography(CARD_IN_END_CROP, quad + error), END_CROP_WH)
-    coarseness = np.exp(rng.uniform(0, np.log(2.2))) if length > 80 and rng.random() < 0.7 else 1
-    if coarseness < 1.5 and rng.random() < 0.25:
-        # A steep view loses detail along one direction only.
-        squeezed = np.divide(END_CROP_WH, rng.permutation([1, rng.uniform(1.5, 2.8)])).astype(int).tolist()
-        crop = cv2.resize(cv2.resize(crop, squeezed, interpolation=cv2.INTER_AREA), END_CROP_WH)
-    return spoil(rng, crop, coarseness)
+    def _end_crop(self, rng: Generator, picture: Array, quad: Array) -> Array:
+        length = float(card_length(quad))
+        error = (rng.normal(0, 0.014, (4, 2)) + rng.normal(0, 0.014, 2)) * length * rng.uniform(0.2, 1.4)
+        crop = cut(picture, homography(CARD_IN_END_CROP, quad + error), END_CROP_WH)
+        if self._webcam_share and rng.random() < self._webcam_share:
+            return through_a_webcam(rng, crop)
+        coarseness = np.exp(rng.uniform(0, np.log(2.2))) if length > 80 and rng.random() < 0.7 else 1
+        if coarseness < 1.5 and rng.random() < 0.25:
+            # A steep view loses detail along one direction only.
+            squeezed = np.divide(END_CROP_WH, rng.permutation([1, rng.uniform(1.5, 2.8)])).astype(int).tolist()
+            crop = cv2.resize(cv2.resize(crop, squeezed, interpolation=cv2.INTER_AREA), END_CROP_WH)
+        return spoil(rng, crop, coarseness)
 
 
 def _numeral_near(cards: Array, quad: Array) -> bool:

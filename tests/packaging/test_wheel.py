@@ -40,7 +40,7 @@ def test_the_nets_are_all_there_and_small(wheel):
     nets = {
         Path(entry.filename).stem: entry.file_size for entry in wheel.infolist() if entry.filename.endswith(".onnx")
     }
-    assert {"arms", "finder", "numerals", "reader"} <= nets.keys()
+    assert {"arms", "filmed", "finder", "numerals", "reader"} <= nets.keys()
     assert sum(nets.values()) < MOST_MODEL_BYTES
 
 

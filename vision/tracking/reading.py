@@ -12,12 +12,13 @@ from blitzcam.game.cards import COLOURS, TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.gallery import load_gallery, refiner_for_gallery
 from blitzcam.vision.classification.matching import match_decks
-from blitzcam.vision.classification.numerals import load_numeral_reader
+from blitzcam.vision.classification.numerals import NumeralReader
 from blitzcam.vision.detection.detector import load_detector
 from blitzcam.vision.detection.refiner import Candidate, Detection
 from blitzcam.vision.geometry.crops import cut
 from blitzcam.vision.geometry.quads import card_length, project
 from blitzcam.vision.inference.logits import sigmoid, softmax
+from blitzcam.vision.inference.nets import load_model
 from blitzcam.vision.tracking.events import Belief
 from blitzcam.vision.tracking.motion import Moment
 from blitzcam.vision.tracking.patches import white_gain
@@ -64,7 +65,8 @@ class Resting:
 class WindowReader:
     def __init__(self, decks: Collection[str] | None) -> None:
         self._decks, self._gallery = decks, load_gallery()
-        self._detector, self._refiner, self._numerals = load_detector(), refiner_for_gallery(), load_numeral_reader()
+        self._detector, self._refiner = load_detector(), refiner_for_gallery()
+        self._numerals = load_model(NumeralReader, "filmed.onnx")
         self._backs: deque[Detection] = deque(maxlen=_CONTEXT_BACKS)
         self._mirrored_logit = _MIRRORED_LOGIT
 
