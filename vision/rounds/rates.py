@@ -1,6 +1,6 @@
 """How often the tracker reports what, of each thing that happens in a sorting.
 
-`python -m blitzcam.datasets.video.simulation rates` counts them, and writes `models/sorting.json`.
+`python -m blitzcam.datasets.video.simulation fit` counts them, and writes `models/sorting.json`.
 """
 
 import json

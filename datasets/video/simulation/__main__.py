@@ -54,7 +54,7 @@ def main() -> None:
         command.add_argument("--first-seed", type=int, default=FIRST_UNSEEN_SEED)
         command.add_argument("--count", type=int, default=200)
         command.add_argument("--jobs", type=int, choices=range(1, CORES + 1), default=CORES, help="processes")
-    count = commands.add_parser("rates", help="write models/sorting.json")
+    count = commands.add_parser("fit", help="write models/sorting.json")
     count.add_argument("--films", type=Path, help="a folder of labelled films, to count the tracker's own reports too")
     count.add_argument("--count", type=int, default=100, help="how many rounds of each simulated set")
     commands.add_parser("endure", help="show the memory in use over an hour of rounds")
@@ -62,7 +62,7 @@ def main() -> None:
     if options.command in ("measure", "oracles"):
         run = _measure if options.command == "measure" else _compare_oracles
         run(options.set, range(options.first_seed, options.first_seed + options.count), options.jobs)
-    elif options.command == "rates":
+    elif options.command == "fit":
         write_rates(_sortings(options.count), filmed(options.films) if options.films else ())
     else:
         _endure()
