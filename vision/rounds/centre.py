@@ -217,7 +217,8 @@ def find_centre(history: History, since: float, now: float, over_at: float = mat
     gone = sorted(pile.gone_at for pile in open_piles if pile.gone_at < now)
     if len(gone) < (1 if over_at < now else min(2, len(open_piles) or 1)):
         return _weighed(centre, math.inf)
-    if any(pile.tops[-1].first > gone[0] for pile in centre.piles):
+    # The pile that others are gathered onto may no longer look like a Dutch Pile at all.
+    if any(tops[-1].first > gone[0] and tops[0].is_face for tops in centre.others.values()):
         centre = _with_finished_piles(_centre(history, since, gone[0]), last_play, now)
     return replace(_weighed(centre, last_play), gathered_at=gone[0], cleared=len(gone) / len(open_piles))
 

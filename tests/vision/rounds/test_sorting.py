@@ -207,6 +207,28 @@ def test_piles_that_are_gathered_onto_one_another_give_the_total(sorted_each, ex
     )
 
 
+def test_the_first_pile_still_counts_when_the_others_are_gathered_onto_it_in_a_hand():
+    table, hand = Table(), (-400, 200)
+    lying = {
+        (-200, -200): "g1",
+        (0, -100): "y1",
+        (150, -250): "b2",
+        (300, -50): "y3",
+        (50, 100): "r1",
+        (250, 200): "b4",
+    }
+    for at, card in lying.items():
+        table.lay(at, card)
+    table.wait(2)
+    for at, card in lying.items():
+        table.take(at)
+        table.show(hand, card)
+        table.wait(1)
+    table.sort(4)
+    [scored] = table.rounds("count")
+    assert (scored.pile_total, scored.witnesses) == (12, ("sorting", "piles"))
+
+
 @pytest.mark.parametrize(("pause_s", "next_each"), [(10, 14), (70, 5)])
 def test_the_next_round_s_sorting_is_not_taken_for_leftovers_that_were_never_dealt(pause_s, next_each):
     table = Table()
