@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import dist
 
-from blitzcam.game.estimates import Estimate, Part, SlidRow
+from blitzcam.game.estimates import FEWEST_SLID_CARDS, Estimate, Part, SlidRow
 from blitzcam.game.provisional import Told, between
 from blitzcam.game.showing import ShownStack
 
@@ -37,6 +37,10 @@ class Counted:
     @property
     def may_show_blitz_pile(self) -> bool:
         return self.is_centre_known and self.estimates["blitz_left"].is_provisional
+
+
+def is_row(stack: ShownStack) -> bool:
+    return stack.is_slid_out and stack.cards >= FEWEST_SLID_CARDS
 
 
 def answers_in(stack: ShownStack, at_mm: tuple[float, float], counted: Counted) -> list[Told] | None:

@@ -8,8 +8,8 @@ from blitzcam.game.doubts import Code
 from blitzcam.game.estimates import FEWEST_SLID_CARDS, PARTS, Estimate, Part
 from blitzcam.game.provisional import Told
 from blitzcam.game.rules import check_whole_number
-from blitzcam.game.showing import Shown, ShownStack
-from blitzcam.game.slid_answers import FEWEST_ALONE, Counted, answers_in
+from blitzcam.game.showing import Shown
+from blitzcam.game.slid_answers import FEWEST_ALONE, Counted, answers_in, is_row
 from blitzcam.service.camera.playback import EndedRound, Playback
 from blitzcam.service.camera.scenes import Action, Asked, Sliding, Tick
 from blitzcam.service.camera.so_far import (
@@ -104,7 +104,7 @@ class Asking:
         answers = _answers(shown, {each.player: each for each in counted}, playback)
         decks = {member.deck for member in playback.setting.members if answers.get(member.id) is not None}
         others = tuple(stack for stack in shown.stacks if stack.deck not in decks)
-        are_all_answers = bool(decks) and not any(map(_is_row, others))
+        are_all_answers = bool(decks) and not any(map(is_row, others))
         told = [
             each
             for own in answers.values()
@@ -121,7 +121,7 @@ class Asking:
         if are_all_answers:
             self._withheld.append(stacks)
             return [replace(shown, stacks=others), *told]
-        if not any(map(_is_row, others)):
+        if not any(map(is_row, others)):
             return [shown]
         # The stacks are being counted afresh after all, and nobody is to show theirs twice.
         earlier, self._withheld = self._withheld, []
@@ -193,16 +193,12 @@ def _may_be_slid(estimate: Estimate) -> bool:
     return estimate.status == "asked" and estimate.most >= FEWEST_ALONE
 
 
-def _is_row(stack: ShownStack) -> bool:
-    return stack.is_slid_out and stack.cards >= FEWEST_SLID_CARDS
-
-
 def _answers(shown: Shown, counted: Mapping[str, Counted], playback: Playback) -> dict[str, list[Told] | None]:
     """By player, of those who have slid out one row. Two may be the stack and the Blitz Pile, or a long stack."""
 
     answers = {}
     for member in playback.setting.members:
-        rows = [stack for stack in shown.stacks if _is_row(stack) and member.deck and stack.deck == member.deck]
+        rows = [stack for stack in shown.stacks if is_row(stack) and member.deck and stack.deck == member.deck]
         if len(rows) == 1 and member.id in counted:
             answers[member.id] = answers_in(rows[0], playback.plane.on_table(rows[0].at), counted[member.id])
     return answers

@@ -22,6 +22,8 @@ _MOST_SWAY = 0.25
 """A stack that was slid out is at most this wide for its length, between its cards' middles."""
 _SHORTEST_WIDTHS = 0.45
 """From the first card to the last. Less is a stack that has slipped."""
+_THINNEST_STRIP_PX = 24
+"""Of a back, under the next. Of rendered rows with a thinner one, 38 of 89 hid cards, and of the others 9 of 215."""
 _FEWEST_FACES = 4
 """Fewer may be a Wood Pile's last three."""
 _OWN_SHARE = 0.7
@@ -119,6 +121,9 @@ def _stack(table: Table, quads: Array, group: list[int]) -> ShownStack | None:
         return None
     strays = sum(card.deck not in (None, deck) and card.confidence > _SURE_DECK for card in cards)
     fewer, more = _doubts(table, quads, group, (*_HARMLESS, Code.UNSURE_DECK), _TURNED_RISK * bool(faces and deck))
+    strips_px = np.linalg.norm(np.diff(quads[group].mean(axis=1)[along.argsort()], axis=0), axis=1)
+    if is_line and not faces and strips_px.min() < _THINNEST_STRIP_PX:
+        more = max(more, len(strips_px))
     named = tuple(f"{card.colour} {card.number}" for card in faces)
     return ShownStack(
         deck, len(cards), fewer + strays, more, _place(table, cards[len(cards) // 2]), bool(is_line), named

@@ -45,6 +45,13 @@ def test_a_doubt_about_the_whole_picture_falls_on_the_longest_stack_first(chance
     assert [(fewer, more) for _, _, fewer, more, _ in stacks] == [(cards, cards) for cards in doubted]
 
 
+def test_each_thin_strip_of_a_back_may_hide_another():
+    assert read(row("aaaaa", step=0.3), row([2, 1, 5, 1], 300, step=0.3)) == [
+        ("a", 5, 0, 4, True),
+        (None, 4, 0, 0, True),
+    ]
+
+
 def test_a_mixed_spread_is_counted_by_deck():
     assert read(row("abab"), row("bba", 300), row("a", 500)) == [("a", 4, 0, 0, True), ("b", 4, 0, 0, True)]
 
