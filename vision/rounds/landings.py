@@ -102,6 +102,8 @@ class StackSigns:
             time = min(landing.time, stack.first - SLOT_S * later) if later else landing.time
             context, strength = context_of(landing, stack, self._stacks), grade(landing.probability)
             false = rates()[context][strength] / CONTEXTS_S[context]
+            # The hand that fetches a wrong card gives a report too, about as faint as an echo.
+            false += normalised(np.array(rates()[ECHO]))[strength] / SLOT_S * stack.is_bared_by(landing)
             touch = HandMove(TOUCH_SHARE * (CONTEXTS_S[ALONE] if context == ALONE else 1), stack.deck, _NO_CARD)
             yield self._moment(
                 stack, time, self._landed[strength] / false, touch._replace(takes_time=context == ALONE), signs

@@ -124,6 +124,11 @@ class Site:
         near = (each for each in self.landings if abs(each.time - landing.time) < ECHO_S)
         return any(each.probability > landing.probability for each in near)
 
+    def is_bared_by(self, landing: Landed) -> bool:
+        """Whether a wrong card went from the top just then."""
+        pairs = pairwise(self.looks)
+        return any(hides(look, landing.time) and self.stray(before) > 0.5 > self.stray(look) for before, look in pairs)
+
     @property
     def last(self) -> float:
         return max([self.first, *self.plain])
