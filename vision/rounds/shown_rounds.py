@@ -161,7 +161,9 @@ class ShownRounds:
 
 
 def is_played(followed: FollowedRound) -> bool:
-    return sum(play.player is not None for play in followed.plays) >= FEWEST_PLAYS
+    """A round with small Blitz Piles may end after fewer plays."""
+    plays = sum(play.player is not None for play in followed.plays)
+    return plays >= FEWEST_PLAYS or (plays > 0 and followed.blitz_at is not None)
 
 
 def is_well_known(centre: Estimate, followed: FollowedRound) -> bool:

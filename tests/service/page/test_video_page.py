@@ -162,6 +162,7 @@ def test_a_count_outlasts_mishaps_and_a_double_tap(site, game, url, open_phone, 
     page.add_init_script("delete window.MediaStreamTrackProcessor")
     script.advice = (Doubt("low-view", ""),)
     script.steadies()
+    expect(page.locator(".sees")).to_contain_text("I look from low down")
     script.shows("sorting", red="A" * 9, blue="BBB", backs=(7, 4))
     expect(page.locator(".count.centre b")).to_have_text(["7", "4"])
     page.reload()
