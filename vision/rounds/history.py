@@ -1,13 +1,13 @@
 """What has lain where: the tracker's events, kept by place and by pile."""
 
 import math
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from blitzcam.game.cards import DECK_SIZE
+from blitzcam.game.cards import DECK_SIZE, TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.growth import Growth, growth_of
 from blitzcam.vision.rounds.tops import LEAST_BELIEF, Top
@@ -29,6 +29,8 @@ FAN_MM = 65.0
 """The same along a fanned Post Pile."""
 LASTING_S = 1.0
 """A card that is still for less may be in a hand."""
+ILLEGIBLE_DOUBT = 0.5
+"""Where a film's numerals are in this much doubt on average, their readings are no better than chance."""
 MOST_KEPT = 600
 """Of one pile's or place's entries. A round has far fewer; this bounds the memory of a table that is left alone."""
 
@@ -94,6 +96,7 @@ class History:
         self.lying: dict[int, PlaceHistory] = {}
         self.gaps: list[Gap] = []
         self.view: tuple[Millimetres, ...] = ()
+        self._doubts: deque[float] = deque(maxlen=100)
 
     def add(self, event: Showed | Covered | Emptied | Landed | Lifted | Reached) -> None:
         place = self.lying.get(event.place)
@@ -149,7 +152,7 @@ class History:
             place.at = moved(place.at) if place.emptied else places.get(place.number) or moved(place.at)
 
     def _show(self, shown: Showed, place: PlaceHistory | None) -> None:
-        belief = np.array([*shown.card.faces, sum(shown.card.backs.values())])
+        belief = np.array([*self._faces_in(shown), sum(shown.card.backs.values())])
         if place and _has_parted(place, shown):
             self.empty(place, Emptied(shown.time, place.number, shown.since))
             place = None
@@ -173,6 +176,14 @@ class History:
         for deck, chance in shown.card.backs.items():
             place.decks[deck] += chance * max(shown.changed, 0.03)
         del pile.tops[:-MOST_KEPT], place.events[:-MOST_KEPT]
+
+    def _faces_in(self, shown: Showed) -> Array:
+        """Where few numerals can be made out, one that seems plain is mostly wrong too. Its colour still holds."""
+        faces = np.reshape(shown.card.faces, (-1, TOP_NUMBER))
+        if shown.changed > 0.5 and not shown.card.backs:
+            self._doubts.append(1 - faces.sum(axis=0).max())
+        illegible = min(sum(self._doubts) / max(len(self._doubts), 10) / ILLEGIBLE_DOUBT, 1) ** 3
+        return np.asarray((1 - illegible) * faces + illegible * faces.mean(axis=1, keepdims=True)).ravel()
 
     def _pile_under(self, shown: Showed) -> SeenPile:
         near = [spot for spot in self.spots if math.dist(spot.at, shown.at) < FAN_MM]
