@@ -67,7 +67,7 @@ def _growth(tops: tuple[Top, ...], _looks: int) -> Growth:
         options = scores[:, :, None] + _log_rises(top) + seen[:, None, :]
         taken_back = 0 < index < len(tops) - 1 and tops[index - 1].belief @ tops[index + 1].belief > 0.5
         stray = math.log(LAST_STRAY if top is tops[-1] else TAKEN_BACK if taken_back else STRAY)
-        nudged = index and not top.founded and top.is_face and top.belief @ tops[index - 1].belief > MAY_AGREE
+        nudged = index and not top.founded and top.is_face and top.belief @ tops[index - 1].belief > MAY_AGREE**2
         again = seen + math.log(NUDGED if nudged else 1)
         again[:, 0] = -np.inf
         stay, rise = scores + np.maximum(again, stray), options.max(axis=1)

@@ -67,7 +67,7 @@ def for_the_counts(rises: Sequence[Rise], owners: Array) -> Array:
 
 def _arm(rise: Rise, at: Millimetres, seats: Sequence[FoundSeat]) -> Array:
     """The likelihood of each seat."""
-    if not rise.top or not rise.top.reached:
+    if not rise.top or not rise.top.reached or rise.top.may_be_raced:
         return np.ones(len(seats))
     headings = np.array(rise.top.reached.headings)
     towards = np.array([math.atan2(at[0] - seat.shoulder[0], seat.shoulder[1] - at[1]) for seat in seats])

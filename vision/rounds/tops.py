@@ -20,6 +20,8 @@ PLAIN_CHANGE = 0.99
 """Below this, a picture that blurs may have changed by itself."""
 NUDGED = 0.1
 """The share of the faces that have plainly changed and are the same card still, as counted in a dim film."""
+RACE_S = (0.3, 2.5)
+"""A card that lost a race lies on the winner's for between these times."""
 MAY_AGREE = 0.1
 """Two readings that are of one face with this chance don't contradict each other."""
 
@@ -44,6 +46,8 @@ class Top:
     reached: Reached | None = None
     in_doubt: bool = False
     """It has changed, and only a partial look, perhaps at the lower card's numeral, says that it is the same."""
+    may_be_raced: bool = False
+    """It soon changed for its like. So the first look may have been at a card that lost a race, and was taken back."""
     read_as: set[int] = field(default_factory=set)
     """What each look alone took it for, as an index of the belief."""
 
@@ -78,6 +82,7 @@ class Top:
         self.in_doubt = shown.visibility < WHOLE_VISIBILITY and (self.in_doubt or shown.changed > SAME_CARD_CHANGE)
         logs = np.log(self.belief + 1e-12) * math.sqrt(self.looks) + np.log(belief + LEAST_BELIEF)
         self.looks += 1
+        self.may_be_raced |= shown.changed > PLAIN_CHANGE and RACE_S[0] < shown.since - self.first < RACE_S[1]
         fused = np.exp((logs - logs.max()) / math.sqrt(self.looks))
         self.belief, self.last = fused / fused.sum(), math.inf
         self.read_as.add(int(belief.argmax()))

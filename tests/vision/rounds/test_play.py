@@ -162,6 +162,22 @@ def test_the_row_that_lost_a_card_names_its_player_whatever_the_arm(arm):
     assert [play.player for play in watched(table).plays] == ["Anna"]
 
 
+@pytest.mark.parametrize(("after_s", "is_sure"), [(1.2, False), (6, True)])
+def test_a_card_that_soon_changes_for_its_like_may_have_lost_a_race(after_s, is_sure):
+    table = Table()
+    table.play(A, "r1 r2 r3")
+    table.wait(after_s)
+    table.show(A, "r3")
+    assert [play.sure for play in watched(table).plays] == [True, True, is_sure]
+
+
+def test_where_no_numeral_is_legible_a_pile_is_known_by_its_colour():
+    table = Table()
+    table.play((300, 300), " ".join(["b1|b2|b3", "g6|g7"] * 6), arm=None)
+    table.play(A, "r10 r7 r9 r10")
+    assert piles(watched(table)) == ["r4"]
+
+
 def test_the_piles_are_found_again_after_the_camera_is_knocked():
     table = Table()
     tops = {A: "r1 r2 r3", B: "b1 b2", C: "g1"}
