@@ -45,13 +45,7 @@ class NumeralReader:
     def likelihoods(self, pyramid: Pyramid, faces: Sequence[Detection]) -> Array:
         """(n, 2, 10): how well each number fits, as it is and mirrored."""
         ends = [(face, quad) for face in faces for quad in (face.quad, half_turn(face.quad))]
-        chances = self.chances(pyramid, [quad for _, quad in ends])
-        unclear = np.flatnonzero(chances.max(axis=1) < _CLEAR_CHANCE).tolist()
-        if nudged := [project(homography(UNIT_QUAD, ends[i][1]), UNIT_QUAD + by) for i in unclear for by in _NUDGES]:
-            again = self._of_crops([_bold_end(pyramid, quad) for quad in nudged]).reshape(
-                len(unclear), len(_NUDGES), -1
-            )
-            chances[unclear] = (chances[unclear] + again.sum(axis=1)) / (1 + len(_NUDGES))
+        chances = self._of_ends(pyramid, [quad for _, quad in ends])
         likelihood = chances[:, :-1] + chances[:, -1:] / (2 * TOP_NUMBER) + _MISREAD
         for i, (face, quad) in enumerate(ends):
             shown = face.mask_at(project(homography(UNIT_QUAD, quad), _NUMERAL_POINTS)).mean()
@@ -63,8 +57,24 @@ class NumeralReader:
         """(n, 21), for the first end of each outline: each number, each one's mirror image, and no numeral."""
         return self._of_crops([pyramid.straightened(quad, CARD_IN_END_CROP, END_CROP_WH) for quad in quads])
 
+    def _of_ends(self, pyramid: Pyramid, quads: Sequence[Array]) -> Array:
+        chances = self.chances(pyramid, quads)
+        unclear = np.flatnonzero(chances.max(axis=1) < _CLEAR_CHANCE).tolist()
+        if nudged := [project(homography(UNIT_QUAD, quads[i]), UNIT_QUAD + by) for i in unclear for by in _NUDGES]:
+            again = self._of_crops([_bold_end(pyramid, quad) for quad in nudged])
+            again = again.reshape(len(unclear), len(_NUDGES), -1)
+            chances[unclear] = (chances[unclear] + again.sum(axis=1)) / (1 + len(_NUDGES))
+        return chances
+
     def _of_crops(self, crops: Sequence[Array]) -> Array:
         return softmax(self._net.in_batches(crops)["logits"].astype(float))
+
+
+class FilmedNumeralReader(NumeralReader):
+    def _of_ends(self, pyramid: Pyramid, quads: Sequence[Array]) -> Array:
+        """A blur misleads the net alike at both ends, so an unclear end counts for less than it says."""
+        chances = self.chances(pyramid, quads)
+        return np.asarray(chances ** chances.max(axis=1, keepdims=True))
 
 
 def _bold_end(pyramid: Pyramid, quad: Array) -> Array:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from blitzcam.game.cards import DECK_SIZE, TOP_NUMBER
+from blitzcam.game.cards import COLOURS, DECK_SIZE, TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.growth import Growth, growth_of
 from blitzcam.vision.rounds.tops import LEAST_BELIEF, Top
@@ -30,7 +30,8 @@ FAN_MM = 65.0
 LASTING_S = 1.0
 """A card that is still for less may be in a hand."""
 ILLEGIBLE_DOUBT = 0.5
-"""Where a film's numerals are in this much doubt on average, their readings are no better than chance."""
+FEWEST_LOOKS = 5
+"""Where so many numerals or more are in this much doubt on average, their readings are no better than chance."""
 MOST_KEPT = 600
 """Of one pile's or place's entries. A round has far fewer; this bounds the memory of a table that is left alone."""
 
@@ -96,7 +97,8 @@ class History:
         self.lying: dict[int, PlaceHistory] = {}
         self.gaps: list[Gap] = []
         self.view: tuple[Millimetres, ...] = ()
-        self._doubts: deque[float] = deque(maxlen=100)
+        self._doubts = [deque[float](maxlen=DECK_SIZE) for _ in COLOURS]
+        """Of the latest numerals. Those on a dark colour are the first to go in poor light."""
 
     def add(self, event: Showed | Covered | Emptied | Landed | Lifted | Reached) -> None:
         place = self.lying.get(event.place)
@@ -180,9 +182,10 @@ class History:
     def _faces_in(self, shown: Showed) -> Array:
         """Where few numerals can be made out, one that seems plain is mostly wrong too. Its colour still holds."""
         faces = np.reshape(shown.card.faces, (-1, TOP_NUMBER))
+        doubts = self._doubts[int(faces.sum(axis=1).argmax())]
         if shown.changed > 0.5 and not shown.card.backs:
-            self._doubts.append(1 - faces.sum(axis=0).max())
-        illegible = min(sum(self._doubts) / max(len(self._doubts), 10) / ILLEGIBLE_DOUBT, 1) ** 3
+            doubts.append(1 - faces.sum(axis=0).max())
+        illegible = min(sum(doubts) / max(len(doubts), FEWEST_LOOKS) / ILLEGIBLE_DOUBT, 1) ** 3
         return np.asarray((1 - illegible) * faces + illegible * faces.mean(axis=1, keepdims=True)).ravel()
 
     def _pile_under(self, shown: Showed) -> SeenPile:

@@ -12,7 +12,7 @@ from blitzcam.game.cards import COLOURS, TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.gallery import load_gallery, refiner_for_gallery
 from blitzcam.vision.classification.matching import match_decks
-from blitzcam.vision.classification.numerals import NumeralReader
+from blitzcam.vision.classification.numerals import FilmedNumeralReader
 from blitzcam.vision.detection.detector import load_detector
 from blitzcam.vision.detection.refiner import Candidate, Detection
 from blitzcam.vision.geometry.crops import cut
@@ -66,7 +66,7 @@ class WindowReader:
     def __init__(self, decks: Collection[str] | None) -> None:
         self._decks, self._gallery = decks, load_gallery()
         self._detector, self._refiner = load_detector(), refiner_for_gallery()
-        self._numerals = load_model(NumeralReader, "filmed.onnx")
+        self._numerals = load_model(FilmedNumeralReader, "filmed.onnx")
         self._backs: deque[Detection] = deque(maxlen=_CONTEXT_BACKS)
         self._mirrored_logit = _MIRRORED_LOGIT
 
