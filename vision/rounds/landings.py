@@ -50,12 +50,8 @@ LEFT_ON_THE_WRONG_STACK = 0.5
 # What the tracker misses.
 HIDDEN_AT_FIRST = 0.1
 """A stack's first card isn't read at once."""
-UNDER_THE_FIRST = 0.03
-"""Another lies under it, though nothing peeps out."""
-LANDED_ON = 0.1
-"""The same where one was seen to land there before it was read."""
-PEEPING = 3000
-"""So many times likelier is a back that plainly peeps out if one lies there. Faint signs of it are mostly false."""
+UNDER_THE_FIRST = 0.1
+"""Another lies under it."""
 TOUCH_SHARE = 0.08
 """Of the false reports, the share with which the top seems changed too."""
 LIFT_MISSED = 0.15
@@ -115,13 +111,11 @@ class StackSigns:
         """The first look is a sign that repays one card's weight, and what peeps from under it is a sign of another."""
         least = min(odds, 1 / CERTAIN)
         first = self._sign(min(odds, CERTAIN) / least)
-        peeping = 0 if landed_on or not look.under else self._sign(1 + PEEPING * look.under[-1] ** 8)
+        peeping = 0 if landed_on or not look.under else self._sign(_peeping_ratio(look.under[-1]))
         for index, time in enumerate(_slots(look.time - IDLE_S, look.time)[: None if odds >= 1 else 1]):
             unwatched, heap = landed_on or self._in_a_gap(time), self._from_the_heap(stack.deck, time)
             hidden = (1 if unwatched or not index else HIDDEN_AT_FIRST) * math.exp(-index * SLOT_S)
-            further = HandMove(
-                hidden * (LANDED_ON if unwatched else UNDER_THE_FIRST), stack.deck, _ONE_CARD, peeping | heap
-            )
+            further = HandMove(hidden * UNDER_THE_FIRST, stack.deck, _ONE_CARD, peeping | heap)
             yield Occasion(
                 time, (HandMove(least * hidden, stack.deck, _ONE_CARD, first | heap), *[further] * bool(index))
             )
@@ -236,6 +230,11 @@ def _as_seen_here(stacks: Sequence[Site]) -> tuple[Array, Array]:
             landed[grade(landing) if landing else -1] += (news > GRADES[-1]) * (1 if landing else 0.5)
             changed[grade(news)] += landing > GRADES[2]
     return normalised(landed), normalised(changed)
+
+
+def _peeping_ratio(chance: float) -> float:
+    """How much likelier a sign of a back under the top is if one lies there. In a dim picture a shadow gives it too."""
+    return float(rates()["peeping"][grade(chance)] / rates()["false peeping"][grade(chance)])
 
 
 def _slots(since: float, until: float) -> list[float]:

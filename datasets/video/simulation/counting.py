@@ -17,14 +17,16 @@ from blitzcam.datasets.video.simulation.script import Lying, Script
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.centre import find_centre
 from blitzcam.vision.rounds.history import LASTING_S, History
-from blitzcam.vision.rounds.landings import context_of
+from blitzcam.vision.rounds.landings import CONTEXTS_S, context_of
 from blitzcam.vision.rounds.rates import FILE, GRADES, grade, rates
 from blitzcam.vision.rounds.relocation import refit
-from blitzcam.vision.rounds.sites import Site, hides
+from blitzcam.vision.rounds.sites import SETTLING_S, Site, hides
 from blitzcam.vision.rounds.stacks import KINDS, Traits, kind_of, sites_with_traits
 from blitzcam.vision.tracking.events import CameraLost, Gap, PlaneFitted
 
 SAME_LANDING_S = 0.4
+FEW_CARDS = 3
+"""As many as may lie on a stack before it is first read."""
 
 Piles = Mapping[int, Sequence[Lying]]
 
@@ -40,7 +42,10 @@ def filmed(folder: Path) -> Iterator[tuple[Script, Frames]]:
 
 
 def write_rates(simulated: Iterable[tuple[Script, Frames, Piles]], filmed: Iterable[tuple[Script, Frames]]) -> None:
-    """The films count as much as the simulated events. Only the simulator knows what lies at each site."""
+    """The films count as much as the simulated events.
+
+    Only the simulator knows what lies at each site, and only the films show what passes for a back under another.
+    """
     kinds, traits = np.ones(len(KINDS)), defaultdict[str, Array](lambda: np.tile([0.5, 1.0], (len(KINDS), 1)))
     reports = [defaultdict[str, Array](lambda: np.full(len(GRADES) + 2, 0.1)) for _ in range(2)]
     for script, frames, piles in simulated:
@@ -56,8 +61,9 @@ def write_rates(simulated: Iterable[tuple[Script, Frames, Piles]], filmed: Itera
     for script, frames in filmed:
         sites = _sites(script, frames)
         _count_reports(script, [site for site, seen in sites.items() if kind_of(seen)["stack"] > 0.5], reports[1])
-    tables = [_shares(counts) for counts in reports if counts]
-    _write(found | {name: np.mean([table[name] for table in tables], axis=0) for name in tables[0]})
+    simulator, films = (_shares(counts) for counts in reports)
+    both = {name: (shares + films.get(name, shares)) / 2 for name, shares in simulator.items() if "peeping" not in name}
+    _write(rates() | films | both)
 
 
 def _sites(script: Script, frames: Frames) -> dict[Site, Traits]:
@@ -100,11 +106,14 @@ def _count_reports(script: Script, stacks: Sequence[Site], counts: dict[str, Arr
         for index, news in stack.news.items():
             came = any(hides(stack.looks[index], time) and time > stack.looks[index - 1].time for time in true)
             counts["change" if came else "false change"][grade(news)] += 1
+        for look in (each for each in (stack.looks[0], *stack.changes) if each.under):
+            if 0 < (cards := sum(time < look.time + SETTLING_S for time in true)) <= FEW_CARDS:
+                counts["peeping" if cards > 1 else "false peeping"][grade(look.under[-1])] += 1
 
 
 def _shares(counts: Mapping[str, Array]) -> dict[str, Array]:
     """False landings are counted by the true card."""
-    of = {name: counts[name if "change" in name else "landing"].sum() for name in list(counts)}
+    of = {name: counts["landing" if name in CONTEXTS_S else name].sum() for name in list(counts)}
     return {name: (counts[name] / of[name])[: len(GRADES) + 1 + (name == "landing")] for name in of}
 
 

@@ -152,12 +152,13 @@ def test_a_stack_that_is_first_seen_halfway_through_is_doubted():
     assert flags(table.rounds("count")[0]) == {"unsure-deal"}
 
 
-def test_a_back_under_a_stack_s_first_card_is_counted_and_doubted():
+@pytest.mark.parametrize(("peeping", "cards"), [(0.999, 9), (0.9, 8)])
+def test_a_back_under_a_stack_s_first_card_is_doubted_and_counted_only_if_it_is_plain(peeping, cards):
     table = Table()
     table.sort(8)
-    table.events[1] = replace(table.events[1], under=(0, 0, 0, 0, 0.9))
+    table.events[1] = replace(table.events[1], under=(0, 0, 0, 0, peeping))
     [scored] = table.rounds("count")
-    assert (scored.backs, flags(scored)) == (EIGHT_EACH | {PUMP: 9}, {"unsure-deal"})
+    assert (scored.backs, flags(scored)) == (EIGHT_EACH | {PUMP: cards}, {"unsure-deal"})
 
 
 def test_a_frozen_picture_raises_the_doubt_of_the_stacks_that_changed():
