@@ -87,7 +87,7 @@ class WindowReader:
     ) -> list[Resting]:
         """Those that are cards, show well, and lay there in the frame before. The most visible comes first."""
         cards, trusted = [], plane.cards >= _TRUSTED_PLANE_CARDS
-        for found in self._refiner.refine(moment.pyramid, candidates, may_swap=not trusted) if candidates else ():
+        for found in self._refiner.refine(moment.pyramid, candidates) if candidates else ():
             quad = project(np.linalg.inv(moment.to_frame), found.quad)
             # The plane may have been fitted to cards in a hand. Then only a card that overrules it can correct it.
             fits = not trusted or found.card_logit > _OVERRULING_LOGIT or plane.misfit(quad) < _WORST_MISFIT
