@@ -171,7 +171,7 @@ def test_a_doubtful_photo_is_only_compared(video, rounds, photo, top, expected):
 
 def test_the_leftovers_can_be_the_next_deal(video, rounds):
     deals = [deal(CENTRE), deal({"green-pump": 3, "red-carriage": 10}), deal(CENTRE)]
-    deals += [deal({"blue-plow": 3}, peeping=0.75), deal(CENTRE)]
+    deals += [deal({"blue-plow": 3}, peeping=0.9), deal(CENTRE)]
     first, second, third = rounds("count", video(*deals), "--then-leftovers", "--left", "pump=4")
     assert [score[2:] for score in scores(first)] == [(17, 4, 9), (0, 10, -20), (9, 0, 9)]
     assert codes(first) == UNCHECKED | {"no-centre-cards": True}
