@@ -173,7 +173,8 @@ def test_a_card_that_soon_changes_for_its_like_may_have_lost_a_race(after_s, is_
 
 def test_where_no_numeral_is_legible_a_pile_is_known_by_its_colour():
     table = Table()
-    table.play((300, 300), " ".join(["r1|r2|r3", "r6|r7|r8"] * 6), arm=None)
+    for x in range(8):
+        table.show((300 + 90 * x, 300), "r5|r6|r7|r8|r9")
     table.play(A, "r10 r7 r9 r10")
     assert piles(watched(table)) == ["r4"]
 
