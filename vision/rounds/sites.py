@@ -64,7 +64,9 @@ class Site:
                 looks.append(look if look.place == looks[-1].place else replace(look, since=max(since, looks[-1].time)))
             else:
                 last = looks[-1]
-                card = max(last.card, look.card, key=lambda card: max(card.backs.values(), default=0))
+                # A look at the old top, just before the card came, says nothing of its deck.
+                read = [look.card] if last.changed < 0.5 < look.changed else [last.card, look.card]
+                card = max(read, key=lambda card: max(card.backs.values(), default=0))
                 looks[-1] = replace(
                     look if last.changed < min(look.changed, GRADES[-1]) else last, since=last.since, card=card
                 )

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from blitzcam.vision.tracking.events import Gap
+from blitzcam.vision.tracking.events import Belief, Gap
 
 from .scripted import PAIL, PLOW, PUMP, STACKS, Table, flags
 
@@ -69,6 +69,23 @@ def test_a_sorter_s_habit_leaves_the_count_sure(incident):
     table.sort(4)
     [scored] = table.rounds("count")
     assert (scored.backs, flags(scored)) == (expected, set())
+
+
+def test_a_blurred_wrong_card_is_not_given_the_deck_of_the_top_that_was_seen_just_before():
+    table = Table()
+    table.sort(4)
+    table.wait(0.4)
+    table.show(STACKS[PUMP], PUMP, changed=0.01)
+    table.wait(0.2)
+    table.land(STACKS[PUMP], 0.92)
+    table.show(STACKS[PUMP], PAIL)
+    table.events[-1] = replace(table.events[-1], card=Belief((0.0,) * 40, {None: 0.63, PAIL: 0.35, PUMP: 0.02}))
+    table.wait(0.5)
+    table.lift(STACKS[PUMP], 0.52)
+    table.show(STACKS[PUMP], PUMP, uncovered=0.99)
+    table.deal(PAIL)
+    table.sort(4)
+    assert table.rounds("count")[0].backs == EIGHT_EACH | {PAIL: 9}
 
 
 def test_squaring_up_is_never_a_card_in_silence():
