@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn import functional as F  # noqa: N812
 
 from blitzcam.datasets.sketches.arms import SECONDS, Sketch, sketch
-from blitzcam.models.training.nets import Arms
+from blitzcam.models.training.nets import ArmNet
 from blitzcam.models.training.scene_cache import Sheet
 from blitzcam.models.training.task import Task
 from blitzcam.vision.arrays import Array
@@ -26,7 +26,7 @@ class ArmTask(Task):
     example_shape = SHAPE
 
     def __init__(self) -> None:
-        super().__init__(Arms())
+        super().__init__(ArmNet())
         self._examples: deque[tuple[Array, Array]] = deque(maxlen=_KEPT)
         self._credit = -1500
 

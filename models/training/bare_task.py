@@ -10,7 +10,7 @@ from torch.nn import functional as F  # noqa: N812
 
 from blitzcam.datasets.sketches.removals import removals
 from blitzcam.datasets.sketches.sprites import Props
-from blitzcam.models.training.nets import Net, conv_block
+from blitzcam.models.training.nets import TrainedNet, conv_block
 from blitzcam.models.training.scene_cache import Sheet
 from blitzcam.models.training.task import Task
 from blitzcam.vision.arrays import Array
@@ -22,7 +22,7 @@ _USES = 4
 _DESIGNS = 45
 
 
-class Bare(Net):
+class BareNet(TrainedNet):
     """From a patch with a card in the middle, and the same patch later: the logit that the middle is bare table."""
 
     outputs = ("logits",)
@@ -47,7 +47,7 @@ class BareTask(Task):
     example_shape = (PATCH_PX, PATCH_PX, PAIR_CHANNELS)
 
     def __init__(self) -> None:
-        super().__init__(Bare())
+        super().__init__(BareNet())
         self._pairs: deque[tuple[Array, Array, bool]] = deque(maxlen=_KEPT)
         self._credit = 0
 

@@ -9,7 +9,7 @@ from torch.nn import functional as F  # noqa: N812
 from blitzcam.datasets.art.pen import pick
 from blitzcam.models.training.anchors import anchors
 from blitzcam.models.training.augment import spoil
-from blitzcam.models.training.nets import Detector
+from blitzcam.models.training.nets import DetectorNet
 from blitzcam.models.training.scene_cache import INKED_BIT, Sheet, card_areas
 from blitzcam.models.training.task import Task, cut_marks
 from blitzcam.vision.arrays import Array
@@ -40,7 +40,7 @@ class DetectorTask(Task):
     example_shape = (_CROP_PX, _CROP_PX, 3)
 
     def __init__(self) -> None:
-        super().__init__(Detector())
+        super().__init__(DetectorNet())
 
     def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
         sheet = pick(rng, sheets)

@@ -15,7 +15,7 @@ from torch.nn import functional as F  # noqa: N812
 from blitzcam.datasets.sketches.landings import Clip, clip
 from blitzcam.datasets.sketches.sprites import Props
 from blitzcam.models.training.clip_cache import read_clips
-from blitzcam.models.training.nets import Net, conv_block
+from blitzcam.models.training.nets import TrainedNet, conv_block
 from blitzcam.models.training.restore import stored_weights
 from blitzcam.models.training.scene_cache import CACHE_FOLDER, Sheet
 from blitzcam.models.training.task import Task
@@ -40,7 +40,7 @@ _RECENT_SECONDS = 0.45
 _CELL_PX = 8
 
 
-class Landings(Net):
+class LandingNet(TrainedNet):
     """For each frame of a stack's patches: logits that a card has just landed, and that one was lifted off.
 
     Two more logits and a map of the moving cards only help it to learn.
@@ -82,7 +82,7 @@ class LandingTask(Task):
     example_shape = (1, PATCH_PX, PATCH_PX, CHANNELS)
 
     def __init__(self) -> None:
-        super().__init__(Landings())
+        super().__init__(LandingNet())
         self._clips: deque[tuple[Array, ...]] = deque(maxlen=_KEPT_CLIPS)
         self._filmed: list[Clip] = []
         self._credit = 0

@@ -13,7 +13,7 @@ EMBEDDING_SIZE = 32
 _WRAP, _TURNS = 4, (1, 2, 12, 4, 1)
 
 
-class Net(nn.Module):
+class TrainedNet(nn.Module):
     outputs: tuple[str, ...]
     """The names, in the ONNX file, of what `forward` gives."""
 
@@ -60,7 +60,7 @@ def _pooled(features: Tensor, weights: Tensor) -> Tensor:
     ]
 
 
-class Detector(Net):
+class DetectorNet(TrainedNet):
     """For each 4x4 cell: logits of a face's peak, a back's peak and a back's print, then the card's pose."""
 
     outputs = ("cells",)
@@ -84,7 +84,7 @@ class Detector(Net):
             return (self.head(features.float()),)
 
 
-class Refiner(Net):
+class RefinerNet(TrainedNet):
     """Everything but the number about the card under the marker in a straightened crop."""
 
     outputs = ("corners", "slack", "kind", "colour", "under", "print_shown", "pattern", "tint", "tint_slack", "mask")
@@ -140,7 +140,7 @@ class Refiner(Net):
             )
 
 
-class Numerals(Net):
+class NumeralNet(TrainedNet):
     """Logits for one end of a face: 1 to 10, their mirror images, and no numeral."""
 
     outputs = ("logits",)
@@ -164,7 +164,7 @@ class Numerals(Net):
         return (self.head(self.body(_levelled(_planes(pixels)))).float(),)
 
 
-class Arms(Net):
+class ArmNet(TrainedNet):
     """From rings about a pile: logits of each heading from which a card has just been brought, and last of none."""
 
     outputs = ("logits",)

@@ -14,7 +14,7 @@ from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import pick
 from blitzcam.game.cards import COLOURS, TOP_NUMBER
 from blitzcam.models.training.augment import spoil, through_a_webcam
-from blitzcam.models.training.nets import Numerals
+from blitzcam.models.training.nets import NumeralNet
 from blitzcam.models.training.scene_cache import INKED_BIT, Sheet
 from blitzcam.models.training.task import Task, cards_of, cut_marks
 from blitzcam.vision.arrays import Array
@@ -46,7 +46,7 @@ class NumeralTask(Task):
 
     def __init__(self, library: Library | None = None, webcam_share: float = 0) -> None:
         """`webcam_share` of the examples are seen as in a poor film."""
-        super().__init__(Numerals())
+        super().__init__(NumeralNet())
         self._library, self._webcam_share = library or Library(), webcam_share
         self._editions: deque[DutchBlitzFaces] = deque(maxlen=_EDITIONS_KEPT)
 

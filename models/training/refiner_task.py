@@ -17,7 +17,7 @@ from blitzcam.game.cards import COLOURS, STOCK_DECKS, ink_and_drawing
 from blitzcam.models.training.anchors import anchors
 from blitzcam.models.training.augment import spoil
 from blitzcam.models.training.hard_negatives import FalseFind, false_finds, random_miss
-from blitzcam.models.training.nets import EMBEDDING_SIZE, Refiner
+from blitzcam.models.training.nets import EMBEDDING_SIZE, RefinerNet
 from blitzcam.models.training.scene_cache import CARD, INKED_BIT, Sheet, card_areas, tint_of
 from blitzcam.models.training.task import Task, cards_of, cut_marks
 from blitzcam.vision.arrays import Array
@@ -45,7 +45,7 @@ class RefinerTask(Task):
     example_shape = (*CARD_CROP_WH[::-1], 4)
 
     def __init__(self) -> None:
-        super().__init__(Refiner())
+        super().__init__(RefinerNet())
         self.patterns = nn.Embedding(PATTERNS, EMBEDDING_SIZE)
         nn.init.normal_(self.patterns.weight, std=0.05)
         self._false_finds: list[FalseFind] = []

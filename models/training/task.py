@@ -9,7 +9,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor, nn
 
-from blitzcam.models.training.nets import Net
+from blitzcam.models.training.nets import TrainedNet
 from blitzcam.models.training.restore import restore
 from blitzcam.models.training.scene_cache import Sheet
 from blitzcam.vision.arrays import Array
@@ -21,7 +21,7 @@ class Task(nn.Module, ABC):
     int8_batches = 0
     """How many batches to calibrate int8 quantisation on. With none, the net is exported in floating point."""
 
-    def __init__(self, net: Net) -> None:
+    def __init__(self, net: TrainedNet) -> None:
         super().__init__()
         self.net = net
 

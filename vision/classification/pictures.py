@@ -11,7 +11,7 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.gallery import load_gallery
 from blitzcam.vision.classification.matching import match_decks
 from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, TaughtDeck, taught_decks
-from blitzcam.vision.detection.alignment import AGREES, CARD_IN_TEMPLATE, TEMPLATE_WH, Template
+from blitzcam.vision.detection.alignment import AGREES, CARD_IN_TEMPLATE, TEMPLATE_WH, BackTemplate
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.detector import WORKING_CARD_PX
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX, Guess, Peeled, peel
@@ -99,8 +99,8 @@ def check_pictures(found: Detections, decks: Collection[str] | None) -> Detectio
 
 def _with_fits(
     found: Detections,
-    templates: Mapping[str, Template],
-    guesses: Sequence[tuple[Detection, Sequence[Template]]],
+    templates: Mapping[str, BackTemplate],
+    guesses: Sequence[tuple[Detection, Sequence[BackTemplate]]],
     foreign: Sequence[Detection],
 ) -> Detections:
     pyramid = found.pyramid
@@ -131,7 +131,7 @@ def _with_fits(
     return replace(found, passes=passes, refined=[*fitted, *others], plane=plane, kept=kept, ink=ink, legible=legible)
 
 
-def _legible(template: Template, explained_px: float) -> Array:
+def _legible(template: BackTemplate, explained_px: float) -> Array:
     """What its best back explains, shared out over the cells of a refiner's mask by the design's strong detail."""
     strong = (cv2.GaussianBlur(template.energy, (0, 0), 3) - 0.3).clip(min=0)
     cells = cut(strong, homography(CARD_IN_CROP, CARD_IN_TEMPLATE) @ CELL_TO_CROP, _MASK_WH, 2)
@@ -142,8 +142,8 @@ def _searches(
     pyramid: Pyramid,
     plane: Plane,
     known: Sequence[Array],
-    templates: Sequence[Template],
-    guesses: Sequence[tuple[Detection, Sequence[Template]]],
+    templates: Sequence[BackTemplate],
+    guesses: Sequence[tuple[Detection, Sequence[BackTemplate]]],
 ) -> Iterator[tuple[_View, list[Peeled]]]:
     """Another follows while the fits show that the plane was wrong, or that the cards go on beyond the view."""
     quads = known
@@ -171,11 +171,11 @@ def _is_plain(peeled: Peeled) -> bool:
 
 
 @lru_cache(maxsize=2 * _MOST_DECKS)
-def _template(deck: TaughtDeck) -> Template:
-    return Template(cut(deck.specimens[0], homography(CARD_IN_TEMPLATE, CARD_IN_SPECIMEN), TEMPLATE_WH, 4))
+def _template(deck: TaughtDeck) -> BackTemplate:
+    return BackTemplate(cut(deck.specimens[0], homography(CARD_IN_TEMPLATE, CARD_IN_SPECIMEN), TEMPLATE_WH, 4))
 
 
-def _voted_outline(pyramid: Pyramid, templates: Sequence[Template]) -> list[Array]:
+def _voted_outline(pyramid: Pyramid, templates: Sequence[BackTemplate]) -> list[Array]:
     scale = min(_VOTING_PX / max(pyramid.size), 1)
     votes = votes_for(templates, pyramid.resized(scale), None)[:1]
     return [project(vote.pose, CARD_IN_TEMPLATE) / scale for vote in votes if vote.weight > _LEAST_VOTE]
@@ -209,7 +209,7 @@ def _detections(
         to_view = view.from_photo @ other.from_mask
         np.maximum(hidden, cv2.warpPerspective(other.mask, to_view, hidden.shape[::-1]), out=hidden)
     seen = found.refiner.predict(found.pyramid, candidates)
-    blurred_away: dict[Template, float] = {}
+    blurred_away: dict[BackTemplate, float] = {}
     for each, to_photo, candidate, detection in zip(peeled, to_photos, candidates, seen, strict=True):
         agreement, to_template = each.fit.agreement, np.linalg.inv(to_photo) @ detection.from_mask
         bare = each.uncovered * (1 - cut(hidden, each.fit.pose, TEMPLATE_WH) * (agreement < AGREES))

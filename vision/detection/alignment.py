@@ -49,7 +49,7 @@ def detail_of(bgr: Array) -> Array:
     return np.asarray(detail / np.sqrt(energy + 3 * _FAINT_CONTRAST**2)[..., None])
 
 
-class Template:
+class BackTemplate:
     """A design's picture, of `TEMPLATE_WH`."""
 
     def __init__(self, bgr: Array) -> None:
@@ -69,7 +69,7 @@ class Template:
 
 @dataclass(frozen=True)
 class Fit:
-    template: Template
+    template: BackTemplate
     pose: Array
     """The 3x3 affine map from the template to the table."""
     agreement: Array
@@ -85,12 +85,12 @@ def pose_of(quad: Array) -> Array:
     return np.asarray(np.vstack([(np.linalg.pinv(corners) @ quad).T, (0, 0, 1)]))
 
 
-def agreement_of(template: Template, seen: Array) -> Array:
+def agreement_of(template: BackTemplate, seen: Array) -> Array:
     explained: Array = 2 * _dot(seen, template.detail) - template.energy
     return cv2.GaussianBlur(explained, (15, 15), _NEARBY_PX)
 
 
-def best_shift(template: Template, table: Array, pose: Array, weights: Array) -> tuple[float, Array]:
+def best_shift(template: BackTemplate, table: Array, pose: Array, weights: Array) -> tuple[float, Array]:
     """A correlation, and the shifted pose that has it."""
     wide, size = _shifted(pose, -_SEARCH_PX, -_SEARCH_PX), [side + 2 * _SEARCH_PX for side in TEMPLATE_WH]
     seen = cv2.warpAffine(table, wide[:2], size, flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP)
@@ -99,7 +99,7 @@ def best_shift(template: Template, table: Array, pose: Array, weights: Array) ->
     return correlation / (float((template.energy * weights).sum()) + 1), _shifted(wide, x, y)
 
 
-def align(template: Template, table: Array, pose: Array, weights: Array) -> Fit:
+def align(template: BackTemplate, table: Array, pose: Array, weights: Array) -> Fit:
     """Lucas-Kanade, first on the pixels in `weights`, then on those that agree, since what covers a card is unknown."""
     seen = on_template(table, pose)
     for step in range(_MOST_STEPS):

@@ -11,8 +11,8 @@ from blitzcam.vision.detection.alignment import (
     AGREES,
     CARD_IN_TEMPLATE,
     TEMPLATE_WH,
+    BackTemplate,
     Fit,
-    Template,
     agreement_of,
     align,
     best_shift,
@@ -44,7 +44,7 @@ _HALF_TURN = pose_of(half_turn(CARD_IN_TEMPLATE))
 class Guess:
     """Where a net saw a card, in the flattened table's pixels."""
 
-    templates: Sequence[Template]
+    templates: Sequence[BackTemplate]
     quad: Array
     mask: Array
     from_mask: Array
@@ -67,7 +67,7 @@ class Peeled:
         return project(self.fit.pose, CARD_IN_TEMPLATE)
 
 
-def peel(templates: Sequence[Template], bgr: Array, guesses: Sequence[Guess]) -> list[Peeled]:
+def peel(templates: Sequence[BackTemplate], bgr: Array, guesses: Sequence[Guess]) -> list[Peeled]:
     """`bgr` is the table from straight above, at the templates' scale."""
     table, taken, fits = detail_of(bgr), np.zeros(bgr.shape[:2], np.float32), []
     for fit in _fits(templates, bgr, table, guesses, taken):
@@ -88,7 +88,7 @@ def peel(templates: Sequence[Template], bgr: Array, guesses: Sequence[Guess]) ->
 
 
 def _fits(
-    templates: Sequence[Template], bgr: Array, table: Array, guesses: Sequence[Guess], taken: Array
+    templates: Sequence[BackTemplate], bgr: Array, table: Array, guesses: Sequence[Guess], taken: Array
 ) -> Iterator[Fit]:
     """From the guesses, and then from votes wherever nothing has `taken` the print meanwhile."""
     for guess in guesses:
@@ -135,7 +135,7 @@ def _uncovered(fit: Fit, covers: Sequence[Fit]) -> Array:
     return uncovered
 
 
-def _likeness(templates: Sequence[Template], table: Array, fit: Fit, uncovered: Array) -> Array:
+def _likeness(templates: Sequence[BackTemplate], table: Array, fit: Fit, uncovered: Array) -> Array:
     """Another deck of the same design may have been taught the other way round, and outlined a little otherwise."""
     weights, scores = uncovered * (fit.agreement > -_PLAINLY_AGREES), []
     for template in templates:

@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.detection.alignment import TEMPLATE_WH, Template
+from blitzcam.vision.detection.alignment import TEMPLATE_WH, BackTemplate
 
 _MOST_KEYPOINTS = 6000
 _NEAREST = 2
@@ -26,14 +26,14 @@ _LEVER_PX = 7
 
 @dataclass(frozen=True)
 class Vote:
-    template: Template
+    template: BackTemplate
     pose: Array
     points: Array
     """(n, 2): the template's keypoints that agree on it."""
     weight: float
 
 
-def votes_for(templates: Sequence[Template], bgr: Array, open_part: Array | None) -> list[Vote]:
+def votes_for(templates: Sequence[BackTemplate], bgr: Array, open_part: Array | None) -> list[Vote]:
     """The heaviest first. Given a mask of where to look, `bgr` is the flattened table; otherwise cards are any size."""
     seen, descriptors = _keypoints(bgr, open_part)
     votes: list[Vote] = []
@@ -59,7 +59,7 @@ def _keypoints(bgr: Array, mask: Array | None) -> tuple[Array, Array]:
     return np.column_stack([x + 1j * y, size * np.exp(1j * np.radians(degrees))]), descriptors
 
 
-def _clusters(template: Template, pairs: Array, weights: Array, *, rigid: bool) -> Iterator[Vote]:
+def _clusters(template: BackTemplate, pairs: Array, weights: Array, *, rigid: bool) -> Iterator[Vote]:
     source, target, turns = pairs.T
     turns = turns / np.abs(turns) if rigid else turns
     centres, free = target + (complex(*TEMPLATE_WH) / 2 - source) * turns, np.ones(len(pairs), bool)

@@ -25,7 +25,7 @@ TOO_CLOSE = Doubt(
 
 
 @dataclass(frozen=True)
-class Question:
+class Uncertainty:
     code: Code
     risk: float
     """The probability that the answer changes the result."""
@@ -37,21 +37,21 @@ class Question:
     """Of the back that may be at `place`, if that much is sure."""
 
 
-def least_risk_to_ask(questions: Iterable[Question]) -> float:
+def least_risk_to_ask(questions: Iterable[Uncertainty]) -> float:
     """Of the fewest questions, riskiest first, that leave the result sure. The riskiest is always among them."""
     risks = sorted((question.risk for question in questions), reverse=True)
     return next((risk for i, risk in enumerate(risks) if sum(risks[i + 1 :]) < 1 - SURE_CHANCE), 1.0)
 
 
-def worded(questions: Iterable[Question]) -> list[Doubt]:
+def worded(questions: Iterable[Uncertainty]) -> list[Doubt]:
     """One warning for each code. What settles most comes first, among them and within each."""
-    by_code: dict[Code, list[Question]] = {}
+    by_code: dict[Code, list[Uncertainty]] = {}
     for question in sorted(questions, key=lambda question: -question.risk):
         by_code.setdefault(question.code, []).append(question)
     return [_doubt(code, group) for code, group in by_code.items()]
 
 
-def _doubt(code: Code, questions: Sequence[Question]) -> Doubt:
+def _doubt(code: Code, questions: Sequence[Uncertainty]) -> Doubt:
     cards = {question.card: question.risk for question in questions if question.card is not None}
     places = [question for question in questions if question.card is None]
     count = len(cards) + len(places)

@@ -8,7 +8,7 @@ import numpy as np
 from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.game.doubts import Code
 from blitzcam.vision.classification.classify import Classified, Hypothesis
-from blitzcam.vision.doubts.questions import Question
+from blitzcam.vision.doubts.questions import Uncertainty
 from blitzcam.vision.geometry.quads import contains, shared_area
 from blitzcam.vision.layout.dutch_piles import Layout, runs_on
 
@@ -24,7 +24,7 @@ _UNDER_SHARE = 0.4
 """Of a card. With this much under a ribbon, it is that ribbon's lowest."""
 
 
-def ribbon_questions(evidence: Classified, layout: Layout) -> Iterator[Question]:
+def ribbon_questions(evidence: Classified, layout: Layout) -> Iterator[Uncertainty]:
     cards = evidence.cards
     for ribbon in layout.ribbons:
         own = {index: cards[index] for index in ribbon}
@@ -34,26 +34,26 @@ def ribbon_questions(evidence: Classified, layout: Layout) -> Iterator[Question]
             yield from _of_other_finds(evidence, own)
 
 
-def _of_its_cards(own: Mapping[int, Hypothesis]) -> Iterator[Question]:
+def _of_its_cards(own: Mapping[int, Hypothesis]) -> Iterator[Uncertainty]:
     faces = Counter((each.card.colour, each.card.number) for each in own.values())
     steps = [each.detection.sweep.step if each.detection.sweep else 0 for each in own.values()]
     for (index, each), step in zip(own.items(), steps, strict=True):
         is_odd = not each.card.number or faces[each.card.colour, each.card.number] > 1
-        yield Question(Code.UNSURE_CARD, 1 - each.presence, index)
-        yield Question(Code.UNSURE_FACE, max(_SUREST_FACE - each.certainty, _ODD_RISK * is_odd), index)
+        yield Uncertainty(Code.UNSURE_CARD, 1 - each.presence, index)
+        yield Uncertainty(Code.UNSURE_FACE, max(_SUREST_FACE - each.certainty, _ODD_RISK * is_odd), index)
         if step > _WIDE_STEP_RATIO * np.median(steps):
-            yield Question(Code.MAYBE_MISSED, _ODD_RISK, place=each.card.at, outline=each.card.corners)
+            yield Uncertainty(Code.MAYBE_MISSED, _ODD_RISK, place=each.card.at, outline=each.card.corners)
 
 
-def _of_other_finds(evidence: Classified, own: Mapping[int, Hypothesis]) -> Iterator[Question]:
+def _of_other_finds(evidence: Classified, own: Mapping[int, Hypothesis]) -> Iterator[Uncertainty]:
     def lies_on_it(each: Hypothesis) -> bool:
         quads, found = [card.detection.quad for card in own.values()], each.detection
         return any(contains(quad, found.point) or shared_area(found.quad, quad) > _UNDER_SHARE for quad in quads)
 
     for index, each in enumerate(evidence.cards):
         if index not in own and lies_on_it(each):
-            yield Question(Code.UNSURE_CARD, _ODD_RISK, index)
+            yield Uncertainty(Code.UNSURE_CARD, _ODD_RISK, index)
     for each in evidence.hypotheses:
         if not each.listed and (each.detection.sweep or lies_on_it(each)):
             risk = max(each.presence, _ODD_RISK * (each.detection.score > _CLEAR_SCORE and each.card.side == "face"))
-            yield Question(Code.MAYBE_MISSED, risk, place=each.card.at, outline=each.card.corners)
+            yield Uncertainty(Code.MAYBE_MISSED, risk, place=each.card.at, outline=each.card.corners)

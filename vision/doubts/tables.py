@@ -11,7 +11,7 @@ from blitzcam.vision.classification.classify import Classified, Hypothesis
 from blitzcam.vision.classification.designs import design_groups
 from blitzcam.vision.detection.quality import picture_doubts
 from blitzcam.vision.detection.refiner import Candidate
-from blitzcam.vision.doubts.questions import TOO_CLOSE, Question, least_risk_to_ask, worded
+from blitzcam.vision.doubts.questions import TOO_CLOSE, Uncertainty, least_risk_to_ask, worded
 from blitzcam.vision.doubts.ribbons import ribbon_questions
 from blitzcam.vision.geometry.quads import as_outline, share_outside
 from blitzcam.vision.inference.calibration import SURE_CHANCE, Features, fitted_logits
@@ -82,61 +82,61 @@ def total_features(evidence: Classified, layout: Layout) -> Features:
     return {"bias": 1.0, "piles": logit_of(chance, _CERTAIN_LOGIT)}
 
 
-def _pile_questions(evidence: Classified, layout: Layout) -> list[Question]:
+def _pile_questions(evidence: Classified, layout: Layout) -> list[Uncertainty]:
     cards, read = evidence.cards, {pile.card for pile in layout.piles}
     cut_off = _cut_off(evidence, layout.dutch)
     unreadable = set(layout.dutch) - read - {question.card for question in cut_off}
     return [
         *cut_off,
         *_beyond_the_edge(evidence),
-        *(Question(Code.UNREADABLE_PILE, 1.0, top) for top in sorted(unreadable)),
+        *(Uncertainty(Code.UNREADABLE_PILE, 1.0, top) for top in sorted(unreadable)),
         *(q for q in _identity_questions(cards) if q.card in read and q.code == Code.UNSURE_FACE),
         *(
-            Question(Code.UNSURE_CARD if 2 * (1 - cards[top].presence) > risk else Code.UNSURE_PILE, risk, top)
+            Uncertainty(Code.UNSURE_CARD if 2 * (1 - cards[top].presence) > risk else Code.UNSURE_PILE, risk, top)
             for top, risk in zip(layout.tops, layout.risks.tolist(), strict=True)
         ),
         *map(_maybe_missed, layout.missed),
     ]
 
 
-def _presence_questions(evidence: Classified) -> Iterator[Question]:
+def _presence_questions(evidence: Classified) -> Iterator[Uncertainty]:
     if evidence.cards:
-        yield from (Question(Code.UNSURE_CARD, 1 - each.presence, i) for i, each in enumerate(evidence.cards))
+        yield from (Uncertainty(Code.UNSURE_CARD, 1 - each.presence, i) for i, each in enumerate(evidence.cards))
         yield from (_maybe_missed(each) for each in evidence.hypotheses if not each.listed)
         for patch, risk in zip(evidence.found.ink, evidence.ink_presence.tolist(), strict=True):
             yield _at(Code.MAYBE_MISSED, risk, patch.candidate, evidence.found.pyramid.size)
 
 
-def _identity_questions(cards: Sequence[Hypothesis]) -> Iterator[Question]:
+def _identity_questions(cards: Sequence[Hypothesis]) -> Iterator[Uncertainty]:
     for i, each in enumerate(cards):
         if each.card.side == "face":
-            yield Question(Code.UNSURE_FACE, 1 - each.certainty, i)
+            yield Uncertainty(Code.UNSURE_FACE, 1 - each.certainty, i)
         elif each.card.deck:
-            yield Question(Code.UNSURE_DECK, each.presence * (1 - each.certainty), i)
+            yield Uncertainty(Code.UNSURE_DECK, each.presence * (1 - each.certainty), i)
 
 
-def _maybe_missed(each: Hypothesis) -> Question:
+def _maybe_missed(each: Hypothesis) -> Uncertainty:
     deck = each.card.deck if each.certainty > SURE_CHANCE else None
-    return Question(Code.MAYBE_MISSED, each.presence, place=each.card.at, outline=each.card.corners, deck=deck)
+    return Uncertainty(Code.MAYBE_MISSED, each.presence, place=each.card.at, outline=each.card.corners, deck=deck)
 
 
-def _at(code: Code, risk: float, candidate: Candidate, size: tuple[int, int]) -> Question:
+def _at(code: Code, risk: float, candidate: Candidate, size: tuple[int, int]) -> Uncertainty:
     x, y = np.clip(candidate.point, 0, np.subtract(size, 1)).tolist()
-    return Question(code, risk, place=(round(x), round(y)), outline=as_outline(candidate.quad))
+    return Uncertainty(code, risk, place=(round(x), round(y)), outline=as_outline(candidate.quad))
 
 
-def _unknown(cards: Sequence[Hypothesis], among: Collection[int]) -> list[Question]:
+def _unknown(cards: Sequence[Hypothesis], among: Collection[int]) -> list[Uncertainty]:
     return [
-        Question(Code.UNKNOWN_DECK, 1.0, i) for i in among if cards[i].card.side == "back" and not cards[i].card.deck
+        Uncertainty(Code.UNKNOWN_DECK, 1.0, i) for i in among if cards[i].card.side == "back" and not cards[i].card.deck
     ]
 
 
-def _cut_off(evidence: Classified, among: Collection[int]) -> list[Question]:
+def _cut_off(evidence: Classified, among: Collection[int]) -> list[Uncertainty]:
     cards = evidence.cards
-    return [Question(Code.CUT_OFF, _CUT_OFF_RISK, i) for i in among if cards[i].detection.outside > CUT_OFF_SHARE]
+    return [Uncertainty(Code.CUT_OFF, _CUT_OFF_RISK, i) for i in among if cards[i].detection.outside > CUT_OFF_SHARE]
 
 
-def _beyond_the_edge(evidence: Classified) -> list[Question]:
+def _beyond_the_edge(evidence: Classified) -> list[Uncertainty]:
     """Only where no listed card is cut off, which would be the same advice."""
     found, everyone = evidence.found, range(len(evidence.cards))
     if not everyone or _cut_off(evidence, everyone):
