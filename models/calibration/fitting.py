@@ -15,6 +15,7 @@ from blitzcam.vision.classification.classify import Classified, weigh
 from blitzcam.vision.classification.matching import match_decks
 from blitzcam.vision.classification.presence import ink_features
 from blitzcam.vision.detection.suppression import misfits_of, outline_features
+from blitzcam.vision.doubts.ribbons import ribbon_features, ribbon_questions
 from blitzcam.vision.doubts.tables import total_features
 from blitzcam.vision.inference.calibration import Calibration, Features, fitted_logits, load_calibration
 from blitzcam.vision.inference.logits import sigmoid
@@ -66,6 +67,8 @@ def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[fl
     learn("own", ((own_features(stacks), ~dutch) for stacks, dutch in views))
     learn("stack", map(_stacks, piles))
     learn("total", map(_total, piles))
+    slid = [sample for sample in samples if all(label.side == "face" and not label.dutch for label in sample.labels)]
+    learn("ribbon", (example for sample in slid for example in _ribbon(sample)))
     return calibration, predictions
 
 
@@ -92,17 +95,19 @@ def _deck_choices(sample: Sample, model: str) -> Iterator[tuple[Features, Array,
         return
     stray, untaught = list(decks.items())[len(decks) // 2]
     without = [prototype for prototype in sample.gallery if prototype.deck != untaught]
-    cases = [(list(decks), sample.gallery, 1.0)]
+    cases, is_one_deck = [(list(decks), sample.gallery, 1.0)], len(set(decks.values())) == 1
     # The print tells known decks from each other. Where all of a deck is misnamed, that is one error, and not its.
     if model != "deck by print":
         with_one = [i for i, deck in decks.items() if deck != untaught or i == stray]
         cases += [(list(decks), without, _UNTAUGHT_SHARE), (with_one, without, _STRAY_SHARE)]
-    elif len(set(decks.values())) == 1:
+    elif is_one_deck:
         return
     for shown, gallery, weight in cases:
         columns = {prototype.deck: column for column, prototype in enumerate(gallery)}
         matches = match_decks([backs[i] for i in shown], gallery, None, evidence.prints[np.ix_(shown, shown)])
-        yield matches.features[model], np.array([columns.get(decks[i] or "", len(gallery)) for i in shown]), weight
+        truths = np.array([columns.get(decks[i] or "", len(gallery)) for i in shown])
+        # A ribbon's strips are right or wrong together, so they count as one.
+        yield matches.features[model], truths, weight / (len(shown) if is_one_deck else 1)
 
 
 def _presences(sample: Sample, model: str) -> Iterator[Example]:
@@ -143,7 +148,7 @@ def _laid_out(sample: Sample) -> tuple[Layout, Array]:
     (evidence,) = sample.readings
     layout, cards = find_dutch_piles(evidence), sample.cards_of(evidence)
     labelled = [cards[id(evidence.cards[top].detection)] for top in layout.tops]
-    return layout, np.array([index != NO_CARD and sample.labels[index].dutch for index in labelled])
+    return layout, np.array([index != NO_CARD and sample.labels[index].dutch for index in labelled], bool)
 
 
 def _views(tables: Sequence[tuple[Layout, Array]]) -> list[View]:
@@ -176,3 +181,10 @@ def _total(sample: Sample) -> Example:
     layout = find_dutch_piles(evidence)
     truth = sum(label.number or TOP_NUMBER for label in sample.labels if label.dutch)
     return total_features(evidence, layout), sum(pile.height for pile in layout.piles) == truth
+
+
+def _ribbon(sample: Sample) -> Iterator[Example]:
+    (evidence,) = sample.readings
+    if questions := list(ribbon_questions(evidence, find_dutch_piles(evidence))):
+        read = Counter((each.card.colour, each.card.number) for each in evidence.cards)
+        yield ribbon_features(questions), read == Counter((label.colour, label.number) for label in sample.labels)

@@ -14,13 +14,14 @@ _AGAINST = frozenset(
     | {"strange", "strange, if clear", "strange, if apart", "unknown, if alone", "doubted, if unknown"}
     | {"design", "design, squared", "design, if clear", "design of peers", "ink, if clear", "misfit, if odd"}
     | {"doubted, if no numeral", "doubted, if apart", "covered, if apart"}
-    | {"nearer than they", "overlapped", "covered", "doubtful top", "swayed by the total"}
+    | {"nearer than they", "overlapped", "covered", "doubtful top", "swayed by the total", "unseen, if printed"}
     | {
         "picture",
         "unconfirmed",
         "passed over",
         "other paper",
         "read twice",
+        "another's numeral",
         "unexplained",
         "refiner's outline",
     }

@@ -34,7 +34,6 @@ _LEGIBLE_CHANCE = 0.5
 """A face whose likeliest number is under this is given none."""
 _CLEAR_DECK_CHANCE = 0.999
 """A back whose deck is less sure gets the mirrored passes: a round has some 70, and all must be right."""
-_WHOLE_SHARE = 0.85
 _QUESTION_LOGIT = -0.2
 _PLAIN_LOGIT = 4.0
 """One card as sure as this shows that the game is on the table."""
@@ -164,7 +163,7 @@ def _could_be_seen(back: Hypothesis) -> bool:
 def _boards(hypotheses: Sequence[Hypothesis], logits: Array) -> Array:
     """Floor boards look like a ribbon of unknown backs, but no whole card of their design lies on top."""
     detections = [each.detection for each in hypotheses]
-    whole = [d for d, logit in zip(detections, logits, strict=True) if logit > 1 and d.visibility > _WHOLE_SHARE]
+    whole = [d for d, logit in zip(detections, logits, strict=True) if logit > 1 and d.is_whole]
     whole = [each for each in whole if not (each.sweep and each.sweep.step)]
     return np.array(
         [

@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from blitzcam.vision.classification.classify import Classified
 from blitzcam.vision.classification.designs import design_groups
-from blitzcam.vision.inference.logits import logit_of, sigmoid
+from blitzcam.vision.inference.logits import CERTAIN_LOGIT, logit_of, sigmoid
 
 _PLAYERS_WORD_LOGIT = 5.0
 """For each back, in a photo that is known to show the game."""
-_CERTAIN_LOGIT = 20.0
 _FEWEST_NEW_BACKS = 12
 
 
@@ -24,7 +23,7 @@ def as_new_designs(evidence: Classified) -> Classified | None:
 
 def by_the_players_word(evidence: Classified) -> Classified:
     chances = [
-        float(sigmoid(logit_of(each.presence, _CERTAIN_LOGIT) + _PLAYERS_WORD_LOGIT)) for each in evidence.hypotheses
+        float(sigmoid(logit_of(each.presence, CERTAIN_LOGIT) + _PLAYERS_WORD_LOGIT)) for each in evidence.hypotheses
     ]
     # The word is that there are backs, not that a faint one is of a known deck.
     believed = [

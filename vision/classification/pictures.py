@@ -1,5 +1,7 @@
 """Checks the nets' backs against the pictures of the taught decks, and adds the backs that only those find."""
 
+import math
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -11,19 +13,18 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.gallery import load_gallery
 from blitzcam.vision.classification.matching import match_decks
 from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, TaughtDeck, taught_decks
-from blitzcam.vision.detection.alignment import AGREES, CARD_IN_TEMPLATE, TEMPLATE_WH, BackTemplate
+from blitzcam.vision.detection.alignment import AGREES, CARD_IN_TEMPLATE, TEMPLATE_WH, BackTemplate, Fit, on_template
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.detector import WORKING_CARD_PX
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX, Guess, Peeled, peel
-from blitzcam.vision.detection.refiner import CELL_TO_CROP, Candidate, Detection, PictureMatch
+from blitzcam.vision.detection.refiner import CELL_TO_CROP, WHOLE_SHARE, Candidate, Detection, PictureMatch
 from blitzcam.vision.detection.scales import detect_at_scale
-from blitzcam.vision.detection.suppression import picture_features, suppress
+from blitzcam.vision.detection.suppression import suppress
 from blitzcam.vision.detection.votes import votes_for
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, cut
 from blitzcam.vision.geometry.plane import Plane, fit_plane
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import CARD_QUAD, card_length, corner_distance, homography, project, share_outside
-from blitzcam.vision.inference.calibration import fitted_logits
 from blitzcam.vision.inference.logits import sigmoid
 
 _MOST_DECKS = 8
@@ -37,14 +38,12 @@ _MARGIN_WIDTHS = 2.0
 """Of table round the cards that are known, in which more are looked for."""
 _MOST_WIDTHS = 16
 """From the middle of the cards. It bounds the time."""
-_WHOLE_SHARE = 0.85
 _PLAIN_SHARE = 0.4
 _MOST_VIEWS = 3
 _WRONG_PLANE_MISFIT = 0.07
 _VOTING_PX = 1100
 """The long side of a photo in which the nets found nothing."""
 _LEAST_VOTE = 1.5
-_SAME_OUTLINE_LENGTHS = 0.1
 _EXACT_SIGMA_LENGTHS = 0.015
 _COVERED_AGREEMENT = -0.2
 _BEST_EXCUSED = 0.7
@@ -84,14 +83,12 @@ def check_pictures(found: Detections, decks: Collection[str] | None) -> Detectio
         if other < 0.99 or back.logit < _SURE_LOGIT
     ]
     # Suppression may have dropped a whole card for two short outlines on it.
-    whole = [each for each in found.refined if each.visibility > _WHOLE_SHARE and each.card_logit > _SURE_LOGIT]
+    whole = [each for each in found.refined if each.is_whole and each.card_logit > _SURE_LOGIT]
     guesses += [
         (each, under[0])
         for each in whole
-        if not any(
-            corner_distance(each.quad, back.detection.quad) < _SAME_OUTLINE_LENGTHS * each.length for back in backs
-        )
-        and (under := [own for guess, own in guesses if guess.mask_at(each.point[None])[0] > 0.5])
+        if not any(each.has_outline(back.detection.quad) for back in backs)
+        and (under := [own for guess, own in guesses if guess.shows(each.point)])
     ]
     foreign = [each for each in sure if not any(each is guess for guess, _ in guesses)]
     return _with_fits(found, templates, guesses, foreign)
@@ -109,26 +106,23 @@ def _with_fits(
     if sum(_is_plain(each) for _, peeled in searches[-1:] for each in peeled) < _FEWEST_CARDS:
         for quad in _voted_outline(pyramid, ordered):
             searches += _searches(pyramid, fit_plane(quad[None]), [quad, *known], ordered, guesses)
-    view, peeled = max(searches, key=lambda search: sum(e.explained_px for e in search[1]), default=(None, []))
+    view, peeled = max(searches, key=lambda search: _explained_px(*search), default=(None, []))
     if not view or not peeled:
         return found
-    plain = [each.quad for each in peeled if _is_plain(each)]
-    plane = fit_plane(view.to_photo(np.array(plain))) if len(plain) >= _FEWEST_CARDS else view.plane
-    fitted = _detections(found, view, peeled, templates, foreign)
+    plain = view.to_photo(_true_to_size(peeled))
+    # The nets may have taken patches of one card's design for smaller cards.
+    refutes = len(plain) > 0 and view.plane.misfit(plain).min() > 2 * _WRONG_PLANE_MISFIT
+    plane = fit_plane(plain) if len(plain) >= _FEWEST_CARDS or refutes else view.plane
+    fitted = [each.as_detected(found.refined) for each in _detections(found, view, peeled, templates, foreign)]
     outlines = np.array([each.quad for each in fitted])
-    sure = outlines[[fitted_logits("picture", picture_features(each, misfit=0)) > 0 for each in fitted]]
-    others = [
-        each
-        for each in found.refined
-        if each.is_face or corner_distance(sure, each.quad).min(initial=np.inf) > _SAME_OUTLINE_LENGTHS * each.length
-    ]
     passes = found.passes or [detect_at_scale(pyramid, WORKING_CARD_PX / float(np.median(card_length(outlines))))]
-    kept, ink = suppress([*fitted, *others], plane, passes[0])
+    refined = [*fitted, *found.refined]
+    kept, ink = suppress(refined, plane, passes[0])
     legible = {
         deck: _legible(template, max((each.explained_px for each in peeled if each.likeness[i] > 0.8), default=0))
         for i, (deck, template) in enumerate(templates.items())
     }
-    return replace(found, passes=passes, refined=[*fitted, *others], plane=plane, kept=kept, ink=ink, legible=legible)
+    return replace(found, passes=passes, refined=refined, plane=plane, kept=kept, ink=ink, legible=legible)
 
 
 def _legible(template: BackTemplate, explained_px: float) -> Array:
@@ -146,11 +140,17 @@ def _searches(
     guesses: Sequence[tuple[Detection, Sequence[BackTemplate]]],
 ) -> Iterator[tuple[_View, list[Peeled]]]:
     """Another follows while the fits show that the plane was wrong, or that the cards go on beyond the view."""
-    quads = known
+    quads, is_fitted = known, False
     for _ in range(_MOST_VIEWS):
         view = _view(pyramid, plane, np.array(quads))
         starts = [
-            Guess(own, project(view.from_photo, each.quad), each.mask, view.from_photo @ each.from_mask)
+            Guess(
+                own,
+                project(view.from_photo, each.quad),
+                each.mask,
+                view.from_photo @ each.from_mask,
+                is_misshapen=is_fitted and bool(plane.misfit(each.quad) > 2 * _WRONG_PLANE_MISFIT),
+            )
             for each, own in guesses
         ]
         peeled = peel(templates, view.bgr, starts)
@@ -162,7 +162,20 @@ def _searches(
         fitted = view.to_photo(plain)
         if np.percentile(plane.misfit(fitted), 75) < _WRONG_PLANE_MISFIT and margin > _MARGIN_WIDTHS / 4:
             return
-        plane, quads = fit_plane(fitted), [*fitted, *known]
+        plane, quads, is_fitted = fit_plane(view.to_photo(_true_to_size(peeled))), [*fitted, *known], True
+
+
+def _explained_px(view: _View, peeled: Sequence[Peeled]) -> float:
+    """A fit that may stretch explains more, so it counts for less."""
+    misfits = view.plane.misfit(view.to_photo(np.reshape([each.quad for each in peeled], (-1, 4, 2))))
+    return float(np.exp(-misfits) @ [each.explained_px for each in peeled])
+
+
+def _true_to_size(peeled: Sequence[Peeled]) -> Array:
+    """Outlines. A fine lattice fits a covered card at any length, so whole ones are preferred."""
+    plain = [each for each in peeled if _is_plain(each)]
+    whole = [each for each in plain if each.uncovered.mean() > WHOLE_SHARE]
+    return np.reshape([each.quad for each in (whole if len(whole) >= _FEWEST_CARDS else plain)], (-1, 4, 2))
 
 
 def _is_plain(peeled: Peeled) -> bool:
@@ -201,7 +214,7 @@ def _detections(
     """What the refiner makes of each fit, with the fit's own outline and visible part."""
     to_photos = [np.linalg.inv(view.from_photo) @ each.fit.pose for each in peeled]
     candidates = [
-        Candidate(project(to_photo, _deepest(each)), project(to_photo, CARD_IN_TEMPLATE), 0.5)
+        Candidate(project(to_photo, _deepest(each)), project(to_photo, CARD_IN_TEMPLATE), 0)
         for each, to_photo in zip(peeled, to_photos, strict=True)
     ]
     hidden, detections = np.zeros(view.bgr.shape[:2], np.float32), []
@@ -210,6 +223,7 @@ def _detections(
         np.maximum(hidden, cv2.warpPerspective(other.mask, to_view, hidden.shape[::-1]), out=hidden)
     seen = found.refiner.predict(found.pyramid, candidates)
     blurred_away: dict[BackTemplate, float] = {}
+    lights = defaultdict[BackTemplate, list[tuple[Array, Array]]](list)
     for each, to_photo, candidate, detection in zip(peeled, to_photos, candidates, seen, strict=True):
         agreement, to_template = each.fit.agreement, np.linalg.inv(to_photo) @ detection.from_mask
         bare = each.uncovered * (1 - cut(hidden, each.fit.pose, TEMPLATE_WH) * (agreement < AGREES))
@@ -217,10 +231,14 @@ def _detections(
         own, expected = bare * np.maximum(agreement > _COVERED_AGREEMENT, by_net), bare * np.maximum(by_net, 0.1)
         printed = (expected * each.fit.template.energy).sum() + LEAST_EXPLAINED_PX
         unexplained = float((expected * -agreement.clip(max=0)).sum() / printed)
+        light, better = _light_on(each.fit, view.bgr, own), lights[each.fit.template]
+        _, beside = min(better, key=lambda lit: math.dist(lit[0], candidate.point), default=(None, light))
+        better.append((candidate.point, light))
         match = PictureMatch(
             explained_px=each.explained_px,
             share=each.share,
             unexplained=max(unexplained - blurred_away.setdefault(each.fit.template, unexplained * _BEST_EXCUSED), 0),
+            off_colour=float(np.abs(light - beside).max()),
             net_visibility=detection.visibility,
             net_gap=float(corner_distance(detection.quad, candidate.quad) / card_length(candidate.quad)),
             likeness=dict(zip(decks, each.likeness.tolist(), strict=True)),
@@ -236,6 +254,14 @@ def _detections(
             )
         )
     return detections
+
+
+def _light_on(fit: Fit, bgr: Array, own: Array) -> Array:
+    """In logs of each channel, beside its picture. Detail alone can't tell a margin's inner edge from its outer one."""
+    seen, expected = (
+        np.tensordot(own + 1e-3, each + 30.0, 2) for each in (on_template(bgr, fit.pose), fit.template.bgr)
+    )
+    return np.asarray(np.log(seen / expected))
 
 
 def _deepest(peeled: Peeled) -> Array:

@@ -11,9 +11,10 @@ from blitzcam.game.cards import COLOURS
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, Matches
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX
-from blitzcam.vision.detection.refiner import Detection
+from blitzcam.vision.detection.refiner import SAME_OUTLINE_LENGTHS, Detection
 from blitzcam.vision.detection.suppression import InkPatch, Kept, outline_features, passed_over
-from blitzcam.vision.geometry.quads import UNIT_QUAD, corner_distance, homography, project, shared_area
+from blitzcam.vision.geometry.crops import numeral_point
+from blitzcam.vision.geometry.quads import UNIT_QUAD, half_turn, homography, project, shared_area
 from blitzcam.vision.inference.calibration import Features
 from blitzcam.vision.inference.logits import softmax
 
@@ -27,12 +28,13 @@ _SAMPLES = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 7), np.linspace(-0.43, 0.
 
 def face_features(faces: Sequence[Kept], numbers: Array) -> Features:
     whole = np.array([face.detection.visibility > 0.6 for face in faces])
-    legible = numbers.max(axis=1)
+    legible, sweeps = numbers.max(axis=1), [face.detection.sweep for face in faces]
     return {
         **_shared_features(faces),
-        "swept": np.array([face.detection.sweep.peak if face.detection.sweep else 0 for face in faces]),
+        "numeral, if in a ribbon": legible**2 * [each.extent if each and each.peak else 0 for each in sweeps],
         "numeral": legible**2,
         "read twice": _read_twice([face.detection for face in faces], numbers),
+        "another's numeral": legible**2 * _shares_an_end([face.detection for face in faces]),
         "no numeral": whole * (1 - legible),
         "doubted, if no numeral": _doubted([face.detection for face in faces]) * (1 - legible),
     }
@@ -75,17 +77,18 @@ def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Arr
 
 
 def swept_features(ribbon: Sequence[Detection]) -> Features:
-    """For the backs of one ribbon, where little shows of each, and the others are the measure."""
-    quads, sweeps = np.array([each.quad for each in ribbon]), [each.sweep for each in ribbon if each.sweep]
-    steps = [np.sort(np.append(corner_distance(quads, each.quad), each.length))[1] / each.length for each in ribbon]
+    """For the backs of one ribbon, where little shows of each."""
+    sweeps = [each.sweep for each in ribbon if each.sweep]
+    detector = np.sqrt(np.minimum([each.score for each in ribbon], 0.8))
     return {
         "bias": np.ones(len(ribbon)),
+        "long": np.array([each.extent for each in sweeps]),
         "peak": np.array([each.peak for each in sweeps]),
-        "clarity": np.array([each.clarity for each in sweeps]),
         "refiner": np.minimum([each.card_logit for each in ribbon], 8),
-        "detector": np.sqrt(np.minimum([each.score for each in ribbon], 0.8)),
+        "detector": detector,
+        # The detector misses a strip of paper, but seldom one with much print.
+        "unseen, if printed": (1 - detector) * np.minimum([each.ink_visibility for each in ribbon], 0.5),
         "fits a picture": np.array([bool(each.picture) for each in ribbon]),
-        "crowded": np.clip(1 - np.array(steps) / np.median(steps), 0, 0.5),
     }
 
 
@@ -135,6 +138,13 @@ def _read_twice(faces: Sequence[Detection], numbers: Array) -> Array:
     for row, column in np.argwhere(alike > 0.1).tolist():
         alike[row, column] *= shared_area(faces[row].quad, faces[column].quad) > _SAME_SPOT_SHARE
     return np.asarray((alike * (alike > 0.1)).max(axis=1, initial=0))
+
+
+def _shares_an_end(faces: Sequence[Detection]) -> Array:
+    """That a likelier outline has a numeral just where this one has."""
+    ends = np.reshape([[numeral_point(each.quad), numeral_point(half_turn(each.quad))] for each in faces], (-1, 2, 2))
+    gaps = np.linalg.norm(ends[:, None, :, None] - ends[:, None], axis=-1).min(axis=(2, 3))
+    return np.asarray(np.tril(gaps < [SAME_OUTLINE_LENGTHS * each.length for each in faces], -1).any(axis=1))
 
 
 def _unconfirmed(back: Detection, legible: Array | None) -> float:

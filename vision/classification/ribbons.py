@@ -12,7 +12,7 @@ from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.detection.detect import Detections
-from blitzcam.vision.detection.refiner import Candidate, Detection, Sweep
+from blitzcam.vision.detection.refiner import BACK_LOOK, Candidate, Detection, Sweep
 from blitzcam.vision.detection.suppression import Kept
 from blitzcam.vision.geometry.chains import find_chains
 from blitzcam.vision.geometry.crops import numeral_point
@@ -35,19 +35,14 @@ _FAINT_PEAK = 0.1
 _ROOM_STEPS = 0.7
 """Of the usual step, on both sides."""
 _EXACT_SIGMA_LENGTHS = 0.05
-_SAME_OUTLINE_LENGTHS = 0.1
 _IN_LINE_LENGTHS = 0.2
 _MISFIT = 0.15
 """An outline on the ribbon that is stretched more is no card that lies across it."""
 _NO_CARD_LOGIT = -4.0
-_WHOLE_SHARE = 0.85
-"""In view, of a card that is plainly the top one."""
 _TOP_SHARE = 0.6
 """A last card that shows less has another on it."""
 _LINKED_LOGIT = -2.0
 """An outline this likely helps to show where a ribbon lies."""
-_OWN_STRIP_CLAIM = 0.3
-"""Of a find's mask. With less claimed by likelier cards, it is no second outline of one."""
 
 
 def read_ribbons(found: Detections) -> Detections:
@@ -65,15 +60,16 @@ def read_ribbons(found: Detections) -> Detections:
             if len(cards) >= _FEWEST_CARDS and (face_up or np.median(np.diff(peaks)) * _STEP < _TIGHT):
                 peaks, number = peaks[: len(cards)], next(numbers)
                 steps, clarity = [*np.diff(peaks) * _STEP, float(not ends_whole)], float(np.median(heights[peaks]))
-                sweeps = [Sweep(number, heights[peak], step, clarity) for peak, step in zip(peaks, steps, strict=True)]
+                sweeps = [Sweep(number, *own, clarity, len(cards)) for own in zip(heights[peaks], steps, strict=True)]
                 found = replace(found, kept=_merged(found.kept, quads, cards, sweeps))
     return found
 
 
 def awaits_a_sweep(found: Detections) -> bool:
-    """Strips that show only paper are each turned down, and so leave no doubt behind until they are swept."""
-    backs = [each for each in found.kept if not each.detection.is_face and each.claimed < _OWN_STRIP_CLAIM]
-    return not found.finer and sum(_LINKED_LOGIT < each.logit < 0 for each in backs) >= _FEWEST_CARDS - 1
+    """Strips that are merged, or that show only paper, leave no doubt behind until they are swept."""
+    backs = [each for each in found.kept if not each.detection.is_face and each.has_its_own_strip]
+    turned_down = sum(_LINKED_LOGIT < each.logit < 0 for each in backs)
+    return not found.finer and (found.is_ribbon or turned_down >= _FEWEST_CARDS - 1)
 
 
 def _paths(found: Detections, *, face_up: bool, sideways: bool) -> Iterator[Array]:
@@ -82,16 +78,14 @@ def _paths(found: Detections, *, face_up: bool, sideways: bool) -> Iterator[Arra
     if found.plane and own:
         quads, points = np.array([k.detection.quad for k in own]), np.array([k.detection.point for k in own])
         shown = np.array([each.detection.visibility if each.logit > 0 else 1 for each in own])
+        tops = [i for i, each in enumerate(own) if each.detection.is_whole and each.logit > 0]
         for chain in find_chains(quads, points, found.plane, _STEP, sideways=sideways):
-            strips = sum(face_up or own[i].claimed < _OWN_STRIP_CLAIM for i in chain.members)
-            tight = _tight(strips)
+            strips = sum(face_up or own[i].has_its_own_strip for i in chain.members)
+            is_alone = not face_up and all(i in chain.members for i in tops)
+            tight = _TIGHT_IF_LONG if strips > TOP_NUMBER or is_alone else _TIGHT
             is_tight = len(chain.path) * _STEP < tight * (strips + 1)
             if (shown[chain.members] < tight).sum() >= _FEWEST_CARDS - 1 and (face_up or is_tight):
                 yield chain.path
-
-
-def _tight(cards: int) -> float:
-    return _TIGHT_IF_LONG if cards > TOP_NUMBER else _TIGHT
 
 
 def _numerals(found: Detections, path: Array) -> Array:
@@ -136,7 +130,7 @@ def _with_gaps_filled(peaks: list[int], heights: Array) -> list[int]:
 
 def _cards(found: Detections, seen: list[Detection], quads: Array, *, face_up: bool) -> tuple[list[Detection], bool]:
     """Each shows up to the next, and is the way up that the ribbon is. Also whether the last is seen to be on top."""
-    whole = [place for place, each in enumerate(seen) if each.visibility > _WHOLE_SHARE and place >= len(seen) - 3]
+    whole = [place for place, each in enumerate(seen) if each.is_whole and place >= len(seen) - 3]
     if whole and not face_up:
         # The refiner's answers crowd a little on the top card's own print too.
         seen, quads = seen[: whole[0] + 1], quads[: whole[0] + 1]
@@ -154,19 +148,21 @@ def _cards(found: Detections, seen: list[Detection], quads: Array, *, face_up: b
 def _merged(kept: Sequence[Kept], path: Array, cards: Sequence[Detection], sweeps: Sequence[Sweep]) -> list[Kept]:
     """A find with a strip's outline, or a doubtful one on it, is that card. Others in line are passed over."""
     quads, twins, rest, merged = np.array([card.quad for card in cards]), defaultdict(list), [], []
+    is_long = sweeps[0].extent == 1
+    # A strip with room for two may hold a card that the sweep missed.
+    room = 2 * _ROOM_STEPS * np.median([sweep.step for sweep in sweeps])
     for each in kept:
-        gaps = corner_distance(quads, each.detection.quad) / each.detection.length
+        gaps = corner_distance(quads, each.detection.quad)
         under = [i for i, card in enumerate(cards) if card.mask_at(each.detection.point[None])[0]]
         # The last card may not be the top one, and then its outline holds another.
         misshapen = each.misfit > _MISFIT and not sweeps[-1].step
         under = [i for i in under if i < len(cards) - 1 or each.detection.picture or misshapen]
+        is_loose = each.detection.corner_sigma > _EXACT_SIGMA_LENGTHS or each.misfit > _MISFIT
         if each.detection.is_face != cards[0].is_face and each.logit > 0:
             merged.append(each)
-        elif gaps.min() < _SAME_OUTLINE_LENGTHS:
+        elif each.detection.has_outline(quads):
             twins[int(gaps.argmin())].append(each)
-        elif under and (
-            each.detection.picture or each.detection.corner_sigma > _EXACT_SIGMA_LENGTHS or each.misfit > _MISFIT
-        ):
+        elif under and (each.detection.picture or is_loose or (is_long and sweeps[under[0]].step < room)):
             twins[under[0]].append(each)
         else:
             rest.append(each)
@@ -175,10 +171,19 @@ def _merged(kept: Sequence[Kept], path: Array, cards: Sequence[Detection], sweep
             merged.append(replace(fitted[0], detection=replace(fitted[0].detection, sweep=sweep)))
             rest += fitted[1:]
         else:
-            swept = replace(card, sweep=sweep, score=max((each.detection.score for each in twins[place]), default=0))
+            swept = replace(_with_evidence_of(card, [each.detection for each in twins[place]]), sweep=sweep)
+            # The refiner may have given a strip's find its neighbour's outline.
+            swept = swept.as_detected([each.detection for each in kept if not each.detection.is_face])
             merged.append(Kept(swept, swept.card_logit, misfit=0, claimed=0, clearance=1))
     for each in rest:
         in_line = corner_distance(path, each.detection.quad).min() < _IN_LINE_LENGTHS * each.detection.length
         passed = replace(each.detection, sweep=replace(sweeps[0], peak=0, step=0))
         merged.append(replace(each, detection=passed) if in_line else each)
     return merged
+
+
+def _with_evidence_of(card: Detection, twins: Sequence[Detection]) -> Detection:
+    """The sweep looks at a card's end, and the detector at its print, which is what tells the deck."""
+    clearest = max([card, *twins], key=lambda each: each.ink_visibility)
+    look = {name: getattr(clearest, name) for name in BACK_LOOK}
+    return replace(card, score=max((each.score for each in twins), default=0), **look)

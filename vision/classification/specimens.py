@@ -12,7 +12,7 @@ from blitzcam.vision.classification.designs import design_groups
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, SPECIMEN_WH
-from blitzcam.vision.detection.refiner import Candidate, Detection, ink_gaps, load_refiner
+from blitzcam.vision.detection.refiner import SAME_OUTLINE_LENGTHS, Candidate, Detection, ink_gaps, load_refiner
 from blitzcam.vision.detection.scales import detect_at_scale, is_patch_of
 from blitzcam.vision.detection.silhouettes import silhouettes
 from blitzcam.vision.geometry.contours import upright
@@ -36,14 +36,14 @@ _SILHOUETTE_SCORE = 0.5
 """What a silhouette counts for, as if the detector had found it."""
 _MOST_A_PASS = 8
 """Candidates: more than a deck keeps."""
-_SAME_OUTLINE_LENGTHS = 0.12
-"""The refiner takes two outlines this near to the same card."""
 _BACK_PRIOR_LOGIT = 3.0
 """The user says that there are backs here."""
 _PLAIN_LOGIT = 7.0
 """With that prior, a card beyond doubt."""
-_WHOLE_SHARE = 0.8
-"""Of a card, in view."""
+_NEW_DESIGN_SHARE = 0.8
+"""In view, of a back that nothing covers. The refiner's mask falls short on a design that it doesn't know."""
+_WITHIN_SHARE = 0.8
+"""Of an outline, inside another that holds it."""
 _OUTSIDE_SHARE = 0.03
 """Of a whole card, outside the frame: the error of its corners."""
 _LEAST_OF_A_SILHOUETTE = 0.55
@@ -127,19 +127,19 @@ def _is_printed(pyramid: Pyramid, quad: Array) -> bool:
 def _is_whole(back: Detection) -> bool:
     """And not taken crosswise, as it would be seen at a slant."""
     lengthwise = squeeze(back.quad) < _CROSSWISE_RATIO * squeeze(np.roll(back.quad, 1, axis=0))
-    return lengthwise and back.visibility > _WHOLE_SHARE and back.outside < _OUTSIDE_SHARE
+    return lengthwise and back.visibility > _NEW_DESIGN_SHARE and back.outside < _OUTSIDE_SHARE
 
 
 def _is_printed_on(back: Detection, card: Candidate) -> bool:
     return (
-        shared_area(back.quad, card.quad) > _WHOLE_SHARE and shared_area(card.quad, back.quad) < _LEAST_OF_A_SILHOUETTE
+        shared_area(back.quad, card.quad) > _WITHIN_SHARE and shared_area(card.quad, back.quad) < _LEAST_OF_A_SILHOUETTE
     )
 
 
 def _filling_its_silhouette(pyramid: Pyramid, back: Detection, scanned: Sequence[Candidate]) -> Detection:
     """In a lattice the refiner can settle on a part of a card."""
     for each in scanned:
-        inside = shared_area(back.quad, each.quad) > _WHOLE_SHARE
+        inside = shared_area(back.quad, each.quad) > _WITHIN_SHARE
         at_a_corner = np.linalg.norm(back.quad[:, None] - each.quad, axis=2).min() < _SNAP_LENGTHS * back.length
         if inside and at_a_corner and _LEAST_OF_A_SILHOUETTE < shared_area(each.quad, back.quad) < _TOP_OF_A_DECK:
             return replace(_within(pyramid, each), class_logits=back.class_logits, score=back.score)
@@ -165,7 +165,7 @@ def _candidates(pyramid: Pyramid, sides_px: Sequence[int]) -> list[Candidate]:
     for each in sorted(found, key=lambda candidate: -candidate.score):
         # A new design gives no hint of which way is along, so take the way that supposes the least slant.
         quad = min(each.quad, np.roll(each.quad, 1, axis=0), key=squeeze)
-        if all(corner_distance(quad, other.quad) > _SAME_OUTLINE_LENGTHS * card_length(quad) for other in kept):
+        if all(corner_distance(quad, other.quad) > SAME_OUTLINE_LENGTHS * card_length(quad) for other in kept):
             kept.append(Candidate(each.point, quad, each.score))
     return kept
 

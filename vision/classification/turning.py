@@ -15,9 +15,6 @@ _TURNS = np.radians(np.arange(0, 360, 7.5))
 _CLEAR_CHANCE = 0.9
 _AGREED_CHANCE = 0.5
 """That both ends read as one number."""
-_WHOLE_SHARE = 0.8
-"""In view. A card that lies crosswise under the top one shows both its numerals too, but little else."""
-_SAME_OUTLINE_LENGTHS = 0.08
 
 
 def turn_to_numerals(found: Detections, numbers: Array) -> tuple[Detections, Array]:
@@ -27,7 +24,7 @@ def turn_to_numerals(found: Detections, numbers: Array) -> tuple[Detections, Arr
         id(face): top
         for face, chances in zip(faces, numbers, strict=True)
         if found.plane and face.logit > 0 and chances.max() < _CLEAR_CHANCE
-        if face.detection.visibility > _WHOLE_SHARE and not face.detection.sweep
+        if face.detection.is_whole and not face.detection.sweep
         if (top := _turned(found, found.plane, face.detection))
     }
     if not turned:
@@ -35,7 +32,7 @@ def turn_to_numerals(found: Detections, numbers: Array) -> tuple[Detections, Arr
     kept = [
         replace(each, detection=turned[id(each)], misfit=0) if id(each) in turned else each
         for each in found.kept
-        if id(each) in turned or not any(_same_outline(each.detection.quad, top) for top in turned.values())
+        if id(each) in turned or not any(top.has_outline(each.detection.quad) for top in turned.values())
     ]
     tops = [each.detection for each in kept if each.detection.is_face]
     return replace(found, kept=kept), load_numeral_reader().read(found.pyramid, tops)
@@ -47,13 +44,9 @@ def _turned(found: Detections, plane: Plane, face: Detection) -> Detection | Non
     ends = load_numeral_reader().chances(found.pyramid, quads)[:, :-1].reshape(2, len(_TURNS) // 2, -1)
     agreed = ends.prod(axis=0).sum(axis=1)
     best = np.argmax(agreed + 0.3 * (np.roll(agreed, 1) + np.roll(agreed, -1)))
-    if agreed[best] < _AGREED_CHANCE or _same_outline(quads[best], face):
+    if agreed[best] < _AGREED_CHANCE or face.has_outline(quads[best]):
         return None
     (seen,) = found.refiner.predict(found.pyramid, [Candidate(face.point, quads[best], face.score)])
     # A blurred numeral may read more boldly from a crooked outline, from which the refiner then goes back.
     stays = corner_distance(seen.quad, quads[best]) < corner_distance(seen.quad, face.quad)
-    return replace(seen, quad=quads[best]) if stays and seen.is_face and seen.visibility > _WHOLE_SHARE else None
-
-
-def _same_outline(quad: Array, face: Detection) -> bool:
-    return bool(corner_distance(quad, face.quad) < _SAME_OUTLINE_LENGTHS * face.length)
+    return replace(seen, quad=quads[best]) if stays and seen.is_face and seen.is_whole else None

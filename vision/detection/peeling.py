@@ -21,7 +21,7 @@ from blitzcam.vision.detection.alignment import (
     pose_of,
 )
 from blitzcam.vision.detection.votes import votes_for
-from blitzcam.vision.geometry.quads import half_turn, project
+from blitzcam.vision.geometry.quads import half_turn, project, rotation
 
 LEAST_EXPLAINED_PX = 45
 """Chance explains nearly this much."""
@@ -48,6 +48,7 @@ class Guess:
     quad: Array
     mask: Array
     from_mask: Array
+    is_misshapen: bool
 
 
 @dataclass(frozen=True)
@@ -91,9 +92,9 @@ def _fits(
     templates: Sequence[BackTemplate], bgr: Array, table: Array, guesses: Sequence[Guess], taken: Array
 ) -> Iterator[Fit]:
     """From the guesses, and then from votes wherever nothing has `taken` the print meanwhile."""
-    for guess in guesses:
+    for guess, start in ((each, pose) for each in guesses for pose in _poses(each)):
         starts = []
-        for pose in (pose_of(guess.quad), pose_of(half_turn(guess.quad))):
+        for pose in (start, start @ _HALF_TURN):
             weights = cv2.warpPerspective(guess.mask, np.linalg.inv(pose) @ guess.from_mask, TEMPLATE_WH)
             starts += [(*best_shift(each, table, pose, weights), each, weights) for each in guess.templates]
         _, pose, template, weights = max(starts, key=lambda start: start[0])
@@ -108,6 +109,18 @@ def _fits(
             yield align(vote.template, table, vote.pose, weights)
             if (tried := tried + 1) == _MOST_VOTES:
                 return
+
+
+def _poses(guess: Guess) -> Iterator[Array]:
+    """A net often outlines a covered card too short or crosswise. Such a one is tried both ways, at its true size."""
+    if not guess.is_misshapen:
+        yield pose_of(guess.quad)
+        return
+    cells = np.indices(guess.mask.shape)[::-1].reshape(2, -1)
+    shown = project(guess.from_mask, cells @ guess.mask.ravel() / (guess.mask.sum() + 1e-6))
+    for pose in (pose_of(guess.quad), pose_of(np.roll(guess.quad, 1, axis=0))):
+        turn = rotation(np.arctan2(pose[1, 0] - pose[0, 1], pose[0, 0] + pose[1, 1]))
+        yield np.vstack([np.column_stack([turn, shown - turn @ project(np.linalg.inv(pose), shown)]), (0, 0, 1)])
 
 
 def _best_first(fits: Sequence[Fit], shape: tuple[int, ...]) -> Iterator[tuple[Fit, float]]:

@@ -4,10 +4,12 @@ import copy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
+from blitzcam.game.cards import TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, marked
 from blitzcam.vision.geometry.pyramid import Pyramid
@@ -33,6 +35,11 @@ SAME_INK = 0.2
 _LAB_WEIGHTS = (0.7, 1, 1)
 """Lightness counts for less, since shade changes it."""
 
+SAME_OUTLINE_LENGTHS = 0.1
+"""The refiner takes two outlines this near to the same card."""
+WHOLE_SHARE = 0.85
+"""In view, of a card that nothing covers."""
+
 _HOPELESS_LOGIT = -4.0
 """A candidate that is less likely than this to be a card gets no second pass."""
 _SETTLED_LENGTHS = 0.05
@@ -53,7 +60,9 @@ _EARLIER_WEIGHTS = {True: 0.4, False: 0.25}
 """Of the earlier passes in the mean, by whether the outline had settled: a badly cut crop says less."""
 _FLIPS = (([1, 0, 3, 2], 0.36), ([3, 2, 1, 0], 0.27))
 """The order of the corners in each mirrored pass, and its weight: about an equal share for every pass."""
-_AVERAGED = ("class_logits", "colour_logits", "under_logits", "ink_visibility", "embedding", "ink_lab", "ink_sigma")
+BACK_LOOK = ("ink_visibility", "embedding", "ink_lab", "ink_sigma")
+"""The fields of a `Detection` that tell a back's deck."""
+_AVERAGED = ("class_logits", "colour_logits", "under_logits", *BACK_LOOK)
 
 
 @dataclass(frozen=True)
@@ -74,6 +83,8 @@ class PictureMatch:
     """That, beside the best fit of its design."""
     unexplained: float
     """The share of its uncovered print that the photo doesn't have."""
+    off_colour: float
+    """In logs: how far its light is from that on the nearest better fit of its design."""
     net_visibility: float
     net_gap: float
     """In card lengths, from the refiner's outline."""
@@ -92,6 +103,12 @@ class Sweep:
     """The share of a card to the next. For the last it is 0, or 1 if another seems to lie on it."""
     clarity: float
     """The ribbon's usual peak."""
+    cards: int
+
+    @property
+    def extent(self) -> float:
+        """Up to 1, for more cards than a Dutch Pile has. A sweep over a few may be across an untidy heap."""
+        return min(self.cards / TOP_NUMBER, 1)
 
 
 @dataclass(frozen=True)
@@ -157,6 +174,23 @@ class Detection:
         outline = project(np.linalg.inv(self.from_mask), self.quad)
         return min(1.0, float(self.mask.sum() * CARD_ASPECT / card_length(outline) ** 2))
 
+    @property
+    def is_whole(self) -> bool:
+        return self.visibility > WHOLE_SHARE
+
+    def shows(self, point: Array) -> bool:
+        return bool(self.mask_at(point[None])[0] > 0.5)
+
+    def has_outline(self, quads: Array) -> bool:
+        """That one outline, or any of several."""
+        return bool((corner_distance(quads, self.quad) < SAME_OUTLINE_LENGTHS * self.length).any())
+
+    def as_detected(self, finds: Sequence["Detection"]) -> "Detection":
+        """For a card that was found another way: with the detector's best score on its visible part."""
+        shown = self.mask_at(np.reshape([each.point for each in finds], (-1, 2))) > 0.5
+        scores = [each.score for each in compress(finds, shown) if each.is_face == self.is_face]
+        return replace(self, score=max([self.score, *scores]))
+
     def taken_as(self, *, face_up: bool) -> "Detection":
         """Where the side is known from elsewhere. The refiner's belief in the other one counts against the card."""
         nothing, face, back = self.class_logits
@@ -217,7 +251,8 @@ class Refiner:
 
     def predict(self, pyramid: Pyramid, candidates: Sequence[Candidate]) -> list[Detection]:
         """One pass of the net, and one detection for each candidate, in order."""
-        crops = [pyramid.straightened(c.quad, CARD_IN_CROP, CARD_CROP_WH) for c in candidates]
+        # What served the detector serves its cards. Only a shrunken outline would ask for more.
+        crops = [pyramid.straightened(c.quad, CARD_IN_CROP, CARD_CROP_WH, may_decode=False) for c in candidates]
         return self.read_crops(crops, candidates, pyramid.size)
 
     def read_crops(

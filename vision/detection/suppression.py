@@ -22,7 +22,8 @@ _LOGIT_A_VISIBILITY = 2.0
 across two of one design looks whole."""
 _SAME_MASK_SHARE = 0.7
 """Of a mask. With this much claimed by likelier cards it is one of them; with less, the presence model decides."""
-_SAME_OUTLINE_LENGTHS = 0.07
+_OWN_STRIP_CLAIM = 0.3
+_TWIN_LENGTHS = 0.07
 """Half the step between two cards in the tightest row."""
 _LEAST_INK_SHARE = 0.018
 """Of a card's area: a smaller patch of unexplained ink is noise."""
@@ -45,6 +46,11 @@ class Kept:
     """The share of its mask that likelier cards claim."""
     clearance: float
     """In card lengths, from its outline to the nearest likelier one."""
+
+    @property
+    def has_its_own_strip(self) -> bool:
+        """It is no second outline of a likelier card."""
+        return self.claimed < _OWN_STRIP_CLAIM
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,9 @@ def picture_features(detection: Detection, misfit: float, claimed: float = 0, cl
         "explained": float(np.log(min(match.explained_px, 800) / 100)),
         "share": float(np.sqrt(min(match.share, 0.4))),
         "unexplained": min(match.unexplained, 0.6),
+        "off colour": min(match.off_colour, 1),
         "visibility": min(detection.visibility, 0.35),
+        "detector": float(np.sqrt(min(detection.score, 0.8))),
         "refiner": float(np.clip(detection.card_logit, -6, 8)),
         "refiner's visibility": min(match.net_visibility, 0.35),
         "refiner's outline": min(match.net_gap, 0.2),
@@ -96,8 +104,8 @@ def picture_features(detection: Detection, misfit: float, claimed: float = 0, cl
 
 
 def passed_over(detection: Detection) -> float:
-    """How clear a sweep was that found no card here."""
-    return detection.sweep.clarity if detection.sweep and not detection.is_swept else 0.0
+    """How clear and long a sweep was that found no card here."""
+    return detection.sweep.clarity * detection.sweep.extent if detection.sweep and not detection.is_swept else 0.0
 
 
 def misfits_of(detections: Sequence[Detection], plane: Plane | None) -> Array:
@@ -114,17 +122,18 @@ def suppress(
     logits = fitted_logits("outline", outline_features(detections, misfits))
     for i in (i for i, each in enumerate(detections) if each.picture):
         logits[i] = fitted_logits("picture", picture_features(detections[i], misfits[i]))
+    outdone = _outdone_by_fits(detections)
     kept: list[Kept] = []
     quads, faces = np.zeros((len(detections), 4, 2)), np.zeros(len(detections), bool)
     ranks = logits + _LOGIT_A_VISIBILITY * np.array([each.visibility * each.is_face for each in detections])
-    for i in (i for i in np.argsort(-ranks) if logits[i] > _LEAST_LOGIT):
+    for i in (i for i in np.argsort(-ranks) if logits[i] > _LEAST_LOGIT and not outdone[i]):
         detection, count = detections[i], len(kept)
         gaps = corner_distance(quads[:count], detection.quad)[faces[:count] == detection.is_face]
         clearance = float(gaps.min(initial=np.inf)) / detection.length
         area, mask = _mask_in_cells(detection, main.scale / DETECTOR_STRIDE, claims.shape)
         claimed = float((mask * claims[area]).sum() / max(mask.sum(), 1e-6))
         # In a row of like backs the refiner may give a strip its neighbour's outline, but not its neighbour's mask.
-        is_twin = clearance < _SAME_OUTLINE_LENGTHS and (detection.is_face or logits[i] < 0)
+        is_twin = clearance < _TWIN_LENGTHS and (detection.is_face or logits[i] < 0 or claimed >= _OWN_STRIP_CLAIM)
         if not is_twin and claimed < _SAME_MASK_SHARE:
             quads[count], faces[count] = detection.quad, detection.is_face
             kept.append(Kept(detection, float(logits[i]), float(misfits[i]), claimed, clearance))
@@ -132,6 +141,13 @@ def suppress(
             np.maximum(claims[area], mask * sigmoid(logits[i]), out=claims[area], casting="unsafe")
     backs = [each.detection for each in kept if each.logit > 0 and not each.detection.is_face]
     return kept, _unexplained_ink(backs, claims, main) if backs else []
+
+
+def _outdone_by_fits(detections: Sequence[Detection]) -> list[bool]:
+    """A back that only the nets found yields to a likely picture with its outline, in whichever pass it was found."""
+    fits = [each for each in detections if each.picture and fitted_logits("picture", picture_features(each, 0)) > 0]
+    quads = np.reshape([each.quad for each in fits], (-1, 4, 2))
+    return [bool(fits) and not (each.picture or each.is_face) and each.has_outline(quads) for each in detections]
 
 
 def _mask_in_cells(detection: Detection, step: float, shape: tuple[int, ...]) -> tuple[tuple[slice, slice], Array]:

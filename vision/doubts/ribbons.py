@@ -1,7 +1,7 @@
 """What is in doubt about a stack that was slid out face up, of which every card counts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -10,14 +10,14 @@ from blitzcam.game.doubts import Code
 from blitzcam.vision.classification.classify import Classified, Hypothesis
 from blitzcam.vision.doubts.questions import Uncertainty
 from blitzcam.vision.geometry.quads import contains, shared_area
+from blitzcam.vision.inference.calibration import Features
+from blitzcam.vision.inference.logits import CERTAIN_LOGIT, logit_of
 from blitzcam.vision.layout.dutch_piles import Layout, runs_on
 
 _ODD_RISK = 0.3
 """Of a face that a ribbon holds twice, a card in it with no numeral, and a step with room for another."""
 _CLEAR_SCORE = 0.6
 """A face that the detector sees this clearly is asked about, though no numeral was read there."""
-_SUREST_FACE = 0.995
-"""Read from one end. Its training keeps the numeral net from being surer."""
 _WIDE_STEP_RATIO = 1.6
 """To a ribbon's usual step."""
 _UNDER_SHARE = 0.4
@@ -34,13 +34,23 @@ def ribbon_questions(evidence: Classified, layout: Layout) -> Iterator[Uncertain
             yield from _of_other_finds(evidence, own)
 
 
+def ribbon_features(questions: Sequence[Uncertainty]) -> Features:
+    """That every card is read right. Twenty faint doubts add up, but one that stands out is what goes wrong."""
+    risks = np.array([question.risk for question in questions])
+    return {
+        "bias": 1.0,
+        "all cards": logit_of(np.prod(1 - risks), CERTAIN_LOGIT),
+        "least sure card": logit_of(1 - risks.max(), CERTAIN_LOGIT),
+    }
+
+
 def _of_its_cards(own: Mapping[int, Hypothesis]) -> Iterator[Uncertainty]:
     faces = Counter((each.card.colour, each.card.number) for each in own.values())
     steps = [each.detection.sweep.step if each.detection.sweep else 0 for each in own.values()]
     for (index, each), step in zip(own.items(), steps, strict=True):
         is_odd = not each.card.number or faces[each.card.colour, each.card.number] > 1
         yield Uncertainty(Code.UNSURE_CARD, 1 - each.presence, index)
-        yield Uncertainty(Code.UNSURE_FACE, max(_SUREST_FACE - each.certainty, _ODD_RISK * is_odd), index)
+        yield Uncertainty(Code.UNSURE_FACE, max(1 - each.certainty, _ODD_RISK * is_odd), index)
         if step > _WIDE_STEP_RATIO * np.median(steps):
             yield Uncertainty(Code.MAYBE_MISSED, _ODD_RISK, place=each.card.at, outline=each.card.corners)
 

@@ -12,10 +12,10 @@ from blitzcam.vision.classification.designs import design_groups
 from blitzcam.vision.detection.quality import picture_doubts
 from blitzcam.vision.detection.refiner import Candidate
 from blitzcam.vision.doubts.questions import TOO_CLOSE, Uncertainty, least_risk_to_ask, worded
-from blitzcam.vision.doubts.ribbons import ribbon_questions
+from blitzcam.vision.doubts.ribbons import ribbon_features, ribbon_questions
 from blitzcam.vision.geometry.quads import as_outline, share_outside
 from blitzcam.vision.inference.calibration import SURE_CHANCE, Features, fitted_logits
-from blitzcam.vision.inference.logits import logit_of, sigmoid
+from blitzcam.vision.inference.logits import CERTAIN_LOGIT, logit_of, sigmoid
 from blitzcam.vision.layout.count_constraint import SpreadCount
 from blitzcam.vision.layout.dutch_piles import Layout
 from blitzcam.vision.table import Table
@@ -37,8 +37,6 @@ _MOST_QUESTIONS = 12
 _TOO_DOUBTFUL = Doubt(
     Code.MAYBE_MISSED, "Too much is unclear: spread the cards further, and take the photo again from straight above."
 )
-_CERTAIN_LOGIT = 9.0
-"""Beyond this, the assumption that the piles' errors are independent is less sure than the result."""
 
 
 def spread_tables(count: SpreadCount) -> tuple[Table, ...]:
@@ -68,7 +66,7 @@ def piles_table(evidence: Classified, layout: Layout, *, with_own_piles: bool) -
     asked = [question for question in questions if question.risk >= min(least, _CUT_OFF_RISK)]
     if with_own_piles:
         slid = list(ribbon_questions(evidence, layout))
-        all_read = float(np.prod([1 - question.risk for question in slid]))
+        all_read = float(sigmoid(fitted_logits("ribbon", ribbon_features(slid)))) if slid else 1.0
         asked += [q for q in slid if all_read < SURE_CHANCE and q.risk >= least_risk_to_ask(slid)]
         chance *= all_read
         others = set(layout.tops) - set(layout.dutch)
@@ -79,7 +77,7 @@ def piles_table(evidence: Classified, layout: Layout, *, with_own_piles: bool) -
 
 def total_features(evidence: Classified, layout: Layout) -> Features:
     chance = float(np.prod([1 - question.risk for question in _pile_questions(evidence, layout)]))
-    return {"bias": 1.0, "piles": logit_of(chance, _CERTAIN_LOGIT)}
+    return {"bias": 1.0, "piles": logit_of(chance, CERTAIN_LOGIT)}
 
 
 def _pile_questions(evidence: Classified, layout: Layout) -> list[Uncertainty]:

@@ -25,19 +25,21 @@ class Pyramid:
 
     def resized(self, scale: float) -> Array:
         size = tuple(max(1, round(side * scale)) for side in self.size)
-        return cv2.resize(self._level(scale), size, interpolation=cv2.INTER_LINEAR)
+        return cv2.resize(self._level(scale, may_decode=True), size, interpolation=cv2.INTER_LINEAR)
 
-    def straightened(self, quad: Array, quad_in_crop: Array, crop_wh: tuple[int, int]) -> Array:
-        """A crop in which a card's corners land at the given places."""
-        level = self._level(float(card_length(quad_in_crop) / max(card_length(quad), 1)))
+    def straightened(
+        self, quad: Array, quad_in_crop: Array, crop_wh: tuple[int, int], *, may_decode: bool = True
+    ) -> Array:
+        """A crop in which a card's corners land at the given places. A sharp one may take a larger decode."""
+        level = self._level(float(card_length(quad_in_crop) / max(card_length(quad), 1)), may_decode=may_decode)
         scale_xy = np.divide(level.shape[1::-1], self.size)
         return cut(level, homography(quad_in_crop, (quad + 0.5) * scale_xy - 0.5), crop_wh)
 
-    def _level(self, scale: float) -> Array:
+    def _level(self, scale: float, *, may_decode: bool) -> Array:
         wanted_px = max(self.size) * scale
         if not self._levels:
             self._decode(_FIRST_DECODE_PX)
-        if wanted_px * _MOST_SHRINK / 2 > max(self._levels[0].shape):
+        if may_decode and wanted_px * _MOST_SHRINK / 2 > max(self._levels[0].shape):
             self._decode(wanted_px * _MOST_SHRINK / 2)
         small_enough = (level for level in self._levels if max(level.shape[:2]) <= wanted_px * _MOST_SHRINK)
         return next(small_enough, self._levels[-1])

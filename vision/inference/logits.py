@@ -4,6 +4,9 @@ import numpy as np
 
 from blitzcam.vision.arrays import Array
 
+CERTAIN_LOGIT = 9.0
+"""Beyond this a model's own assumptions, such as that errors are independent, are less sure than its result."""
+
 
 def sigmoid(logit: Array | float) -> Array:
     return np.asarray(0.5 + 0.5 * np.tanh(np.multiply(logit, 0.5)))

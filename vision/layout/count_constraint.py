@@ -15,7 +15,7 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.classify import Classified
 from blitzcam.vision.classification.ribbons import awaits_a_sweep
 from blitzcam.vision.inference.calibration import SURE_CHANCE, Features, fitted_logits
-from blitzcam.vision.inference.logits import logit_of, sigmoid
+from blitzcam.vision.inference.logits import CERTAIN_LOGIT, logit_of, sigmoid
 
 _COVERED_CHANCE = 0.03
 """The prior that a spread has a wholly covered card. No picture shows this, so it can't be fitted."""
@@ -35,8 +35,6 @@ _MOST_UNLISTED_CHANCE = 0.98
 """It drops no card that was surer than this, so that a real disagreement is reported as one."""
 _NEGLIGIBLE = 0.003
 """A way to read a card, or counts beside the likeliest, under this can't be made up for by another error."""
-_CERTAIN_LOGIT = 9.0
-"""Beyond this the posterior's own assumptions are less sure than it is."""
 
 
 @dataclass(frozen=True)
@@ -95,10 +93,10 @@ def constrain_count(spreads: Sequence[Classified], total: int | None, total_chan
     least_sure = min((each.sureness for spread in revised for each in spread.hypotheses), default=1)
     features: Features = {
         "bias": 1.0,
-        "posterior": logit_of(posterior.chance, _CERTAIN_LOGIT),
+        "posterior": logit_of(posterior.chance, CERTAIN_LOGIT),
         "swayed by the total": np.log1p(swayed),
         # Seventy faint doubts add up in the posterior, but a round is seldom lost without one that stands out.
-        "least sure card": logit_of(least_sure, _CERTAIN_LOGIT),
+        "least sure card": logit_of(least_sure, CERTAIN_LOGIT),
     }
     return SpreadCount(revised, features, total is None or total == posterior.listed.sum())
 

@@ -11,9 +11,10 @@ from blitzcam.datasets.art.layered import TRAINING_LAYERED, borderless_design
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
+from blitzcam.vision.classification.classify import recognise
 from blitzcam.vision.classification.gallery import refiner_for_gallery
 from blitzcam.vision.classification.pictures import check_pictures
-from blitzcam.vision.detection.detect import Detections
+from blitzcam.vision.detection.detect import Detections, detect_finer
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import card_length, corner_distance
 from blitzcam.vision.io.picture import open_picture
@@ -53,3 +54,24 @@ def test_the_same_design_in_another_ink_is_not_given_to_the_taught_deck(shoot):
     table = blitzcam.read(shoot(["red", "blue"] * 6).picture)
     assert table.backs == {"red": 6, "unknown": 6}
     assert table.needs_review
+
+
+def test_a_shadow_over_half_the_table_leaves_the_fits_their_colour(shoot):
+    picture = shoot(["red"] * 10).picture
+    shaded = (picture * np.linspace(0.35, 1, picture.shape[1])[:, None]).astype(np.uint8)
+    found = check_pictures(Detections(Pyramid(open_picture(shaded)), refiner_for_gallery()), None)
+    off = [each.detection.picture.off_colour for each in found.kept if each.logit > 0]
+    assert len(off) == 10
+    assert np.median(off) < 0.15
+
+
+def test_a_back_that_fits_a_picture_is_not_outlined_again_in_the_finer_pass(shoot):
+    found = detect_finer(recognise(open_picture(shoot(["red"] * 10).picture), None).found)
+    fits = np.array([each.detection.quad for each in found.kept if each.detection.picture and each.logit > 0])
+    assert len(fits) == 10
+    assert not any(each.detection.has_outline(fits) for each in found.kept if not each.detection.picture)
+
+
+def test_a_real_lattice_whose_covered_cards_the_nets_outline_too_short_is_counted(shared):
+    blitzcam.teach("red", shared / "real-patience" / "red-teach-1.jpg")
+    assert blitzcam.read(shared / "real-patience" / "red-table.jpg").backs == {"red": 22}

@@ -37,6 +37,12 @@ def test_every_face_of_a_ribbon_is_read_and_it_is_no_dutch_pile(studio, seed):
     assert (faces(table.cards), table.piles) == (faces(shot.labels), ())
 
 
+def test_a_long_ribbon_whose_numerals_are_all_clear_is_not_asked_about(studio):
+    made = studio()
+    close_up = made.shoot(ribbon(made, 20, face_up=True), (1920, 1080), 20)
+    assert not blitzcam.read(close_up.picture).needs_review
+
+
 @pytest.mark.parametrize("name", ["ribbon-1.jpg", "ribbon-2.jpg"])
 def test_ribbons_from_another_renderer_are_read(shared, name):
     truth = json.loads((shared / "failing" / "truth.json").read_text())[name]["faces"]
