@@ -166,14 +166,15 @@ def _merged(kept: Sequence[Kept], path: Array, cards: Sequence[Detection], sweep
             twins[under[0]].append(each)
         else:
             rest.append(each)
+    # The refiner may give a strip its neighbour's outline. A whole card has its own, and is no witness of another.
+    strips = [each.detection for each in kept if not (each.detection.is_face or each.detection.is_whole)]
     for place, (card, sweep) in enumerate(zip(cards, sweeps, strict=True)):
         if fitted := [each for each in twins[place] if each.detection.picture]:
             merged.append(replace(fitted[0], detection=replace(fitted[0].detection, sweep=sweep)))
             rest += fitted[1:]
         else:
             swept = replace(_with_evidence_of(card, [each.detection for each in twins[place]]), sweep=sweep)
-            # The refiner may have given a strip's find its neighbour's outline.
-            swept = swept.as_detected([each.detection for each in kept if not each.detection.is_face])
+            swept = swept.as_detected(strips)
             merged.append(Kept(swept, swept.card_logit, misfit=0, claimed=0, clearance=1))
     for each in rest:
         in_line = corner_distance(path, each.detection.quad).min() < _IN_LINE_LENGTHS * each.detection.length
