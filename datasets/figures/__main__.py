@@ -19,7 +19,8 @@ SECTIONS = {
     "photos": photos.RENDERED,
     "sortings": films.SORTINGS,
     "rounds": films.ROUNDS,
-    "simulated": simulated.ROUNDS,
+    "simulated-rounds": simulated.ROUNDS,
+    "simulated-sortings": simulated.SORTINGS,
     "oracles": simulated.ORACLES,
 }
 

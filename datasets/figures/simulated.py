@@ -3,7 +3,7 @@
 from blitzcam.datasets.figures.section import SILENT, Bench, Section, share, silent_errors, table
 from blitzcam.datasets.video.simulation.measuring import ALL_ORACLES, WRONG, measure, oracles_for, won_back
 
-_FIRST_SEED = 6_000_000
+_FIRST_SEED = 7_000_000
 _CALLED = {
     "whole": "whole rounds",
     "sorting": "sortings",
@@ -32,8 +32,8 @@ def _rounds(bench: Bench) -> str:
         (SILENT, *(silent_errors(marks["wrong and sure centres"], marks["sure centres"]) for marks in sets)),
         ("Passed with no review at all; wrong", *(f"{marks['sure']:,}; {marks['wrong and sure']:d}" for marks in sets)),
     ]
-    for title, (mark, of) in (_SHARES | _OF_THE_PLAY).items():
-        rows.append((title, *(share(m[mark], m[of]) if title in _SHARES or m["plays"] else "" for m in sets)))
+    shares = _SHARES | _OF_THE_PLAY if "whole" in bench.sizes else _SHARES
+    rows += [(title, *(share(marks[mark], marks[of]) for marks in sets)) for title, (mark, of) in shares.items()]
     return table(["Measure", *(_CALLED[name].capitalize() for name in bench.sizes)], rows)
 
 
@@ -47,5 +47,6 @@ def _oracles(bench: Bench) -> str:
     return table(["Made true", *head], rows)
 
 
-ROUNDS = Section(_rounds, {"whole": 9000, "piles": 7000, "no-piles": 1000}, _FIRST_SEED)
+ROUNDS = Section(_rounds, {"whole": 5150}, _FIRST_SEED)
+SORTINGS = Section(_rounds, {"piles": 14_500, "no-piles": 300}, _FIRST_SEED)
 ORACLES = Section(_oracles, {"whole": 200, "sorting": 1000}, _FIRST_SEED)

@@ -6,7 +6,7 @@ import pytest
 from blitzcam.datasets.figures.__main__ import SECTIONS, main
 from blitzcam.datasets.figures.page import rewritten
 
-PAGE = "# Å\n<!-- figures: photos -->\nkept\n<!-- end -->\n<!-- figures: simulated -->\nold\n<!-- end -->\nafter\n"
+PAGE = "# Å\n<!-- figures: photos -->\nkept\n<!-- end -->\n<!-- figures: simulated-sortings -->\nold\n<!-- end -->\nafter\n"
 
 
 @pytest.fixture
@@ -16,18 +16,20 @@ def page(tmp_path):
 
 
 def test_one_section_is_measured_and_the_rest_of_the_page_stays(page):
-    assert main(["simulated", "piles=3", "--first-seed", "1000", "--jobs", "1", "--page", str(page)]) == 0
-    before, table, after = re.split(r"(?<=simulated -->)|(?=<!-- end -->\nafter)", page.read_text(encoding="utf-8"))
+    assert main(["simulated-sortings", "piles=3", "--first-seed", "1000", "--jobs", "1", "--page", str(page)]) == 0
+    before, table, after = re.split(
+        r"(?<=simulated-sortings -->)|(?=<!-- end -->\nafter)", page.read_text(encoding="utf-8")
+    )
     assert f"{before}\nold\n{after}" == PAGE
     assert re.search(r"\| Every centre count exact \| \d of 3 \|", table)
-    assert "simulated piles=3 --first-seed 1000`" in table
+    assert "simulated-sortings piles=3 --first-seed 1000`" in table
 
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        (["simulated", "round=3"], "The sets are: whole, piles, no-piles"),
-        (["simulated", "whole=0"], "1 or more"),
+        (["simulated-sortings", "round=3"], "The sets are: piles, no-piles"),
+        (["simulated-sortings", "piles=0"], "1 or more"),
         (["oracles"], "needs <!-- figures: oracles -->"),
         ([], "needs <!-- figures: real-photos -->"),
     ],
