@@ -63,7 +63,15 @@ class PracticeScene:
 def practice_scene(seed: int, library: Library) -> PracticeScene:
     """With a held-out library, its new designs are ones that training never gets."""
     rng = np.random.default_rng([_SEED_SPACE, seed])
-    kind = rng.choice(list(_KIND_SHARES), p=list(_KIND_SHARES.values()))
+    return _scene(rng, rng.choice(list(_KIND_SHARES), p=list(_KIND_SHARES.values())), library)
+
+
+def ribbon_scene(seed: int, library: Library) -> PracticeScene:
+    """For the edge net: stacks that were slid out face down, more or less evenly, or now and then scattered backs."""
+    return _scene(np.random.default_rng([_SEED_SPACE, seed, 1]), "any ribbons", library)
+
+
+def _scene(rng: Generator, kind: str, library: Library) -> PracticeScene:
     known = rng.random() < (0.15 if kind in _TEACHING_KINDS else 0.8 if kind in (*_FACE_UP_KINDS, "stacks") else 0.45)
     known = known and kind != "borderless"
     backs = _known_backs(rng, library) if known else _new_backs(rng, library, borderless=kind == "borderless")
@@ -167,6 +175,8 @@ def _layout(rng: Generator, kind: str, decks: list[str]) -> list[Placed]:
         return layouts.heaps(
             rng, [[PlayingCard(deck, "red", 1)] * pick(rng, sizes) for deck in decks[: rng.integers(1, 9)]]
         )
+    if kind == "any ribbons":
+        return _any_ribbons(rng, decks)
     played = play_round(rng, decks, int(rng.integers(6, 50)))
     cards = [card for hand in played.unplayed.values() for card in hand]
     cards = [cards[i] for i in rng.permutation(len(cards))[: len(played.centre)]]
@@ -192,3 +202,15 @@ def _layout(rng: Generator, kind: str, decks: list[str]) -> list[Placed]:
     if way < 0.38:
         return layouts.fans(rng, groups, face_up=face_up)
     return layouts.scatter(rng, cards, showing, pick(rng, [1, 0.7]) if face_up else pick(rng, [0, 0, 0.06]))
+
+
+def _any_ribbons(rng: Generator, decks: list[str]) -> list[Placed]:
+    owners = [decks if rng.random() < 0.2 else [pick(rng, decks)] for _ in range(4)]
+    stacks = [[PlayingCard(pick(rng, own), "red", 1) for _ in range(rng.integers(3, 15))] for own in owners]
+    least, spread = 0.12 + 0.45 * rng.random() ** 2, 0.08 + 0.45 * rng.random() ** 2
+    if rng.random() < 0.15:
+        return layouts.scatter(rng, [card for stack in stacks for card in stack], rng.uniform(0.3, 0.55))
+    if rng.random() < 0.3:
+        return layouts.rows(rng, stacks, least, most_showing=min(least + spread, 0.95))
+    shares = (least, min(least + spread, 0.95))
+    return layouts.ribbons(rng, stacks, shares, face_up=False, lengthwise=rng.random() < 0.6)

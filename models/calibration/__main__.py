@@ -9,8 +9,8 @@ from blitzcam.datasets.art.library import open_library
 from blitzcam.datasets.evaluation.cache import cached_trial
 from blitzcam.datasets.evaluation.reliability import write_plot
 from blitzcam.game.errors import BlitzcamError
-from blitzcam.models.calibration.fitting import fit
-from blitzcam.models.calibration.samples import Sample, samples_of
+from blitzcam.models.calibration.fitting import Example, fit
+from blitzcam.models.calibration.samples import Sample, lessons_of, samples_of
 from blitzcam.vision.inference.calibration import FILE_NAME
 from blitzcam.vision.inference.nets import models_folder
 from blitzcam.vision.inference.runtime import SHIPPED
@@ -29,6 +29,7 @@ TRIALS = {
     "published": 16,
     "borderless": 16,
     "part-taught": 12,
+    "teaching": 100,
     "ribbon-up": 200,
     "ribbon-down": 90,
     "ribbon-taught": 90,
@@ -54,11 +55,14 @@ def main() -> int:
         # The trials are first read with the shipped weights, since the folder's own may be for other features.
         file.write_bytes((SHIPPED / FILE_NAME).read_bytes())
         samples: list[Sample] = []
+        lessons: list[Example] = []
         for kind, count in TRIALS.items():
             print(f"Reading {count} trials of {kind}", file=sys.stderr)
             for seed in range(FIRST_SEED, FIRST_SEED + count):
-                samples += samples_of(cached_trial(options.out / "trials", kind, seed, library))
-        calibration, predictions = fit(samples)
+                trial = cached_trial(options.out / "trials", kind, seed, library)
+                samples += samples_of(trial)
+                lessons += lessons_of(trial)
+        calibration, predictions = fit(samples, lessons)
         file.write_text(json.dumps(calibration, indent=2) + "\n", encoding="utf-8")
         write_plot(plot, predictions)
     except (BlitzcamError, OSError) as error:

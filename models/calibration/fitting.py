@@ -1,7 +1,7 @@
 """Fits the models in the pipeline's order, each on what those before it make of the samples."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress, starmap
 
@@ -36,17 +36,20 @@ _INTRUDED_ONE_IN = 8
 """Of the whole tables. About one photo of the centre in ten then has a player's cards in it."""
 
 
-def fit(samples: Sequence[Sample]) -> tuple[Calibration, dict[str, list[tuple[float, bool]]]]:
+def fit(
+    samples: Sequence[Sample], lessons: Sequence[Example]
+) -> tuple[Calibration, dict[str, list[tuple[float, bool]]]]:
     """Changes the calibration in use. Also gives each binary model's predictions, with what was true."""
     calibration, predictions = load_calibration(), {}
 
-    def learn(model: str, examples: Iterator[Example]) -> None:
+    def learn(model: str, examples: Iterable[Example]) -> None:
         listed = list(examples)
         calibration[model] = fit_binary(listed)
         chances = np.concatenate([np.ravel(sigmoid(fitted_logits(model, features))) for features, _ in listed])
         truths = np.concatenate([np.ravel(truths) for _, truths in listed]).astype(bool)
         predictions[model] = list(zip(chances.tolist(), truths.tolist(), strict=True))
 
+    learn("whole back", lessons)
     learn("outline", map(_outlines, samples))
     for model in ("deck alone", "deck", "deck by print"):
         calibration[model] = fit_choice([choice for sample in samples for choice in _deck_choices(sample, model)])

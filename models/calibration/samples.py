@@ -14,11 +14,12 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification import taught
 from blitzcam.vision.classification.classify import Classified, classify, recognise
 from blitzcam.vision.classification.gallery import Prototype, load_gallery
-from blitzcam.vision.classification.specimens import marked_back, specimen_of
+from blitzcam.vision.classification.specimens import marked_back, searches, specimen_of
 from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length, corner_distance, project
+from blitzcam.vision.inference.calibration import Features
 from blitzcam.vision.io.picture import Picture, open_picture
 from blitzcam.vision.layout.count_constraint import constrain_count
 
@@ -119,6 +120,17 @@ def samples_of(trial: Path) -> Iterator[Sample]:
                 readings.append(classify(detect_finer(readings[0].found), None))
             picture.release()
             yield Sample(cards, load_gallery(), [_without_pixels(each, picture) for each in readings], is_spread)
+
+
+def lessons_of(trial: Path) -> Iterator[tuple[Features, Array]]:
+    """For each teaching photo, the features of what the first search outlines, and whether each is a card."""
+    labels = read_labels(trial)
+    for name in teaching_photos(labels).values():
+        quads = np.array([label.corners for label in labels[name]], float)
+        if found := next(searches(Pyramid(open_picture(trial / name)))):
+            gaps = np.array([(corner_distance(quads, each.back.quad) / card_length(quads)).min() for each in found])
+            features = {feature: np.array([each.features[feature] for each in found]) for feature in found[0].features}
+            yield features, gaps < _EXACT_OUTLINE_LENGTHS
 
 
 def _without_pixels(evidence: Classified, picture: Picture) -> Classified:

@@ -72,7 +72,7 @@ def stretches(name: str, task: Task, run: Path, minutes: float, start: Path | No
     net = torch.compile(task.net, disable=minutes < _WORTH_COMPILING_MINUTES)
     while spent < minutes:
         began, before, rng = time.process_time(), spent, np.random.default_rng(step)
-        sheets, history = read_scene_cache(run / CACHE_FOLDER), defaultdict(list)
+        sheets, history = read_scene_cache(run / CACHE_FOLDER / task.scenes), defaultdict(list)
         task.prepare(rng, sheets, run)
         if not step:
             if start:
@@ -108,7 +108,7 @@ def _losses(task: Task, net: Callable[[Tensor], tuple[Tensor, ...]], batch: list
 
 def _held_out_batches(task: Task, run: Path) -> list[list[Tensor]]:
     """The same ones in every run, so that curves can be compared."""
-    rng, sheets = np.random.default_rng(0), read_scene_cache(run / HELD_OUT_FOLDER)
+    rng, sheets = np.random.default_rng(0), read_scene_cache(run / HELD_OUT_FOLDER / task.scenes)
     if not sheets:
         return []
     task.prepare(rng, sheets, run / HELD_OUT_FOLDER)

@@ -17,6 +17,8 @@ CACHE_FOLDER = "pool"
 """In a run's folder. Runs begun with release 0.1 have their scenes under this name."""
 HELD_OUT_FOLDER = "held-out"
 """Beside it, for the scenes that the learning curves are measured on."""
+RIBBONS_FOLDER = "ribbons"
+"""In each of those, for the edge net's own scenes."""
 
 INKED_BIT = 128
 """Set in `Sheet.marks` where a back's print shows. The lower bits are 1 + the card's index."""

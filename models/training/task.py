@@ -20,6 +20,8 @@ class Task(nn.Module, ABC):
     example_shape: tuple[int, ...]
     int8_batches = 0
     """How many batches to calibrate int8 quantisation on. With none, the net is exported in floating point."""
+    scenes = ""
+    """The folder of its own scenes within the cache, if it doesn't share the others'."""
 
     def __init__(self, net: TrainedNet) -> None:
         super().__init__()

@@ -17,7 +17,8 @@ from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, match_de
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.pictures import check_pictures
 from blitzcam.vision.classification.prints import print_likeness
-from blitzcam.vision.classification.ribbons import read_ribbons
+from blitzcam.vision.classification.ribbons import read_face_up_ribbons
+from blitzcam.vision.classification.strips import read_face_down_ribbons
 from blitzcam.vision.classification.turning import turn_to_numerals
 from blitzcam.vision.detection.detect import Detections, detect_cards
 from blitzcam.vision.detection.refiner import Detection
@@ -118,7 +119,7 @@ def recognise(picture: Picture, decks: Collection[str] | None) -> Classified:
 
 
 def classify(found: Detections, decks: Collection[str] | None) -> Classified:
-    found = read_ribbons(found)
+    found = read_face_down_ribbons(read_face_up_ribbons(found))
     read = load_numeral_reader().read(found.pyramid, [each.detection for each in found.kept if each.detection.is_face])
     found, numbers = turn_to_numerals(found, read)
     gallery, kept = load_gallery(), list(found.kept)
@@ -145,7 +146,7 @@ def weigh(
     logits = np.array([fitted_logits(each.model, each.features) for each in hypotheses])
     logits += _NO_GAME_LOGIT * _boards(hypotheses, logits)
     # In a lattice, two cards' print can be outlined as a third. What only the refiner sees there is a question.
-    unseen = [each.is_unfamiliar and not each.detection.score and _could_be_seen(each) for each in hypotheses]
+    unseen = [each.is_unfamiliar and not each.detection.score and each.model != "swept" for each in hypotheses]
     logits[unseen] = logits[unseen].clip(max=_QUESTION_LOGIT)
     known = np.array([bool(each.card.deck) and each.is_unfamiliar for each in hypotheses], bool)
     in_play = logits.max(initial=0) > _PLAIN_LOGIT or logits[known].max(initial=0) > _PLAIN_TAUGHT_LOGIT
@@ -153,11 +154,6 @@ def weigh(
     hypotheses = [each.believed(p, listed=p > 0.5) for each, p in zip(hypotheses, chances, strict=True)]
     ink = sigmoid(fitted_logits("ink", presence.ink_features(found.ink)))
     return Classified(found, decks, numbers, prints, sorted(hypotheses, key=lambda each: each.card.at[::-1]), ink)
-
-
-def _could_be_seen(back: Hypothesis) -> bool:
-    """The detector is blind to a ribbon's strips, so only their deck's picture could have found them."""
-    return not back.detection.sweep or back.features["unconfirmed"] > 0
 
 
 def _boards(hypotheses: Sequence[Hypothesis], logits: Array) -> Array:
@@ -198,7 +194,7 @@ def _backs(
     matches = match_decks([back.detection for back in backs], gallery, named, prints)
     names = [*(each.deck if named is None or each.deck in named else None for each in gallery), None]
     legible = [found.legible.get(each.deck) for each in gallery]
-    swept = _swept([back.detection for back in backs], matches.probabilities[:, -1])
+    ribbons = np.array([back.detection.sweep.ribbon if back.detection.sweep else -1 for back in backs])
     hypotheses, size = [], found.pyramid.size
     for back, features, row in zip(
         backs,
@@ -212,22 +208,13 @@ def _backs(
         deck, detection = max(decks, key=decks.__getitem__), back.detection
         card = Card(_visible_point(detection, size), as_outline(detection.quad), "back", None, None, deck, 0)
         model = "back" if deck in STOCK_DECKS else "other back"
-        if id(detection) in swept:
-            model, features = "swept", swept[id(detection)] | {"unconfirmed": features["unconfirmed"]}
+        if detection.sweep and detection.is_swept:
+            unknown = float(matches.probabilities[ribbons == detection.sweep.ribbon, -1].min())
+            model, features = "swept", presence.swept_features(detection, detection.sweep, unknown)
         elif detection.picture:
             model, features = "picture", picture_features(detection, back.misfit, back.claimed, back.clearance)
         hypotheses.append(Hypothesis(card, detection, model, features, decks[deck], dict(decks)))
     return hypotheses
-
-
-def _swept(backs: Sequence[Detection], unknown: Array) -> dict[int, dict[str, float]]:
-    """Features by each back's `id`. A checked cloth can be swept too, so only for ribbons that hold a known back."""
-    ribbons: dict[int, list[int]] = defaultdict(list)
-    for index, back in enumerate(backs):
-        if back.sweep and back.is_swept:
-            ribbons[back.sweep.ribbon].append(index)
-    known = [[backs[index] for index in own] for own in ribbons.values() if unknown[own].min() < 0.1]
-    return {id(back): row for own in known for back, row in zip(own, _rows(presence.swept_features(own)), strict=True)}
 
 
 def _rows(features: Features) -> list[dict[str, float]]:

@@ -11,15 +11,16 @@ from blitzcam.game.cards import COLOURS
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, Matches
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX
-from blitzcam.vision.detection.refiner import SAME_OUTLINE_LENGTHS, Detection
+from blitzcam.vision.detection.refiner import SAME_OUTLINE_LENGTHS, Detection, Sweep
 from blitzcam.vision.detection.suppression import InkPatch, Kept, outline_features, passed_over
 from blitzcam.vision.geometry.crops import numeral_point
 from blitzcam.vision.geometry.quads import UNIT_QUAD, half_turn, homography, project, shared_area
 from blitzcam.vision.inference.calibration import Features
-from blitzcam.vision.inference.logits import softmax
+from blitzcam.vision.inference.logits import logit_of, softmax
 
 _ALIKE_BACKS = 2
 """A back with this many others just like it is of a deck, known or not."""
+_CLEAR_EDGE_LOGIT = 6.0
 _CLEAR_SWEEP = 0.7
 _SAME_SPOT_SHARE = 0.4
 _SAMPLES = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 7), np.linspace(-0.43, 0.43, 9)), -1).reshape(-1, 2)
@@ -76,19 +77,17 @@ def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Arr
     }
 
 
-def swept_features(ribbon: Sequence[Detection]) -> Features:
-    """For the backs of one ribbon, where little shows of each."""
-    sweeps = [each.sweep for each in ribbon if each.sweep]
-    detector = np.sqrt(np.minimum([each.score for each in ribbon], 0.8))
+def swept_features(back: Detection, sweep: Sweep, unknown: float) -> dict[str, float]:
+    """For a back in a ribbon, where little shows of each. `unknown` is the chance that none there is of a known deck."""
+    detector = float(np.sqrt(min(back.score, 0.8)))
     return {
-        "bias": np.ones(len(ribbon)),
-        "long": np.array([each.extent for each in sweeps]),
-        "peak": np.array([each.peak for each in sweeps]),
-        "refiner": np.minimum([each.card_logit for each in ribbon], 8),
+        "bias": 1.0,
+        "edge": logit_of(sweep.peak, _CLEAR_EDGE_LOGIT),
+        "refiner": float(np.clip(back.card_logit, -8, 8)),
         "detector": detector,
-        # The detector misses a strip of paper, but seldom one with much print.
-        "unseen, if printed": (1 - detector) * np.minimum([each.ink_visibility for each in ribbon], 0.5),
-        "fits a picture": np.array([bool(each.picture) for each in ribbon]),
+        "fits a picture": float(bool(back.picture)),
+        # A checked cloth has edges too.
+        "no known back": unknown,
     }
 
 

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import compress
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from blitzcam.game.cards import TOP_NUMBER
@@ -60,9 +61,7 @@ _EARLIER_WEIGHTS = {True: 0.4, False: 0.25}
 """Of the earlier passes in the mean, by whether the outline had settled: a badly cut crop says less."""
 _FLIPS = (([1, 0, 3, 2], 0.36), ([3, 2, 1, 0], 0.27))
 """The order of the corners in each mirrored pass, and its weight: about an equal share for every pass."""
-BACK_LOOK = ("ink_visibility", "embedding", "ink_lab", "ink_sigma")
-"""The fields of a `Detection` that tell a back's deck."""
-_AVERAGED = ("class_logits", "colour_logits", "under_logits", *BACK_LOOK)
+_AVERAGED = ("class_logits", "colour_logits", "under_logits", "ink_visibility", "embedding", "ink_lab", "ink_sigma")
 
 
 @dataclass(frozen=True)
@@ -196,6 +195,13 @@ class Detection:
         nothing, face, back = self.class_logits
         own, other = (face, back) if face_up else (back, face)
         return replace(self, class_logits=np.array([np.logaddexp(nothing, other), own - (not face_up), own - face_up]))
+
+    def laid_at(self, quad: Array, covers: Array, size_wh: tuple[int, int], *, face_up: bool) -> "Detection":
+        """For a card of a ribbon: with that outline, in view but for the (n, 4, 2) that cover it."""
+        mask = np.zeros_like(self.mask)
+        for place, cells in enumerate(project(np.linalg.inv(self.from_mask), np.array([quad, *covers]))):
+            cv2.fillConvexPoly(mask, (cells * 16).round().astype(np.int32), (int(not place),), shift=4)
+        return replace(self.taken_as(face_up=face_up), quad=quad, mask=mask, outside=share_outside(quad, size_wh))
 
     def mask_at(self, points: Array) -> Array:
         """The chance that the picture shows this card at each of (n, 2) points."""

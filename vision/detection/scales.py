@@ -108,7 +108,7 @@ def distinct_candidates(passes: Sequence[DetectorPass], known: Array) -> list[Ca
     return kept
 
 
-def is_patch_of(part: Detection, card: Detection) -> bool:
+def _is_patch_of(part: Detection, card: Detection) -> bool:
     """Cards are all one size, so what lies on a much larger one and has its ink is a part of its design."""
     on_it = card.shows(part.quad.mean(axis=0))
     return bool(on_it and card.length > _PATCH_RATIO * part.length and ink_gaps(part.ink_lab, card.ink_lab) < SAME_INK)
@@ -125,7 +125,7 @@ def _probe(pyramid: Pyramid, refiner: Refiner) -> tuple[list[DetectorPass], list
         cards = [each for each in checked if each.card_logit > 0 and each.visibility > _CONFIRMED_SHARE]
         # A whole table may pass for one card, at each of several points.
         cards = [each for i, each in enumerate(cards) if not any(card.shows(each.point) for card in cards[:i])]
-        confirmed.append([each for each in cards if not any(is_patch_of(each, card) for card in sure)])
+        confirmed.append([each for each in cards if not any(_is_patch_of(each, card) for card in sure)])
         sure += [each for each in confirmed[-1] if each.card_logit > _CONFIRMED_LOGIT]
         # A place mat can pass for one large card in the coarse probes, so a lone find takes more to end the search.
         enough = _CHECKED_A_PROBE - 1 if long_side < _PROBES_PX[-2] else 1

@@ -19,6 +19,8 @@ _MOST_SQUEEZE = 1.45
 """That of a square card, or of ours at 45 degrees."""
 _CONTRASTS = (12, 24, 48)
 """Levels of 255 by which a card may differ from the table, or an edge from its sides."""
+_STRIPE = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (11, 11))
+"""Closes the gaps where a design's stripes have the table's colour, and run to its edge."""
 
 
 def silhouettes(pyramid: Pyramid) -> list[Array]:
@@ -45,4 +47,5 @@ def _masks(lab: Array) -> Iterator[Array]:
     difference, disc = np.linalg.norm(lab - np.median(border, axis=0), axis=2), np.ones((3, 3))
     for contrast in _CONTRASTS:
         yield cv2.morphologyEx((difference > contrast).astype(np.uint8), cv2.MORPH_OPEN, disc)
+        yield cv2.morphologyEx((difference > contrast).astype(np.uint8), cv2.MORPH_CLOSE, _STRIPE)
         yield cv2.morphologyEx(cv2.Canny(lab, contrast, 2.5 * contrast), cv2.MORPH_CLOSE, disc)

@@ -1,4 +1,4 @@
-"""The straightened crops that the refiner and the numeral net look at. Training cuts them the same way."""
+"""The straightened crops that the nets look at. Training cuts them the same way."""
 
 import cv2
 import numpy as np
@@ -16,6 +16,12 @@ END_CROP_WH = (48, 40)
 """Pixels, in which a numeral is about 17 tall."""
 CARD_IN_END_CROP = (UNIT_QUAD + (0, 0.5)) * (80, 118) + (23.5, 2)
 """Only the top end is inside the crop. A numeral's foot points at the card's centre, which tells 6 from 9."""
+
+BAND_PX_XY = (64, 32)
+"""To a ribbon's width, in the band that is cut along it. Edges cross it, so it is finer that way."""
+BAND_HEIGHT = 48
+BAND_STRIDE = 2
+"""Pixels along the band to a cell of the edge net's answer."""
 
 _MARKER_RADIUS_PX = 4.0
 """Narrower than the strip that shows in a tight row."""

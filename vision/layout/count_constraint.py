@@ -13,7 +13,7 @@ import numpy as np
 
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.classify import Classified
-from blitzcam.vision.classification.ribbons import awaits_a_sweep
+from blitzcam.vision.classification.strips import awaits_a_sweep
 from blitzcam.vision.inference.calibration import SURE_CHANCE, Features, fitted_logits
 from blitzcam.vision.inference.logits import CERTAIN_LOGIT, logit_of, sigmoid
 
