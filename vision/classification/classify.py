@@ -194,7 +194,6 @@ def _backs(
     matches = match_decks([back.detection for back in backs], gallery, named, prints)
     names = [*(each.deck if named is None or each.deck in named else None for each in gallery), None]
     legible = [found.legible.get(each.deck) for each in gallery]
-    ribbons = np.array([back.detection.sweep.ribbon if back.detection.sweep else -1 for back in backs])
     hypotheses, size = [], found.pyramid.size
     for back, features, row in zip(
         backs,
@@ -208,9 +207,9 @@ def _backs(
         deck, detection = max(decks, key=decks.__getitem__), back.detection
         card = Card(_visible_point(detection, size), as_outline(detection.quad), "back", None, None, deck, 0)
         model = "back" if deck in STOCK_DECKS else "other back"
-        if detection.sweep and detection.is_swept:
-            unknown = float(matches.probabilities[ribbons == detection.sweep.ribbon, -1].min())
-            model, features = "swept", presence.swept_features(detection, detection.sweep, unknown)
+        # An edge says that a card is there, but not that it is one of ours. The top one shows enough to tell.
+        if detection.sweep and detection.sweep.step:
+            model, features = "swept", presence.swept_features(detection, detection.sweep, features)
         elif detection.picture:
             model, features = "picture", picture_features(detection, back.misfit, back.claimed, back.clearance)
         hypotheses.append(Hypothesis(card, detection, model, features, decks[deck], dict(decks)))

@@ -3,7 +3,7 @@
 Each is bounded where more says nothing more, so that no one of them outvotes the rest on an unfamiliar table.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -77,17 +77,17 @@ def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Arr
     }
 
 
-def swept_features(back: Detection, sweep: Sweep, unknown: float) -> dict[str, float]:
-    """For a back in a ribbon, where little shows of each. `unknown` is the chance that none there is of a known deck."""
-    detector = float(np.sqrt(min(back.score, 0.8)))
+def swept_features(back: Detection, sweep: Sweep, alone: Mapping[str, float]) -> dict[str, float]:
+    """For a strip of a face-down ribbon. `alone` has its `back_features`."""
     return {
         "bias": 1.0,
-        "edge": logit_of(sweep.peak, _CLEAR_EDGE_LOGIT),
+        "edge": float(logit_of(sweep.peak, _CLEAR_EDGE_LOGIT)),
+        "long": sweep.extent,
         "refiner": float(np.clip(back.card_logit, -8, 8)),
-        "detector": detector,
+        "detector": alone["detector"],
+        "claimed": alone["claimed"],
         "fits a picture": float(bool(back.picture)),
-        # A checked cloth has edges too.
-        "no known back": unknown,
+        "unconfirmed": 0 if back.picture else alone["unconfirmed"],
     }
 
 

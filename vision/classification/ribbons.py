@@ -20,11 +20,11 @@ _STEP = 0.035
 """Of a card, as the other shares here are."""
 _APART = 0.16
 """Between two cards, at the least."""
-_TIGHT = 0.45
+TIGHT = 0.45
 """What shows of each card, in a row that is worth sweeping."""
 _TIGHT_IF_LONG = 0.7
 """Likewise in one that is longer than any Dutch Pile."""
-_FEWEST_CARDS = 3
+FEWEST_CARDS = 3
 _LEAST_PEAK = 0.3
 _ROOM_STEPS = 1.4
 """Of the usual step. A strip this wide may hold a card that the sweep missed."""
@@ -46,7 +46,7 @@ def read_face_up_ribbons(found: Detections) -> Detections:
         seen = found.refiner.predict(found.pyramid, [Candidate(numeral_point(path[i]), path[i], 0) for i in peaks])
         peaks = [peak for peak, each in zip(peaks, seen, strict=True) if each.card_logit > _NO_CARD_LOGIT]
         seen = [each for each in seen if each.card_logit > _NO_CARD_LOGIT]
-        if len(seen) >= _FEWEST_CARDS:
+        if len(seen) >= FEWEST_CARDS:
             steps, clarity = (
                 [*np.diff(peaks) * _STEP, float(seen[-1].visibility <= _TOP_SHARE)],
                 np.median(heights[peaks]),
@@ -66,8 +66,8 @@ def _paths(found: Detections) -> Iterator[Array]:
         quads, points = np.array([k.detection.quad for k in own]), np.array([k.detection.point for k in own])
         shown = np.array([each.detection.visibility if each.logit > 0 else 1 for each in own])
         for chain in find_chains(quads, points, found.plane, _STEP):
-            tight = _TIGHT_IF_LONG if len(chain.members) > TOP_NUMBER else _TIGHT
-            if (shown[chain.members] < tight).sum() >= _FEWEST_CARDS - 1:
+            tight = _TIGHT_IF_LONG if len(chain.members) > TOP_NUMBER else TIGHT
+            if (shown[chain.members] < tight).sum() >= FEWEST_CARDS - 1:
                 yield chain.path
 
 

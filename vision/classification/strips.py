@@ -1,13 +1,12 @@
 """Counts a stack that was slid out face down by its cards' edges. They replace what the other nets found there."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.classification.ribbons import LINKED_LOGIT
+from blitzcam.vision.classification.ribbons import FEWEST_CARDS, LINKED_LOGIT, TIGHT
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.edges import Strip, load_edge_finder
 from blitzcam.vision.detection.refiner import Candidate, Detection, Sweep
@@ -15,15 +14,16 @@ from blitzcam.vision.detection.suppression import Kept
 from blitzcam.vision.geometry.chains import find_chains
 from blitzcam.vision.geometry.plane import Plane
 from blitzcam.vision.geometry.quads import UNIT_QUAD, contains, corner_distance, homography, project, shared_area
+from blitzcam.vision.inference.logits import sigmoid
 
-_FEWEST_CARDS = int(os.environ.get("FEW", 3))
-_TIGHT = float(os.environ.get("TIGHT", 0.45))
-"""What shows of most cards, at the most. In a looser row each has enough of its own to be found by."""
-_MOST_DOUBT = float(os.environ.get("DOUBT", 0.15))
+_MOST_DOUBT = 0.15
 """Edges that are likely to be wrong, for each card. With more, a design hides them, and its picture does better."""
+_MOST_RIBBONS = 8
+"""One for each player. Among more whole backs than this, they aren't the tops of ribbons."""
 _SAME_CARD_SHARE = 0.7
-_PATH_STEP = 0.1
-"""Of a card."""
+"""Of a whole find, on the top card."""
+_SAME_STRIP_SHARE = 0.15
+"""Of a card, between what a find and the edges say is in view of it."""
 
 
 def read_face_down_ribbons(found: Detections) -> Detections:
@@ -31,38 +31,55 @@ def read_face_down_ribbons(found: Detections) -> Detections:
     if not (found.finer and (plane := found.plane)):
         return found
     followed: list[Array] = []
-    for path in _paths(found.kept, plane):
-        if any(contains(quad, path[len(path) // 2].mean(axis=0)) for quad in followed):
-            continue
+
+    def is_new(outlines: Iterable[Array]) -> bool:
+        return not any(contains(quad, each.mean(axis=0)) for each in outlines for quad in followed)
+
+    for path in (each for each in _paths(_backs(found.kept), plane) if is_new([each[len(each) // 2]])):
         strips = load_edge_finder().strips(found.pyramid, plane, path)
         likely = [each for each in strips if each.chance > 0.5]
-        doubt = sum(min(each.chance, 1 - each.chance) for each in strips)
-        is_new = not any(contains(quad, each.outline.mean(axis=0)) for each in likely for quad in followed)
-        if is_new and len(likely) >= _FEWEST_CARDS and doubt < _MOST_DOUBT * len(likely):
+        is_clear = sum(min(each.chance, 1 - each.chance) for each in strips) < _MOST_DOUBT * len(likely)
+        if is_clear and len(likely) >= FEWEST_CARDS and is_new(each.outline for each in likely):
             followed += [each.outline for each in likely]
-            if np.median([each.step for each in likely if each.step]) < _TIGHT:
+            if np.median([each.step for each in likely if each.step]) < TIGHT:
                 found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
     return found
 
 
 def awaits_a_sweep(found: Detections) -> bool:
     """Strips that are merged, or that show only paper, leave no doubt behind until they are swept."""
-    backs = [each for each in found.kept if not each.detection.is_face and each.has_its_own_strip]
-    turned_down = sum(LINKED_LOGIT < each.logit < 0 for each in backs)
-    return not found.finer and (found.is_ribbon or turned_down >= 2)
+    if found.finer or not found.plane:
+        return False
+    backs = _backs(found.kept)
+    turned_down = sum(each.logit < 0 for each in backs if each.has_its_own_strip)
+    tight = (sum(map(_is_tight, own)) for own, _ in _chains(backs, found.plane))
+    return found.is_ribbon or turned_down >= FEWEST_CARDS - 1 or max(tight, default=0) >= FEWEST_CARDS
 
 
-def _paths(kept: Sequence[Kept], plane: Plane) -> Iterator[Array]:
-    """Along the finds that lie in a line, the longest first. Then each way through a whole back, if there are few."""
-    backs = [each.detection for each in kept if each.logit > LINKED_LOGIT and not each.detection.is_face]
-    if backs:
-        quads, points = np.array([each.quad for each in backs]), np.array([each.point for each in backs])
-        chains = [c for way in (False, True) for c in find_chains(quads, points, plane, _PATH_STEP, sideways=way)]
-        yield from (each.path for each in sorted(chains, key=lambda each: -len(each.members)))
-        tops = [each for each in backs if each.is_whole]
-        for top in tops if len(tops) <= 8 else ():
-            for quad in (top.quad, np.roll(top.quad, 1, axis=0)):
-                yield quad + (quad[3] - quad[0]) * np.linspace(-0.3, 0.3, 5)[:, None, None]
+def _backs(kept: Sequence[Kept]) -> list[Kept]:
+    return [each for each in kept if each.logit > LINKED_LOGIT and not each.detection.is_face]
+
+
+def _is_tight(back: Kept) -> bool:
+    return back.logit < 0 or back.detection.visibility < TIGHT
+
+
+def _chains(backs: Sequence[Kept], plane: Plane) -> list[tuple[list[Kept], Array]]:
+    """The backs that lie in a line and the path along them, the longest first."""
+    if not any(map(_is_tight, backs)):
+        return []
+    quads, points = np.array([k.detection.quad for k in backs]), np.array([k.detection.point for k in backs])
+    chains = [each for way in (False, True) for each in find_chains(quads, points, plane, 0.1, sideways=way)]
+    return [([backs[i] for i in each.members], each.path) for each in sorted(chains, key=lambda c: -len(c.members))]
+
+
+def _paths(backs: Sequence[Kept], plane: Plane) -> Iterator[Array]:
+    """Along the chains, and then both ways through each whole back."""
+    yield from (path for own, path in _chains(backs, plane) if any(map(_is_tight, own)))
+    tops = [each.detection.quad for each in backs if each.detection.is_whole]
+    for top in tops if len(tops) <= _MOST_RIBBONS else ():
+        for quad in (top, np.roll(top, 1, axis=0)):
+            yield quad + (quad[3] - quad[0]) * np.linspace(-0.3, 0.3, 5)[:, None, None]
 
 
 def _cards(found: Detections, plane: Plane, strips: Sequence[Strip]) -> list[Detection]:
@@ -91,30 +108,28 @@ def _merged(kept: Sequence[Kept], cards: Sequence[Detection]) -> list[Kept]:
     """A find on a strip speaks for it. A face stays, and so does a whole back that lies across the ribbon."""
     quads, points = np.array([card.quad for card in cards]), np.array([card.point for card in cards])
     likely = [card for card in cards if card.sweep and card.sweep.peak > 0.5]
-    rest, twins = [], [list[Detection]() for _ in cards]
+    rest, twins, claims = [], [list[Detection]() for _ in cards], np.zeros(len(cards))
     for each in kept:
         find = each.detection
-        is_on_it = any(contains(card.quad, find.point) for card in likely)
+        is_on_it = find.has_outline(quads) or any(contains(card.quad, find.point) for card in likely)
         is_top = any(card.is_whole and shared_area(find.quad, card.quad) > _SAME_CARD_SHARE for card in likely)
-        if not (is_on_it or find.has_outline(quads)) or find.is_swept or (find.is_face and each.logit > 0):
+        if not is_on_it or find.is_swept or (find.is_face and each.logit > 0):
             rest.append(each)
         elif find.has_outline(quads):
-            twins[int(corner_distance(quads, find.quad).argmin())].append(find)
-        elif find.is_whole and each.logit > 0 and likely[0].sweep and not is_top:
+            place = int(corner_distance(quads, find.quad).argmin())
+            twins[place].append(find)
+            claims = np.maximum(claims, find.mask_at(points) * sigmoid(each.logit) * (np.arange(len(cards)) != place))
+        elif find.is_whole and each.logit > 0 and not is_top and likely[0].sweep:
             rest.append(replace(each, detection=replace(find, sweep=replace(likely[0].sweep, peak=0, step=0))))
         else:
             twins[int(np.linalg.norm(points - find.point, axis=1).argmin())].append(find)
-    swept = [_with_evidence_of(card, own) for card, own in zip(cards, twins, strict=True)]
-    return [*(Kept(each, each.card_logit, misfit=0, claimed=0, clearance=1) for each in swept), *rest]
+    swept = zip(map(_with_evidence_of, cards, twins), claims, strict=True)
+    return [*(Kept(each, each.card_logit, misfit=0, claimed=claim, clearance=1) for each, claim in swept), *rest]
 
 
 def _with_evidence_of(card: Detection, twins: Sequence[Detection]) -> Detection:
-    """A find with its outline has had several looks, at its print, and tells the deck better. The likeliest is first."""
+    """A find with its outline has had several looks at its print, and tells the deck better."""
     outlined = sorted((each for each in twins if each.has_outline(card.quad)), key=lambda each: not each.picture)
-    own = [
-        each
-        for each in outlined
-        if card.shows(each.point) and abs(each.visibility - card.visibility) < float(os.environ.get("VIS", 0.15))
-    ]
+    own = [e for e in outlined if card.shows(e.point) and abs(e.visibility - card.visibility) < _SAME_STRIP_SHARE]
     score, picture = max((each.score for each in twins), default=0), outlined[0].picture if outlined else None
     return replace(own[0].taken_as(face_up=False) if own else card, score=score, picture=picture, sweep=card.sweep)
