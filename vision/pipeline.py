@@ -9,6 +9,7 @@ from blitzcam.vision.classification.new_designs import as_new_designs, by_the_pl
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.detector import load_detector
+from blitzcam.vision.detection.edges import load_edge_finder
 from blitzcam.vision.doubts.tables import piles_table, spread_tables
 from blitzcam.vision.inference.calibration import load_calibration
 from blitzcam.vision.io.picture import Picture
@@ -68,7 +69,7 @@ def read_stocks(picture: Picture, decks: Decks = None) -> Table:
 
 def warm_up() -> None:
     """Open the model files, so that the first picture doesn't wait for them."""
-    for load in (load_detector, refiner_for_gallery, load_numeral_reader, load_calibration):
+    for load in (load_detector, refiner_for_gallery, load_numeral_reader, load_edge_finder, load_calibration):
         load()
 
 

@@ -8,6 +8,7 @@ import shutil
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -15,19 +16,20 @@ import torch
 
 from blitzcam.datasets.art.library import Library, open_library
 from blitzcam.datasets.labels import FILE_NAME
-from blitzcam.datasets.scenes.practice import practice_scene
+from blitzcam.datasets.scenes.practice import PracticeScene, practice_scene, ribbon_scene
 from blitzcam.datasets.video.stack_clips import practice_film, stack_clips
 from blitzcam.game.errors import BlitzcamError
 from blitzcam.models.training.arm_task import ArmTask
 from blitzcam.models.training.bare_task import BareTask
 from blitzcam.models.training.clip_cache import INDEX_SUFFIX, write_clips
 from blitzcam.models.training.detector_task import DetectorTask
+from blitzcam.models.training.edge_task import EdgeTask
 from blitzcam.models.training.landing_task import FRAMES, LandingTask
 from blitzcam.models.training.loop import train
 from blitzcam.models.training.numeral_task import NumeralTask
 from blitzcam.models.training.photos import photo_sheets
 from blitzcam.models.training.refiner_task import RefinerTask
-from blitzcam.models.training.scene_cache import CACHE_FOLDER, HELD_OUT_FOLDER, sheet_of, write_shard
+from blitzcam.models.training.scene_cache import CACHE_FOLDER, HELD_OUT_FOLDER, RIBBONS_FOLDER, sheet_of, write_shard
 from blitzcam.models.training.task import Task
 from blitzcam.vision.inference.runtime import SHIPPED
 
@@ -36,12 +38,22 @@ _TASKS: dict[str, Callable[[Library], Task]] = {
     "arms": lambda _: ArmTask(),
     "landings": lambda _: LandingTask(),
     "bare": lambda _: BareTask(),
+    "edges": lambda _: EdgeTask(),
     "numerals": NumeralTask,
     "filmed": lambda library: NumeralTask(library, webcam_share=0.7),
     "reader": lambda _: RefinerTask(),
 }
 """By the name of each net's file: `finder` is the detector, `reader` the refiner, and `filmed` video's numerals."""
-_MINUTES = {"finder": 170, "arms": 30, "landings": 56, "bare": 10, "numerals": 43, "filmed": 50, "reader": 220}
+_MINUTES = {
+    "finder": 170,
+    "arms": 30,
+    "landings": 56,
+    "bare": 10,
+    "edges": 72,
+    "numerals": 43,
+    "filmed": 50,
+    "reader": 220,
+}
 _SHARD_SCENES = 100
 """The most rendering that an interruption loses."""
 _SHARD_FILMS = 20
@@ -60,26 +72,36 @@ def main() -> int:
     add("--photos", type=Path, action="append", default=[], help="a folder in the label format")
     add("--scenes", type=int, default=7000, help="how many to render; each takes about 1.4 MB")
     add("--first-scene", type=int, default=0, help="the seed of the first")
+    add("--ribbons", type=int, default=8000, help="scenes to render for the edge net; each takes about 1.6 MB")
     add("--films", type=int, default=400, help="sortings to render for the landing net; each takes about 14 MB")
     add("--from-shipped", action="store_true", help="begin from the shipped nets, not from noise")
     for name, minutes in _MINUTES.items():
         add(f"--{name}-minutes", type=float, default=minutes, help="of CPU time in all (default: %(default)s)")
     options = parser.parse_args()
-    cache, end = options.run / CACHE_FOLDER, options.first_scene + options.scenes
+    cache, held_out, end = (
+        options.run / CACHE_FOLDER,
+        options.run / HELD_OUT_FOLDER,
+        options.first_scene + options.scenes,
+    )
     try:
-        for folder in (cache, options.run / HELD_OUT_FOLDER):
-            folder.mkdir(parents=True, exist_ok=True)
+        for folder in (cache, held_out):
+            (folder / RIBBONS_FOLDER).mkdir(parents=True, exist_ok=True)
         for folder in options.photos:
             _add_photos(cache, folder)
         library, unseen = (
-            open_library(options.art, options.fonts, options.outlines, held_out=held_out) for held_out in (False, True)
+            open_library(options.art, options.fonts, options.outlines, held_out=each) for each in (False, True)
         )
         with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn"), initializer=_one_core) as workers:
-            shards = [(_render, seeds) for seeds in _shards(options.first_scene, end, _SHARD_SCENES)]
+            render_ribbons = partial(_render, scene=ribbon_scene)
+            shards = [partial(_render, cache, s, library) for s in _shards(options.first_scene, end, _SHARD_SCENES)]
+            shards.append(partial(_render, held_out, _HELD_OUT_SEEDS, unseen))
             if options.landings_minutes:
-                shards += [(_film, seeds) for seeds in _shards(0, options.films, _SHARD_FILMS)]
-            jobs = [workers.submit(render, cache, seeds, library) for render, seeds in shards]
-            for job in [*jobs, workers.submit(_render, options.run / HELD_OUT_FOLDER, _HELD_OUT_SEEDS, unseen)]:
+                shards += [partial(_film, cache, seeds, library) for seeds in _shards(0, options.films, _SHARD_FILMS)]
+            if options.edges_minutes:
+                ribbons = _shards(0, options.ribbons, _SHARD_SCENES)
+                shards += [partial(render_ribbons, cache / RIBBONS_FOLDER, seeds, library) for seeds in ribbons]
+                shards.append(partial(render_ribbons, held_out / RIBBONS_FOLDER, _HELD_OUT_SEEDS, unseen))
+            for job in [workers.submit(shard) for shard in shards]:
                 job.result()
             times = {name: getattr(options, f"{name}_minutes") for name in _TASKS}
             for job in [
@@ -120,10 +142,12 @@ def _shards(first: int, end: int, size: int) -> list[range]:
     return [range(start, min(start + size, end)) for start in range(first, end, size)]
 
 
-def _render(cache: Path, seeds: range, library: Library) -> None:
+def _render(
+    cache: Path, seeds: range, library: Library, scene: Callable[[int, Library], PracticeScene] = practice_scene
+) -> None:
     shard = cache / f"scenes-{seeds.start}-{seeds.stop}"
     if not shard.with_suffix(".index").exists():
-        write_shard(shard, (sheet_of(practice_scene(seed, library)) for seed in seeds))
+        write_shard(shard, (sheet_of(scene(seed, library)) for seed in seeds))
 
 
 def _film(cache: Path, seeds: range, library: Library) -> None:

@@ -6,7 +6,8 @@ import pytest
 from blitzcam.datasets.figures.__main__ import SECTIONS, main
 from blitzcam.datasets.figures.page import rewritten
 
-PAGE = "# Å\n<!-- figures: photos -->\nkept\n<!-- end -->\n<!-- figures: simulated-sortings -->\nold\n<!-- end -->\nafter\n"
+PAGE = "# Å\n<!-- figures: photos -->\nkept\n<!-- end -->\n"
+PAGE += "<!-- figures: simulated-sortings -->\nold\n<!-- end -->\nafter\n"
 
 
 @pytest.fixture

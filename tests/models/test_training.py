@@ -8,13 +8,14 @@ import pytest
 torch = pytest.importorskip("torch", reason="training needs torch")
 
 from blitzcam.datasets.art.library import Library  # noqa: E402
-from blitzcam.datasets.scenes.practice import practice_scene  # noqa: E402
+from blitzcam.datasets.scenes.practice import practice_scene, ribbon_scene  # noqa: E402
 from blitzcam.datasets.video.stack_clips import practice_film, stack_clips  # noqa: E402
 from blitzcam.models.training.anchors import anchors  # noqa: E402
 from blitzcam.models.training.arm_task import ArmTask  # noqa: E402
 from blitzcam.models.training.bare_task import BareTask  # noqa: E402
 from blitzcam.models.training.clip_cache import read_clips, write_clips  # noqa: E402
 from blitzcam.models.training.detector_task import DetectorTask  # noqa: E402
+from blitzcam.models.training.edge_task import EdgeTask  # noqa: E402
 from blitzcam.models.training.hard_negatives import false_finds  # noqa: E402
 from blitzcam.models.training.landing_task import FRAMES, LandingTask  # noqa: E402
 from blitzcam.models.training.loop import train  # noqa: E402
@@ -97,6 +98,17 @@ def test_the_landings_in_clips_of_a_film_are_where_the_shipped_net_sees_them(tmp
     reported = Net(SHIPPED / "landings.onnx")(pixels[filmed], state=state)["logits"][..., 0] > 0
     windows = windows[filmed][..., 0]
     assert (reported & (windows > 0)).sum() > 4 * (reported & (windows == 0)).sum() + 4
+
+
+def test_the_edge_net_trains_on_from_the_shipped_one_which_finds_its_examples_edges(tmp_path):
+    (folder := tmp_path / "pool" / "ribbons").mkdir(parents=True)
+    write_shard(folder / "scenes", (sheet_of(ribbon_scene(seed, Library())) for seed in range(4)))
+    train("edges", task := EdgeTask(), tmp_path, ONE_STEP, SHIPPED)
+    pixels, targets = (each.numpy() for each in task.batch(np.random.default_rng(1), read_scene_cache(folder)))
+    new, shipped = (Net(each / "edges.onnx")(pixels)["cells"][:, 0, 0] for each in (tmp_path, SHIPPED))
+    assert np.abs(new - shipped).mean() < 0.1 * shipped.std()
+    assert (shipped[targets[:, 0] == 1] > 0).mean() > 0.6
+    assert (shipped[targets[:, 0] == 0] > 0).mean() < 0.02
 
 
 def test_a_labelled_photo_keeps_each_card_in_view():

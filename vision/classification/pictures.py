@@ -13,7 +13,15 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.gallery import load_gallery
 from blitzcam.vision.classification.matching import match_decks
 from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, TaughtDeck, taught_decks
-from blitzcam.vision.detection.alignment import AGREES, CARD_IN_TEMPLATE, TEMPLATE_WH, BackTemplate, Fit, on_template
+from blitzcam.vision.detection.alignment import (
+    AGREES,
+    BLACK_LEVELS,
+    CARD_IN_TEMPLATE,
+    TEMPLATE_WH,
+    BackTemplate,
+    Fit,
+    on_template,
+)
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.detector import WORKING_CARD_PX
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX, Guess, Peeled, peel
@@ -41,6 +49,8 @@ _MOST_WIDTHS = 16
 _PLAIN_SHARE = 0.4
 _MOST_VIEWS = 3
 _WRONG_PLANE_MISFIT = 0.07
+_WRONG_SIZE_MISFIT = 0.14
+"""Logs of an outline's stretch: of most fits on a plane that is a little off, and of one that is no card's."""
 _VOTING_PX = 1100
 """The long side of a photo in which the nets found nothing."""
 _LEAST_VOTE = 1.5
@@ -111,7 +121,7 @@ def _with_fits(
         return found
     plain = view.to_photo(_true_to_size(peeled))
     # The nets may have taken patches of one card's design for smaller cards.
-    refutes = len(plain) > 0 and view.plane.misfit(plain).min() > 2 * _WRONG_PLANE_MISFIT
+    refutes = len(plain) > 0 and view.plane.misfit(plain).min() > _WRONG_SIZE_MISFIT
     plane = fit_plane(plain) if len(plain) >= _FEWEST_CARDS or refutes else view.plane
     fitted = [each.as_detected(found.refined) for each in _detections(found, view, peeled, templates, foreign)]
     outlines = np.array([each.quad for each in fitted])
@@ -149,7 +159,7 @@ def _searches(
                 project(view.from_photo, each.quad),
                 each.mask,
                 view.from_photo @ each.from_mask,
-                is_misshapen=is_fitted and bool(plane.misfit(each.quad) > 2 * _WRONG_PLANE_MISFIT),
+                is_misshapen=is_fitted and bool(plane.misfit(each.quad) > _WRONG_SIZE_MISFIT),
             )
             for each, own in guesses
         ]
@@ -259,7 +269,7 @@ def _detections(
 def _light_on(fit: Fit, bgr: Array, own: Array) -> Array:
     """In logs of each channel, beside its picture. Detail alone can't tell a margin's inner edge from its outer one."""
     seen, expected = (
-        np.tensordot(own + 1e-3, each + 30.0, 2) for each in (on_template(bgr, fit.pose), fit.template.bgr)
+        np.tensordot(own + 1e-3, each + BLACK_LEVELS, 2) for each in (on_template(bgr, fit.pose), fit.template.bgr)
     )
     return np.asarray(np.log(seen / expected))
 

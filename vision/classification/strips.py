@@ -13,13 +13,23 @@ from blitzcam.vision.detection.refiner import Candidate, Detection, Sweep
 from blitzcam.vision.detection.suppression import Kept
 from blitzcam.vision.geometry.chains import find_chains
 from blitzcam.vision.geometry.plane import Plane
-from blitzcam.vision.geometry.quads import UNIT_QUAD, contains, corner_distance, homography, project, shared_area
+from blitzcam.vision.geometry.quads import (
+    UNIT_QUAD,
+    contains,
+    corner_distance,
+    homography,
+    project,
+    share_outside,
+    shared_area,
+)
 from blitzcam.vision.inference.logits import sigmoid
 
 _MOST_DOUBT = 0.15
 """Edges that are likely to be wrong, for each card. With more, a design hides them, and its picture does better."""
 _MOST_RIBBONS = 8
 """One for each player. Among more whole backs than this, they aren't the tops of ribbons."""
+_NEXT_CARD = 0.15
+"""Of a card: the least step in a ribbon."""
 _SAME_CARD_SHARE = 0.7
 """Of a whole find, on the top card."""
 _SAME_STRIP_SHARE = 0.15
@@ -84,24 +94,21 @@ def _paths(backs: Sequence[Kept], plane: Plane) -> Iterator[Array]:
 
 def _cards(found: Detections, plane: Plane, strips: Sequence[Strip]) -> list[Detection]:
     """What the refiner makes of each strip."""
-    candidates, covers = [], []
-    for strip in strips:
-        to_picture, shown = homography(UNIT_QUAD, strip.outline), strip.step or 1
+    maps, candidates = [homography(UNIT_QUAD, strip.outline) for strip in strips], []
+    for strip, to_picture in zip(strips, maps, strict=True):
         across, along = np.linalg.norm(np.diff(plane.flatten(strip.outline[:3]), axis=0), axis=1)
-        quad = np.roll(strip.outline, -int(across > along), axis=0)
-        candidates.append(Candidate(project(to_picture, np.array([0, shown / 2 - 0.5])), quad, 0))
-        covers.append(project(to_picture, UNIT_QUAD[None] * (2, 1) + (0, shown)))
-    chances = [each.chance for each in strips if each.chance > 0.5]
+        middle = project(to_picture, np.array([0, (strip.step or 1) / 2 - 0.5]))
+        candidates.append(Candidate(middle, np.roll(strip.outline, -int(across > along), axis=0), 0))
+    chances, size, cards = [each.chance for each in strips if each.chance > 0.5], found.pyramid.size, []
     number = 1 + max((each.detection.sweep.ribbon for each in found.kept if each.detection.sweep), default=-1)
-    return [
-        replace(
-            seen.laid_at(candidate.quad, cover, found.pyramid.size, face_up=False),
-            sweep=Sweep(number, strip.chance, strip.step, float(np.median(chances)), len(chances)),
-        )
-        for seen, candidate, cover, strip in zip(
-            found.refiner.predict(found.pyramid, candidates), candidates, covers, strips, strict=True
-        )
-    ]
+    seen = found.refiner.predict(found.pyramid, candidates)
+    for strip, to_picture, candidate, card in zip(strips, maps, candidates, seen, strict=True):
+        cover = project(to_picture, UNIT_QUAD[None] * (2, 1) + (0, strip.step or 1))
+        # Where a further card would be out of the picture, the ribbon is cut off.
+        outside = share_outside(project(to_picture, UNIT_QUAD - (0, _NEXT_CARD * bool(strip.step))), size)
+        sweep = Sweep(number, strip.chance, strip.step, float(np.median(chances)), len(chances))
+        cards.append(replace(card.laid_at(candidate.quad, cover, size, face_up=False), outside=outside, sweep=sweep))
+    return cards
 
 
 def _merged(kept: Sequence[Kept], cards: Sequence[Detection]) -> list[Kept]:
@@ -132,4 +139,5 @@ def _with_evidence_of(card: Detection, twins: Sequence[Detection]) -> Detection:
     outlined = sorted((each for each in twins if each.has_outline(card.quad)), key=lambda each: not each.picture)
     own = [e for e in outlined if card.shows(e.point) and abs(e.visibility - card.visibility) < _SAME_STRIP_SHARE]
     score, picture = max((each.score for each in twins), default=0), outlined[0].picture if outlined else None
-    return replace(own[0].taken_as(face_up=False) if own else card, score=score, picture=picture, sweep=card.sweep)
+    look = own[0].taken_as(face_up=False) if own else card
+    return replace(look, score=score, picture=picture, outside=card.outside, sweep=card.sweep)

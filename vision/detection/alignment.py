@@ -12,6 +12,8 @@ TEMPLATE_WH = (56, 81)
 CARD_IN_TEMPLATE = (UNIT_QUAD + 0.5) * TEMPLATE_WH - 0.5
 AGREES = 0.08
 """The agreement from which a pixel is explained."""
+BLACK_LEVELS = 30.0
+"""Added before taking logs, so that noise in the dark isn't taken for print."""
 
 _DETAIL_SIGMAS_PX = (0.8, 2.4)
 """Finer detail is lost to a soft lens, and coarser detail reaches across a card's edge."""
@@ -42,7 +44,7 @@ _SEARCH_PX = 7
 
 def detail_of(bgr: Array) -> Array:
     """Fine detail, the same in any light, with a mean square of 1 where there is some and 0 where there is none."""
-    logs = cv2.LUT(bgr, np.log(np.arange(256, dtype=np.float32) + 30))
+    logs = cv2.LUT(bgr, np.log(np.arange(256, dtype=np.float32) + BLACK_LEVELS))
     fine, coarse = (cv2.GaussianBlur(logs, (0, 0), sigma) for sigma in _DETAIL_SIGMAS_PX)
     detail = fine - coarse
     energy = cv2.GaussianBlur(_dot(detail, detail), (0, 0), _DETAIL_SIGMAS_PX[1])

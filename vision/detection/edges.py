@@ -90,8 +90,9 @@ class EdgeFinder:
         pixels = pyramid.sampled(_in_picture(middle + across * rows, plane))
         seen, turned = self._net(np.stack([pixels, pixels[::-1, ::-1]]))["cells"][:, :, 0]
         cells = (seen + turned[:, ::-1] * np.c_[[1, 1, 1, -1, 1, 1]]) / 2
-        courses = (each.reshape(-1, BAND_STRIDE).mean(axis=1) for each in (middle, across))
-        return Band(*courses, *sigmoid(cells[:3]), cells[3], cells[4] + 1, cells[5])
+        middle, across = (each.reshape(-1, BAND_STRIDE).mean(axis=1) for each in (middle, across))
+        (edge, inside, top), (offset, wider, slant) = sigmoid(cells[:3]), cells[3:]
+        return Band(middle, across, edge, inside, top, offset, 1 + wider, slant)
 
 
 def load_edge_finder() -> EdgeFinder:

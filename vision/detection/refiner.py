@@ -106,7 +106,7 @@ class Sweep:
 
     @property
     def extent(self) -> float:
-        """Up to 1, for more cards than a Dutch Pile has. A sweep over a few may be across an untidy heap."""
+        """Up to 1, for as many cards as a full Dutch Pile. A sweep over a few may be across an untidy heap."""
         return min(self.cards / TOP_NUMBER, 1)
 
 

@@ -23,6 +23,7 @@ across two of one design looks whole."""
 _SAME_MASK_SHARE = 0.7
 """Of a mask. With this much claimed by likelier cards it is one of them; with less, the presence model decides."""
 _OWN_STRIP_CLAIM = 0.3
+"""With less claimed than this, it has a part of the picture to itself."""
 _TWIN_LENGTHS = 0.07
 """Half the step between two cards in the tightest row."""
 _LEAST_INK_SHARE = 0.018

@@ -39,7 +39,7 @@ class Pyramid:
         """The picture at a (h, w, 2) grid of points, as sharp as the grid's rows are fine."""
         level = self._level(1 / float(np.median(np.linalg.norm(np.diff(points, axis=1), axis=2))), may_decode=True)
         places = (points + 0.5) * np.divide(level.shape[1::-1], self.size) - 0.5
-        return cv2.remap(level, *places.astype(np.float32).transpose(2, 0, 1), cv2.INTER_LINEAR)
+        return cv2.remap(level, places.astype(np.float32), None, cv2.INTER_LINEAR)
 
     def _level(self, scale: float, *, may_decode: bool) -> Array:
         wanted_px = max(self.size) * scale

@@ -8,9 +8,10 @@ import blitzcam
 from blitzcam.cli.main import main
 from blitzcam.datasets.art.backs import Back
 from blitzcam.datasets.art.layered import TRAINING_LAYERED, layered_design
-from blitzcam.datasets.art.library import Library
+from blitzcam.datasets.art.library import Library, open_library
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
+from blitzcam.datasets.scenes.trials import trial
 from blitzcam.vision.classification import taught
 from blitzcam.vision.geometry.quads import card_length, corner_distance
 
@@ -32,6 +33,14 @@ def test_one_card_is_outlined_and_is_enough(shots):
     assert taught.taught_names() == ()
     assert blitzcam.teach("new", lesson.picture) == 1
     assert blitzcam.read(spread.picture).backs == {"new": 8}
+
+
+@pytest.mark.parametrize(("kind", "seed", "deck"), [("published", 10009, "new-12"), ("borderless", 1013, "new-red")])
+def test_half_a_card_or_its_label_is_not_taken_for_it(shared, kind, seed, deck):
+    lesson = trial(kind, seed, open_library(shared, None, held_out=True))[f"teach-{deck}"]
+    truth, outlines = np.array([each.corners for each in lesson.labels]), blitzcam.find_backs(lesson.picture)
+    assert outlines
+    assert max((corner_distance(truth, np.array(each)) / card_length(truth)).min() for each in outlines) < 0.1
 
 
 def test_corners_may_be_rough_and_in_any_order(shots):

@@ -1,4 +1,4 @@
-"""A stack that is slid out in a line."""
+"""A stack that is slid out face up."""
 
 import json
 from collections import Counter
@@ -72,29 +72,3 @@ def test_a_dutch_pile_that_has_slipped_still_counts(studio):
     beside = replace(slipped[0], card=DECK[10], xy=np.array([0.0, 2.2]))
     table = blitzcam.read(made.shoot([*slipped, beside], (1600, 1200), 10, 0.6).picture)
     assert sorted(pile.height for pile in table.piles) == [1, 5]
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_face_down_ribbon_is_counted(studio, seed):
-    made = studio(seed=seed)
-    table = blitzcam.read(shoot(made, ribbon(made, 14, face_up=False)).picture)
-    assert len(table.cards) == 14
-    # A strip that shows only the carriage's shafts may be the plow's.
-    assert table.backs == {"red-carriage": 14} or table.needs_review
-
-
-@pytest.mark.parametrize("seed", range(3))
-def test_a_ribbon_whose_strips_show_only_paper_is_counted_or_asked_about(studio, seed):
-    made = studio(["orange-hat"], seed=seed)
-    cards = [PlayingCard("orange-hat", "red", 1)] * 8
-    table = blitzcam.read(shoot(made, layouts.ribbons(made.rng, [cards], (0.2, 0.25), face_up=False)).picture)
-    assert table.backs == {"orange-hat": 8} or table.needs_review
-
-
-@pytest.mark.parametrize("deck", ["yellow-pail", "purple-churn"])
-def test_a_sideways_ribbon_that_fills_the_picture_is_counted(studio, deck):
-    made = studio([deck])
-    layout = layouts.ribbons(
-        made.rng, [[PlayingCard(deck, "red", 1)] * 14], (0.45, 0.6), face_up=False, lengthwise=False
-    )
-    assert blitzcam.read(made.shoot(layout, (1920, 1080), 10).picture).backs == {deck: 14}
