@@ -63,7 +63,7 @@ def awaits_a_sweep(found: Detections) -> bool:
     backs = _backs(found.kept)
     turned_down = sum(each.logit < 0 for each in backs if each.has_its_own_strip)
     tight = (sum(map(_is_tight, own)) for own, _ in _chains(backs, found.plane))
-    return found.is_ribbon or turned_down >= FEWEST_CARDS - 1 or max(tight, default=0) >= FEWEST_CARDS
+    return turned_down >= FEWEST_CARDS - 1 or max(tight, default=0) >= FEWEST_CARDS
 
 
 def _backs(kept: Sequence[Kept]) -> list[Kept]:

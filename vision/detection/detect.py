@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import compress
 
 import numpy as np
 
@@ -10,17 +9,15 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.refiner import Candidate, Detection, Refiner
 from blitzcam.vision.detection.scales import (
     DetectorPass,
-    detect_at_scale,
     distinct_candidates,
     finer_pass,
     passes_between_probes,
     search_scales,
 )
 from blitzcam.vision.detection.suppression import InkPatch, Kept, misfits_of, suppress
-from blitzcam.vision.geometry.chains import find_chains
 from blitzcam.vision.geometry.plane import Plane, fit_plane
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import CARD_ASPECT, is_convex
+from blitzcam.vision.geometry.quads import is_convex
 from blitzcam.vision.io.picture import Picture
 
 _SETTLED_LOGIT = 4.0
@@ -53,8 +50,6 @@ class Detections:
     ink: Sequence[InkPatch] = ()
     finer: bool = False
     """The finer pass has been made."""
-    is_ribbon: bool = False
-    """The cards lie in a line, and hardly any but its top one is whole."""
     legible: Mapping[str, Array] = field(default_factory=dict)
     """For each deck whose picture was tried, how much detail it should explain in each cell of a back's mask."""
 
@@ -63,11 +58,6 @@ def detect_cards(picture: Picture, refiner: Refiner) -> Detections:
     nothing = Detections(Pyramid(picture), refiner)
     passes = search_scales(nothing.pyramid, refiner)
     found = _extended(nothing, passes) if passes else nothing
-    if _whole_cards(found) < _FEWEST_FIRM and _longest_chain(found) >= 2 * _FEWEST_FIRM:
-        # A ribbon's strips can pass for smaller cards that lie crosswise, and two of them for a larger one.
-        scales = (found.passes[0].scale * CARD_ASPECT**power for power in (-1, 1))
-        tries = [found.passes, *([detect_at_scale(nothing.pyramid, scale)] for scale in scales)]
-        found = max((_extended(replace(nothing, is_ribbon=True), each) for each in tries), key=_evidence)
     if found.kept and not _settled(found):
         # At the wrong scale two strips of a ribbon pass for one card, or a part of a drawing does, but none plainly.
         between = (_extended(nothing, [each]) for each in passes_between_probes(nothing.pyramid))
@@ -77,25 +67,6 @@ def detect_cards(picture: Picture, refiner: Refiner) -> Detections:
 
 def _settled(found: Detections) -> int:
     return sum(each.logit > _PLAIN_OUTLINE_LOGIT for each in found.kept)
-
-
-def _whole_cards(found: Detections) -> int:
-    return sum(each.detection.is_whole and each.logit > 0 for each in found.kept)
-
-
-def _longest_chain(found: Detections) -> int:
-    """Of backs. A face's numerals tell its size and which way it lies."""
-    backs = [each.detection for each in found.kept if not each.detection.is_face and each.has_its_own_strip]
-    if not found.plane or not backs:
-        return 0
-    quads, points = np.array([each.quad for each in backs]), np.array([each.point for each in backs])
-    chains = (each for way in (False, True) for each in find_chains(quads, points, found.plane, 1, sideways=way))
-    return max((len(each.members) for each in chains), default=0)
-
-
-def _evidence(found: Detections) -> tuple[bool, float]:
-    """Only a ribbon's top card shows the true size."""
-    return _whole_cards(found) > 0, sum(max(each.logit, 0) for each in found.kept)
 
 
 def detect_finer(found: Detections) -> Detections:
@@ -116,7 +87,7 @@ def _extended(found: Detections, new_passes: Sequence[DetectorPass]) -> Detectio
     settled = [each.detection.point for each in found.kept if each.logit > _SETTLED_LOGIT]
     new = refiner.refine(pyramid, distinct_candidates(new_passes, np.reshape(settled, (-1, 2))))
     refined = [*found.refined, *new]
-    plane = found.plane if found.legible else _plane_of(refined, found.is_ribbon)
+    plane = found.plane if found.legible else _plane_of(refined)
     if plane:
         least, most = _REALIGNED_MISFITS
         misfits = zip(new, misfits_of(new, plane), strict=True)
@@ -129,19 +100,13 @@ def _extended(found: Detections, new_passes: Sequence[DetectorPass]) -> Detectio
     return replace(found, passes=passes, refined=refined, plane=plane, kept=kept, ink=ink)
 
 
-def _plane_of(detections: Sequence[Detection], is_ribbon: bool) -> Plane | None:
+def _plane_of(detections: Sequence[Detection]) -> Plane | None:
     """Without a plane nothing has a card's size, so a poker chip or a floor tile could pass for one."""
     exact = [each for each in detections if each.card_logit > _FIRM_LOGIT and each.corner_sigma < _FIRM_SIGMA_LENGTHS]
     firm = [each for each in exact if each.score > _FIRM_SCORE]
     if len(firm) < _FEWEST_FIRM:
         firm = [each for each in exact if each.score > _FIRM_SCORE or each.card_logit > _SURE_LOGIT]
-    plane = fit_plane(np.array([each.quad for each in firm])) if firm else None
-    whole = np.array([each.quad for each in exact if each.is_whole and each.card_logit > _SURE_LOGIT])
-    # Strips that were taken for crosswise cards would outvote the top one.
-    if is_ribbon and plane and len(whole) and np.median(plane.misfit(whole)) > _REALIGNED_MISFITS[0]:
-        like_them = misfits_of(firm, fit_plane(whole)) < _REALIGNED_MISFITS[0]
-        return fit_plane(np.array([*whole, *(each.quad for each in compress(firm, like_them))]))
-    return plane
+    return fit_plane(np.array([each.quad for each in firm])) if firm else None
 
 
 def _realigned(detections: Sequence[Detection], plane: Plane) -> list[Candidate]:
