@@ -54,9 +54,6 @@ def read_either(
     evidence = recognise(picture, decks)
     if is_of_a_round and (new := as_new_designs(evidence)):
         return "backs", _new_designs_table(new)
-    if not evidence.cards and evidence.hypotheses:
-        # Until a ribbon is swept, none of its strips may be believed.
-        evidence = classify(detect_finer(evidence.found), decks)
     if evidence.is_spread:
         return "backs", _count_backs([evidence], total, total_chance)[0]
     return "piles", piles_table(evidence, find_dutch_piles(evidence), with_own_piles=True)

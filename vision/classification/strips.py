@@ -37,55 +37,34 @@ _SAME_STRIP_SHARE = 0.15
 
 
 def read_face_down_ribbons(found: Detections) -> Detections:
-    """Only in the finer pass, since most spreads need none."""
-    if not (found.finer and (plane := found.plane)):
+    if not (plane := found.plane):
         return found
     followed: list[Array] = []
 
     def is_new(outlines: Iterable[Array]) -> bool:
         return not any(contains(quad, each.mean(axis=0)) for each in outlines for quad in followed)
 
-    for path in (each for each in _paths(_backs(found.kept), plane) if is_new([each[len(each) // 2]])):
+    for path in (each for each in _paths(found.kept, plane) if is_new([each[len(each) // 2]])):
         strips = load_edge_finder().strips(found.pyramid, plane, path)
         likely = [each for each in strips if each.chance > 0.5]
         is_clear = sum(min(each.chance, 1 - each.chance) for each in strips) < _MOST_DOUBT * len(likely)
         if is_clear and len(likely) >= FEWEST_CARDS and is_new(each.outline for each in likely):
             followed += [each.outline for each in likely]
-            if np.median([each.step for each in likely if each.step]) < TIGHT:
+            if min(each.step or 1 for each in likely) < TIGHT:
                 found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
     return found
 
 
-def awaits_a_sweep(found: Detections) -> bool:
-    """Strips that are merged, or that show only paper, leave no doubt behind until they are swept."""
-    if found.finer or not found.plane:
-        return False
-    backs = _backs(found.kept)
-    turned_down = sum(each.logit < 0 for each in backs if each.has_its_own_strip)
-    tight = (sum(map(_is_tight, own)) for own, _ in _chains(backs, found.plane))
-    return turned_down >= FEWEST_CARDS - 1 or max(tight, default=0) >= FEWEST_CARDS
-
-
-def _backs(kept: Sequence[Kept]) -> list[Kept]:
-    return [each for each in kept if each.logit > LINKED_LOGIT and not each.detection.is_face]
-
-
-def _is_tight(back: Kept) -> bool:
-    return back.logit < 0 or back.detection.visibility < TIGHT
-
-
-def _chains(backs: Sequence[Kept], plane: Plane) -> list[tuple[list[Kept], Array]]:
-    """The backs that lie in a line and the path along them, the longest first."""
-    if not any(map(_is_tight, backs)):
-        return []
-    quads, points = np.array([k.detection.quad for k in backs]), np.array([k.detection.point for k in backs])
-    chains = [each for way in (False, True) for each in find_chains(quads, points, plane, 0.1, sideways=way)]
-    return [([backs[i] for i in each.members], each.path) for each in sorted(chains, key=lambda c: -len(c.members))]
-
-
-def _paths(backs: Sequence[Kept], plane: Plane) -> Iterator[Array]:
-    """Along the chains, and then both ways through each whole back."""
-    yield from (path for own, path in _chains(backs, plane) if any(map(_is_tight, own)))
+def _paths(kept: Sequence[Kept], plane: Plane) -> Iterator[Array]:
+    """Along the backs that lie tightly in a line, the longest line first. Then both ways through each whole back."""
+    backs = [each for each in kept if each.logit > LINKED_LOGIT and not each.detection.is_face]
+    is_tight = np.array([each.logit < 0 or each.detection.visibility < TIGHT for each in backs])
+    if is_tight.any():
+        quads, points = np.array([k.detection.quad for k in backs]), np.array([k.detection.point for k in backs])
+        chains = [each for way in (False, True) for each in find_chains(quads, points, plane, 0.1, sideways=way)]
+        chains.sort(key=lambda each: -len(each.members))
+        yield from (each.path for each in chains if is_tight[each.members].any())
+    # Strips that show only paper may have left no find at all.
     tops = [each.detection.quad for each in backs if each.detection.is_whole]
     for top in tops if len(tops) <= _MOST_RIBBONS else ():
         for quad in (top, np.roll(top, 1, axis=0)):

@@ -48,11 +48,6 @@ class Kept:
     clearance: float
     """In card lengths, from its outline to the nearest likelier one."""
 
-    @property
-    def has_its_own_strip(self) -> bool:
-        """It is no second outline of a likelier card."""
-        return self.claimed < _OWN_STRIP_CLAIM
-
 
 @dataclass(frozen=True)
 class InkPatch:

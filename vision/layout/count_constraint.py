@@ -13,7 +13,6 @@ import numpy as np
 
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.classify import Classified
-from blitzcam.vision.classification.strips import awaits_a_sweep
 from blitzcam.vision.inference.calibration import SURE_CHANCE, Features, fitted_logits
 from blitzcam.vision.inference.logits import CERTAIN_LOGIT, logit_of, sigmoid
 
@@ -60,7 +59,7 @@ class SpreadCount:
 
     @property
     def wants_a_finer_pass(self) -> bool:
-        return self.chance_exact < SURE_CHANCE or any(awaits_a_sweep(spread.found) for spread in self.spreads)
+        return self.chance_exact < SURE_CHANCE
 
 
 def constrain_count(spreads: Sequence[Classified], total: int | None, total_chance: float = 1.0) -> SpreadCount:
