@@ -146,7 +146,7 @@ def _among(
             "ink": _ink_costs(inks, sigmas, lit, narrowed),
             "ink, if clear": ink_gaps.clip(max=2 * SAME_INK) * clarity,
             "fits": fits,
-            "of its ribbon": _ribbon_decks(backs, weights),
+            **_ribbon_features(backs, weights),
             "fits its peers": fits * settled,
             "design of peers": (SAME_DESIGN_COSINE - np.maximum(cosines, nearest_peer)).clip(min=0),
             "absent": (1 - settled) ** 2 * min(1, len(backs) / _FULL_SPREAD_BACKS) * (on_table is None or ~named),
@@ -158,9 +158,12 @@ def _among(
     return Matches(probabilities, cosines, ink_gaps, {"deck alone": alone, "deck": together})
 
 
-def _ribbon_decks(backs: Sequence[Detection], weights: Array) -> Array:
-    """From 0 to 1. A long ribbon in one ink is a player's stack, and the clear backs in that ink show whose."""
-    decks, inks = np.zeros_like(weights), np.array([back.ink_lab for back in backs])
+def _ribbon_features(backs: Sequence[Detection], weights: Array) -> dict[str, Array]:
+    """From 0 to 1. A long ribbon in one ink is a player's stack, and the clear backs in that ink show whose.
+
+    In any ribbon, a strip of bare paper has only its neighbours to go by.
+    """
+    decks, beside, inks = np.zeros_like(weights), np.zeros_like(weights), np.array([back.ink_lab for back in backs])
     clarity = np.array([back.ink_visibility for back in backs]).clip(0.01, 1)
     ribbons = np.array([back.sweep.ribbon if back.sweep and back.sweep.peak else -1 for back in backs])
     for own in (ribbons == number for number in np.unique(ribbons[ribbons >= 0])):
@@ -169,7 +172,8 @@ def _ribbon_decks(backs: Sequence[Detection], weights: Array) -> Array:
         shares = np.average(weights, axis=0, weights=same_ink * (clarity / clarity[same_ink].max()) ** 6)
         whose = np.interp(shares / (shares.sum() + 0.05), _NEARLY_ALL, (0, 1))
         decks[own] = one_ink * whose * np.interp(own.sum(), _STACK_CARDS, (0, 1))
-    return decks
+        beside[own] = np.average(weights[own], axis=0, weights=clarity[own] ** 2) ** 2
+    return {"of its ribbon": decks, "of its ribbon, if faint": beside * (1 - clarity[:, None]) ** 3}
 
 
 def _unlike_pictures(backs: Sequence[Detection], gallery: Sequence[Prototype]) -> dict[str, Array]:
