@@ -27,7 +27,7 @@ from blitzcam.vision.inference.logits import sigmoid
 _MOST_DOUBT = 0.15
 """Edges that are likely to be wrong, for each card. With more, a design hides them, and its picture does better."""
 _MOST_RIBBONS = 8
-"""One for each player. Among more whole backs than this, they aren't the tops of ribbons."""
+"""One for each player."""
 _NEXT_CARD = 0.15
 """Of a card: the least step in a ribbon."""
 _SAME_CARD_SHARE = 0.7
@@ -56,19 +56,20 @@ def read_face_down_ribbons(found: Detections) -> Detections:
 
 
 def _paths(kept: Sequence[Kept], plane: Plane) -> Iterator[Array]:
-    """Along the backs that lie tightly in a line, the longest line first. Then both ways through each whole back."""
+    """Along the backs that lie tightly in a line, the longest line first. Then both ways through their top cards."""
     backs = [each for each in kept if each.logit > LINKED_LOGIT and not each.detection.is_face]
-    is_tight = np.array([each.logit < 0 or each.detection.visibility < TIGHT for each in backs])
+    is_tight = np.array([each.logit < 0 or each.detection.visibility < TIGHT for each in backs], bool)
+    quads, points = np.array([k.detection.quad for k in backs]), np.array([k.detection.point for k in backs])
     if is_tight.any():
-        quads, points = np.array([k.detection.quad for k in backs]), np.array([k.detection.point for k in backs])
         chains = [each for way in (False, True) for each in find_chains(quads, points, plane, 0.1, sideways=way)]
         chains.sort(key=lambda each: -len(each.members))
         yield from (each.path for each in chains if is_tight[each.members].any())
-    # Strips that show only paper may have left no find at all.
-    tops = [each.detection.quad for each in backs if each.detection.is_whole]
-    for top in tops if len(tops) <= _MOST_RIBBONS else ():
-        for quad in (top, np.roll(top, 1, axis=0)):
-            yield quad + (quad[3] - quad[0]) * np.linspace(-0.3, 0.3, 5)[:, None, None]
+    tops = [each.detection.quad for each in backs if each.logit > 0 and each.detection.is_whole]
+    for top in tops:
+        # Strips that show only paper may have left no find at all, so each of a few whole backs is tried.
+        if len(tops) <= _MOST_RIBBONS or any(shared_area(each, top) > 1 - TIGHT for each in quads[is_tight]):
+            for quad in (top, np.roll(top, 1, axis=0)):
+                yield quad + (quad[3] - quad[0]) * np.linspace(-0.3, 0.3, 5)[:, None, None]
 
 
 def _cards(found: Detections, plane: Plane, strips: Sequence[Strip]) -> list[Detection]:
@@ -116,7 +117,7 @@ def _merged(kept: Sequence[Kept], cards: Sequence[Detection]) -> list[Kept]:
 def _with_evidence_of(card: Detection, twins: Sequence[Detection]) -> Detection:
     """A find with its outline has had several looks at its print, and tells the deck better."""
     outlined = sorted((each for each in twins if each.has_outline(card.quad)), key=lambda each: not each.picture)
-    own = [e for e in outlined if card.shows(e.point) and abs(e.visibility - card.visibility) < _SAME_STRIP_SHARE]
+    backs = [each for each in outlined if not each.is_face and card.shows(each.point)]
+    look = next((each for each in backs if abs(each.visibility - card.visibility) < _SAME_STRIP_SHARE), card)
     score, picture = max((each.score for each in twins), default=0), outlined[0].picture if outlined else None
-    look = own[0].taken_as(face_up=False) if own else card
     return replace(look, score=score, picture=picture, outside=card.outside, sweep=card.sweep)
