@@ -19,6 +19,11 @@ def pytest_configure():
     gc.disable()
 
 
+def pytest_collection_modifyitems(items):
+    """The slowest come first, so that no core waits for them at the end."""
+    items.sort(key=lambda item: item.path.name != "test_real_films.py")
+
+
 def pytest_collection_finish():
     """Or each full collection of garbage would go through all that every test file imports, torch included."""
     gc.freeze()

@@ -24,7 +24,9 @@ _CELLS_A_WIDTH = BAND_PX_XY[0] // BAND_STRIDE
 _BEYOND_WIDTHS = 2
 """How far a band goes on past what is known of the ribbon."""
 _MOST_BANDS = 8
-"""Enough to get from one card to the far end of a whole deck."""
+"""Enough to get from a top card to the far end of some 30 more."""
+_MOST_WIDTHS = 60
+"""The length of a whole deck that is laid end to end. It bounds a band's size."""
 _LEAST_CHANCE = 0.02
 """Of an edge that is worth a doubt."""
 _APART_CELLS = 3
@@ -73,12 +75,12 @@ class EdgeFinder:
         self._net = Net(file, threads)
 
     def strips(self, pyramid: Pyramid, plane: Plane, path: Array) -> list[Strip]:
-        """From the lowest card to the top one. `path` has rough outlines at even steps along some of the ribbon."""
+        """Empty where there is no ribbon. `path` has rough outlines at even steps along some of it."""
         corners = plane.flatten(path) @ (1, 1j)
         middles, widths = corners.mean(axis=1), np.abs(corners[:, 1] - corners[:, 0])
         for attempt in range(_MOST_BANDS):
             band = self._band(pyramid, plane, *_course(middles, widths))
-            if len(run := band.run()) < _CELLS_A_WIDTH:
+            if not 1 <= len(run := band.run()) / _CELLS_A_WIDTH <= _MOST_WIDTHS:
                 return []
             if attempt and min(run[0], len(band.edge) - run[-1]) > _CELLS_A_WIDTH:
                 break
