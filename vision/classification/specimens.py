@@ -196,7 +196,7 @@ def _by_design(cards: Sequence[Outlined]) -> list[list[Detection]]:
     lengths, weights = np.log([each.back.length for each in cards]), np.logaddexp(0, [each.logit for each in cards])
     same_size = np.abs(lengths[:, None] - lengths) < np.log(_SIZE_RATIO)
     sized = np.flatnonzero(same_size[np.argmax(same_size @ weights)])
-    groups = [sized[group].tolist() for group in design_groups([cards[i].back for i in sized])]
+    groups = [sized[group].tolist() for group in design_groups([cards[i].back for i in sized.tolist()])]
     main, *rest = ([cards[i] for i in group] for group in sorted(groups, key=lambda own: -weights[own].sum()))
 
     def is_another_decks(card: Outlined) -> bool:
