@@ -60,7 +60,7 @@ def test_a_bent_ribbon_is_followed_from_its_top_card_to_its_far_end(studio):
     assert len(outlines) == 25
     edges, ends = outlines[:, :2].mean(axis=1), quads.reshape(-1, 2, 2, 2).mean(axis=2)
     gaps = np.linalg.norm(ends[:, :, None] - edges, axis=3).min(axis=(1, 2))
-    assert (gaps / card_length(quads)).max() < 0.1
+    assert (gaps / card_length(quads)).max() < 0.06
 
 
 def test_a_ribbon_that_runs_out_of_the_picture_is_asked_about(studio):
