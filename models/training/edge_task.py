@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
 from blitzcam.models.training.augment import spoil
-from blitzcam.models.training.nets import TrainedNet, conv_block
+from blitzcam.models.training.nets import TrainedNet, conv_block, normed
 from blitzcam.models.training.scene_cache import RIBBONS_FOLDER, Sheet
 from blitzcam.models.training.task import Task, cards_of
 from blitzcam.vision.arrays import Array
@@ -24,21 +24,21 @@ _CHANNELS = 96
 
 
 class EdgeNet(TrainedNet):
-    """For each cell along a band: the fields of `Edges`, of which the chances are logits."""
+    """For each cell along a band: the fields of `Band` from `edge` on. Chances are logits, and the width is less 1."""
 
     outputs = ("cells",)
 
     def __init__(self) -> None:
         super().__init__()
         self.body = nn.Sequential(
-            _layer(3, 16, (3, 3), stride=(2, 1), padding=1),
+            normed(nn.Conv2d(3, 16, 3, (2, 1), 1, bias=False)),
             *(conv_block(16, 32, 2), conv_block(32, 32)),
-            _layer(32, 48, (3, 3), stride=(2, 1), padding=1),
-            _layer(48, _CHANNELS, (BAND_HEIGHT // 8, 1)),
+            normed(nn.Conv2d(32, 48, 3, (2, 1), 1, bias=False)),
+            normed(nn.Conv2d(48, _CHANNELS, (BAND_HEIGHT // 8, 1), bias=False)),
         )
         self.along = nn.ModuleList(
             nn.Sequential(
-                _layer(_CHANNELS, _CHANNELS, (1, 3), dilation=(1, reach), padding=(0, reach)),
+                normed(nn.Conv2d(_CHANNELS, _CHANNELS, (1, 3), padding=(0, reach), dilation=(1, reach), bias=False)),
                 conv_block(_CHANNELS, _CHANNELS, size=1)[:2],
             )
             for reach in (1, 3, 9, 27, 13, 5, 2)
@@ -54,11 +54,6 @@ class EdgeNet(TrainedNet):
             features = torch.relu_(features + block(features))
         with torch.autocast("cpu", enabled=False):
             return (self.head(features.float()),)
-
-
-def _layer(inputs: int, outputs: int, size: tuple[int, int], **options: int | tuple[int, int]) -> nn.Sequential:
-    conv = nn.Conv2d(inputs, outputs, size, bias=False, **options)  # type: ignore[arg-type]
-    return nn.Sequential(conv, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
 
 
 class EdgeTask(Task):

@@ -19,8 +19,11 @@ class TrainedNet(nn.Module):
 
 
 def conv_block(inputs: int, outputs: int, stride: int = 1, size: int = 3, dilation: int = 1) -> nn.Sequential:
-    conv = nn.Conv2d(inputs, outputs, size, stride, size // 2 * dilation, dilation, bias=False)
-    return nn.Sequential(conv, nn.BatchNorm2d(outputs, momentum=0.03), nn.ReLU(inplace=True))
+    return normed(nn.Conv2d(inputs, outputs, size, stride, size // 2 * dilation, dilation, bias=False))
+
+
+def normed(conv: nn.Conv2d) -> nn.Sequential:
+    return nn.Sequential(conv, nn.BatchNorm2d(conv.out_channels, momentum=0.03), nn.ReLU(inplace=True))
 
 
 class _Residual(nn.Module):

@@ -99,19 +99,22 @@ def _merged(kept: Sequence[Kept], cards: Sequence[Detection]) -> list[Kept]:
     for each in kept:
         find = each.detection
         is_on_it = find.has_outline(quads) or any(contains(card.quad, find.point) for card in likely)
-        is_top = any(card.is_whole and shared_area(find.quad, card.quad) > _SAME_CARD_SHARE for card in likely)
         if not is_on_it or find.is_swept or (find.is_face and each.logit > 0):
             rest.append(each)
         elif find.has_outline(quads):
             place = int(corner_distance(quads, find.quad).argmin())
             twins[place].append(find)
             claims = np.maximum(claims, find.mask_at(points) * sigmoid(each.logit) * (np.arange(len(cards)) != place))
-        elif find.is_whole and each.logit > 0 and not is_top and likely[0].sweep:
+        elif find.is_whole and each.logit > 0 and not _is_the_top(find, likely) and likely[0].sweep:
             rest.append(replace(each, detection=replace(find, sweep=replace(likely[0].sweep, peak=0, step=0))))
         else:
             twins[int(np.linalg.norm(points - find.point, axis=1).argmin())].append(find)
     swept = zip(map(_with_evidence_of, cards, twins), claims, strict=True)
     return [*(Kept(each, each.card_logit, misfit=0, claimed=claim, clearance=1) for each, claim in swept), *rest]
+
+
+def _is_the_top(find: Detection, cards: Sequence[Detection]) -> bool:
+    return any(card.is_whole and shared_area(find.quad, card.quad) > _SAME_CARD_SHARE for card in cards)
 
 
 def _with_evidence_of(card: Detection, twins: Sequence[Detection]) -> Detection:

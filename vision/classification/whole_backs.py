@@ -28,7 +28,7 @@ def whole_back_features(
     def is_part_of(quad: Array) -> bool:
         return shared_area(back.quad, quad) > 0.8 and shared_area(quad, back.quad) < 0.7
 
-    cards = [each for each in finds if _has_table_round_it(each.quad, pyramid)]
+    cards = [each for each in finds if is_part_of(each.quad) and _has_table_round_it(each.quad, pyramid)]
     # A lone silhouette round it may be a mat or a box.
     hosts = silhouettes if len(silhouettes) > 1 else []
     return {
@@ -39,7 +39,7 @@ def whole_back_features(
         "squeeze": float(np.log(min(squeeze(back.quad), 1.6))),
         "silhouette": float(any(map(back.has_outline, silhouettes))),
         "part of a silhouette": float(any(map(is_part_of, hosts))),
-        "part of a card": max([0, *(min(e.card_logit, 10) * e.visibility**2 for e in cards if is_part_of(e.quad))]),
+        "part of a card": max([0, *(min(e.card_logit, 10) * e.visibility**2 for e in cards)]),
         "small": float(np.clip(np.log(0.2 * max(pyramid.size) / back.length), 0, 1)),
         **_border_features(pyramid, back.quad),
     }
