@@ -30,7 +30,9 @@ def spoil(rng: Generator, crop: Array, coarseness: float = 1) -> Array:
     if rng.random() < 0.6:
         y, x = rng.integers(256, size=2)
         noise = _NOISE[y : y + crop.shape[0], x : x + crop.shape[1]]
-        crop = cv2.addWeighted(crop, 1, noise, rng.uniform(0, 2.6) ** 2, 0, dtype=cv2.CV_8U)
+        # In poor light a camera raises its gain, and the noise with it.
+        gain = np.sqrt(255 / max(int(crop[::8, ::8].max()), 100))
+        crop = cv2.addWeighted(crop, 1, noise, gain * rng.uniform(0, 2.6) ** 2, 0, dtype=cv2.CV_8U)
     if rng.random() < 0.3:
         crop = sharpen(crop, rng.uniform(0.7, 1.6), rng.uniform(0.3, 1.3))
     codec = rng.random()

@@ -138,8 +138,9 @@ def _probe(pyramid: Pyramid, refiner: Refiner) -> tuple[list[DetectorPass], list
 def detect_at_scale(pyramid: Pyramid, scale: float) -> DetectorPass:
     """One pass of the detector over the resized picture. Best where cards are then `WORKING_CARD_PX` long."""
     scale = min(scale, _MOST_ENLARGEMENT, float(np.sqrt(_MOST_PIXELS / np.prod(pyramid.size))))
-    bgr = pyramid.resized(scale)
+    return DetectorPass(scale, load_detector().find(brightened(pyramid.resized(scale)), _LEAST_SCORE))
+
+
+def brightened(bgr: Array) -> Array:
     brightest = np.percentile(bgr[::4, ::4], 99.5)
-    if brightest < _BRIGHT_LEVEL:
-        bgr = cv2.convertScaleAbs(bgr, alpha=_BRIGHT_LEVEL / max(brightest, 20))
-    return DetectorPass(scale, load_detector().find(bgr, _LEAST_SCORE))
+    return cv2.convertScaleAbs(bgr, alpha=_BRIGHT_LEVEL / max(brightest, 20)) if brightest < _BRIGHT_LEVEL else bgr
