@@ -14,7 +14,7 @@ from blitzcam.models.training.scene_cache import INKED_BIT, Sheet, card_areas
 from blitzcam.models.training.task import Task, cut_marks
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.detector import WORKING_CARD_PX
-from blitzcam.vision.detection.scales import brightened
+from blitzcam.vision.detection.exposure import brightened, flat_fielded
 from blitzcam.vision.geometry import pose
 from blitzcam.vision.geometry.crops import cut
 from blitzcam.vision.geometry.quads import card_length, project, rotation
@@ -54,7 +54,7 @@ class DetectorTask(Task):
         if not sheet.cards["face"].any() and rng.random() < 0.3:
             crop = np.ascontiguousarray(crop[..., rng.permutation(3)])
         crop = spoil(rng, crop, rng.uniform(1, 1.8) if rng.random() < 0.15 else 1)
-        return brightened(crop) if rng.random() < 0.5 else crop, *_targets(marks, sheet.cards, quads)
+        return pick(rng, [np.asarray, brightened, flat_fielded])(crop), *_targets(marks, sheet.cards, quads)
 
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:
         (cells,), (heat, cared, printed, poses, pose_weight) = outputs, targets

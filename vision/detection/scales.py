@@ -1,14 +1,14 @@
 """Finds how large the cards are in a picture, and runs the detector at the scales that suit them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-import cv2
 import numpy as np
 
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.detector import WORKING_CARD_PX, Proposals, load_detector
+from blitzcam.vision.detection.exposure import brightened, flat_fielded
 from blitzcam.vision.detection.refiner import SAME_INK, Candidate, Detection, Refiner, ink_gaps
 from blitzcam.vision.geometry import pose
 from blitzcam.vision.geometry.pyramid import Pyramid
@@ -44,8 +44,6 @@ _CONFIDENT_SCORE = 0.4
 """Of a peak that is a card without asking the refiner."""
 _SAME_POINT_LENGTHS = 0.11
 """Two cards' points are further apart than this, even in the tightest row."""
-_BRIGHT_LEVEL = 190
-"""Of 255. A picture whose highlights are darker is brightened to this, since the detector misses dim ink."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +92,8 @@ def passes_between_probes(pyramid: Pyramid) -> list[DetectorPass]:
 
 
 def finer_pass(pyramid: Pyramid, first: DetectorPass) -> DetectorPass:
-    return detect_at_scale(pyramid, first.scale * _FINER_RATIO)
+    """In other light too, so that its misses aren't those of the first."""
+    return detect_at_scale(pyramid, first.scale * _FINER_RATIO, flat_fielded)
 
 
 def distinct_candidates(passes: Sequence[DetectorPass], known: Array) -> list[Candidate]:
@@ -135,12 +134,7 @@ def _probe(pyramid: Pyramid, refiner: Refiner) -> tuple[list[DetectorPass], list
     return probes, [each.length for each in best]
 
 
-def detect_at_scale(pyramid: Pyramid, scale: float) -> DetectorPass:
+def detect_at_scale(pyramid: Pyramid, scale: float, exposed: Callable[[Array], Array] = brightened) -> DetectorPass:
     """One pass of the detector over the resized picture. Best where cards are then `WORKING_CARD_PX` long."""
     scale = min(scale, _MOST_ENLARGEMENT, float(np.sqrt(_MOST_PIXELS / np.prod(pyramid.size))))
-    return DetectorPass(scale, load_detector().find(brightened(pyramid.resized(scale)), _LEAST_SCORE))
-
-
-def brightened(bgr: Array) -> Array:
-    brightest = np.percentile(bgr[::4, ::4], 99.5)
-    return cv2.convertScaleAbs(bgr, alpha=_BRIGHT_LEVEL / max(brightest, 20)) if brightest < _BRIGHT_LEVEL else bgr
+    return DetectorPass(scale, load_detector().find(exposed(pyramid.resized(scale)), _LEAST_SCORE))
