@@ -111,7 +111,7 @@ class Classified:
         backs = [each.detection for each in self.cards if each.card.side == "back"]
         doubt = sum(each.presence * (1 - each.presence) for each in self.hypotheses)
         unfamiliar = sum(each.is_unfamiliar for each in self.cards)
-        return presence.missed_features(backs, doubt, unfamiliar, self.found.finer)
+        return presence.missed_features(backs, doubt, unfamiliar, self.found)
 
 
 def recognise(picture: Picture, decks: Collection[str] | None) -> Classified:

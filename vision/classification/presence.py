@@ -10,6 +10,7 @@ import numpy as np
 from blitzcam.game.cards import COLOURS
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, Matches
+from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX
 from blitzcam.vision.detection.refiner import SAME_OUTLINE_LENGTHS, Detection, Sweep
 from blitzcam.vision.detection.suppression import InkPatch, Kept, outline_features, passed_over
@@ -95,7 +96,7 @@ def ink_features(patches: Sequence[InkPatch]) -> Features:
     return {"bias": np.ones(len(patches)), "size": np.log([min(patch.share, 0.2) / 0.02 for patch in patches])}
 
 
-def missed_features(backs: Sequence[Detection], doubt: float, unfamiliar: int, finer: bool) -> Features:
+def missed_features(backs: Sequence[Detection], doubt: float, unfamiliar: int, found: Detections) -> Features:
     """That a back in view left no trace at all.
 
     `doubt` is how many backs may well be listed wrongly, and `unfamiliar` how many of a new design only the nets found.
@@ -111,7 +112,8 @@ def missed_features(backs: Sequence[Detection], doubt: float, unfamiliar: int, f
         "faint": float(np.log1p(faint)),
         "doubt": float(np.log1p(10 * doubt)),
         "unfamiliar": float(np.log1p(unfamiliar)),
-        "finer": float(finer),
+        "finer": float(found.finer),
+        "stray edges": float(np.log1p(found.stray_edges)),
         "in ribbons": float(np.log1p(len(sweeps))),
         "covered by nothing": float(np.clip(_largest_hole(backs) - 0.1, 0, 0.3)),
         "wide step": float(np.clip(max(widths, default=0) - 1.3, 0, 0.7)),

@@ -40,6 +40,7 @@ def read_face_down_ribbons(found: Detections) -> Detections:
     if not (plane := found.plane):
         return found
     followed: list[Array] = []
+    unclear: list[Sequence[Strip]] = []
 
     def is_new(outlines: Iterable[Array]) -> bool:
         return not any(contains(quad, each.mean(axis=0)) for each in outlines for quad in followed)
@@ -52,7 +53,16 @@ def read_face_down_ribbons(found: Detections) -> Detections:
             followed += [each.outline for each in likely]
             if min(each.step or 1 for each in likely) < TIGHT:
                 found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
-    return found
+        elif not is_clear:
+            unclear.append(strips)
+    listed = np.reshape([each.detection.quad for each in found.kept if each.logit > 0], (-1, 4, 2))
+    return replace(found, stray_edges=max((_stray_edges(each, listed) for each in unclear), default=0.0))
+
+
+def _stray_edges(strips: Sequence[Strip], cards: Array) -> float:
+    """How many more cards the edges suggest than were found along them."""
+    found = sum(any(contains(strip.outline, card.mean(axis=0)) for strip in strips) for card in cards)
+    return max(sum(strip.chance for strip in strips) - found, 0) + sum(s.chance * (1 - s.chance) for s in strips)
 
 
 def _paths(kept: Sequence[Kept], plane: Plane) -> Iterator[Array]:

@@ -52,6 +52,8 @@ class Detections:
     """The finer pass has been made."""
     legible: Mapping[str, Array] = field(default_factory=dict)
     """For each deck whose picture was tried, how much detail it should explain in each cell of a back's mask."""
+    stray_edges: float = 0.0
+    """In cards: what a ribbon whose edges were too unclear to count may hold beyond the finds on it."""
 
 
 def detect_cards(picture: Picture, refiner: Refiner) -> Detections:
