@@ -17,7 +17,7 @@ from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import softmax
 
 SAME_DESIGN_COSINE = 0.8
-"""Between embeddings. A closer match says nothing more, and real cards needn't be as close as rendered ones."""
+"""Between embeddings. Real cards needn't be as close as rendered ones, so a closer match only tells decks apart."""
 
 _NEAR_COSINE = 0.15
 """A back that falls short of that by this much no longer speaks for a deck."""
@@ -81,20 +81,21 @@ def match_decks(
     # A shelf of decks holds one that is like any card, but no more of them are in play for that.
     rarity = np.log(max(1, taught.sum() / _USUAL_TAUGHT_DECKS)) * taught * (on_table is None or ~named)
     near = _among(backs, [gallery[i] for i in columns.tolist()], on_table, cosines[:, columns], rarity[columns])
-    near = near if prints is None else _by_print(near, prints, np.append(~taught[columns], False))
+    near = near if prints is None else _by_print(near, prints)
     probabilities[:, [*columns, -1]], ink_gaps[:, columns] = _less_shared_doubt(near.probabilities), near.ink_gaps
     return Matches(probabilities, cosines, ink_gaps, near.features)
 
 
-def _by_print(matches: Matches, prints: Array, stock: Array) -> Matches:
+def _by_print(matches: Matches, prints: Array) -> Matches:
     """The nets may take half a plow for half a carriage, but it repeats the pixels of the other plows.
 
-    It only moves belief among the `stock` columns. Taught decks have their pictures, and may share one design.
+    It only moves belief among the known decks, since the last column's backs needn't be alike.
     """
     chances = matches.probabilities + 1e-12
+    known = np.arange(chances.shape[1]) < chances.shape[1] - 1
     likeness = (prints[..., None] * chances).max(axis=1)
-    expected = np.average(likeness, axis=1, weights=chances * stock + 1e-24, keepdims=True)
-    features = {"chance": np.log(chances), "print": (likeness - expected) * stock}
+    expected = np.average(likeness, axis=1, weights=chances * known + 1e-24, keepdims=True)
+    features = {"chance": np.log(chances), "print": (likeness - expected) * known}
     probabilities = softmax(fitted_logits("deck by print", features))
     return replace(matches, probabilities=probabilities, features=matches.features | {"deck by print": features})
 
@@ -125,6 +126,7 @@ def _among(
     gaps = (SAME_DESIGN_COSINE - cosines).clip(min=0)
     taught = np.array([each.taught for each in gallery])
     design = {"design": gaps, "design, squared": gaps**2, "design, if clear": gaps * clarity, "taught": taught}
+    design["design, beside the best"] = (cosines.max(axis=1, keepdims=True) - cosines) * clarity
     unlike = _unlike_pictures(backs, gallery)
     unknown = {"unknown": np.ones_like(clarity), "unknown, if clear": clarity}
     alone = _columns(shape, design | {"ink": _ink_costs(inks, sigmas, centres, spreads)}, unknown) | unlike
@@ -145,7 +147,6 @@ def _among(
         context = {
             "ink": _ink_costs(inks, sigmas, lit, narrowed),
             "ink, if clear": ink_gaps.clip(max=2 * SAME_INK) * clarity,
-            "fits": fits,
             **_ribbon_features(backs, weights),
             "fits its peers": fits * settled,
             "design of peers": (SAME_DESIGN_COSINE - np.maximum(cosines, nearest_peer)).clip(min=0),
