@@ -150,6 +150,8 @@ def _among(
             **_ribbon_features(backs, weights),
             "fits its peers": fits * settled,
             "design of peers": (SAME_DESIGN_COSINE - np.maximum(cosines, nearest_peer)).clip(min=0),
+            # The nets are less sure of a taught design, which is no reason to take it for one that they are sure of.
+            "taught": taught * (1 - (fits * settled * ~taught).max(axis=1, keepdims=True)),
             "absent": (1 - settled) ** 2 * min(1, len(backs) / _FULL_SPREAD_BACKS) * (on_table is None or ~named),
         }
         lone = {"unknown, if alone": 1 - np.minimum(strangers / _ENOUGH_BACKS, 1)}

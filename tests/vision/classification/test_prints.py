@@ -55,3 +55,16 @@ def test_a_strip_with_its_neighbours_outline_is_still_a_card(spread):
     neighbour = min(others, key=lambda back: corner_distance(back.quad, strip.quad))
     kept, _ = suppress([*others, replace(strip, quad=neighbour.quad), neighbour], found.plane, found.passes[0])
     assert len(kept) == len(backs)
+
+
+def test_a_taught_deck_of_a_stock_decks_ink_and_a_somewhat_like_design_gets_none_of_its_backs(spread):
+    _, backs, decks = spread
+    stock = [each for each in load_gallery() if each.deck in DECKS]
+    own = stock[0].embeddings[0]
+    apart = np.roll(own, 1) - (np.roll(own, 1) @ own) * own
+    like = 0.75 * own + np.sqrt(1 - 0.75**2) * apart / np.linalg.norm(apart)
+    taught = replace(stock[0], deck="mine", embeddings=like[None], taught=True)
+    chances = match_decks(backs, [*stock, taught], [*DECKS, "mine"], print_likeness(backs)).probabilities
+    clear = (decks == stock[0].deck) & [back.is_whole for back in backs]
+    assert clear.any()
+    assert chances[clear, 0].min() > 0.99
