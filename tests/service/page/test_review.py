@@ -147,8 +147,8 @@ def test_on_a_phone_each_tap_means_the_card_under_it_however_close_or_quick(page
 def test_past_three_questions_counting_is_offered_and_ends_them(page, photo, upload, tap_left):
     upload(page, photo({ANNA: 30, BEN: 4}, warnings=[Doubt("unsure-card", "", (0, 5, 9, 22, 27))]))
     press(page, "Count Anna's cards instead")
-    page.get_by_role("dialog").get_by_role("spinbutton").fill("33")
-    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog").get_by_role("spinbutton")).to_be_focused()
+    page.keyboard.type("33\n")
     expect(page.locator(".question")).to_be_hidden()
     tap_left(page, Anna=9, Ben=0)
     expect(page.locator(".check")).to_have_text("That makes 42 cards for Anna, but a deck has 40.")

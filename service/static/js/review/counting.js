@@ -4,6 +4,7 @@ import { h } from "../html.js";
 import { badge } from "../parts/badges.js";
 import { once } from "../parts/controls.js";
 import { openDialog } from "../parts/dialogs.js";
+import { useEffect, useRef } from "../vendor/preact.js";
 import { t } from "../words.js";
 import { answer } from "./answers.js";
 import { limitsOf } from "./cells.js";
@@ -37,10 +38,13 @@ function askForCounts({ sheet }, part, players) {
     const field = h("input", { name: player.id, type: "number", inputmode: "numeric", min, max, required: true });
     return h("label.stepper", badge(player), h("span.name", player.name), field);
   };
-  return openDialog(t("count.title"), (close) =>
-    h(
+  return openDialog(t("count.title"), (close) => {
+    const form = useRef(/** @type {HTMLFormElement | null} */ (null));
+    useEffect(() => form.current?.querySelector("input")?.focus(), []);
+    return h(
       "form.stack",
       {
+        ref: form,
         onSubmit: (event) => {
           event.preventDefault();
           close(new FormData(event.currentTarget));
@@ -49,6 +53,6 @@ function askForCounts({ sheet }, part, players) {
       h("p", t(`count.${part}`)),
       players.map(line),
       h("button.button.primary", { type: "submit" }, t("card.confirm")),
-    ),
-  );
+    );
+  });
 }
