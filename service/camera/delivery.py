@@ -62,6 +62,12 @@ class Delivery:
         with self._database.reading() as db:
             return store.receipt(db, self._game, self._key(number)) is not None
 
+    def is_overtaken(self, number: int) -> bool:
+        """Whether it is on the sheet, and the players have gone on without the camera."""
+        with self._database.reading() as db:
+            rounds = [each.id for each in store.load_game(db, self._game).rounds]
+        return self.place_of(number) in rounds and rounds[-1] not in self._saved.values()
+
     def take(self, ended: EndedRound) -> None:
         """A round that comes again, from a journal that is read back, changes nothing. Only the disk can refuse one."""
         try:

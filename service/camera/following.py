@@ -174,7 +174,8 @@ class Following:
         self._journal.flush()
         ended = self._playback.ended
         for each in list(ended):
-            lacks_a_seat = not is_closing and (each.swap or self._playback.seat_question(each.followed))
+            is_asked = self._playback.seat_question(each.followed) and not self.delivery.is_overtaken(each.number)
+            lacks_a_seat = not is_closing and (each.swap or is_asked)
             if each.number not in self._unseated:
                 is_new = not self.delivery.has_taken(each.number)
                 if lacks_a_seat and is_new and not each.may_be_saved:

@@ -7,7 +7,7 @@ from blitzcam.service.camera import scoring, session
 from blitzcam.service.camera.delivery import Delivery
 from blitzcam.vision.rounds.results import Ranges, VideoQuestion
 
-from .scripted import WHO_SITS_LEFT, Camera, ScriptedFollower, asked, jpeg, kinds, refusal, shut_down
+from .scripted import WHO_SITS_LEFT, Camera, ScriptedFollower, asked, jpeg, kinds, refusal, shut_down, wait_for
 
 SURE = {"red": "ABA", "left": (0, 4)}
 SURE_SCORES = [(2, 0), (1, 4)]
@@ -111,6 +111,15 @@ def test_a_seat_is_asked_for_once_and_settles_the_round(ids, camera, script, she
     assert follow.send()["seat"]["degrees"] == 90
     follow.act("seat", degrees=90)
     assert (follow.scene["seat"], len(sheet()[0]), len(marks())) == (None, 3, 2)
+
+
+def test_a_seat_is_no_longer_asked_for_once_the_players_go_on_without_the_camera(client, game, camera, script, marks):
+    script.ends(red="A?A", left=(0, 4), questions=[WHO_SITS_LEFT])
+    assert (follow := camera("follow")).send()["seat"]
+    typed = [{"name": each["name"], "centre": 5, "blitz_left": left} for left, each in enumerate(game["players"])]
+    client.post(f"/api/games/{game['id']}/rounds", json={"scores": typed}).raise_for_status()
+    wait_for(lambda: follow.scene["seat"] is None)
+    assert len(marks()) == 2
 
 
 def test_a_seat_is_asked_for_again_when_another_camera_takes_over(ids, camera, script):
