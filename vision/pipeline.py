@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from blitzcam.vision.classification.classify import Classified, classify, recognise
+from blitzcam.vision.classification.classify import Classified, recognise, recognise_finer
 from blitzcam.vision.classification.gallery import refiner_for_gallery
 from blitzcam.vision.classification.new_designs import as_new_designs, by_the_players_word
 from blitzcam.vision.classification.numerals import load_numeral_reader
-from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.detector import load_detector
 from blitzcam.vision.detection.edges import load_edge_finder
 from blitzcam.vision.doubts.tables import piles_table, spread_tables
@@ -78,6 +77,6 @@ def _new_designs_table(evidence: Classified) -> Table:
 def _count_backs(spreads: Sequence[Classified], total: int | None, total_chance: float) -> tuple[Table, ...]:
     count = constrain_count(counted_once(spreads), total, total_chance)
     if count.wants_a_finer_pass:
-        finer = [classify(detect_finer(each.found), each.decks) for each in spreads]
+        finer = [recognise_finer(each) for each in spreads]
         count = constrain_count(counted_once(finer), total, total_chance)
     return spread_tables(count)

@@ -12,10 +12,9 @@ from blitzcam.datasets.evaluation.trials import no_taught_decks, teaching_photos
 from blitzcam.datasets.labels import Label, read_labels
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification import taught
-from blitzcam.vision.classification.classify import Classified, classify, recognise
+from blitzcam.vision.classification.classify import Classified, recognise, recognise_finer
 from blitzcam.vision.classification.gallery import Prototype, load_gallery
 from blitzcam.vision.classification.specimens import marked_back, searches, specimen_of
-from blitzcam.vision.detection.detect import detect_finer
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length, corner_distance, project
@@ -117,7 +116,7 @@ def samples_of(trial: Path) -> Iterator[Sample]:
             readings = [recognise(picture, None)]
             totals = (None, len(cards)) if is_spread else ()
             if any(constrain_count(readings, total).wants_a_finer_pass for total in totals):
-                readings.append(classify(detect_finer(readings[0].found), None))
+                readings.append(recognise_finer(readings[0]))
             picture.release()
             yield Sample(cards, load_gallery(), [_without_pixels(each, picture) for each in readings], is_spread)
 

@@ -20,7 +20,7 @@ from blitzcam.vision.classification.prints import print_likeness
 from blitzcam.vision.classification.ribbons import read_face_up_ribbons
 from blitzcam.vision.classification.strips import read_face_down_ribbons
 from blitzcam.vision.classification.turning import turn_to_numerals
-from blitzcam.vision.detection.detect import Detections, detect_cards
+from blitzcam.vision.detection.detect import Detections, detect_cards, detect_finer
 from blitzcam.vision.detection.refiner import Detection
 from blitzcam.vision.detection.suppression import Kept, picture_features
 from blitzcam.vision.geometry.quads import as_outline, contains, project
@@ -116,6 +116,11 @@ class Classified:
 
 def recognise(picture: Picture, decks: Collection[str] | None) -> Classified:
     return classify(check_pictures(detect_cards(picture, refiner_for_gallery()), decks), decks)
+
+
+def recognise_finer(first: Classified) -> Classified:
+    """The taught pictures are tried again too, from the new finds and from their own fits."""
+    return classify(check_pictures(detect_finer(first.found), first.decks), first.decks)
 
 
 def classify(found: Detections, decks: Collection[str] | None) -> Classified:
