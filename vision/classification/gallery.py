@@ -4,7 +4,7 @@ import json
 import zlib
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from pathlib import Path
 from zipfile import BadZipFile
@@ -47,6 +47,8 @@ class Prototype:
     taught: bool
     distrust: float = 0.0
     """The log odds by which the refiner believes less in a whole back of this deck than in a stock one."""
+    part_inks: Array = field(default_factory=lambda: np.zeros((1, 3)))
+    """(n, 3), beside `ink_lab`. Half of a landscape is all sky."""
 
 
 def load_gallery() -> tuple[Prototype, ...]:
@@ -98,15 +100,16 @@ def _taught_prototypes(refiner: Refiner, decks: tuple[TaughtDeck, ...]) -> tuple
     if rows.keys() != kept.keys() and (kept or len(rows) > _FEW_DECKS):
         with suppress(OSError):
             np.savez(file, allow_pickle=False, **rows)
-    spread = np.eye(3) * _TAUGHT_INK_SPREAD**2
-    return tuple(
-        Prototype(deck.name, rows[key][1:], rows[key][0, :3], spread, taught=True, distrust=float(rows[key][0, 3]))
-        for key, deck in zip(keys, decks, strict=True)
-    )
+    return tuple(_prototype(deck.name, rows[key]) for key, deck in zip(keys, decks, strict=True))
+
+
+def _prototype(deck: str, rows: Array) -> Prototype:
+    ink, spread = rows[0, :3], np.eye(3) * _TAUGHT_INK_SPREAD**2
+    return Prototype(deck, rows[1:, 3:], ink, spread, True, distrust=float(rows[0, 3]), part_inks=rows[1:, :3] - ink)
 
 
 def _embedded(refiner: Refiner, deck: TaughtDeck) -> Array:
-    """A row that begins with its ink and distrust, then the embeddings of its specimens, whole and partly covered."""
+    """A row that begins with its ink and distrust, then the ink and embedding of each view of its specimens."""
     crops, candidates = [], []
     for number, specimen in enumerate(deck.specimens):
         upright = cv2.resize(specimen, CARD_CROP_WH, interpolation=cv2.INTER_AREA)
@@ -116,13 +119,13 @@ def _embedded(refiner: Refiner, deck: TaughtDeck) -> Array:
             candidates.append(Candidate(CARD_IN_CROP.mean(axis=0) - shift * 0.45, CARD_IN_CROP, 1))
     views = refiner.read_crops(crops, candidates)
     whole = views[:: len(_COVERS)]
-    embeddings = np.array([view.embedding for view in whole + [view for view in views if view.ink_visibility > 0.5]])
+    looks = np.array([[*v.ink_lab, *v.embedding] for v in whole + [view for view in views if view.ink_visibility > 0.5]])
     ink = np.median([view.ink_lab for view in whole], axis=0)
     distrust = max(
         0.0,
         _STOCK_BACK_LOGIT - float(np.median([view.class_logits[2] - view.class_logits[:2].max() for view in whole])),
     )
-    return np.vstack([np.resize([*ink, distrust], embeddings.shape[1]), embeddings], dtype=np.float32)
+    return np.vstack([np.resize([*ink, distrust], looks.shape[1]), looks], dtype=np.float32)
 
 
 def _covered(crop: Array, shift: Array) -> Array:

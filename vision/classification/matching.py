@@ -115,7 +115,7 @@ def _among(
 ) -> Matches:
     """`rarity` is each deck's log odds against being in play, which the backs that speak for it share."""
     shape = cosines.shape
-    embeddings, inks = np.array([back.embedding for back in backs]), np.array([back.ink_lab for back in backs])
+    embeddings, inks = np.array([back.embedding for back in backs]), _whole_inks(backs, gallery)
     sigmas, clarity = np.array([(back.ink_sigma, back.ink_visibility) for back in backs]).T
     clarity = clarity.clip(0, 1)[:, None]
     peers = embeddings @ embeddings.T - np.eye(len(backs))
@@ -135,14 +135,14 @@ def _among(
     for _ in range(_ROUNDS):
         weights = probabilities[:, :-1] * (1 - gaps / _NEAR_COSINE).clip(min=0)
         others = weights.sum(axis=0) - weights
-        sums = (weights.T @ inks)[None] - weights[..., None] * inks[:, None]
+        sums = (weights[..., None] * inks).sum(axis=0) - weights[..., None] * inks
         lit = (sums + centres * _GALLERY_WEIGHT_BACKS) / (others[..., None] + _GALLERY_WEIGHT_BACKS)
         settled = np.minimum(others / _ENOUGH_BACKS, 1)
         narrowed = spreads / (1 + _ENOUGH_BACKS * settled)[..., None, None]
         nearest_peer = (peers[..., None] * (weights > 0.5)).max(axis=1)
         # Only likely strangers count, or seventy small doubts would add up to a deck and then feed on each other.
         strangers = (peers > SAME_DESIGN_COSINE) @ (2 * probabilities[:, -1:] - 1).clip(min=0)
-        ink_gaps = np.linalg.norm(inks[:, None] - lit, axis=2)
+        ink_gaps = np.linalg.norm(inks - lit, axis=2)
         fits = (1 - gaps / _NEAR_COSINE).clip(min=0) * (1 - ink_gaps / SAME_INK).clip(min=0)
         context = {
             "ink": _ink_costs(inks, sigmas, lit, narrowed),
@@ -159,6 +159,13 @@ def _among(
         shared = np.pad(rarity / (1 + others), ((0, 0), (0, 1)))
         probabilities = softmax(fitted_logits("deck", together) + prior - shared)
     return Matches(probabilities, cosines, ink_gaps, {"deck alone": alone, "deck": together})
+
+
+def _whole_inks(backs: Sequence[Detection], gallery: Sequence[Prototype]) -> Array:
+    """(backs, gallery, 3): the ink of the whole card, if each back showed that part of each deck which suits it best."""
+    inks = np.array([back.ink_lab for back in backs])
+    gaps = [np.linalg.norm(inks[:, None] - each.ink_lab - each.part_inks, axis=2) for each in gallery]
+    return np.stack([inks - each.part_inks[gap.argmin(axis=1)] for each, gap in zip(gallery, gaps, strict=True)], 1)
 
 
 def _ribbon_features(backs: Sequence[Detection], weights: Array) -> dict[str, Array]:
@@ -205,7 +212,7 @@ def _less_shared_doubt(probabilities: Array) -> Array:
 def _ink_costs(inks: Array, sigmas: Array, centres: Array, spreads: Array) -> Array:
     """(backs, gallery): minus the log likelihood, but for a factor that the fit finds."""
     noise = ((sigmas[:, None, None, None] / 2) ** 2 + _LEAST_INK_SIGMA**2) * np.eye(3)
-    gaps = inks[:, None] - centres
+    gaps = inks - centres
     squares = (gaps * np.linalg.solve(spreads + noise, gaps[..., None])[..., 0]).sum(axis=-1)
     return np.asarray(np.log1p(squares / _INK_DEGREES_OF_FREEDOM))
 
