@@ -14,7 +14,12 @@ from blitzcam.datasets.scenes.layouts import Placed
 from blitzcam.datasets.scenes.light import compress, sharpen
 from blitzcam.datasets.scenes.play import PlayedRound, PlayingCard, play_round
 from blitzcam.game.cards import COLOURS, STOCK_DECKS
+from blitzcam.game.doubts import Code
+from blitzcam.vision.doubts import tables
+from blitzcam.vision.doubts.questions import Uncertainty
 from blitzcam.vision.geometry.quads import card_length, contains, corner_distance, is_convex
+from blitzcam.vision.io.picture import open_picture
+from blitzcam.vision.pipeline import read_backs
 
 SIZE = (1600, 1200)
 
@@ -139,6 +144,15 @@ def test_a_face_that_is_mostly_beyond_the_edge_is_read_and_asked_about(studio):
     table = blitzcam.read(np.ascontiguousarray(shot.picture[: round(top + 0.4 * (bottom - top))]))
     assert [card.number for card in table.cards] == [8, 8, 8]
     assert "cut-off" in codes(table)
+
+
+def test_something_at_the_edge_is_asked_about_unless_the_piles_had_no_card_more(studio, monkeypatch):
+    made = studio()
+    shot = made.shoot(spread(made, 12), SIZE, tilt=0)
+    monkeypatch.setattr(tables, "_beyond_the_edge", lambda _: [Uncertainty(Code.CUT_OFF, 0.5, place=(0, 0))])
+    for total, is_asked in (None, True), (len(shot.labels) + 1, True), (len(shot.labels), False):
+        (table,) = read_backs([open_picture(shot.picture)], total=total)
+        assert ("cut-off" in codes(table)) == is_asked
 
 
 def test_small_cards_in_a_large_photo_are_found(backs):

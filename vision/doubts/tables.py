@@ -46,13 +46,15 @@ def spread_tables(count: SpreadCount) -> tuple[Table, ...]:
     least = max(least_risk_to_ask(q for own in questions for q in own), _LEAST_RISK) if unsure else np.inf
     asked = [[question for question in own if question.risk >= least] for own in questions]
     # A count that doesn't add up has its own warning in the scoresheet.
-    unplaced = [TOO_CLOSE] if unsure and count.adds_up and not any(asked) else []
+    unplaced = [TOO_CLOSE] if unsure and count.adds_up is not False and not any(asked) else []
     if sum(map(len, asked)) > _MOST_QUESTIONS:
         asked, unplaced = [[] for _ in asked], [_TOO_DOUBTFUL]
     tables = []
     for spread, own in zip(count.spreads, asked, strict=True):
         everyone = range(len(spread.cards))
-        always = [*_cut_off(spread, everyone), *_beyond_the_edge(spread), *_unknown(spread.cards, everyone)]
+        # Where the piles had no card more, what lies at the picture's edge is something else.
+        beyond = [] if count.adds_up and not unsure else _beyond_the_edge(spread)
+        always = [*_cut_off(spread, everyone), *beyond, *_unknown(spread.cards, everyone)]
         doubts = worded(own + always) + (unplaced if everyone else [])
         tables.append(_table(spread, (), doubts, count.chance_exact ** (1 / len(asked))))
     return tuple(tables)

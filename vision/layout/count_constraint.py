@@ -50,8 +50,8 @@ class SpreadCount:
 
     spreads: Sequence[Classified]
     features: Features
-    adds_up: bool
-    """False if there is a total, and it differs from the cards listed."""
+    adds_up: bool | None
+    """Whether the cards listed are as many as the total, if there is one."""
 
     @property
     def chance_exact(self) -> float:
@@ -97,7 +97,7 @@ def constrain_count(spreads: Sequence[Classified], total: int | None, total_chan
         # Seventy faint doubts add up in the posterior, but a round is seldom lost without one that stands out.
         "least sure card": logit_of(least_sure, CERTAIN_LOGIT),
     }
-    return SpreadCount(revised, features, total is None or total == posterior.listed.sum())
+    return SpreadCount(revised, features, None if total is None else bool(total == posterior.listed.sum()))
 
 
 def count_posterior(
