@@ -119,7 +119,9 @@ def _embedded(refiner: Refiner, deck: TaughtDeck) -> Array:
             candidates.append(Candidate(CARD_IN_CROP.mean(axis=0) - shift * 0.45, CARD_IN_CROP, 1))
     views = refiner.read_crops(crops, candidates)
     whole = views[:: len(_COVERS)]
-    looks = np.array([[*v.ink_lab, *v.embedding] for v in whole + [view for view in views if view.ink_visibility > 0.5]])
+    looks = np.array(
+        [[*v.ink_lab, *v.embedding] for v in whole + [view for view in views if view.ink_visibility > 0.5]]
+    )
     ink = np.median([view.ink_lab for view in whole], axis=0)
     distrust = max(
         0.0,

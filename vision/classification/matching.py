@@ -162,7 +162,7 @@ def _among(
 
 
 def _whole_inks(backs: Sequence[Detection], gallery: Sequence[Prototype]) -> Array:
-    """(backs, gallery, 3): the ink of the whole card, if each back showed that part of each deck which suits it best."""
+    """(backs, gallery, 3): the whole card's ink, if each back showed the part of each design that suits it best."""
     inks = np.array([back.ink_lab for back in backs])
     gaps = [np.linalg.norm(inks[:, None] - each.ink_lab - each.part_inks, axis=2) for each in gallery]
     return np.stack([inks - each.part_inks[gap.argmin(axis=1)] for each, gap in zip(gallery, gaps, strict=True)], 1)

@@ -14,7 +14,7 @@ from blitzcam.vision.detection.refiner import Candidate, Detection, Sweep
 from blitzcam.vision.detection.suppression import Kept
 from blitzcam.vision.geometry.chains import find_chains
 from blitzcam.vision.geometry.crops import numeral_point
-from blitzcam.vision.geometry.quads import corner_distance
+from blitzcam.vision.geometry.quads import corner_distance, shared_area
 
 _STEP = 0.035
 """Of a card, as the other shares here are."""
@@ -35,6 +35,8 @@ _MISFIT = 0.15
 _NO_CARD_LOGIT = -4.0
 _TOP_SHARE = 0.6
 """A last card that shows less has another on it."""
+_SAME_CARD_SHARE = 0.7
+"""Of a whole find, on the top card."""
 LINKED_LOGIT = -2.0
 """An outline this likely helps to show where a ribbon lies."""
 
@@ -102,9 +104,15 @@ def _merged(kept: Sequence[Kept], path: Array, cards: Sequence[Detection], sweep
         elif find.has_outline(quads) or (under and (is_loose or (is_long and sweeps[under[0]].step < room))):
             place = int(corner_distance(quads, find.quad).argmin()) if find.has_outline(quads) else under[0]
             scores[place] = max(scores[place], find.score)
+        elif find.is_whole and not sweeps[-1].step and is_the_top(find, cards):
+            scores[-1] = max(scores[-1], find.score)
         elif corner_distance(path, find.quad).min() < _IN_LINE_LENGTHS * find.length:
             passed_over.append(replace(each, detection=replace(find, sweep=replace(sweeps[0], peak=0, step=0))))
         else:
             passed_over.append(each)
     swept = [replace(card, score=score, sweep=sweep) for card, score, sweep in zip(cards, scores, sweeps, strict=True)]
     return [*merged, *(Kept(each, each.card_logit, misfit=0, claimed=0, clearance=1) for each in swept), *passed_over]
+
+
+def is_the_top(find: Detection, cards: Sequence[Detection]) -> bool:
+    return any(card.is_whole and shared_area(find.quad, card.quad) > _SAME_CARD_SHARE for card in cards)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.classification.ribbons import FEWEST_CARDS, LINKED_LOGIT, TIGHT
+from blitzcam.vision.classification.ribbons import FEWEST_CARDS, LINKED_LOGIT, TIGHT, is_the_top
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.edges import Strip, load_edge_finder
 from blitzcam.vision.detection.refiner import Candidate, Detection, Sweep
@@ -30,8 +30,6 @@ _MOST_RIBBONS = 8
 """One for each player."""
 _NEXT_CARD = 0.15
 """Of a card: the least step in a ribbon."""
-_SAME_CARD_SHARE = 0.7
-"""Of a whole find, on the top card."""
 _SAME_STRIP_SHARE = 0.15
 """Of a card, between what a find and the edges say is in view of it."""
 
@@ -115,16 +113,12 @@ def _merged(kept: Sequence[Kept], cards: Sequence[Detection]) -> list[Kept]:
             place = int(corner_distance(quads, find.quad).argmin())
             twins[place].append(find)
             claims = np.maximum(claims, find.mask_at(points) * sigmoid(each.logit) * (np.arange(len(cards)) != place))
-        elif find.is_whole and each.logit > 0 and not _is_the_top(find, likely) and likely[0].sweep:
+        elif find.is_whole and each.logit > 0 and not is_the_top(find, likely) and likely[0].sweep:
             rest.append(replace(each, detection=replace(find, sweep=replace(likely[0].sweep, peak=0, step=0))))
         else:
             twins[int(np.linalg.norm(points - find.point, axis=1).argmin())].append(find)
     swept = zip(map(_with_evidence_of, cards, twins), claims, strict=True)
     return [*(Kept(each, each.card_logit, misfit=0, claimed=claim, clearance=1) for each, claim in swept), *rest]
-
-
-def _is_the_top(find: Detection, cards: Sequence[Detection]) -> bool:
-    return any(card.is_whole and shared_area(find.quad, card.quad) > _SAME_CARD_SHARE for card in cards)
 
 
 def _with_evidence_of(card: Detection, twins: Sequence[Detection]) -> Detection:

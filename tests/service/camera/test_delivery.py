@@ -115,7 +115,8 @@ def test_a_seat_is_asked_for_once_and_settles_the_round(ids, camera, script, she
 
 def test_a_seat_is_no_longer_asked_for_once_the_players_go_on_without_the_camera(client, game, camera, script, marks):
     script.ends(red="A?A", left=(0, 4), questions=[WHO_SITS_LEFT])
-    assert (follow := camera("follow")).send()["seat"]
+    follow = camera("follow")
+    assert follow.send()["seat"]
     typed = [{"name": each["name"], "centre": 5, "blitz_left": left} for left, each in enumerate(game["players"])]
     client.post(f"/api/games/{game['id']}/rounds", json={"scores": typed}).raise_for_status()
     wait_for(lambda: follow.scene["seat"] is None)

@@ -5,7 +5,7 @@ import numpy as np
 
 import blitzcam
 from blitzcam.datasets.art.backs import Back
-from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent
+from blitzcam.datasets.art.designs import TRAINING_DESIGNS, Design, invent
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.vision.classification import gallery, taught
@@ -29,3 +29,14 @@ def test_a_shelf_of_decks_takes_no_card_and_is_embedded_once(studio, monkeypatch
     gallery._taught_prototypes.cache_clear()
     monkeypatch.delattr(Refiner, "read_crops")
     assert sum(each.taught for each in gallery.load_gallery()) == 41
+
+
+def test_either_half_of_a_landscape_is_its_decks(studio):
+    blotches = cv2.resize(np.random.default_rng(0).uniform(0.5, 1.2, (26, 18)), (200, 288))[..., None]
+    picture = (np.repeat([[[190, 90, 30]], [[30, 130, 170]]], 144, axis=0) * blotches).astype(np.uint8)
+    blank = np.zeros(picture.shape[:2], np.uint8)
+    made = studio(backs=[Back("mine", -1, np.zeros(3), Design(blank, blank, picture))])
+    card = PlayingCard("mine", "red", 1)
+    blitzcam.teach("mine", made.shoot(layouts.scatter(made.rng, [card] * 2, 1), (1400, 1050), 10, 0.5).picture)
+    shot = made.shoot(layouts.ribbons(made.rng, [[card] * 5] * 4, (0.48, 0.55), face_up=False), (1400, 1050), 10)
+    assert blitzcam.read(shot.picture).backs == {"mine": 20}

@@ -12,6 +12,10 @@ import blitzcam
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.game.cards import COLOURS
+from blitzcam.vision.classification.classify import classify
+from blitzcam.vision.detection.detect import detect_cards
+from blitzcam.vision.detection.refiner import load_refiner
+from blitzcam.vision.io.picture import open_picture
 
 DECK = [PlayingCard("red-carriage", colour, number) for colour in COLOURS for number in range(1, 11)]
 
@@ -59,6 +63,19 @@ def test_a_card_whose_numeral_cannot_be_read_is_asked_about(studio, place):
     for end in ends if place == 11 else [min(ends, key=lambda at: np.linalg.norm(at - shot.labels[place].at))]:
         cv2.circle(spots, end.astype(int).tolist(), round(0.11 * np.linalg.norm(corners[0] - corners[3])), 1, -1)
     assert blitzcam.read(np.where(spots[..., None], smudged, shot.picture)).needs_review
+
+
+def test_a_top_card_that_was_outlined_askew_is_listed_once(studio):
+    made = studio()
+    shot = shoot(made, ribbon(made, 8, face_up=True))
+    found = detect_cards(open_picture(shot.picture), load_refiner())
+    top = max(found.kept, key=lambda each: each.detection.visibility)
+    quad = top.detection.quad
+    askew = replace(
+        top, detection=replace(top.detection, quad=quad + 0.15 * np.c_[[1, -1, -1, 1]] * (quad[3] - quad[0]))
+    )
+    evidence = classify(replace(found, kept=[askew if each is top else each for each in found.kept]), None)
+    assert faces(each.card for each in evidence.cards) == faces(shot.labels)
 
 
 def test_a_ribbon_that_hides_its_numerals_is_asked_about(studio):

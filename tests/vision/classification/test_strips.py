@@ -89,3 +89,9 @@ def test_a_strip_that_the_other_nets_miss_with_no_doubt_is_counted(shared, kind,
     if "teach-new" in shots:
         blitzcam.teach("new", shots["teach-new"].picture)
     assert len(blitzcam.read(shots["ribbon"].picture).cards) == len(shots["ribbon"].labels)
+
+
+def test_a_ribbon_whose_lattice_hides_its_edges_is_asked_about(shared):
+    shots = trial("ribbon-taught", 11015, open_library(shared, None, held_out=True))
+    blitzcam.teach("new", shots["teach-new"].picture)
+    assert blitzcam.read(shots["ribbon"].picture).needs_review
