@@ -120,7 +120,7 @@ def _embedded(refiner: Refiner, deck: TaughtDeck) -> Array:
     views = refiner.read_crops(crops, candidates)
     whole = views[:: len(_COVERS)]
     looks = np.array(
-        [[*v.ink_lab, *v.embedding] for v in whole + [view for view in views if view.ink_visibility > 0.5]]
+        [[*v.ink_lab, *v.embedding] for v in whole + [view for view in views if view.ink_visibility > 0.3]]
     )
     ink = np.median([view.ink_lab for view in whole], axis=0)
     distrust = max(
