@@ -34,6 +34,8 @@ _MATCH_INK_GAPS = (0.18, 0.3)
 
 _COVERS = [(0, 0), (0.5, 0), (-0.5, 0), (0, 0.5), (0, -0.5), (0.3, 0.3), (-0.3, 0.3), (0.3, -0.3), (-0.3, -0.3)]
 """Where another card may lie on a back, in shares of its width and length."""
+_LEAST_VIEW_SHARE = 0.3
+"""Of its print, in a view that a deck is known by."""
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ def _embedded(refiner: Refiner, deck: TaughtDeck) -> Array:
     views = refiner.read_crops(crops, candidates)
     whole = views[:: len(_COVERS)]
     looks = np.array(
-        [[*v.ink_lab, *v.embedding] for v in whole + [view for view in views if view.ink_visibility > 0.3]]
+        [[*v.ink_lab, *v.embedding] for v in whole + [v for v in views if v.ink_visibility > _LEAST_VIEW_SHARE]]
     )
     ink = np.median([view.ink_lab for view in whole], axis=0)
     distrust = max(

@@ -124,12 +124,17 @@ def _among(
     named = np.array([on_table is None or each.deck in on_table for each in gallery])
 
     gaps = (SAME_DESIGN_COSINE - cosines).clip(min=0)
-    taught = np.array([each.taught for each in gallery])
-    design = {"design": gaps, "design, squared": gaps**2, "design, if clear": gaps * clarity, "taught": taught}
-    design["design, beside the best"] = (cosines.max(axis=1, keepdims=True) - cosines) * clarity
+    behind = cosines.max(axis=1, keepdims=True) - cosines
+    design = {"design, squared": gaps**2, "design, beside the best": behind * clarity}
+    at_first = {
+        "design": gaps,
+        "design, if clear": gaps * clarity,
+        "taught": np.array([each.taught for each in gallery]),
+        "ink": _ink_costs(inks, sigmas, centres, spreads),
+    }
     unlike = _unlike_pictures(backs, gallery)
     unknown = {"unknown": np.ones_like(clarity), "unknown, if clear": clarity}
-    alone = _columns(shape, design | {"ink": _ink_costs(inks, sigmas, centres, spreads)}, unknown) | unlike
+    alone = _columns(shape, design | at_first, unknown) | unlike
     prior = np.append(_UNNAMED_DECK_LOGIT * ~named, 0)
     probabilities = softmax(fitted_logits("deck alone", alone) + prior - np.append(rarity, 0))
     for _ in range(_ROUNDS):
@@ -150,8 +155,6 @@ def _among(
             **_ribbon_features(backs, weights),
             "fits its peers": fits * settled,
             "design of peers": (SAME_DESIGN_COSINE - np.maximum(cosines, nearest_peer)).clip(min=0),
-            # The nets are less sure of a taught design, which is no reason to take it for one that they are sure of.
-            "taught": taught * (1 - (fits * settled * ~taught).max(axis=1, keepdims=True)),
             "absent": (1 - settled) ** 2 * min(1, len(backs) / _FULL_SPREAD_BACKS) * (on_table is None or ~named),
         }
         lone = {"unknown, if alone": 1 - np.minimum(strangers / _ENOUGH_BACKS, 1)}

@@ -33,7 +33,7 @@ def test_a_shelf_of_decks_takes_no_card_and_is_embedded_once(studio, monkeypatch
 
 def test_either_half_of_a_landscape_is_its_decks(studio):
     blotches = cv2.resize(np.random.default_rng(0).uniform(0.5, 1.2, (26, 18)), (200, 288))[..., None]
-    sky_to_sand = np.linspace([[190, 90, 30]], [[30, 130, 170]], 288)
+    sky_to_sand = np.linspace([[350, 50, -110]], [[-130, 170, 310]], 288).clip(30, 190)
     picture = np.pad((sky_to_sand * blotches).astype(np.uint8), [(9, 9), (9, 9), (0, 0)], constant_values=255)
     blank = np.zeros(picture.shape[:2], np.uint8)
     made = studio(backs=[Back("mine", -1, np.zeros(3), Design(blank, blank, picture))])
