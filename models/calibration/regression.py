@@ -12,16 +12,8 @@ from blitzcam.vision.inference.calibration import Features
 _AGAINST = frozenset(
     {"sliver", "corner sigma", "misfit", "claimed", "crowded", "no numeral", "off colour", "ink", "absent"}
     | {"strange", "strange, if clear", "strange, if apart", "unknown, if alone", "doubted, if unknown"}
-    | {
-        "design",
-        "design, squared",
-        "design, if clear",
-        "design of peers",
-        "design, beside the best",
-        "ink, if clear",
-        "misfit, if odd",
-    }
-    | {"doubted, if no numeral", "doubted, if apart", "covered, if apart"}
+    | {"design", "design, squared", "design, if clear", "design of peers", "ink, if clear", "misfit, if odd"}
+    | {"doubted, if no numeral", "doubted, if apart", "covered, if apart", "design, beside the best"}
     | {"nearer than they", "overlapped", "covered", "doubtful top", "swayed by the total"}
     | {"squeeze", "small", "part of a card", "part of a silhouette", "two sides go on", "other colour beside"}
     | {

@@ -74,7 +74,8 @@ def main() -> int:
     add("--first-scene", type=int, default=0, help="the seed of the first")
     add("--ribbons", type=int, default=8000, help="scenes to render for the edge net; each takes about 1.6 MB")
     add("--films", type=int, default=400, help="sortings to render for the landing net; each takes about 14 MB")
-    add("--from-shipped", action="store_true", help="begin from the shipped nets, not from noise")
+    add("--from-shipped", dest="start", action="store_const", const=SHIPPED, help="begin from the shipped nets")
+    add("--start", type=Path, help="begin from the nets in this folder")
     for name, minutes in _MINUTES.items():
         add(f"--{name}-minutes", type=float, default=minutes, help="of CPU time in all (default: %(default)s)")
     options = parser.parse_args()
@@ -104,9 +105,7 @@ def main() -> int:
             for job in [workers.submit(shard) for shard in shards]:
                 job.result()
             times = {name: getattr(options, f"{name}_minutes") for name in _TASKS}
-            for job in [
-                workers.submit(_train, n, library, options.run, times[n], options.from_shipped) for n in _TASKS
-            ]:
+            for job in [workers.submit(_train, n, library, options.run, times[n], options.start) for n in _TASKS]:
                 job.result()
         _complete(options.run)
     except (BlitzcamError, OSError) as error:
@@ -156,5 +155,5 @@ def _film(cache: Path, seeds: range, library: Library) -> None:
         write_clips(shard, (clip for seed in seeds for clip in stack_clips(practice_film(seed, library), FRAMES)))
 
 
-def _train(name: str, library: Library, run: Path, minutes: float, from_shipped: bool) -> None:
-    train(name, _TASKS[name](library), run, minutes, SHIPPED if from_shipped else None)
+def _train(name: str, library: Library, run: Path, minutes: float, start: Path | None) -> None:
+    train(name, _TASKS[name](library), run, minutes, start)
