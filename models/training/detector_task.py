@@ -54,7 +54,7 @@ class DetectorTask(Task):
         if not sheet.cards["face"].any() and rng.random() < 0.3:
             crop = np.ascontiguousarray(crop[..., rng.permutation(3)])
         crop = spoil(rng, crop, rng.uniform(1, 1.8) if rng.random() < 0.15 else 1)
-        return pick(rng, [np.asarray, brightened, flat_fielded])(crop), *_targets(marks, sheet.cards, quads)
+        return pick(rng, [crop, brightened(crop), flat_fielded(crop)]), *_targets(marks, sheet.cards, quads)
 
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:
         (cells,), (heat, cared, printed, poses, pose_weight) = outputs, targets

@@ -1,5 +1,7 @@
 """Evens out a picture's light for the detector, which misses dim ink."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -20,7 +22,7 @@ def brightened(bgr: Array) -> Array:
 
 def flat_fielded(bgr: Array) -> Array:
     """With the lightest paper nearby made white, whatever shadow or lamp it lies under."""
-    cells = cv2.resize(bgr, np.ceil(np.divide(bgr.shape[1::-1], _CELL_PX)).astype(int), interpolation=cv2.INTER_AREA)
+    cells = cv2.resize(bgr, [math.ceil(side / _CELL_PX) for side in bgr.shape[1::-1]], interpolation=cv2.INTER_AREA)
     white = cv2.GaussianBlur(cv2.dilate(cells, np.ones((_REACH_CELLS, _REACH_CELLS))), (0, 0), _REACH_CELLS / 3.5)
     # No lamp is as coloured as a cloth, and there is only noise to bring out of a black table.
     white = np.maximum(white, white.max(axis=2, keepdims=True) // 2).clip(min=50)
