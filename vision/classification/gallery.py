@@ -95,10 +95,8 @@ def _stock_prototypes(folder: Path) -> tuple[Prototype, ...]:
 def _taught_prototypes(refiner: Refiner, decks: tuple[TaughtDeck, ...]) -> tuple[Prototype, ...]:
     """Embedding a deck takes as long as reading a dozen cards, so the answers for many are kept on disk."""
     file, net = data_folder() / _CACHE_NAME, zlib.crc32(read_model(models_folder() / "reader.onnx"))
-    keys, kept = (
-        [f"{net}-{_LEAST_VIEW_SHARE}-{'-'.join(str(zlib.crc32(png)) for png in deck.pngs)}" for deck in decks],
-        {},
-    )
+    keys = [f"{net}-{_LEAST_VIEW_SHARE}-{'-'.join(str(zlib.crc32(png)) for png in deck.pngs)}" for deck in decks]
+    kept = {}
     with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(file) as stored:
         kept = dict(stored)
     rows = {key: kept[key] if key in kept else _embedded(refiner, deck) for key, deck in zip(keys, decks, strict=True)}
