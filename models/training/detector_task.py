@@ -1,5 +1,7 @@
 """Examples and loss for the detector."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -33,6 +35,7 @@ _VIDEO_CARD_PX = (33, 55)
 """The lengths of cards in a film of the whole table."""
 _SEARCHED_CARD_PX = (24, 125)
 """The lengths that the search for the working size relies on."""
+_EXPOSURES: list[Callable[[Array], Array]] = [np.asarray, brightened, flat_fielded]
 
 
 class DetectorTask(Task):
@@ -54,7 +57,7 @@ class DetectorTask(Task):
         if not sheet.cards["face"].any() and rng.random() < 0.3:
             crop = np.ascontiguousarray(crop[..., rng.permutation(3)])
         crop = spoil(rng, crop, rng.uniform(1, 1.8) if rng.random() < 0.15 else 1)
-        return pick(rng, [crop, brightened(crop), flat_fielded(crop)]), *_targets(marks, sheet.cards, quads)
+        return pick(rng, _EXPOSURES)(crop), *_targets(marks, sheet.cards, quads)
 
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:
         (cells,), (heat, cared, printed, poses, pose_weight) = outputs, targets
