@@ -58,7 +58,7 @@ def read_face_down_ribbons(found: Detections) -> Detections:
 
 
 def _stray_edges(strips: Sequence[Strip], cards: Array) -> float:
-    """How many more cards the edges suggest than were found along them."""
+    """How many more cards the edges suggest than were found along them, and the variance of their count."""
     found = sum(any(contains(strip.outline, card.mean(axis=0)) for strip in strips) for card in cards)
     return max(sum(strip.chance for strip in strips) - found, 0) + sum(s.chance * (1 - s.chance) for s in strips)
 
