@@ -66,7 +66,9 @@ def _scrap(rng: Generator) -> Thing:
 _THINGS: list[Callable[[Generator], Thing]] = [_written_sheet, _written_sheet, _counters, _scrap, *[clutter.thing] * 6]
 
 
-def thing(rng: Generator) -> Thing:
+def thing(rng: Generator, library: Library) -> Thing:
+    if library.things and rng.random() < 0.3:
+        return load(pick(rng, library.things), cv2.IMREAD_UNCHANGED), rng.uniform(0.5, 2.2)
     return pick(rng, _THINGS)(rng)
 
 

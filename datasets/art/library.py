@@ -48,13 +48,15 @@ class Library:
     back_designs: tuple[Path, ...] = ()
     """Published backs of other games."""
     outlined: tuple[OutlinedCard, ...] = ()
+    photos: tuple[Path, ...] = ()
+    """Of anything."""
+    things: tuple[Path, ...] = ()
+    """Photos of single things, with a transparent ground."""
+    clip_art: tuple[Path, ...] = ()
 
 
 def open_library(art: Path | None, fonts: Path | None, outlines: Path | None = None, *, held_out: bool) -> Library:
-    """`art` holds `cards/`, `back-designs/`, `tables/`, `hands/` and `real-hands/`.
-
-    `fonts` holds `gothic/`, `round/` and `fine/`, and `outlines` is what `training.outlining` made of the tables.
-    """
+    """docs/training.md says what the folders hold."""
     for folder in (art, fonts, outlines):
         if folder and not folder.is_dir():
             raise FileNotFoundError(f"{folder}: no such folder")
@@ -78,6 +80,7 @@ def open_library(art: Path | None, fonts: Path | None, outlines: Path | None = N
         tuple(file for file in share(art, "real-hands") if not file.stem.endswith("-mask")),
         share(art, "back-designs"),
         _outlined(outlines, share(art, "tables")) if outlines else (),
+        *(share(art, name) for name in ("photos", "things", "clip-art")),
     )
 
 

@@ -9,6 +9,7 @@ from numpy.random import Generator
 from PIL import Image, ImageDraw, ImageFont
 
 from blitzcam.datasets.art.pen import Pen, pick, spline, trim
+from blitzcam.game.errors import BlitzcamError
 from blitzcam.vision.arrays import Array
 
 _HEIGHT_PX = 72
@@ -123,7 +124,8 @@ def _starved(rng: Generator, mask: Array) -> Array:
 def _typeset(font: Path, digit: str, thinning_px: int) -> Array:
     page = Image.new("L", (160, 180))
     ImageDraw.Draw(page).text((30, 10), digit, 255, ImageFont.truetype(font, 100))
-    mask = np.array(page)
+    if not (mask := np.array(page)).any():
+        raise BlitzcamError(f"{font}: this font has no {digit}.")
     return _to_height(np.maximum(cv2.erode(mask, np.ones((thinning_px, thinning_px + 1))), mask // 3))
 
 

@@ -13,7 +13,7 @@ from blitzcam.datasets.art.pen import pick
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_ASPECT
 
-TRAINING_PUBLISHED = 1500
+TRAINING_PUBLISHED = 2000
 """How many variations training tells apart."""
 
 _SEED_SPACE = 9
@@ -37,7 +37,7 @@ def varied_design(number: int, library: Library) -> Design:
     part = _part(load(file), rng.uniform(0.07, 0.93 - share, 2), share)[:: pick(rng, [1, -1]), :: pick(rng, [1, -1])]
     if rng.random() < 0.3:
         part = np.vstack([part[: len(part) // 2], part[: len(part) // 2][::-1, ::-1]])
-    return finished(rng, _reprinted(rng, part), figures=pick(rng, [0, 0, 1, 1, 2]))
+    return finished(rng, reprinted(rng, part), figures=pick(rng, [0, 0, 1, 1, 2]))
 
 
 def _part(picture: Array, corner: Array, share: float) -> Array:
@@ -46,7 +46,7 @@ def _part(picture: Array, corner: Array, share: float) -> Array:
     return cv2.resize(picture[top:bottom, left:right], _SIZE_WH, interpolation=cv2.INTER_AREA)
 
 
-def _reprinted(rng: Generator, part: Array) -> Array:
+def reprinted(rng: Generator, part: Array) -> Array:
     """A page in other colours, or in shades of the deck's own ink."""
     if rng.random() < 0.45:
         return np.dstack([part[..., rng.permutation(3)], np.zeros(part.shape[:2], np.uint8)])

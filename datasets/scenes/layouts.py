@@ -220,12 +220,13 @@ def heaps(rng: Generator, groups: Sequence[Sequence[PlayingCard]]) -> list[Place
     """Each group dropped face down on a spot of its own, every card a little off the one before."""
     layout = []
     for group, spot in zip(groups, _spots(rng, len(groups), rng.uniform(1.9, 3)), strict=True):
-        xy, radians, heading = np.zeros(2), 0.0, rng.uniform(0, 2 * np.pi)
+        xy, radians, mess = np.zeros(2), 0.0, pick(rng, [0.1, 0.3, 1, 1])
+        heading = rng.integers(4) * np.pi / 2 + rng.normal(0, 0.2 + mess)
         heap = []
         for card in group:
             heap.append(Placed(card, False, xy, radians))
-            xy = xy + rotation(heading + rng.normal(0, 0.4)) @ (rng.uniform(0.2, 0.7), 0)
-            radians += rng.normal(0, 0.3)
+            xy = xy + rotation(heading + rng.normal(0, 0.4 * mess)) @ (rng.uniform(0.17, 0.7), 0)
+            radians += rng.normal(0, 0.3 * mess)
         layout += moved(heap, rng.uniform(0, np.pi), spot)
     return layout
 

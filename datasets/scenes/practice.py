@@ -1,11 +1,13 @@
 """Scenes for training: every kind of table, and harder than the ones that the product promises to read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art.backs import INKS, Back, mix_ink, stock_back
+from blitzcam.datasets.art.collages import collage_design
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS, Design, invent, ligretto_design, loose_design
 from blitzcam.datasets.art.drawings import DRAWINGS
 from blitzcam.datasets.art.layered import TRAINING_LAYERED, layered_design
@@ -26,22 +28,28 @@ from blitzcam.vision.arrays import Array
 _FIRST_INVENTED = len(DRAWINGS)
 _FIRST_LAYERED = _FIRST_INVENTED + TRAINING_DESIGNS
 _FIRST_PUBLISHED = _FIRST_LAYERED + TRAINING_LAYERED
-PATTERNS = _FIRST_PUBLISHED + TRAINING_PUBLISHED
+_FIRST_COLLAGE = _FIRST_PUBLISHED + TRAINING_PUBLISHED
+_TRAINING_COLLAGES = 3000
+PATTERNS = _FIRST_COLLAGE + _TRAINING_COLLAGES
 """How many back designs training tells apart."""
 
 _SEED_SPACE = 1
 _MOST_PIXELS = 600_000
 """Rendering time and the cache's size grow with this."""
 _STEEPEST_DEGREES = 70
+_FRESH_SHARE = 0.3
+"""Of the new designs: those that are printed for one scene only, so that no net can know them by heart."""
+_FRESH_NUMBERS = (10**7, 10**9)
+"""Beyond those of evaluation."""
 _KIND_SHARES = {
-    "spread": 0.3,
+    "spread": 0.28,
     "tight": 0.04,
     "ribbons down": 0.07,
     "ribbons up": 0.07,
     "few": 0.09,
     "decks": 0.03,
     "pasted": 0.06,
-    "borderless": 0.06,
+    "borderless": 0.08,
     "centre": 0.08,
     "table": 0.05,
     "jumble": 0.03,
@@ -72,9 +80,9 @@ def ribbon_scene(seed: int, library: Library) -> PracticeScene:
 
 
 def _scene(rng: Generator, kind: str, library: Library) -> PracticeScene:
-    known = rng.random() < (0.15 if kind in _TEACHING_KINDS else 0.8 if kind in (*_FACE_UP_KINDS, "stacks") else 0.45)
-    known = known and kind != "borderless"
-    backs = _known_backs(rng, library) if known else _new_backs(rng, library, borderless=kind == "borderless")
+    known = rng.random() < (0.15 if kind in _TEACHING_KINDS else 0.8 if kind in (*_FACE_UP_KINDS, "stacks") else 0.42)
+    known, borderless = known and kind != "borderless", kind == "borderless" or rng.random() < 0.15
+    backs = _known_backs(rng, library) if known else _new_backs(rng, library, borderless=borderless)
     card_px = rng.uniform(72, 115)
     if kind == "pasted" and library.outlined:
         return PracticeScene(*paste(rng, library, backs, card_px), backs)
@@ -125,27 +133,27 @@ def _new_backs(rng: Generator, library: Library, *, borderless: bool) -> list[Ba
         return [Back(f"loose-{i}", -1, _any_ink(rng), design) for i in range(4)]
     count, inks = pick(rng, [(1, 2), (1, 4), (2, 1), (4, 1), (6, 1), (6, 1), (6, 1)])
     designs = [_new_design(rng, library, borderless=borderless) for _ in range(count)] * inks
-    return [
-        Back(f"new-{i}", -1 if library.held_out else pattern, _any_ink(rng), design)
-        for i, (pattern, design) in enumerate(designs)
-    ]
+    return [Back(f"new-{i}", pattern, _any_ink(rng), design) for i, (pattern, design) in enumerate(designs)]
 
 
 def _new_design(rng: Generator, library: Library, *, borderless: bool) -> tuple[int, Design]:
     """And its place among the patterns. Where two `borderless` backs overlap, little but their outline parts them."""
-    family, unseen = rng.random(), library.held_out
-    if family < 0.5 and library.back_designs:
-        number = int(rng.integers(len(library.back_designs) if family < 0.12 else TRAINING_PUBLISHED))
-        pattern, design = _FIRST_PUBLISHED + number, varied_design(number, library)
-    elif family < 0.85:
-        number = int(rng.integers(TRAINING_LAYERED))
-        pattern, design = _FIRST_LAYERED + number, layered_design(number + TRAINING_LAYERED * unseen, library)
-    else:
-        number = int(rng.integers(TRAINING_DESIGNS))
-        pattern, design = _FIRST_INVENTED + number, invent(number + TRAINING_DESIGNS * unseen)
+    # A family's first number among the patterns, its size, its share of the draws, and its designs.
+    families: list[tuple[int, int, float, Callable[[int, Library], Design]]] = [
+        (_FIRST_INVENTED, TRAINING_DESIGNS, 0.13, lambda number, _: invent(number)),
+        (_FIRST_LAYERED, TRAINING_LAYERED, 0.3, layered_design),
+        (_FIRST_PUBLISHED, len(library.back_designs), 0.07 * bool(library.back_designs), varied_design),
+        (_FIRST_PUBLISHED, TRAINING_PUBLISHED, 0.2 * bool(library.back_designs), varied_design),
+        (_FIRST_COLLAGE, _TRAINING_COLLAGES, 0.3 * bool(library.photos and library.clip_art), collage_design),
+    ]
+    shares = np.array([share for _, _, share, _ in families])
+    first, count, _, draw = families[rng.choice(len(families), p=shares / shares.sum())]
+    is_fresh = library.held_out or rng.random() < _FRESH_SHARE
+    number = int(rng.integers(*_FRESH_NUMBERS) if is_fresh else rng.integers(count))
+    design = draw(number, library)
     if borderless and design.cover[0].mean() < 100:
         return _new_design(rng, library, borderless=True)
-    return pattern, design
+    return -1 if is_fresh else first + number, design
 
 
 def _any_ink(rng: Generator) -> Array:
@@ -180,7 +188,7 @@ def _layout(rng: Generator, kind: str, decks: list[str]) -> list[Placed]:
     played = play_round(rng, decks, int(rng.integers(6, 50)))
     cards = [card for hand in played.unplayed.values() for card in hand]
     cards = [cards[i] for i in rng.permutation(len(cards))[: len(played.centre)]]
-    if rng.random() < 0.2:
+    if rng.random() < 0.3:
         cards.sort(key=lambda card: card.deck)
     groups = [cards[i : i + 8] for i in range(0, len(cards), 8)]
     if "ribbons" in kind:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import cv2
 import numpy as np
@@ -9,6 +10,7 @@ from numpy.random import Generator
 
 from blitzcam.datasets.art import clutter, household
 from blitzcam.datasets.art.backs import Back
+from blitzcam.datasets.art.collages import print_on_cloth
 from blitzcam.datasets.art.faces import DutchBlitzFaces, LigrettoFaces
 from blitzcam.datasets.art.library import Library, load
 from blitzcam.datasets.art.pen import Pen, any_colour, blend, box, clouds, inked, pick, stamp
@@ -38,7 +40,7 @@ class Setting:
     may_cover: bool = False
     """Hands and things may lie on the cards."""
     lived_in: bool = False
-    """For training: worn and sleeved cards, more kinds of clutter, mats, and real hands."""
+    """For training: worn and sleeved cards, tables in any colour, more kinds of clutter, mats, and real hands."""
     odd_cut: bool = False
     """The cards may be squarer or slimmer than ours, and square-cornered."""
     strangers: int = 0
@@ -61,11 +63,18 @@ def paint(
 ) -> Painting:
     places = np.array([placed.xy for placed in layout]).reshape(-1, 2)
     card_px = float(np.median(camera.card_px(places if len(layout) else np.zeros((1, 2)))))
-    painter = Painter(rng, paint_table(rng, library, camera, setting.surface, card_px), card_px)
-    wear, stock = (Wear(rng), household) if setting.lived_in else (None, clutter)
+    table = paint_table(rng, library, camera, setting.surface, card_px)
+    if setting.lived_in and library.clip_art and rng.random() < 0.1:
+        print_on_cloth(rng, table, library, card_px)
+    if setting.lived_in and rng.random() < 0.3:
+        table = cv2.transform(table, rng.dirichlet([0.3] * 3, 3) * rng.uniform(0.6, 1.3))
+    painter = Painter(rng, table, card_px, flat_light=setting.lived_in and rng.random() < 0.15)
+    wear = Wear(rng) if setting.lived_in else None
+    thing = partial(household.thing, library=library) if setting.lived_in else clutter.thing
+    hand = household.hand if setting.lived_in else clutter.hand
     if setting.lived_in and rng.random() < 0.15:
         painter.lay_thing(household.mat(rng), camera, places[:0])
-    things = [painter.lay_thing(stock.thing(rng), camera, places) for _ in range(setting.things)]
+    things = [painter.lay_thing(thing(rng), camera, places) for _ in range(setting.things)]
     # The trials always draw faces, which keeps the picture that each of their seeds gives.
     faces = not setting.lived_in or any(placed.face_up for placed in layout)
     cards = Sprites(rng, library, backs, card_px, ligretto=setting.ligretto, faces=faces, odd=setting.odd_cut)
@@ -83,7 +92,7 @@ def paint(
         painter.lay_card(cards.stranger(load(pick(rng, library.outlined).face)), quad, -1)
     avoided = places[:0] if setting.may_cover else places
     for _ in range(setting.hands):
-        painter.lay_thing(stock.hand(rng, library), camera, avoided)
+        painter.lay_thing(hand(rng, library), camera, avoided)
     if setting.may_cover and rng.random() < 0.4:
         painter.lay_thing(clutter.thing(rng), camera, avoided)
     thing_quads = np.reshape([quad for quad in things if quad is not None], (-1, 4, 2))
@@ -164,13 +173,14 @@ class Sprites:
 
 
 class Painter:
-    def __init__(self, rng: Generator, table: Array, card_px: float) -> None:
+    def __init__(self, rng: Generator, table: Array, card_px: float, *, flat_light: bool = False) -> None:
+        """In `flat_light` a card casts hardly any shadow on the next."""
         self._rng, self.picture = rng, table
         self.owners, self.inked = np.zeros(table.shape[:2], np.uint8), np.zeros(table.shape[:2], bool)
         self._shadow_xy = rng.normal(0, 0.009, 2) * card_px
         self._shadow_px = max(0.6, rng.uniform(0.004, 0.022) * card_px)
-        self._shadow_depth = rng.uniform(0.08, 0.55)
-        self._unevenness = rng.uniform(0, 0.035)
+        self._shadow_depth = rng.uniform(0.08, 0.55) * (0.2 if flat_light else 1)
+        self._unevenness = rng.uniform(0, 0.035) * (0.3 if flat_light else 1)
 
     def lay_card(self, sprite: tuple[Array, Array], quad: Array, index: int) -> None:
         """With an `index` of -1 it is none of ours."""

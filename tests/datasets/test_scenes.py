@@ -1,10 +1,14 @@
 from collections import Counter
 from itertools import pairwise
 
+import cv2
 import numpy as np
 import pytest
+from PIL import ImageFont
 
+from blitzcam.datasets.art import numerals
 from blitzcam.datasets.art.backs import stock_back
+from blitzcam.datasets.art.collages import collage_design
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS
 from blitzcam.datasets.art.drawings import DRAWINGS
 from blitzcam.datasets.art.layered import TRAINING_LAYERED
@@ -16,6 +20,7 @@ from blitzcam.datasets.scenes.practice import practice_scene
 from blitzcam.datasets.scenes.render import Setting, paint
 from blitzcam.datasets.scenes.trials import trial
 from blitzcam.game.cards import DECK_SIZE, PACKS, STOCK_DECKS
+from blitzcam.game.errors import BlitzcamError
 from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length, contains, is_convex, shared_area, squeeze
 
 DECKS = PACKS["original"]
@@ -93,3 +98,21 @@ def test_training_and_evaluation_share_no_table_or_hand(shared):
     assert held_out.tables
     assert held_out.hands
     assert not set(training.tables + training.hands) & set(held_out.tables + held_out.hands)
+
+
+def test_other_pictures_are_printed_on_trainings_backs_and_never_in_a_trial(tmp_path):
+    magenta = np.full((60, 60, 4), (255, 0, 255, 255), np.uint8)
+    for folder in ("photos", "things", "clip-art"):
+        (tmp_path / folder).mkdir()
+        cv2.imwrite(str(tmp_path / folder / "a.png"), magenta)
+    library = open_library(tmp_path, None, held_out=False)
+    pictures = [each.picture for number in range(20) if (each := collage_design(number, library)).picture is not None]
+    assert sum((picture == magenta[0, 0, :3]).all(axis=2).any() for picture in pictures) > 3
+    with_them, without = (trial("leftovers", 1, each)["blitz"].picture for each in (library, Library()))
+    assert np.array_equal(with_them, without)
+
+
+def test_a_font_that_lacks_a_numeral_is_named(tmp_path):
+    (font := tmp_path / "signs.ttf").write_bytes(ImageFont.load_default().font_bytes)
+    with pytest.raises(BlitzcamError, match=r"signs\.ttf: this font has no"):
+        numerals._typeset(font, " ", 1)
