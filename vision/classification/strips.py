@@ -49,7 +49,7 @@ def read_face_down_ribbons(found: Detections) -> Detections:
         is_clear = sum(min(each.chance, 1 - each.chance) for each in strips) < _MOST_DOUBT * len(likely)
         if is_clear and len(likely) >= FEWEST_CARDS and is_new(each.outline for each in likely):
             followed += [each.outline for each in likely]
-            if min(each.step or 1 for each in likely) < TIGHT:
+            if sum((each.step or 1) < TIGHT for each in likely) >= FEWEST_CARDS - 1:
                 found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
         elif not is_clear:
             unclear.append(strips)

@@ -15,7 +15,7 @@ from blitzcam.vision.detection.scales import (
     search_scales,
 )
 from blitzcam.vision.detection.suppression import InkPatch, Kept, misfits_of, suppress
-from blitzcam.vision.geometry.plane import Plane, fit_plane
+from blitzcam.vision.geometry.plane import USUAL_MISFIT, Plane, fit_plane
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import is_convex
 from blitzcam.vision.io.picture import Picture
@@ -34,8 +34,8 @@ _FEWEST_FIRM = 3
 """Outlines. With fewer, the plane also takes those that the refiner alone is sure of."""
 _SURE_LOGIT = 5.0
 """Such a belief."""
-_REALIGNED_MISFITS = (0.18, 0.9)
-"""Logs of an outline's stretch: less is the nets' usual error, and more is no card at all."""
+_MOST_MISFIT = 0.9
+"""In logs of an outline's stretch. More is no card at all."""
 
 
 @dataclass(frozen=True)
@@ -91,9 +91,8 @@ def _extended(found: Detections, new_passes: Sequence[DetectorPass]) -> Detectio
     refined = [*found.refined, *new]
     plane = found.plane if found.legible else _plane_of(refined)
     if plane:
-        least, most = _REALIGNED_MISFITS
         misfits = zip(new, misfits_of(new, plane), strict=True)
-        askew = [each for each, misfit in misfits if each.score > _FIRM_SCORE and least < misfit < most]
+        askew = [each for each, misfit in misfits if each.score > _FIRM_SCORE and USUAL_MISFIT < misfit < _MOST_MISFIT]
         refined += refiner.refine(pyramid, _realigned(askew, plane), may_swap=False)
     kept, ink = suppress(refined, plane, passes[0])
     if inked := refiner.refine(pyramid, [patch.candidate for patch in ink]):

@@ -130,6 +130,8 @@ def suppress(
         claimed = float((mask * claims[area]).sum() / max(mask.sum(), 1e-6))
         # In a row of like backs the refiner may give a strip its neighbour's outline, but not its neighbour's mask.
         is_twin = clearance < _TWIN_LENGTHS and (detection.is_face or logits[i] < 0 or claimed >= _OWN_STRIP_CLAIM)
+        # A face that is bent or held up fits the plane no better for being outlined again from the same point.
+        is_twin |= detection.is_face and any(np.array_equal(each.detection.point, detection.point) for each in kept)
         if not is_twin and claimed < _SAME_MASK_SHARE:
             quads[count], faces[count] = detection.quad, detection.is_face
             kept.append(Kept(detection, float(logits[i]), float(misfits[i]), claimed, clearance))

@@ -7,6 +7,9 @@ import numpy as np
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_QUAD, axes, card_length, project, rotation
 
+USUAL_MISFIT = 0.18
+"""In logs of an outline's stretch: the most that the nets' usual error comes to."""
+
 _SWAP_COST = 0.25
 """In logs of an outline's squeeze: the nets seldom take a card's width for its length."""
 _OUTLIER_COST = 0.55
@@ -45,7 +48,17 @@ class Plane:
 
 
 def fit_plane(quads: Array) -> Plane:
-    """From one or more (n, 4, 2) outlines, of which a few may be wrong."""
+    """From one or more (n, 4, 2) outlines, of which a few may be wrong.
+
+    One that hasn't a card's shape either way round is left out, or perspective would be made to explain its size.
+    """
+    plane = _fitted(quads)
+    flat = plane.flatten(quads)
+    shapely = np.log(np.linalg.cond(axes(np.stack([flat, np.roll(flat, 1, axis=1)]))).min(axis=0)) < USUAL_MISFIT
+    return _fitted(quads[shapely]) if shapely.any() and not shapely.all() else plane
+
+
+def _fitted(quads: Array) -> Plane:
     lengths = card_length(quads)
     middle, unit = quads.mean(axis=(0, 1)), float(np.median(lengths))
     centres = (quads.mean(axis=1) - middle) / unit
