@@ -7,9 +7,6 @@ import numpy as np
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_QUAD, axes, card_length, project, rotation
 
-USUAL_MISFIT = 0.18
-"""In logs of an outline's stretch: the most that the nets' usual error comes to."""
-
 _SWAP_COST = 0.25
 """In logs of an outline's squeeze: the nets seldom take a card's width for its length."""
 _OUTLIER_COST = 0.55
@@ -39,6 +36,11 @@ class Plane:
         stretches = np.linalg.svd(axes(self.flatten(quads)), compute_uv=False)
         return np.asarray(np.abs(np.log(stretches + 1e-6)).max(axis=-1))
 
+    def misshape(self, quads: Array) -> Array:
+        """How far each is from a card's shape, whatever its size and whichever way round: the log of its squeeze."""
+        flat = self.flatten(quads)
+        return np.asarray(np.log(np.linalg.cond(axes(np.stack([flat, np.roll(flat, 1, axis=1)]))).min(axis=0)))
+
     def true_outlines(self, quad: Array) -> list[Array]:
         """The outlines of a card that lies where the quad does, along it and across it."""
         flat = self.flatten(quad)
@@ -48,17 +50,7 @@ class Plane:
 
 
 def fit_plane(quads: Array) -> Plane:
-    """From one or more (n, 4, 2) outlines, of which a few may be wrong.
-
-    One that hasn't a card's shape either way round is left out, or perspective would be made to explain its size.
-    """
-    plane = _fitted(quads)
-    flat = plane.flatten(quads)
-    shapely = np.log(np.linalg.cond(axes(np.stack([flat, np.roll(flat, 1, axis=1)]))).min(axis=0)) < USUAL_MISFIT
-    return _fitted(quads[shapely]) if shapely.any() and not shapely.all() else plane
-
-
-def _fitted(quads: Array) -> Plane:
+    """From one or more (n, 4, 2) outlines, of which a few may be wrong."""
     lengths = card_length(quads)
     middle, unit = quads.mean(axis=(0, 1)), float(np.median(lengths))
     centres = (quads.mean(axis=1) - middle) / unit
