@@ -1,6 +1,5 @@
 """Fits the models in the pipeline's order, each on what those before it make of the samples."""
 
-import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -34,7 +33,7 @@ _UNTAUGHT_SHARE = 0.1
 _STRAY_SHARE = 0.05
 """Of photos, those with a single back of such a deck."""
 _LOST_ROUND_LOSS = 2.0
-"""The log loss of one back that is plainly misread. A photo with twenty such is still only one wrong round."""
+"""The log loss of one back given to the wrong deck. A photo with twenty such is still only one wrong round."""
 _INTRUDED_ONE_IN = 8
 """Of the whole tables. About one photo of the centre in ten then has a player's cards in it."""
 
@@ -47,8 +46,7 @@ def fit(
 
     def learn(model: str, examples: Iterable[Example]) -> None:
         listed = list(examples)
-        # A lattice that fits anywhere gives one photo dozens of wrong pictures.
-        calibration[model] = fit_binary(listed, _LOST_ROUND_LOSS if model == "picture" else math.inf)
+        calibration[model] = fit_binary(listed)
         chances = np.concatenate([np.ravel(sigmoid(fitted_logits(model, features))) for features, _ in listed])
         truths = np.concatenate([np.ravel(truths) for _, truths in listed]).astype(bool)
         predictions[model] = list(zip(chances.tolist(), truths.tolist(), strict=True))

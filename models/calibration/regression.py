@@ -39,14 +39,14 @@ _LEAST_SPAN = 0.2
 """A feature that hardly varies in the trials would otherwise get a huge weight."""
 
 
-def fit_binary(examples: Sequence[tuple[Features, Array | bool]], usual_loss: float = math.inf) -> dict[str, float]:
+def fit_binary(examples: Sequence[tuple[Features, Array | bool]]) -> dict[str, float]:
     """Each example's features and truths are of one shape."""
     choices = []
     for features, truths in examples:
         flat = np.ravel(truths)
         pairs = {name: np.outer(np.broadcast_to(value, flat.shape), (0, 1)) for name, value in features.items()}
         choices.append((pairs, flat.astype(int), 1.0))
-    return fit_choice(choices, usual_loss)
+    return fit_choice(choices)
 
 
 def fit_choice(examples: Sequence[tuple[Features, Array, float]], usual_loss: float = math.inf) -> dict[str, float]:
