@@ -10,7 +10,8 @@ from torch.nn import functional as F  # noqa: N812
 
 from blitzcam.datasets.sketches.arms import SECONDS, Sketch, sketch
 from blitzcam.models.training.nets import ArmNet
-from blitzcam.models.training.task import ExampleTask
+from blitzcam.models.training.scene_cache import Sheet
+from blitzcam.models.training.task import Task
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.approach import HEADINGS, SHAPE, Approach
 
@@ -20,7 +21,7 @@ _HEADING_SPREAD = 0.12
 """In radians."""
 
 
-class ArmTask(ExampleTask):
+class ArmTask(Task):
     batch_size = 64
     example_shape = SHAPE
 
@@ -29,7 +30,7 @@ class ArmTask(ExampleTask):
         self._examples: deque[tuple[Array, Array]] = deque(maxlen=_KEPT)
         self._credit = -1500
 
-    def example(self, rng: Generator) -> tuple[Array, ...]:
+    def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
         while self._credit <= 0:
             for example in _examples(rng, sketch(rng)):
                 self._examples.append(example)
