@@ -32,6 +32,8 @@ _UNTAUGHT_SHARE = 0.1
 """Of photos, those with a deck that nobody has taught."""
 _STRAY_SHARE = 0.05
 """Of photos, those with a single back of such a deck."""
+_LOST_ROUND_LOSS = 2.0
+"""The log loss of one back given to the wrong deck. A photo with twenty such is still only one wrong round."""
 _INTRUDED_ONE_IN = 8
 """Of the whole tables. About one photo of the centre in ten then has a player's cards in it."""
 
@@ -52,7 +54,8 @@ def fit(
     learn("whole back", lessons)
     learn("outline", map(_outlines, samples))
     for model in ("deck alone", "deck", "deck by print"):
-        calibration[model] = fit_choice([choice for sample in samples for choice in _deck_choices(sample, model)])
+        choices = [choice for sample in samples for choice in _deck_choices(sample, model)]
+        calibration[model] = fit_choice(choices, _LOST_ROUND_LOSS)
     samples = [_weighed(sample) for sample in samples]
     for model in ("face", "back", "other back", "picture", "swept"):
         # The backs that peep from a player's stock are many, and change no score.

@@ -1,5 +1,6 @@
 """Logistic regression, and its form for a choice among several, with a sign and a prior for each weight."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -48,8 +49,11 @@ def fit_binary(examples: Sequence[tuple[Features, Array | bool]]) -> dict[str, f
     return fit_choice(choices)
 
 
-def fit_choice(examples: Sequence[tuple[Features, Array, float]]) -> dict[str, float]:
-    """Each example is (n, options) features, the n true options, and a weight. The number of options may differ."""
+def fit_choice(examples: Sequence[tuple[Features, Array, float]], usual_loss: float = math.inf) -> dict[str, float]:
+    """Each example is (n, options) features, the n true options, and a weight. The number of options may differ.
+
+    Past `usual_loss`, an example's loss grows only as its logarithm. That makes the weights somewhat too steep.
+    """
     examples = [example for example in examples if len(example[1])]
     names = list(examples[0][0])
     blocks = [np.stack([features[name] for name in names], axis=-1) for features, _, _ in examples]
@@ -57,7 +61,8 @@ def fit_choice(examples: Sequence[tuple[Features, Array, float]]) -> dict[str, f
     x = np.concatenate([np.pad(block, ((0, 0), (0, most - block.shape[1]), (0, 0))) for block in blocks])
     barred = np.concatenate([np.tile(np.arange(most) >= block.shape[1], (len(block), 1)) for block in blocks])
     chosen = np.concatenate([truths for _, truths, _ in examples])[:, None] == np.arange(most)
-    weights = np.concatenate([np.full(len(truths), weight) for _, truths, weight in examples])
+    weights = np.array([weight for _, _, weight in examples])
+    example_of = np.repeat(np.arange(len(examples)), [len(truths) for _, truths, _ in examples])
     signs = np.array([0 if name in _EITHER_WAY else -1 if name in _AGAINST else 1 for name in names])
     spans = np.ptp(x, axis=(0, 1))
     spans = np.where(spans, spans.clip(min=_LEAST_SPAN), 1)
@@ -66,8 +71,12 @@ def fit_choice(examples: Sequence[tuple[Features, Array, float]]) -> dict[str, f
     def loss(scaled: Array) -> tuple[float, Array]:
         w = scaled / spans
         logs = log_softmax(np.where(barred, -np.inf, x @ w), axis=1)
-        gradient = precision * (w - prior) + np.tensordot((np.exp(logs) - chosen) * weights[:, None], x, 2)
-        return precision @ (w - prior) ** 2 / 2 - weights @ logs[chosen], gradient / spans
+        losses = np.bincount(example_of, -logs[chosen])
+        slopes = 1 / (1 + losses / usual_loss)
+        tempered = usual_loss * np.log1p(losses / usual_loss) if math.isfinite(usual_loss) else losses
+        errors = (np.exp(logs) - chosen) * (weights * slopes)[example_of, None]
+        gradient = precision * (w - prior) + np.tensordot(errors, x, 2)
+        return precision @ (w - prior) ** 2 / 2 + weights @ tempered, gradient / spans
 
     bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
     best = minimize(loss, prior * spans, jac=True, bounds=bounds).x / spans

@@ -1,32 +1,48 @@
 """The point by which a card is found: the middle of what shows of a face, or of a back's print."""
 
-import cv2
-import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F  # noqa: N812
 
 from blitzcam.models.training.scene_cache import INKED_BIT
-from blitzcam.vision.arrays import Array
 
 _BARE_PAPER_WEIGHT = 0.03
+_DEEPEST_PX = 10
+"""Half a card's width."""
 
 
-def anchors(marks: Array, is_face: Array) -> tuple[Array, Array, Array]:
-    """Each card's (n, 2) anchor in the pixels of `marks`, and how many pixels of it and of its print show."""
-    owners, inked = marks & (INKED_BIT - 1), marks >= INKED_BIT
-    even = cv2.morphologyEx(
-        owners, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8), borderType=cv2.BORDER_CONSTANT, borderValue=(0,)
-    )
-    depth = cv2.distanceTransform((even == 0).astype(np.uint8), cv2.DIST_L2, 3) + 0.5
-    rows, columns = np.nonzero(owners)
-    card, depth, ink = owners[rows, columns] - 1, depth[rows, columns], inked[rows, columns]
-    weight = np.where(is_face[card], depth**3, (ink + _BARE_PAPER_WEIGHT) * np.sqrt(depth))
-    total, x, y, shown, printed = (
-        np.bincount(card, values, len(is_face)) for values in (weight, weight * columns, weight * rows, None, ink)
-    )
-    points = np.column_stack([x, y]) / np.maximum(total, 1e-9)[:, None]
-    for i in np.flatnonzero(shown):
-        # The middle of an L-shaped part may lie on the card that covers it.
-        if owners[round(points[i, 1]), round(points[i, 0])] != i + 1:
-            own = np.flatnonzero(card == i)
-            nearest = own[np.argmin(np.hypot(columns[own] - points[i, 0], rows[own] - points[i, 1]) - 1.2 * depth[own])]
-            points[i] = columns[nearest], rows[nearest]
-    return points, shown, printed
+def anchors(marks: Tensor, is_face: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """From (n, h, w) marks, for each of (n, k) owners: its anchor, and how many pixels of it and of its print show."""
+    (count, h, w), kinds = marks.shape, is_face.shape[1]
+    owners, inked = marks % INKED_BIT, (marks >= INKED_BIT).float()
+    depth = _depths(owners)
+    x, y = torch.meshgrid(*(torch.arange(side, device=marks.device) for side in (w, h)), indexing="xy")
+    weight = torch.where(of_owners(is_face, owners), depth**3, (inked + _BARE_PAPER_WEIGHT) * depth.sqrt())
+    values = torch.stack([weight, weight * x, weight * y, torch.ones_like(weight), inked])
+    # Row by row at first, since a GPU is slow to add many numbers to one place.
+    sums = values.new_zeros(len(values), count, h, kinds).scatter_add(3, owners.expand_as(values), values).sum(2)
+    middle_x, middle_y = sums[1:3] / sums[0].clamp(min=1e-9)
+    # The middle of an L-shaped part may lie on the card that covers it.
+    under = owners.flatten(1).gather(1, (middle_y.round() * w + middle_x.round()).long())
+    costs = torch.hypot(x - of_owners(middle_x, owners), y - of_owners(middle_y, owners)) - 1.2 * depth
+    ranks = (costs * 8).int() * (h * w) + (y * w + x).int()
+    nearest = ranks.new_full((count, h, kinds), 2**30).scatter_reduce(2, owners, ranks, "amin").amin(1) % (h * w)
+    is_own = (under == torch.arange(kinds, device=marks.device))[..., None]
+    points = torch.where(is_own, torch.stack([middle_x, middle_y], 2), torch.stack([nearest % w, nearest // w], 2))
+    return points, sums[3], sums[4]
+
+
+def of_owners(values: Tensor, owners: Tensor) -> Tensor:
+    """(n, k) values spread over (n, h, w) pixels."""
+    return values.gather(1, owners.flatten(1)).view_as(owners)
+
+
+def _depths(owners: Tensor) -> Tensor:
+    """How far each pixel lies within its card."""
+    padded = F.pad(owners.float(), (1, 1, 1, 1))
+    rim = (F.max_pool2d(padded, 3, 1) != -F.max_pool2d(-padded, 3, 1)).float()
+    depth = 1.5 - rim
+    for _ in range(_DEEPEST_PX - 1):
+        rim = F.max_pool2d(rim, 3, 1, 1)
+        depth = depth + 1 - rim
+    return depth

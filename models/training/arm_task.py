@@ -10,8 +10,7 @@ from torch.nn import functional as F  # noqa: N812
 
 from blitzcam.datasets.sketches.arms import SECONDS, Sketch, sketch
 from blitzcam.models.training.nets import ArmNet
-from blitzcam.models.training.scene_cache import Sheet
-from blitzcam.models.training.task import Task
+from blitzcam.models.training.task import ExampleTask
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.approach import HEADINGS, SHAPE, Approach
 
@@ -21,7 +20,7 @@ _HEADING_SPREAD = 0.12
 """In radians."""
 
 
-class ArmTask(Task):
+class ArmTask(ExampleTask):
     batch_size = 64
     example_shape = SHAPE
 
@@ -30,7 +29,7 @@ class ArmTask(Task):
         self._examples: deque[tuple[Array, Array]] = deque(maxlen=_KEPT)
         self._credit = -1500
 
-    def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
+    def example(self, rng: Generator) -> tuple[Array, ...]:
         while self._credit <= 0:
             for example in _examples(rng, sketch(rng)):
                 self._examples.append(example)

@@ -11,8 +11,7 @@ from torch.nn import functional as F  # noqa: N812
 from blitzcam.datasets.sketches.removals import removals
 from blitzcam.datasets.sketches.sprites import Props
 from blitzcam.models.training.nets import TrainedNet, conv_block
-from blitzcam.models.training.scene_cache import Sheet
-from blitzcam.models.training.task import Task
+from blitzcam.models.training.task import ExampleTask
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.patches import PAIR_CHANNELS, PATCH_PX, pair_input
 
@@ -42,7 +41,7 @@ class BareNet(TrainedNet):
         return (self.body((pixels.float().permute(0, 3, 1, 2) - 112) / 64)[:, 0].float(),)
 
 
-class BareTask(Task):
+class BareTask(ExampleTask):
     batch_size = 64
     example_shape = (PATCH_PX, PATCH_PX, PAIR_CHANNELS)
 
@@ -51,10 +50,10 @@ class BareTask(Task):
         self._pairs: deque[tuple[Array, Array, bool]] = deque(maxlen=_KEPT)
         self._credit = 0
 
-    def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
+    def prepare(self, rng: Generator, cache: Path) -> None:
         self._props = Props(rng, _DESIGNS)
 
-    def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
+    def example(self, rng: Generator) -> tuple[Array, ...]:
         if self._credit <= 0:
             patches, bare = removals(rng, self._props)
             self._pairs += [(patches[0], after, is_bare) for after, is_bare in zip(patches[1:], bare, strict=True)]

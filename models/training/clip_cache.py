@@ -10,6 +10,8 @@ import numpy as np
 from blitzcam.datasets.sketches.landings import Clip
 
 INDEX_SUFFIX = ".clips"
+FRAMES = 40
+"""Of a clip."""
 
 
 def write_clips(path: Path, clips: Iterable[Clip]) -> None:

@@ -8,16 +8,18 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional as F  # noqa: N812
 
-from blitzcam.models.training.augment import spoil
+from blitzcam.models.training.augment import Dice, as_pixels, recoloured, spoil
+from blitzcam.models.training.device import DEVICE, on_device
+from blitzcam.models.training.maps import affine_maps, projected
 from blitzcam.models.training.nets import TrainedNet, conv_block, normed
-from blitzcam.models.training.scene_cache import RIBBONS_FOLDER, Sheet
-from blitzcam.models.training.task import Task, cards_of
+from blitzcam.models.training.scene_cache import RIBBONS_FOLDER, read_scene_cache
+from blitzcam.models.training.task import BATCH_SCALE, SheetTask
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.geometry.crops import BAND_HEIGHT, BAND_PX_XY, BAND_STRIDE, cut
-from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, axes, card_length, homography, project
+from blitzcam.vision.geometry.crops import BAND_HEIGHT, BAND_PX_XY, BAND_STRIDE
+from blitzcam.vision.geometry.quads import CARD_ASPECT, UNIT_QUAD, axes, card_length, homography
 
 _CROP_WH = (256, BAND_HEIGHT)
-_CELLS = (np.arange(0, _CROP_WH[0], BAND_STRIDE) + (BAND_STRIDE - _CROP_WH[0]) / 2) / BAND_PX_XY[0]
+_CELLS = on_device((np.arange(0, _CROP_WH[0], BAND_STRIDE) + (BAND_STRIDE - _CROP_WH[0]) / 2) / BAND_PX_XY[0])
 """Their places along a crop, in the ribbon's widths from its middle."""
 _TO_WIDTHS = homography((UNIT_QUAD + 0.5) * _CROP_WH - 0.5, UNIT_QUAD * _CROP_WH / BAND_PX_XY)
 _CHANNELS = 96
@@ -52,36 +54,40 @@ class EdgeNet(TrainedNet):
         features = self.body((logs - light) * 3)
         for block in self.along:
             features = torch.relu_(features + block(features))
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(pixels.device.type, enabled=False):
             return (self.head(features.float()),)
 
 
-class EdgeTask(Task):
-    batch_size = 32
+class EdgeTask(SheetTask):
+    batch_size = 32 * BATCH_SCALE
     example_shape = (*_CROP_WH[::-1], 3)
-    scenes = RIBBONS_FOLDER
 
     def __init__(self) -> None:
         super().__init__(EdgeNet())
 
-    def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
-        self._are_ribbons = [_is_of_ribbons(sheet.cards["quad"]) for sheet in sheets]
-        cards, places = cards_of(sheets)
-        lies_on = _lies_on_the_last(cards["quad"]) | ~np.array(self._are_ribbons)[places[1:, 0]]
-        self._pairs = places[:-1][lies_on & (places[1:, 1] > 0) & (cards["shown"][1:] > 0.05)]
+    def prepare(self, rng: Generator, cache: Path) -> None:
+        atlas = self.atlas
+        atlas.fill(read_scene_cache(cache / RIBBONS_FOLDER, rng))
+        self._are_ribbons = np.array([_is_of_ribbons(sheet.cards["quad"]) for sheet in atlas.sheets])
+        lies_on = _lies_on_the_last(atlas.cards["quad"]) | ~self._are_ribbons[atlas.sheet_of[1:]]
+        self._lower = np.flatnonzero(lies_on & (atlas.mark_of[1:] > 1) & (atlas.cards["shown"][1:] > 0.05))
 
-    def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
-        number, index = self._pairs[rng.integers(len(self._pairs))]
-        sheet, is_ribbon = sheets[number], self._are_ribbons[number]
-        to_sheet = _band_at(rng, *sheet.cards["quad"][index : index + 2])
-        crop = cut(sheet.picture, to_sheet @ _TO_WIDTHS, _CROP_WH)
-        if rng.random() < 0.4:
-            crop = crop.take(rng.permutation(3), axis=2)
-        coarseness = np.exp(rng.uniform(0, np.log(2))) if rng.random() < 0.3 else 1
-        middles = project(to_sheet, np.column_stack([_CELLS, 0 * _CELLS]))
-        in_view = ((middles >= 0) & (middles < sheet.marks.shape[::-1])).all(axis=1)
-        quads = project(np.linalg.inv(to_sheet), sheet.cards["quad"] if is_ribbon else np.zeros((0, 4, 2)))
-        return spoil(rng, crop, coarseness), _targets(quads) * in_view
+    def draw(self, rng: Generator) -> list[Array]:
+        atlas, lower = self.atlas, rng.choice(self._lower, self.batch_size)
+        quads, sheets = atlas.cards["quad"], atlas.sheet_of[lower]
+        to_sheet = _bands_at(rng, quads[lower], quads[lower + 1])
+        rows, places = atlas.cards_on(sheets)
+        spans = _spans(projected(np.linalg.inv(to_sheet)[rows], quads[places])) * self._are_ribbons[sheets[rows], None]
+        return [atlas.frames[sheets], to_sheet @ _TO_WIDTHS, to_sheet, atlas.by_mark(spans, rows, places, len(sheets))]
+
+    def finish(self, *drawn: Tensor) -> list[Tensor]:
+        frames, to_sheet, from_widths, spans = drawn
+        planes = self.atlas.cut(frames, to_sheet, _CROP_WH, torch.zeros(len(frames), device=DEVICE))
+        dice = Dice(planes)
+        planes = spoil(recoloured(planes, dice.chance(0.4)), 2 ** (dice.uniform(0, 1) * dice.chance(0.3)))
+        middles = from_widths[:, :2, :1] * _CELLS + from_widths[:, :2, 2:]
+        in_view = ((middles >= 0) & (middles < frames[:, 1:, None])).all(1, keepdim=True)
+        return [as_pixels(planes), _targets(spans) * in_view]
 
     def losses(self, outputs: tuple[Tensor, ...], targets: list[Tensor]) -> dict[str, Tensor]:
         cells, truth = outputs[0][:, :, 0], targets[0]
@@ -100,31 +106,41 @@ def _is_of_ribbons(quads: Array) -> bool:
     return bool(_lies_on_the_last(quads).mean() > 0.45)
 
 
-def _band_at(rng: Generator, quad: Array, towards: Array) -> Array:
-    """From a ribbon's widths to the picture, near one of its cards, as roughly as the first outlines may give it."""
-    card = axes(quad)
-    sideways, lengthwise = np.abs(np.linalg.solve(card, towards.mean(axis=0) - quad.mean(axis=0)))
-    along, across = card.T * CARD_ASPECT if sideways > lengthwise else card.T[::-1]
-    rough = rng.uniform(0.3, 1.5)
-    stretch, width = np.exp(rng.normal(0, (0.16, 0.07 * rough))) * rng.choice([-1, 1], 2)
+def _bands_at(rng: Generator, quads: Array, towards: Array) -> Array:
+    """From a ribbon's widths to the picture, near each card, as roughly as the first outlines may give it."""
+    cards, count = axes(quads), len(quads)
+    sideways, lengthwise = np.abs(np.linalg.solve(cards, (towards - quads).mean(axis=1)[..., None])).swapaxes(0, 1)
+    along, across = np.moveaxis(
+        np.where((sideways > lengthwise)[..., None], cards * CARD_ASPECT, cards[..., ::-1]), 2, 0
+    )
+    rough = rng.uniform(0.3, 1.5, (count, 1))
+    stretch, width = np.exp(rng.normal(0, [0.16 + 0 * rough, 0.07 * rough])) * rng.choice([-1, 1], (2, count, 1))
     along, across = along + across * rng.normal(0, 0.025 * rough), across + along * rng.normal(0, 0.12 * rough)
-    middle = quad.mean(axis=0) + along * rng.normal(0, 1.1) + across * rng.normal(0, 0.06 * rough)
-    return np.vstack([np.column_stack([along * stretch, across * width, middle]), (0, 0, 1)])
+    middles = quads.mean(axis=1) + along * rng.normal(0, 1.1, (count, 1)) + across * rng.normal(0, 0.06 * rough)
+    return affine_maps(np.stack([along * stretch, across * width], axis=2), np.zeros(2), middles)
 
 
-def _targets(quads: Array) -> Array:
-    """From the outlines in a band's widths, the lowest first. An edge under a hand counts too, so as to be doubted."""
-    quads = quads[np.abs(quads[..., 1].mean(axis=1)) < 0.55]
+def _spans(quads: Array) -> Array:
+    """Of outlines in a band's widths: the start, the end, the middle across, the width less 1 and the slant.
+
+    They are zeros for a card beside the band.
+    """
     by_x = np.take_along_axis(quads, quads[..., :1].argsort(axis=1), axis=1)
-    ends = by_x[..., 0].reshape(-1, 2, 2).mean(axis=2)
-    sides = np.sort(quads[..., 1]).reshape(-1, 2, 2).mean(axis=2)
+    upper, lower = np.sort(quads[..., 1]).reshape(-1, 2, 2).mean(axis=2).T
     run, rise = (by_x[:, 0] - by_x[:, 1]).T
-    later = np.triu(np.ones((len(quads),) * 2, bool), 1)
-    covered = ((ends[:, :, None] > ends[:, 0]) & (ends[:, :, None] < ends[:, 1]) & later[:, None]).any(axis=2)
-    targets = np.zeros((6, len(_CELLS)), np.float32)
-    for (start, end), (upper, lower), slant, hidden in zip(ends, sides, run / rise, covered, strict=True):
-        own = slice(*np.searchsorted(_CELLS, (start, end)))
-        targets[1:, own] = np.c_[[1, not hidden.any(), (upper + lower) / 2, lower - upper - 1, np.clip(slant, -1, 1)]]
-    nearest = np.abs(_CELLS[:, None] - ends[~covered]).min(axis=1, initial=1)
-    targets[0] = np.clip(2 - nearest * BAND_PX_XY[0] / BAND_STRIDE, 0, 1)
-    return targets
+    across = [(upper + lower) / 2, lower - upper - 1, np.clip(run / rise, -1, 1)]
+    spans = np.column_stack([by_x[..., 0].reshape(-1, 2, 2).mean(axis=2), *across])
+    return np.asarray(spans * (np.abs(across[0]) < 0.55)[:, None])
+
+
+def _targets(spans: Tensor) -> Tensor:
+    """From each band's spans, the lowest first. An edge under a hand counts too, so as to be doubted."""
+    ends, starts, stops = spans[..., :2, None], spans[..., 0], spans[..., 1]
+    order = torch.arange(spans.shape[1], device=DEVICE)
+    under = (ends > starts[:, None, None]) & (ends < stops[:, None, None]) & (order > order[:, None, None])
+    covered = under.any(3) | (starts == stops)[..., None]
+    nearest = torch.where(covered[..., None], 1, (ends - _CELLS).abs()).amin((1, 2))
+    owners = (((starts[..., None] <= _CELLS) & (stops[..., None] > _CELLS)) * order[:, None]).amax(1)
+    cards = torch.cat([(starts < stops)[..., None], ~covered.any(2, keepdim=True), spans[..., 2:]], 2)
+    edge = (2 - nearest * BAND_PX_XY[0] / BAND_STRIDE).clamp(0, 1)
+    return torch.cat([edge[:, None], cards.take_along_dim(owners[..., None], 1).mT], 1)

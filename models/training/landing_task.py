@@ -14,16 +14,14 @@ from torch.nn import functional as F  # noqa: N812
 
 from blitzcam.datasets.sketches.landings import Clip, clip
 from blitzcam.datasets.sketches.sprites import Props
-from blitzcam.models.training.clip_cache import read_clips
+from blitzcam.models.training.clip_cache import FRAMES, read_clips
+from blitzcam.models.training.device import DEVICE
 from blitzcam.models.training.nets import TrainedNet, conv_block
 from blitzcam.models.training.restore import stored_weights
-from blitzcam.models.training.scene_cache import CACHE_FOLDER, Sheet
-from blitzcam.models.training.task import Task
+from blitzcam.models.training.task import ExampleTask
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.patches import CHANNELS, LAGS, PATCH_PX, STATE_SIZE, net_input
 
-FRAMES = 40
-"""Of a clip."""
 _KEPT_CLIPS = 4000
 _USES = 3
 """Of each clip, since drawing one costs about as much as learning from it."""
@@ -62,22 +60,18 @@ class LandingNet(TrainedNet):
 
     def forward(self, pixels: Tensor, state: Tensor | None = None) -> tuple[Tensor, ...]:
         """`pixels` is (n, frames, h, w, channels), and `state` (1, n, `STATE_SIZE`)."""
-        planes = pixels.flatten(0, 1).to(torch.get_autocast_dtype("cpu") if self._halved else torch.float32)
+        planes = pixels.flatten(0, 1).to(torch.bfloat16 if torch.is_autocast_enabled(DEVICE) else torch.float32)
         by8 = self.by8(((planes - 128) / 64).permute(0, 3, 1, 2))
         whole = self.whole(self.by16(by8).permute(0, 2, 3, 1).flatten(1)).reshape(pixels.shape[0], -1, 160)
         moving = self.moving(by8)
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(pixels.device.type, enabled=False):
             remembered, state = self.memory(whole.float(), state)
             assert state is not None
             logits = self.head(torch.cat([remembered, whole.float()], 2).flatten(0, 1))
             return logits.reshape(pixels.shape[0], -1, 4), state, moving.float()
 
-    @property
-    def _halved(self) -> bool:
-        return torch.is_autocast_enabled("cpu")
 
-
-class LandingTask(Task):
+class LandingTask(ExampleTask):
     batch_size = 6
     example_shape = (1, PATCH_PX, PATCH_PX, CHANNELS)
 
@@ -87,11 +81,11 @@ class LandingTask(Task):
         self._filmed: list[Clip] = []
         self._credit = 0
 
-    def prepare(self, rng: Generator, sheets: list[Sheet], run: Path) -> None:
+    def prepare(self, rng: Generator, cache: Path) -> None:
         self._props = Props(rng, _DESIGNS)
-        self._filmed = read_clips(run / CACHE_FOLDER)
+        self._filmed = read_clips(cache)
 
-    def example(self, rng: Generator, sheets: list[Sheet]) -> tuple[Array, ...]:
+    def example(self, rng: Generator) -> tuple[Array, ...]:
         if self._filmed and rng.random() < _FILMED_SHARE:
             filmed = self._filmed[rng.integers(len(self._filmed))]
             patches, (windows, recent, moving) = filmed.patches, _targets(filmed)
@@ -109,7 +103,7 @@ class LandingTask(Task):
         (logits, _, moving), (windows, recent, true_moving) = outputs, targets
         reports, counted = logits[..., :2], windows >= 0
         # The likelihood of exactly one report in each window, and of none elsewhere.
-        inside = windows[..., None] == torch.arange(1, int(windows.max().clamp(min=1)) + 1)
+        inside = windows[..., None] == torch.arange(1, FRAMES, device=DEVICE)
         chosen = torch.where(inside, reports[..., None], -1e4).logsumexp(1) * inside.any(1)
         moved = F.binary_cross_entropy_with_logits(moving.reshape_as(true_moving), true_moving, reduction="none")
         return {
@@ -118,9 +112,9 @@ class LandingTask(Task):
             "moving": (moved * (true_moving >= 0)).mean() * 4,
         }
 
-    def start_from(self, rng: Generator, sheets: list[Sheet], file: Path) -> None:
+    def start_from(self, rng: Generator, file: Path) -> None:
         """ONNX keeps a GRU's gates in another order than torch."""
-        super().start_from(rng, sheets, file)
+        super().start_from(rng, file)
         graph = onnx.load(file).graph
         stored = stored_weights(graph)
         inputs, hidden, biases = (

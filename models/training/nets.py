@@ -71,8 +71,8 @@ class DetectorNet(TrainedNet):
     def __init__(self) -> None:
         super().__init__()
         self.by4 = nn.Sequential(conv_block(3, 16, 2), conv_block(16, 32, 2), conv_block(32, 32))
-        self.by8 = nn.Sequential(conv_block(32, 64, 2), _Residual(64))
-        self.by16 = nn.Sequential(conv_block(64, 128, 2), _Residual(128), _Residual(128))
+        self.by8 = nn.Sequential(conv_block(32, 64, 2), _Residual(64), _Residual(64))
+        self.by16 = nn.Sequential(conv_block(64, 128, 2), _Residual(128), _Residual(128), _Residual(128))
         self.up8, self.up4 = _Up(128, 64), _Up(64, 32)
         self.head = nn.Conv2d(32, 10, 1)
         with torch.no_grad():
@@ -83,7 +83,7 @@ class DetectorNet(TrainedNet):
         by4 = self.by4(_planes(pixels) * 4 - 2)
         by8 = self.by8(by4)
         features = self.up4(self.up8(self.by16(by8), by8), by4)
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(pixels.device.type, enabled=False):
             return (self.head(features.float()),)
 
 
@@ -95,15 +95,15 @@ class RefinerNet(TrainedNet):
     def __init__(self) -> None:
         super().__init__()
         self.by4 = nn.Sequential(conv_block(4, 24, 2), conv_block(24, 48, 2), conv_block(48, 48))
-        self.by8 = nn.Sequential(conv_block(48, 80, 2), _Residual(80))
-        self.by16 = nn.Sequential(conv_block(80, 128, 2), _Residual(128), _Residual(128))
+        self.by8 = nn.Sequential(conv_block(48, 96, 2), _Residual(96))
+        self.by16 = nn.Sequential(conv_block(96, 192, 2), _Residual(192), _Residual(192))
         self.whole = nn.Sequential(
-            conv_block(128, 48, size=1), nn.Flatten(), nn.Linear(48 * 30, 256), nn.LayerNorm(256), nn.ReLU()
+            conv_block(192, 48, size=1), nn.Flatten(), nn.Linear(48 * 30, 384), nn.LayerNorm(384), nn.ReLU()
         )
-        self.up8, self.thin, self.up4 = _Up(128, 80), conv_block(48, 16, size=1), _Up(80, 16)
+        self.up8, self.thin, self.up4 = _Up(192, 96), conv_block(48, 16, size=1), _Up(96, 16)
         self.mask = nn.Conv2d(16, 1, 1)
-        self.look = nn.Sequential(nn.Linear(256 + 48 + 80, 256), nn.LayerNorm(256), nn.ReLU())
-        self.outline_head = nn.Linear(256, 9)
+        self.look = nn.Sequential(nn.Linear(384 + 48 + 96, 256), nn.LayerNorm(256), nn.ReLU())
+        self.outline_head = nn.Linear(384, 9)
         self._sizes = [3, len(COLOURS), len(COLOURS) + 1, 1, EMBEDDING_SIZE, 3, 1]
         self.look_head = nn.Linear(256, sum(self._sizes))
         nn.init.zeros_(self.outline_head.weight)
@@ -122,7 +122,7 @@ class RefinerNet(TrainedNet):
         pooled = [_pooled(by4, weights), _pooled(up8, F.avg_pool2d(weights, 2))]
         whole = self.whole(by16)
         look = self.look(torch.cat([whole, *pooled], 1))
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(pixels.device.type, enabled=False):
             outline = self.outline_head(whole.float())
             kind, colour, under, print_shown, pattern, tint, tint_slack = self.look_head(look.float()).split(
                 self._sizes, 1
@@ -188,7 +188,7 @@ class ArmNet(TrainedNet):
         rays = self.far(near.permute(0, 2, 3, 1).flatten(2)[:, :, None].permute(0, 3, 1, 2))
         for mix, turn in zip(self.around, _TURNS, strict=True):
             rays = rays + mix(torch.cat([rays, rays.roll(turn, 2), rays.roll(-turn, 2)], 1))
-        with torch.autocast("cpu", enabled=False):
+        with torch.autocast(pixels.device.type, enabled=False):
             headings = self.heading(rays.float()).permute(0, 2, 3, 1).flatten(1).log_softmax(1)
             landed = self.landed(rays.float().amax((2, 3)))
             return (torch.cat([headings, -landed], 1),)

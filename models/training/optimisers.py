@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
-HAS_BFLOAT16 = torch.cuda.is_available() or torch.cpu._is_avx512_bf16_supported()
+from blitzcam.models.training.device import HAS_BFLOAT16
 
 _MUON_LR, _ADAM_LR = 2e-3, 3e-3
 _MOST_GRADIENT_NORM = 8
@@ -26,11 +26,11 @@ class _WithoutBfloat16(TorchFunctionMode):
 class Optimisers:
     def __init__(self, task: nn.Module) -> None:
         """Its convolutions must be channels-last, so that each filter can be seen as a row of a matrix."""
-        self._task = task
+        self._task, self._weights = task, list(task.parameters())
         layers = [m for m in task.modules() if isinstance(m, nn.Conv2d | nn.Linear)]
         hidden = [m.weight for m in layers if m.bias is None or m.weight.shape[0] >= 128]
         self._matrices: dict[Tensor, Tensor] = {weight: _as_matrix(weight.detach()) for weight in hidden}
-        others = [each for each in task.parameters() if each not in self._matrices]
+        others = [each for each in self._weights if each not in self._matrices]
         self.muon = torch.optim.Muon(
             self._matrices.values(), weight_decay=0.06, momentum=0.93, ns_steps=4, adjust_lr_fn="match_rms_adamw"
         )
@@ -39,8 +39,10 @@ class Optimisers:
     def step(self, loss: Tensor, lr_share: float) -> None:
         self._task.zero_grad()
         torch.autograd.backward(loss)
-        if not nn.utils.clip_grad_norm_(self._task.parameters(), _MOST_GRADIENT_NORM).isfinite():
-            return
+        nn.utils.clip_grad_norm_(self._weights, _MOST_GRADIENT_NORM)
+        # To ask whether the gradients are finite would make a GPU wait.
+        for gradient in (weight.grad for weight in self._weights if weight.grad is not None):
+            gradient.nan_to_num_(0, 0, 0)
         for weight, matrix in self._matrices.items():
             matrix.grad = None if weight.grad is None else _as_matrix(weight.grad)
         for optimiser, peak in ((self.muon, _MUON_LR), (self.adam, _ADAM_LR)):

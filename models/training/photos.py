@@ -9,7 +9,8 @@ import numpy as np
 from blitzcam.datasets.art.drawings import DRAWINGS
 from blitzcam.datasets.labels import Label, read_labels
 from blitzcam.game.cards import COLOURS, STOCK_DECKS, ink_and_drawing
-from blitzcam.models.training.scene_cache import CARD, INKED_BIT, Sheet, card_areas
+from blitzcam.models.training.misses import with_misses
+from blitzcam.models.training.scene_cache import CARD, INKED_BIT, MOST_CARDS, Sheet, card_areas
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import card_length, contains, is_convex
 from blitzcam.vision.io.picture import open_picture
@@ -26,7 +27,7 @@ def photo_sheets(folder: Path) -> Iterator[Sheet]:
         outlined = [label for label in labels if label.corners and is_convex(np.array(label.corners))]
         if labels and not outlined:
             continue
-        outlined = _lowest_first(outlined)[-(INKED_BIT - 1) :]
+        outlined = _lowest_first(outlined)[-MOST_CARDS:]
         quads = np.reshape([label.corners for label in outlined], (-1, 4, 2)).astype(float)
         length = float(np.median(card_length(quads))) if outlined else 0
         scale = min(1, _CARD_PX / length if length else _EMPTY_PHOTO_PX / max(photo.size))
@@ -36,11 +37,10 @@ def photo_sheets(folder: Path) -> Iterator[Sheet]:
         for label in (label for label in labels if label not in outlined):
             # A card without an outline can't be taught, and mustn't be taught as bare table.
             centre, radius = np.multiply(label.at, scale).astype(int).tolist(), round(length * scale * 0.75)
-            for layer in (sheet.picture, sheet.marks):
-                cv2.circle(layer, centre, radius, (0, 0, 0), -1)
+            cv2.circle(sheet.pixels, centre, radius, (0, 0, 0, 0), -1)
         sheet.cards["shown"] = np.bincount(sheet.marks.ravel() % INKED_BIT, minlength=len(outlined) + 1)[1:]
         sheet.cards["shown"] /= card_areas(sheet.cards["quad"])
-        yield sheet
+        yield with_misses(np.random.default_rng(0), sheet, np.zeros((0, 4, 2)))
 
 
 def _lowest_first(labels: list[Label]) -> list[Label]:
@@ -65,4 +65,4 @@ def _sheet(picture: Array, labels: list[Label], quads: Array) -> Sheet:
     darkness = cv2.morphologyEx(picture.min(axis=2), cv2.MORPH_BLACKHAT, np.ones((11, 11)))
     on_back = np.append(False, ~cards["face"])[marks]
     marks[on_back & (darkness > _INK_CONTRAST)] |= INKED_BIT
-    return Sheet(picture, marks, cards, np.zeros((0, 4, 2)))
+    return Sheet(np.dstack([picture, marks]), cards)

@@ -1,12 +1,14 @@
 """Practice scenes, rendered once and kept on disk. Training cuts small crops from them."""
 
+import math
 import pickle
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.random import Generator
 
 from blitzcam.datasets.scenes.practice import PracticeScene
 from blitzcam.game.cards import COLOURS
@@ -14,14 +16,18 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length
 
 CACHE_FOLDER = "pool"
-"""In a run's folder. Runs begun with release 0.1 have their scenes under this name."""
+"""In a run's folder."""
 HELD_OUT_FOLDER = "held-out"
 """Beside it, for the scenes that the learning curves are measured on."""
 RIBBONS_FOLDER = "ribbons"
 """In each of those, for the edge net's own scenes."""
+FACES_FOLDER = "faces"
+"""In each of those, for the numeral nets' lone faces."""
+SHARD_SUFFIX = ".sheets"
 
 INKED_BIT = 128
 """Set in `Sheet.marks` where a back's print shows. The lower bits are 1 + the card's index."""
+MOST_CARDS = INKED_BIT - 1
 
 CARD = np.dtype(
     [
@@ -37,6 +43,9 @@ CARD = np.dtype(
     ]
 )
 
+MISS = np.dtype([("quad", "f4", (4, 2)), ("point", "f4", 2), ("source", "i1")])
+"""A supposed card where there is none."""
+
 _PEEPS_SHARE = 0.012
 """Of a card's area: the least that plainly shows from under a pile's top card."""
 _HIDDEN_SHARE = 0.002
@@ -47,10 +56,14 @@ _HIDDEN_SHARE = 0.002
 class Sheet:
     """One picture to train on."""
 
-    picture: Array
-    marks: Array
+    pixels: Array
+    """(h, w, 4): the picture in BGR, and its marks."""
     cards: Array
-    thing_quads: Array
+    misses: Array = field(default_factory=lambda: np.zeros(0, MISS))
+
+    @property
+    def marks(self) -> Array:
+        return self.pixels[..., 3]
 
 
 def card_areas(quads: Array) -> Array:
@@ -77,7 +90,7 @@ def sheet_of(scene: PracticeScene) -> Sheet:
         card["under"] = np.where(peeping > _PEEPS_SHARE, 1, np.where(peeping < _HIDDEN_SHARE, 0, np.nan))
         if placed.level == 0 and _overlaps_a_lower_card(painting.quads, i):
             card["under"] = np.nan
-    return Sheet(painting.picture, painting.owners | painting.inked * np.uint8(INKED_BIT), cards, painting.thing_quads)
+    return Sheet(np.dstack([painting.picture, painting.owners | painting.inked * np.uint8(INKED_BIT)]), cards)
 
 
 def _overlaps_a_lower_card(quads: Array, index: int) -> bool:
@@ -90,18 +103,17 @@ def write_shard(path: Path, sheets: Iterable[Sheet]) -> None:
     index = []
     with path.with_suffix(".pixels").open("wb") as pixels:
         for sheet in sheets:
-            index.append((pixels.tell(), sheet.marks.shape, sheet.cards, sheet.thing_quads))
-            pixels.write(sheet.picture.tobytes() + sheet.marks.tobytes())
+            index.append((pixels.tell(), sheet.pixels.shape, sheet.cards, sheet.misses))
+            pixels.write(sheet.pixels.tobytes())
     path.with_suffix(".part").write_bytes(pickle.dumps(index))
-    path.with_suffix(".part").replace(path.with_suffix(".index"))
+    path.with_suffix(".part").replace(path.with_suffix(SHARD_SUFFIX))
 
 
-def read_scene_cache(folder: Path) -> list[Sheet]:
-    """Every finished shard, mapped into memory so that several trainings share it."""
+def read_scene_cache(folder: Path, rng: Generator) -> list[Sheet]:
+    """The sheets of every finished shard, shuffled. They are mapped into memory, so the unused aren't read."""
     sheets = []
-    for path in sorted(folder.glob("*.index")):
+    for path in sorted(folder.glob(f"*{SHARD_SUFFIX}")):
         pixels = np.asarray(np.memmap(path.with_suffix(".pixels"), mode="r"))
-        for start, (h, w), cards, things in pickle.loads(path.read_bytes()):
-            picture, marks = np.split(pixels[start : start + 4 * h * w], [3 * h * w])
-            sheets.append(Sheet(picture.reshape(h, w, 3), marks.reshape(h, w), cards, things))
-    return sheets
+        for start, shape, cards, misses in pickle.loads(path.read_bytes()):
+            sheets.append(Sheet(pixels[start : start + math.prod(shape)].reshape(shape), cards, misses))
+    return [sheets[i] for i in rng.permutation(len(sheets))]

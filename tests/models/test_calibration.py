@@ -39,3 +39,13 @@ def test_choices_among_different_numbers_of_decks_are_fitted_together():
         ink = rng.uniform(0, 2, (1500, decks))
         examples.append(({"ink": ink}, np.array([rng.choice(decks, p=row) for row in softmax(-2 * ink)]), 1.0))
     assert fit_choice(examples)["ink"] == pytest.approx(-2, abs=0.15)
+
+
+def test_one_photo_that_is_all_wrong_does_not_flatten_the_weights():
+    rng = np.random.default_rng(0)
+    inks = rng.uniform(0, 2, (400, 5, 3))
+    photos = [({"ink": ink}, np.array([rng.choice(3, p=row) for row in softmax(-8 * ink)]), 1.0) for ink in inks]
+    worst = rng.uniform(0, 2, (300, 3))
+    photos.append(({"ink": worst}, worst.argmax(axis=1), 1.0))
+    assert fit_choice(photos)["ink"] > -3
+    assert fit_choice(photos, usual_loss=2)["ink"] == pytest.approx(-8, rel=0.25)

@@ -98,7 +98,7 @@ def test_an_orange_date_stamp_is_no_card(backs, height_px):
 
 def test_a_photo_with_dozens_of_doubts_gets_one_sentence(studio):
     made = studio(seed=6)
-    layout = layouts.scatter(made.rng, play_round(made.rng, made.decks, 90).centre, 0.1)
+    layout = layouts.scatter(made.rng, play_round(made.rng, made.decks, 140).centre, 0.06)
     doubts = blitzcam.read(made.shoot(layout, SIZE, tilt=20).picture).warnings
     assert [each.message[:19] for each in doubts if each.code == "maybe-missed"] == ["Too much is unclear"]
     assert not any(each.places or each.code == "unsure-card" for each in doubts)

@@ -17,7 +17,7 @@ from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, match_de
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.pictures import check_pictures
 from blitzcam.vision.classification.prints import print_likeness
-from blitzcam.vision.classification.ribbons import read_face_up_ribbons
+from blitzcam.vision.classification.ribbons import TIGHT, read_face_up_ribbons
 from blitzcam.vision.classification.strips import read_face_down_ribbons
 from blitzcam.vision.classification.turning import turn_to_numerals
 from blitzcam.vision.detection.detect import Detections, detect_cards, detect_finer
@@ -33,6 +33,8 @@ _SPREAD_SHARE = 0.7
 """A picture in which this share of the cards are backs shows a spread, not piles."""
 _LEGIBLE_CHANCE = 0.5
 """A face whose likeliest number is under this is given none."""
+_LEGIBLE_IF_PEEPING_CHANCE = 0.9
+"""Likewise for one that lies under others in a pile, whose numeral is often half another card's."""
 _CLEAR_DECK_CHANCE = 0.999
 """A back whose deck is less sure gets the mirrored passes: a round has some 70, and all must be right."""
 _QUESTION_LOGIT = -0.2
@@ -183,7 +185,9 @@ def _faces(faces: Sequence[Kept], numbers: Array, size: tuple[int, int]) -> list
     rows, in_this_light = _rows(presence.face_features(faces, numbers)), face_colours(faces)
     for face, features, chances, colours in zip(faces, rows, numbers, in_this_light, strict=True):
         detection = face.detection
-        number = int(chances.argmax()) + 1 if chances.max() > _LEGIBLE_CHANCE else None
+        peeps = detection.visibility < TIGHT * (1 - detection.outside) and not detection.sweep
+        is_legible = chances.max() > (_LEGIBLE_IF_PEEPING_CHANCE if peeps else _LEGIBLE_CHANCE)
+        number = int(chances.argmax()) + 1 if is_legible else None
         certainty = float(colours.max() * (chances.max() if number else 1))
         colour = COLOURS[int(colours.argmax())]
         card = Card(_visible_point(detection, size), as_outline(detection.quad), "face", colour, number, None, 0)

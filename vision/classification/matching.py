@@ -137,8 +137,11 @@ def _among(
     alone = _columns(shape, design | at_first, unknown) | unlike
     prior = np.append(_UNNAMED_DECK_LOGIT * ~named, 0)
     probabilities = softmax(fitted_logits("deck alone", alone) + prior - np.append(rarity, 0))
+    # One back of a new design may pass for a known deck's, but then the others that are like it don't.
+    likes = (peers > SAME_DESIGN_COSINE) + np.eye(len(backs))
+    speaks = (1 - np.maximum(gaps, likes @ gaps / likes.sum(axis=1, keepdims=True)) / _NEAR_COSINE).clip(min=0)
     for _ in range(_ROUNDS):
-        weights = probabilities[:, :-1] * (1 - gaps / _NEAR_COSINE).clip(min=0)
+        weights = probabilities[:, :-1] * speaks
         others = weights.sum(axis=0) - weights
         sums = (weights[..., None] * inks).sum(axis=0) - weights[..., None] * inks
         lit = (sums + centres * _GALLERY_WEIGHT_BACKS) / (others[..., None] + _GALLERY_WEIGHT_BACKS)

@@ -26,7 +26,7 @@ _MIRRORED_LOG_PRIOR = -2.5
 """About one picture in twelve comes from a front camera that mirrors it."""
 _CLEAR_CHANCE = 0.95
 _NUDGES = ((-0.02, -0.015), (0.02, -0.015), (-0.02, 0.015), (0.02, 0.015))
-"""Of the unit card. A numeral that is less clear is also read from these places, and the answers averaged."""
+"""Of the unit card. A numeral that is less clear is read anew from these places, and the answers averaged."""
 _MOST_ZOOM = 4
 _MISREAD = 2e-4
 """No one end may rule a number out altogether."""
@@ -62,8 +62,7 @@ class NumeralReader:
         unclear = np.flatnonzero(chances.max(axis=1) < _CLEAR_CHANCE).tolist()
         if nudged := [project(homography(UNIT_QUAD, quads[i]), UNIT_QUAD + by) for i in unclear for by in _NUDGES]:
             again = self._of_crops([_bold_end(pyramid, quad) for quad in nudged])
-            again = again.reshape(len(unclear), len(_NUDGES), -1)
-            chances[unclear] = (chances[unclear] + again.sum(axis=1)) / (1 + len(_NUDGES))
+            chances[unclear] = again.reshape(len(unclear), len(_NUDGES), -1).mean(axis=1)
         return chances
 
     def _of_crops(self, crops: Sequence[Array]) -> Array:

@@ -115,7 +115,7 @@ def _with_fits(
     searches = [*_searches(pyramid, found.plane, known, ordered, guesses)] if found.plane and known else []
     if sum(_is_plain(each) for _, peeled in searches[-1:] for each in peeled) < _FEWEST_CARDS:
         for quad in _voted_outline(pyramid, ordered):
-            searches += _searches(pyramid, fit_plane(quad[None]), [quad, *known], ordered, guesses)
+            searches += _searches(pyramid, fit_plane(quad[None]), [quad, *known], ordered, guesses, is_fitted=True)
     view, peeled = max(searches, key=lambda search: _explained_px(*search), default=(None, []))
     if not view or not peeled:
         return found
@@ -148,9 +148,14 @@ def _searches(
     known: Sequence[Array],
     templates: Sequence[BackTemplate],
     guesses: Sequence[tuple[Detection, Sequence[BackTemplate]]],
+    *,
+    is_fitted: bool = False,
 ) -> Iterator[tuple[_View, list[Peeled]]]:
-    """Another follows while the fits show that the plane was wrong, or that the cards go on beyond the view."""
-    quads, is_fitted = known, False
+    """Another follows while the fits show that the plane was wrong, or that the cards go on beyond the view.
+
+    A plane that `is_fitted` comes from a picture, and so can tell which of the nets' outlines are misshapen.
+    """
+    quads = known
     for _ in range(_MOST_VIEWS):
         view = _view(pyramid, plane, np.array(quads))
         starts = [
@@ -250,7 +255,7 @@ def _detections(
             unexplained=max(unexplained - blurred_away.setdefault(each.fit.template, unexplained * _BEST_EXCUSED), 0),
             off_colour=float(np.abs(light - beside).max()),
             net_visibility=detection.visibility,
-            net_gap=float(corner_distance(detection.quad, candidate.quad) / card_length(candidate.quad)),
+            net_gap=_gap(detection.quad, candidate.quad),
             likeness=dict(zip(decks, each.likeness.tolist(), strict=True)),
         )
         detections.append(
@@ -264,6 +269,13 @@ def _detections(
             )
         )
     return detections
+
+
+def _gap(seen: Array, fit: Array) -> float:
+    """In card lengths. The refiner may take a strip's width for its length, or settle anywhere between the two."""
+    turns = np.linspace(-1, 1, 33)[:, None, None]
+    turned = np.where(turns > 0, np.roll(fit, 1, axis=0), np.roll(fit, -1, axis=0))
+    return float(corner_distance(fit + np.abs(turns) * (turned - fit), seen).min() / card_length(fit))
 
 
 def _light_on(fit: Fit, bgr: Array, own: Array) -> Array:

@@ -22,7 +22,7 @@ _APART = 0.16
 """Between two cards, at the least."""
 TIGHT = 0.45
 """What shows of each card, in a row that is worth sweeping."""
-_TIGHT_IF_LONG = 0.7
+TIGHT_IF_LONG = 0.7
 """Likewise in one that is longer than any Dutch Pile."""
 FEWEST_CARDS = 3
 _LEAST_PEAK = 0.3
@@ -68,7 +68,7 @@ def _paths(found: Detections) -> Iterator[Array]:
         quads, points = np.array([k.detection.quad for k in own]), np.array([k.detection.point for k in own])
         shown = np.array([each.detection.visibility if each.logit > 0 else 1 for each in own])
         for chain in find_chains(quads, points, found.plane, _STEP):
-            tight = _TIGHT_IF_LONG if len(chain.members) > TOP_NUMBER else TIGHT
+            tight = TIGHT_IF_LONG if len(chain.members) > TOP_NUMBER else TIGHT
             if (shown[chain.members] < tight).sum() >= FEWEST_CARDS - 1:
                 yield chain.path
 

@@ -13,7 +13,7 @@ from blitzcam.vision.classification.designs import design_groups
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE
 from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, SPECIMEN_WH
-from blitzcam.vision.classification.whole_backs import whole_back_features
+from blitzcam.vision.classification.whole_backs import is_part, whole_back_features
 from blitzcam.vision.detection.refiner import (
     SAME_OUTLINE_LENGTHS,
     Candidate,
@@ -109,7 +109,8 @@ def search_backs(pyramid: Pyramid) -> Search:
     cards: list[Outlined] = []
     for found in searches(pyramid):
         cards += found
-        if any(each.logit > _PLAIN_WHOLE_LOGIT for each in cards):
+        # Unless the likeliest outline turns out to be two smaller cards.
+        if any(each.logit > _PLAIN_WHOLE_LOGIT and not _is_a_pair(each, cards) for each in _likeliest_first(cards)[:1]):
             break
     faces = [each.back for each in cards if each.back.is_face]
     numbered = load_numeral_reader().read(pyramid, faces).max(axis=1) > _NUMERAL_CHANCE
@@ -180,13 +181,23 @@ def _overlap(first: Detection, second: Detection) -> bool:
     return max(shared_area(first.quad, second.quad), shared_area(second.quad, first.quad)) > _OVERLAP_SHARE
 
 
+def _likeliest_first(cards: Sequence[Outlined]) -> list[Outlined]:
+    return sorted(cards, key=lambda each: -each.logit)
+
+
 def _distinct(cards: Sequence[Outlined]) -> list[Outlined]:
     """Each card once, the likeliest first."""
     kept: list[Outlined] = []
-    for card in sorted(cards, key=lambda each: -each.logit):
-        if not any(_overlap(card.back, each.back) for each in kept):
+    for card in _likeliest_first(cards):
+        if not any(_overlap(card.back, each.back) for each in kept) and not _is_a_pair(card, cards):
             kept.append(card)
     return kept
+
+
+def _is_a_pair(card: Outlined, cards: Sequence[Outlined]) -> bool:
+    """Two side by side have a card's shape too. Their odds count together against it."""
+    parts = _distinct([each for each in cards if each.logit > 0 and is_part(each.back.quad, card.back.quad)])
+    return len(parts) > 1 and sum(each.logit for each in parts) > card.logit
 
 
 def _by_design(cards: Sequence[Outlined]) -> list[list[Detection]]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.classification.ribbons import FEWEST_CARDS, LINKED_LOGIT, TIGHT, is_the_top
+from blitzcam.vision.classification.ribbons import FEWEST_CARDS, LINKED_LOGIT, TIGHT, TIGHT_IF_LONG, is_the_top
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.edges import Strip, load_edge_finder
 from blitzcam.vision.detection.refiner import Candidate, Detection, Sweep
@@ -49,7 +49,9 @@ def read_face_down_ribbons(found: Detections) -> Detections:
         is_clear = sum(min(each.chance, 1 - each.chance) for each in strips) < _MOST_DOUBT * len(likely)
         if is_clear and len(likely) >= FEWEST_CARDS and is_new(each.outline for each in likely):
             followed += [each.outline for each in likely]
-            if min(each.step or 1 for each in likely) < TIGHT:
+            steps = [each.step or 1 for each in likely]
+            # Among cards that lie side by side, one short step is no card's.
+            if min(steps) < TIGHT and np.median(steps) < TIGHT_IF_LONG:
                 found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
         elif not is_clear:
             unclear.append(strips)

@@ -25,10 +25,7 @@ _FAINT_LEVELS = 2.0
 def whole_back_features(
     pyramid: Pyramid, back: Detection, finds: Sequence[Detection], silhouettes: Sequence[Array]
 ) -> dict[str, float]:
-    def is_part_of(quad: Array) -> bool:
-        return shared_area(back.quad, quad) > 0.8 and shared_area(quad, back.quad) < 0.7
-
-    cards = [each for each in finds if is_part_of(each.quad) and _has_table_round_it(each.quad, pyramid)]
+    cards = [each for each in finds if is_part(back.quad, each.quad) and _has_table_round_it(each.quad, pyramid)]
     # A lone silhouette round it may be a mat or a box.
     hosts = silhouettes if len(silhouettes) > 1 else []
     return {
@@ -38,11 +35,15 @@ def whole_back_features(
         "visibility": min(back.visibility, 0.95),
         "squeeze": float(np.log(min(squeeze(back.quad), 1.6))),
         "silhouette": float(any(map(back.has_outline, silhouettes))),
-        "part of a silhouette": float(any(map(is_part_of, hosts))),
+        "part of a silhouette": float(any(is_part(back.quad, host) for host in hosts)),
         "part of a card": max([0, *(min(e.card_logit, 10) * e.visibility**2 for e in cards)]),
         "small": float(np.clip(np.log(0.2 * max(pyramid.size) / back.length), 0, 1)),
         **_border_features(pyramid, back.quad),
     }
+
+
+def is_part(quad: Array, whole: Array) -> bool:
+    return shared_area(quad, whole) > 0.8 and shared_area(whole, quad) < 0.7
 
 
 def _has_table_round_it(quad: Array, pyramid: Pyramid) -> bool:

@@ -34,7 +34,7 @@ _FEWEST_FIRM = 3
 """Outlines. With fewer, the plane also takes those that the refiner alone is sure of."""
 _SURE_LOGIT = 5.0
 """Such a belief."""
-_REALIGNED_MISFITS = (0.18, 0.9)
+_USUAL_MISFIT, _MOST_MISFIT = 0.18, 0.9
 """Logs of an outline's stretch: less is the nets' usual error, and more is no card at all."""
 
 
@@ -91,9 +91,8 @@ def _extended(found: Detections, new_passes: Sequence[DetectorPass]) -> Detectio
     refined = [*found.refined, *new]
     plane = found.plane if found.legible else _plane_of(refined)
     if plane:
-        least, most = _REALIGNED_MISFITS
         misfits = zip(new, misfits_of(new, plane), strict=True)
-        askew = [each for each, misfit in misfits if each.score > _FIRM_SCORE and least < misfit < most]
+        askew = [each for each, misfit in misfits if each.score > _FIRM_SCORE and _USUAL_MISFIT < misfit < _MOST_MISFIT]
         refined += refiner.refine(pyramid, _realigned(askew, plane), may_swap=False)
     kept, ink = suppress(refined, plane, passes[0])
     if inked := refiner.refine(pyramid, [patch.candidate for patch in ink]):
@@ -108,7 +107,14 @@ def _plane_of(detections: Sequence[Detection]) -> Plane | None:
     firm = [each for each in exact if each.score > _FIRM_SCORE]
     if len(firm) < _FEWEST_FIRM:
         firm = [each for each in exact if each.score > _FIRM_SCORE or each.card_logit > _SURE_LOGIT]
-    return fit_plane(np.array([each.quad for each in firm])) if firm else None
+    return _plane_of_the_shapely(np.array([each.quad for each in firm])) if firm else None
+
+
+def _plane_of_the_shapely(quads: Array) -> Plane:
+    """Or perspective would be made to explain the size of two cards that were outlined as one."""
+    plane = fit_plane(quads)
+    shapely = plane.misshape(quads) < _USUAL_MISFIT
+    return fit_plane(quads[shapely]) if 0.5 < shapely.mean() < 1 else plane
 
 
 def _realigned(detections: Sequence[Detection], plane: Plane) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """Non-maximum suppression by visible masks: each card once, and the ink that no card explains."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -130,6 +131,8 @@ def suppress(
         claimed = float((mask * claims[area]).sum() / max(mask.sum(), 1e-6))
         # In a row of like backs the refiner may give a strip its neighbour's outline, but not its neighbour's mask.
         is_twin = clearance < _TWIN_LENGTHS and (detection.is_face or logits[i] < 0 or claimed >= _OWN_STRIP_CLAIM)
+        # One point shows one card, however often it is outlined to suit the plane.
+        is_twin |= not detection.picture and any(_is_same_point(each.detection, detection) for each in kept)
         if not is_twin and claimed < _SAME_MASK_SHARE:
             quads[count], faces[count] = detection.quad, detection.is_face
             kept.append(Kept(detection, float(logits[i]), float(misfits[i]), claimed, clearance))
@@ -137,6 +140,10 @@ def suppress(
             np.maximum(claims[area], mask * sigmoid(logits[i]), out=claims[area], casting="unsafe")
     backs = [each.detection for each in kept if each.logit > 0 and not each.detection.is_face]
     return kept, _unexplained_ink(backs, claims, main) if backs else []
+
+
+def _is_same_point(first: Detection, second: Detection) -> bool:
+    return first.is_face == second.is_face and math.dist(first.point, second.point) < _TWIN_LENGTHS * second.length
 
 
 def _outdone_by_fits(detections: Sequence[Detection]) -> list[bool]:

@@ -23,7 +23,7 @@ BAND_HEIGHT = 48
 BAND_STRIDE = 2
 """Pixels along the band to a cell of the edge net's answer."""
 
-_MARKER_RADIUS_PX = 4.0
+MARKER_RADIUS_PX = 4.0
 """Narrower than the strip that shows in a tight row."""
 
 
@@ -44,7 +44,7 @@ def cut(picture: Array, to_picture: Array, size_wh: tuple[int, int], oversample:
 def marked(crop: Array, point_xy: Array) -> Array:
     """Add a fourth channel with a spot on it, which tells the refiner which of the crop's cards is meant."""
     x, y = (
-        np.exp(-(((np.arange(n) - at) / _MARKER_RADIUS_PX) ** 2) / 2)
+        np.exp(-(((np.arange(n) - at) / MARKER_RADIUS_PX) ** 2) / 2)
         for n, at in zip(CARD_CROP_WH, point_xy, strict=True)
     )
     pixels = cv2.cvtColor(crop, cv2.COLOR_BGR2BGRA)

@@ -36,6 +36,11 @@ class Plane:
         stretches = np.linalg.svd(axes(self.flatten(quads)), compute_uv=False)
         return np.asarray(np.abs(np.log(stretches + 1e-6)).max(axis=-1))
 
+    def misshape(self, quads: Array) -> Array:
+        """How far each is from a card's shape, whatever its size and whichever way round: the log of its squeeze."""
+        flat = self.flatten(quads)
+        return np.asarray(np.log(np.linalg.cond(axes(np.stack([flat, np.roll(flat, 1, axis=1)]))).min(axis=0)))
+
     def true_outlines(self, quad: Array) -> list[Array]:
         """The outlines of a card that lies where the quad does, along it and across it."""
         flat = self.flatten(quad)

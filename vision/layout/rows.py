@@ -53,7 +53,10 @@ def own_logits(stacks: Sequence[Stack]) -> Array:
 
 def own_features(stacks: Sequence[Stack]) -> Features:
     looks, xy, rows = _looks(stacks), np.array([stack.xy for stack in stacks]), edge_rows(stacks)
-    seats = fitted_logits("seat", seat_features(stacks, rows)).clip(-_SURE_SEAT_LOGIT, _SURE_SEAT_LOGIT)
+    features = seat_features(stacks, rows)
+    # A lone row of tidy piles may be either, though the rendered ones that the weights are fitted on seldom are tidy.
+    support = np.maximum(features["other players"], np.maximum(features["stock"], features["mixed"])) > 0.5
+    seats = fitted_logits("seat", features).clip(-_SURE_SEAT_LOGIT, _SURE_SEAT_LOGIT * support)
     seat = np.where(_grounds(stacks, rows), seats[:, None], -np.inf).max(axis=0, initial=-_SURE_SEAT_LOGIT)
     seated = sigmoid(seat)
     others = 1 - np.eye(len(stacks))

@@ -110,8 +110,8 @@ def _log_likelihoods(top: Top) -> Array:
     """(colours, 11) Of this top at each height, against any card."""
     seen = np.full((len(COLOURS), TOP_NUMBER + 1), 1e-9)
     seen[:, 1:] = DECK_SIZE * allowing_for_misreads(top.belief).reshape(len(COLOURS), TOP_NUMBER)
-    peeping = np.array(top.shown.under[: len(COLOURS)] or 0.0)
-    # A back that was there from the start is a turned 10 only if faces lie under it.
+    peeping = np.array(top.shown.under[: len(COLOURS)] or 0.0) * (1 - sum(top.shown.under[len(COLOURS) :]))
+    # A back that was there from the start is a turned 10 only if faces lie under it, and no backs.
     turned = np.maximum(peeping, 0.01) ** 2 if top.shown.since == -math.inf else 1.0
     seen[:, TOP_NUMBER] += top.belief[BACK] * TURNED_TEN_ODDS * turned
     return np.asarray(np.log(seen))

@@ -11,12 +11,13 @@ from blitzcam.datasets.art.layered import TRAINING_LAYERED, borderless_design
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
+from blitzcam.vision.classification import pictures
 from blitzcam.vision.classification.classify import recognise
 from blitzcam.vision.classification.gallery import refiner_for_gallery
 from blitzcam.vision.classification.pictures import check_pictures
 from blitzcam.vision.detection.detect import Detections, detect_finer
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import card_length, corner_distance
+from blitzcam.vision.geometry.quads import CARD_QUAD, card_length, corner_distance
 from blitzcam.vision.io.picture import open_picture
 
 INKS = {"red": (40, 40, 210), "blue": (200, 100, 20)}
@@ -75,3 +76,11 @@ def test_a_back_that_fits_a_picture_is_not_outlined_again_in_the_finer_pass(shoo
 def test_a_real_lattice_whose_covered_cards_the_nets_outline_too_short_is_counted(shared):
     blitzcam.teach("red", shared / "real-patience" / "red-teach-1.jpg")
     assert blitzcam.read(shared / "real-patience" / "red-table.jpg").backs == {"red": 22}
+
+
+@pytest.mark.parametrize("turned", [0, 0.4, 1])
+def test_the_refiner_agrees_with_a_fit_whichever_way_it_takes_for_the_length(turned):
+    fit = CARD_QUAD * 100
+    seen = fit + turned * (np.roll(fit, 1, axis=0) - fit)
+    assert pictures._gap(seen, fit) < 0.03
+    assert pictures._gap(seen + (0, 40), fit) > 0.2

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from blitzcam.datasets.scenes.camera import aim
+from blitzcam.vision.detection import detect
 from blitzcam.vision.geometry import pose
 from blitzcam.vision.geometry.plane import fit_plane
 from blitzcam.vision.geometry.quads import CARD_QUAD, corner_distance, half_turn, project, rotation, share_outside
@@ -38,3 +39,11 @@ def test_the_plane_sees_through_outlines_with_width_and_length_swapped():
     quads = np.array([(CARD_QUAD @ rotation(turn) + (3 * turn, turn % 2)) * 80 for turn in range(5)])
     quads[:3] = np.roll(quads[:3], 1, axis=1)
     assert fit_plane(quads).misfit(quads) == pytest.approx([np.log(1.44)] * 3 + [0] * 2, abs=0.01)
+
+
+def test_two_cards_outlined_as_one_do_not_tilt_the_table():
+    """Far from the others, perspective alone could make that square a card's size."""
+    cards = np.array([CARD_QUAD * 200 + at for at in ((2100, 900), (2150, 1050), (2100, 1200))])
+    square, beside_it = (CARD_QUAD * size + (700, 1000) for size in ((288, 200), 200))
+    plane = detect._plane_of_the_shapely(np.array([*cards, square]))
+    assert plane.misfit(beside_it) < 0.03 < 0.3 < plane.misfit(square)
