@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
-from blitzcam.vision.rounds.history import PlaceHistory
+from blitzcam.vision.rounds.history import LASTING_S, PlaceHistory
 from blitzcam.vision.rounds.rates import GRADES
 from blitzcam.vision.tracking.events import Landed, Lifted, Millimetres, Showed
 
@@ -95,7 +95,9 @@ class Site:
 
     @cached_property
     def liftings(self) -> list[Lifted]:
-        return [event for place in self.places for event in place.events if isinstance(event, Lifted)]
+        """Not that of the whole stack, as it is taken away."""
+        every = (event for place in self.places for event in place.events if isinstance(event, Lifted))
+        return [each for each in every if each.time < self.gone_at - LASTING_S]
 
     @cached_property
     def changes(self) -> list[Showed]:

@@ -114,6 +114,18 @@ def test_a_pattern_that_passes_for_a_back_is_no_stack():
     assert table.rounds("count")[0].backs == EIGHT_EACH
 
 
+def test_a_lone_card_is_a_stack_though_it_is_seen_to_be_lifted_when_the_stacks_are_taken_away():
+    table = Table()
+    for deck in [PAIL, *[PUMP, PLOW] * 4]:
+        table.deal(deck)
+    table.wait(2)
+    table.lift(STACKS[PAIL], 0.96)
+    table.wait(0.6)
+    for at in list(table.places):
+        table.take(at)
+    assert table.rounds("count")[0].backs == {PUMP: 4, PLOW: 4, PAIL: 1}
+
+
 def test_the_heap_in_the_sorter_s_hand_is_no_stack():
     table, hand = Table(), (0, 200)
     for deck in [PUMP, PUMP, PLOW, PUMP, PAIL, PUMP] * 4:
