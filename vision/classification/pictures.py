@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -27,12 +28,13 @@ from blitzcam.vision.detection.detector import WORKING_CARD_PX
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX, Guess, Peeled, peel
 from blitzcam.vision.detection.refiner import CELL_TO_CROP, WHOLE_SHARE, Candidate, Detection, PictureMatch
 from blitzcam.vision.detection.scales import detect_at_scale
-from blitzcam.vision.detection.suppression import suppress
+from blitzcam.vision.detection.suppression import misfits_of, outline_features, suppress
 from blitzcam.vision.detection.votes import votes_for
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, cut
 from blitzcam.vision.geometry.plane import Plane, fit_plane
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import CARD_QUAD, card_length, corner_distance, homography, project, share_outside
+from blitzcam.vision.inference.calibration import fitted_logits
 from blitzcam.vision.inference.logits import sigmoid
 
 _MOST_DECKS = 8
@@ -237,6 +239,9 @@ def _detections(
         to_view = view.from_photo @ other.from_mask
         np.maximum(hidden, cv2.warpPerspective(other.mask, to_view, hidden.shape[::-1]), out=hidden)
     seen = found.refiner.predict(found.pyramid, candidates)
+    finds = [each for each in found.refined if not (each.picture or each.is_face)]
+    finds = [*compress(finds, fitted_logits("outline", outline_features(finds, misfits_of(finds, view.plane))) > 0)]
+    points, quads = np.reshape([f.point for f in finds], (-1, 2)), np.reshape([f.quad for f in finds], (-1, 4, 2))
     blurred_away: dict[BackTemplate, float] = {}
     lights = defaultdict[BackTemplate, list[tuple[Array, Array]]](list)
     for each, to_photo, candidate, detection in zip(peeled, to_photos, candidates, seen, strict=True):
@@ -249,6 +254,13 @@ def _detections(
         light, better = _light_on(each.fit, view.bgr, own), lights[each.fit.template]
         _, beside = min(better, key=lambda lit: math.dist(lit[0], candidate.point), default=(None, light))
         better.append((candidate.point, light))
+        fitted = replace(
+            detection.taken_as(face_up=False),
+            quad=candidate.quad,
+            outside=share_outside(candidate.quad, found.pyramid.size),
+            corner_sigma=_EXACT_SIGMA_LENGTHS,
+            mask=cut(own.astype(np.float32), to_template, detection.mask.shape[::-1], 2),
+        )
         match = PictureMatch(
             explained_px=each.explained_px,
             share=each.share,
@@ -257,17 +269,9 @@ def _detections(
             net_visibility=detection.visibility,
             net_gap=_gap(detection.quad, candidate.quad),
             likeness=dict(zip(decks, each.likeness.tolist(), strict=True)),
+            is_found_by_nets=fitted.has_outline(quads[fitted.mask_at(points) > 0.5]),
         )
-        detections.append(
-            replace(
-                detection.taken_as(face_up=False),
-                quad=candidate.quad,
-                outside=share_outside(candidate.quad, found.pyramid.size),
-                corner_sigma=_EXACT_SIGMA_LENGTHS,
-                mask=cut(own.astype(np.float32), to_template, detection.mask.shape[::-1], 2),
-                picture=match,
-            )
-        )
+        detections.append(replace(fitted, picture=match))
     return detections
 
 

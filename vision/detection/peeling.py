@@ -20,8 +20,9 @@ from blitzcam.vision.detection.alignment import (
     on_template,
     pose_of,
 )
+from blitzcam.vision.detection.refiner import SAME_OUTLINE_LENGTHS
 from blitzcam.vision.detection.votes import votes_for
-from blitzcam.vision.geometry.quads import half_turn, project, rotation
+from blitzcam.vision.geometry.quads import corner_distance, half_turn, project, rotation
 
 LEAST_EXPLAINED_PX = 45
 """Chance explains nearly this much."""
@@ -126,13 +127,15 @@ def _poses(guess: Guess) -> Iterator[Array]:
 def _best_first(fits: Sequence[Fit], shape: tuple[int, ...]) -> Iterator[tuple[Fit, float]]:
     """Each claims the print that it explains. A fit's worth only falls, so only the best needs working out again."""
     claims, worth = np.zeros(shape, np.float32), np.array([_explained(fit) for fit in fits])
+    quads = np.reshape([project(fit.pose, CARD_IN_TEMPLATE) for fit in fits], (-1, 4, 2))
     while worth.max(initial=0) > LEAST_EXPLAINED_PX:
         index = int(worth.argmax())
         fit = fits[index]
         worth[index] = explained = _explained(fit, 1 - on_template(claims, fit.pose))
         if explained > LEAST_EXPLAINED_PX and explained >= worth.max():
             _claim(claims, fit.pose, cv2.dilate((fit.agreement > AGREES).astype(np.float32), np.ones((5, 5))))
-            worth[index] = 0
+            # A design that is nearly the same upside down fits its card twice, and each fit explains a part.
+            worth[corner_distance(quads, quads[index]) < SAME_OUTLINE_LENGTHS * TEMPLATE_WH[1]] = 0
             yield fit, explained
 
 

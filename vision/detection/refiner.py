@@ -89,6 +89,8 @@ class PictureMatch:
     """In card lengths, from the refiner's outline."""
     likeness: Mapping[str, float]
     """For each deck that was tried, how well its picture fits here, beside the best one's."""
+    is_found_by_nets: bool
+    """They found a likely back with this outline, on the part of it that shows."""
 
 
 @dataclass(frozen=True)
