@@ -186,11 +186,12 @@ def _likeliest_first(cards: Sequence[Outlined]) -> list[Outlined]:
 
 
 def _distinct(cards: Sequence[Outlined]) -> list[Outlined]:
-    """Each card once, the likeliest first."""
+    """Each card once, the likeliest first. An outline that lacks one margin may be likelier, but is less firm."""
     kept: list[Outlined] = []
     for card in _likeliest_first(cards):
         if not any(_overlap(card.back, each.back) for each in kept) and not _is_a_pair(card, cards):
-            kept.append(card)
+            alike = (each.back for each in cards if each.logit > 0 and card.back.has_outline(each.back.quad))
+            kept.append(replace(card, back=max([card.back, *alike], key=lambda back: back.firmness)))
     return kept
 
 
