@@ -18,6 +18,7 @@ TRAINING_DESIGNS = 500
 """Designs with a lower number are for training, and the others for evaluation."""
 
 WIDTH_PX = 200
+DESIGN_WH = (WIDTH_PX, round(WIDTH_PX * CARD_ASPECT))
 _MIDDLE = CARD_ASPECT / 2
 
 
@@ -64,7 +65,7 @@ def loose_design(rng: Generator) -> Design:
 
 
 def _blank_pens(rng: Generator) -> tuple[Pen, Pen]:
-    shape = (round(WIDTH_PX * CARD_ASPECT), WIDTH_PX)
+    shape = DESIGN_WH[::-1]
     colour, black = (Pen(np.zeros(shape, np.uint8), WIDTH_PX, rng.uniform(0.008, 0.03)) for _ in range(2))
     return colour, black
 

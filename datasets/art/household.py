@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from blitzcam.datasets.art import clutter
 from blitzcam.datasets.art.clutter import Thing, blank_page
-from blitzcam.datasets.art.library import Library, load
+from blitzcam.datasets.art.library import Library, load, load_cut_out
 from blitzcam.datasets.art.pen import Pen, any_colour, box, hsv, oval, pick, star, trim, word
 from blitzcam.datasets.art.surfaces import SURFACES
 from blitzcam.vision.arrays import Array
@@ -68,7 +68,7 @@ _THINGS: list[Callable[[Generator], Thing]] = [_written_sheet, _written_sheet, _
 
 def thing(rng: Generator, library: Library) -> Thing:
     if library.things and rng.random() < 0.3:
-        return load(pick(rng, library.things), cv2.IMREAD_UNCHANGED), rng.uniform(0.5, 2.2)
+        return load_cut_out(pick(rng, library.things)), rng.uniform(0.5, 2.2)
     return pick(rng, _THINGS)(rng)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 
 from blitzcam.datasets.art import designs
-from blitzcam.datasets.art.designs import WIDTH_PX, Design
+from blitzcam.datasets.art.designs import DESIGN_WH, WIDTH_PX, Design
 from blitzcam.datasets.art.library import Library, load
 from blitzcam.datasets.art.pen import Pen, any_colour, blend, box, clouds, heart, oval, pick, spline, star, word
 from blitzcam.vision.arrays import Array
@@ -15,7 +15,6 @@ TRAINING_LAYERED = 3000
 """Designs with a lower number are for training, and the others for evaluation."""
 
 _SEED_SPACE = 8
-_SIZE_WH = (WIDTH_PX, round(WIDTH_PX * CARD_ASPECT))
 _MIDDLE = CARD_ASPECT / 2
 
 # A paint is a fixed BGR colour, then how much of the deck's own ink is printed with it.
@@ -32,7 +31,7 @@ def layered_design(number: int, library: Library) -> Design:
     rng = np.random.default_rng([_SEED_SPACE, number])
     ground = rng.choice(["plain", "paper", "lattice", "photograph", "wash"], p=[0.3, 0.12, 0.36, 0.12, 0.1])
     base = _PAPER if ground == "paper" else pick(rng, [_INK] * 8 + [_BLACK])
-    page = np.full((*_SIZE_WH[::-1], 4), base, np.uint8)
+    page = np.full((*DESIGN_WH[::-1], 4), base, np.uint8)
     if ground == "lattice":
         _print(page, _lattice(rng), _contrasting(rng, base))
     elif ground == "photograph":
@@ -60,8 +59,16 @@ def finished(rng: Generator, page: Array, figures: int, base: Paint = _INK) -> D
     return Design(page[..., 3].copy(), np.zeros(page.shape[:2], np.uint8), page[..., :3].copy())
 
 
+def part_of(rng: Generator, photo: Array) -> Array:
+    """Cut to a back's shape and size."""
+    h = int(len(photo) * rng.uniform(0.2, 0.9))
+    w = int(h / CARD_ASPECT)
+    y, x = rng.integers(np.maximum(1, np.subtract(photo.shape[:2], (h, w))))
+    return cv2.resize(photo[y : y + h, x : x + w], DESIGN_WH)
+
+
 def _pen(rng: Generator) -> Pen:
-    return Pen(np.zeros(_SIZE_WH[::-1], np.uint8), WIDTH_PX, rng.uniform(0.008, 0.04))
+    return Pen(np.zeros(DESIGN_WH[::-1], np.uint8), WIDTH_PX, rng.uniform(0.008, 0.04))
 
 
 def _print(page: Array, cover: Array, paint: Paint) -> None:
@@ -80,7 +87,7 @@ def _lattice(rng: Generator) -> Array:
     """A repeat, from one too fine to make out up to a few across the card."""
     kind = rng.random()
     if kind < 0.15:
-        return np.asarray(designs.texture_of(rng, _SIZE_WH[::-1]) * 255, np.uint8)
+        return np.asarray(designs.texture_of(rng, DESIGN_WH[::-1]) * 255, np.uint8)
     if kind < 0.35:
         return _scrollwork(rng)
     pitch_px = int(np.exp(rng.uniform(np.log(5), np.log(50))))
@@ -96,8 +103,8 @@ def _lattice(rng: Generator) -> Array:
     tall = pick(rng, [1, 1, rng.uniform(1, 1.8)])
     small = cv2.resize(tile.canvas, (pitch_px, round(pitch_px * tall)), interpolation=cv2.INTER_AREA)
     turn = cv2.getRotationMatrix2D((0, 0), pick(rng, [0, 0, 45, 45, rng.uniform(0, 90)]), 1)
-    turn[:, 2] = np.divide(_SIZE_WH, 2)
-    repeat = cv2.warpAffine(small, turn, _SIZE_WH, borderMode=cv2.BORDER_WRAP)
+    turn[:, 2] = np.divide(DESIGN_WH, 2)
+    repeat = cv2.warpAffine(small, turn, DESIGN_WH, borderMode=cv2.BORDER_WRAP)
     return repeat if rng.random() < 0.7 else 255 - repeat
 
 
@@ -117,22 +124,17 @@ def _photograph(rng: Generator, library: Library) -> Array:
     """Part of a real photo in other colours, or without any, something like a painting."""
     if not library.people or rng.random() < 0.25:
         cells = (int(rng.integers(2, 9)), int(rng.integers(3, 12)))
-        level = clouds(rng, _SIZE_WH, cells) + clouds(rng, _SIZE_WH, (30, 40)) * rng.uniform(0, 0.3)
+        level = clouds(rng, DESIGN_WH, cells) + clouds(rng, DESIGN_WH, (30, 40)) * rng.uniform(0, 0.3)
         palette = np.array([any_colour(rng) for _ in range(rng.integers(3, 9))], np.uint8)
         colours = cv2.resize(palette[:, None], (1, 256), interpolation=pick(rng, [cv2.INTER_NEAREST, cv2.INTER_LINEAR]))
         return np.asarray(cv2.applyColorMap(np.clip(level * 60 + 128, 0, 255).astype(np.uint8), colours))
-    photo = load(pick(rng, library.people))
-    h = int(len(photo) * rng.uniform(0.2, 0.9))
-    w = int(h / CARD_ASPECT)
-    y, x = rng.integers(np.maximum(1, np.subtract(photo.shape[:2], (h, w))))
-    part = cv2.resize(photo[y : y + h, x : x + w], _SIZE_WH)
-    saturation = rng.uniform(0.8, 2.5)
+    part, saturation = part_of(rng, load(pick(rng, library.people))), rng.uniform(0.8, 2.5)
     return cv2.transform(part, (np.eye(3) * saturation + (1 - saturation) / 3)[rng.permutation(3)])
 
 
 def _wash(rng: Generator) -> Array:
     """A gradient, or broad bands."""
-    level = clouds(rng, _SIZE_WH, pick(rng, [(2, 2), (1, 3), (3, 1), (3, 4), (1, 7)]))
+    level = clouds(rng, DESIGN_WH, pick(rng, [(2, 2), (1, 3), (3, 1), (3, 4), (1, 7)]))
     return np.asarray(np.clip((level - level.mean()) * pick(rng, [90, 90, 3000]) + 110, 0, 255), np.uint8)
 
 

@@ -92,6 +92,13 @@ def load(path: Path, flags: int = cv2.IMREAD_COLOR) -> Array:
     return picture
 
 
+def load_cut_out(path: Path) -> Array:
+    picture = load(path, cv2.IMREAD_UNCHANGED)
+    if picture.shape[2:] != (4,):
+        raise ValueError(f"{path}: this picture needs a transparent ground")
+    return picture
+
+
 def _is_held_out(file: Path) -> bool:
     return zlib.crc32(file.stem.encode()) % HELD_OUT_ONE_IN == 0
 
@@ -116,7 +123,7 @@ def _drawings(folder: Path) -> dict[str, list[Array]]:
 
 def _motifs(folder: Path) -> Motifs:
     def part(name: str, rows: tuple[float, float], columns: tuple[float, float]) -> Array:
-        layer = load(folder / f"layer-{name}.png", cv2.IMREAD_UNCHANGED)
+        layer = load_cut_out(folder / f"layer-{name}.png")
         h, w = layer.shape[:2]
         return trim(layer[int(rows[0] * h) : int(rows[1] * h), int(columns[0] * w) : int(columns[1] * w)])
 

@@ -6,24 +6,22 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from blitzcam.datasets.art.designs import WIDTH_PX, Design
+from blitzcam.datasets.art.designs import DESIGN_WH, Design
 from blitzcam.datasets.art.layered import finished
 from blitzcam.datasets.art.library import Library, load
 from blitzcam.datasets.art.pen import pick
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.geometry.quads import CARD_ASPECT
 
 TRAINING_PUBLISHED = 2000
 """How many variations training tells apart."""
 
 _SEED_SPACE = 9
-_SIZE_WH = (WIDTH_PX, round(WIDTH_PX * CARD_ASPECT))
 _SCAN_EDGE = 0.015
 """Of a picture's sides: many have a black line drawn round them."""
 
 
 def published_design(file: Path) -> Design:
-    blank = np.zeros(_SIZE_WH[::-1], np.uint8)
+    blank = np.zeros(DESIGN_WH[::-1], np.uint8)
     return Design(blank, blank, _part(load(file), np.full(2, _SCAN_EDGE), 1 - 2 * _SCAN_EDGE))
 
 
@@ -43,7 +41,7 @@ def varied_design(number: int, library: Library) -> Design:
 def _part(picture: Array, corner: Array, share: float) -> Array:
     size = np.array(picture.shape[1::-1])
     (left, top), (right, bottom) = (np.round(at * size).astype(int) for at in (corner, corner + share))
-    return cv2.resize(picture[top:bottom, left:right], _SIZE_WH, interpolation=cv2.INTER_AREA)
+    return cv2.resize(picture[top:bottom, left:right], DESIGN_WH, interpolation=cv2.INTER_AREA)
 
 
 def reprinted(rng: Generator, part: Array) -> Array:

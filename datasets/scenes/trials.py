@@ -46,6 +46,7 @@ KINDS = (
     "part-taught",
     "ribbon-taught",
     "stamped",
+    "slid-taught",
 )
 """A kind's place here seeds its trials, so a new one goes last."""
 
@@ -54,7 +55,7 @@ _LEAST_CARD_PX = 60
 """The length of the smallest card that the product promises to read."""
 _MOST_TILT_DEGREES = 50
 """From straight above: a photo taken standing at the table."""
-_ROWS_SHOWING = {"tight": (0.24, 0.33), "slid": (0.27, 0.55)}
+_ROWS_SHOWING = {"tight": (0.24, 0.33), "slid": (0.27, 0.55), "slid-taught": (0.27, 0.55)}
 """Given to `layouts.rows`, these show 27 to 33% of each back, and 30 to 55%."""
 _RIBBON_SHOWING = (0.22, 0.38)
 _UNSEEN_DESIGNS = 10_000
@@ -190,7 +191,7 @@ def _backs(rng: Generator, library: Library, kind: str) -> list[Back]:
         return [Back(f"new-{ink}", -1, mix_ink(rng, ink), design) for ink in COLOURS]
     if kind == "part-taught":
         return _backs(rng, library, "any-deck")[:2] + _backs(rng, library, "round")[:2]
-    if kind == "any-deck":
+    if kind in ("any-deck", "slid-taught"):
         layered = [layered_design(TRAINING_LAYERED + n, library) for n in rng.integers(_UNSEEN_DESIGNS, size=4)]
         return [Back(f"new-{ink}", -1, mix_ink(rng, ink), design) for ink, design in zip(COLOURS, layered, strict=True)]
     if kind == "taught":

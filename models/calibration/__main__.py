@@ -29,6 +29,7 @@ TRIALS = {
     "published": 16,
     "borderless": 16,
     "part-taught": 12,
+    "slid-taught": 40,
     "teaching": 100,
     "ribbon-up": 200,
     "ribbon-down": 90,
