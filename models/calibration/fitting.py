@@ -57,7 +57,7 @@ def fit(
         choices = [choice for sample in samples for choice in _deck_choices(sample, model)]
         calibration[model] = fit_choice(choices, _LOST_ROUND_LOSS)
     samples = [_weighed(sample) for sample in samples]
-    for model in ("face", "back", "other back", "picture", "picture and nets", "swept"):
+    for model in ("face", "back", "other back", "picture", "swept"):
         # The backs that peep from a player's stock are many, and change no score.
         scored = [sample for sample in samples if model == "face" or sample.is_spread]
         learn(model, (example for sample in scored for example in _presences(sample, model)))

@@ -22,7 +22,7 @@ from blitzcam.vision.classification.strips import read_face_down_ribbons
 from blitzcam.vision.classification.turning import turn_to_numerals
 from blitzcam.vision.detection.detect import Detections, detect_cards, detect_finer
 from blitzcam.vision.detection.refiner import Detection
-from blitzcam.vision.detection.suppression import Kept, picture_features, picture_model
+from blitzcam.vision.detection.suppression import Kept, picture_features
 from blitzcam.vision.geometry.quads import as_outline, contains, project
 from blitzcam.vision.inference.calibration import Features, fitted_logits
 from blitzcam.vision.inference.logits import sigmoid, softmax
@@ -220,8 +220,7 @@ def _backs(
         if detection.sweep and detection.sweep.step:
             model, features = "swept", presence.swept_features(detection, detection.sweep, features)
         elif detection.picture:
-            model = picture_model(detection)
-            features = picture_features(detection, back.misfit, back.claimed, back.clearance)
+            model, features = "picture", picture_features(detection, back.misfit, back.claimed)
         hypotheses.append(Hypothesis(card, detection, model, features, decks[deck], dict(decks)))
     return hypotheses
 

@@ -183,9 +183,9 @@ def _searches(
 
 
 def _explained_px(view: _View, peeled: Sequence[Peeled]) -> float:
-    """A fit that may stretch explains more, so it counts for less."""
+    """A fit that may stretch explains more, so it counts for less, by the area that it may have gained."""
     misfits = view.plane.misfit(view.to_photo(np.reshape([each.quad for each in peeled], (-1, 4, 2))))
-    return float(np.exp(-misfits) @ [each.explained_px for each in peeled])
+    return float(np.exp(-2 * misfits) @ [each.explained_px for each in peeled])
 
 
 def _true_to_size(peeled: Sequence[Peeled]) -> Array:

@@ -86,7 +86,6 @@ def swept_features(back: Detection, sweep: Sweep, alone: Mapping[str, float]) ->
         "long": sweep.extent,
         "refiner": float(np.clip(back.card_logit, -8, 8)),
         "detector": alone["detector"],
-        "claimed": alone["claimed"],
         "fits a picture": float(bool(back.picture)),
         "unconfirmed": 0 if back.picture else alone["unconfirmed"],
     }

@@ -22,7 +22,6 @@ from blitzcam.vision.geometry.quads import (
     share_outside,
     shared_area,
 )
-from blitzcam.vision.inference.logits import sigmoid
 
 _MOST_DOUBT = 0.15
 """Edges that are likely to be wrong, for each card. With more, a design hides them, and its picture does better."""
@@ -105,22 +104,20 @@ def _merged(kept: Sequence[Kept], cards: Sequence[Detection]) -> list[Kept]:
     """A find on a strip speaks for it. A face stays, and so does a whole back that lies across the ribbon."""
     quads, points = np.array([card.quad for card in cards]), np.array([card.point for card in cards])
     likely = [card for card in cards if card.sweep and card.sweep.peak > 0.5]
-    rest, twins, claims = [], [list[Detection]() for _ in cards], np.zeros(len(cards))
+    rest, twins = [], [list[Detection]() for _ in cards]
     for each in kept:
         find = each.detection
         is_on_it = find.has_outline(quads) or any(contains(card.quad, find.point) for card in likely)
         if not is_on_it or find.is_swept or (find.is_face and each.logit > 0):
             rest.append(each)
         elif find.has_outline(quads):
-            place = int(corner_distance(quads, find.quad).argmin())
-            twins[place].append(find)
-            claims = np.maximum(claims, find.mask_at(points) * sigmoid(each.logit) * (np.arange(len(cards)) != place))
+            twins[int(corner_distance(quads, find.quad).argmin())].append(find)
         elif find.is_whole and each.logit > 0 and not is_the_top(find, likely) and likely[0].sweep:
             rest.append(replace(each, detection=replace(find, sweep=replace(likely[0].sweep, peak=0, step=0))))
         else:
             twins[int(np.linalg.norm(points - find.point, axis=1).argmin())].append(find)
-    swept = zip(map(_with_evidence_of, cards, twins), claims, strict=True)
-    return [*(Kept(each, each.card_logit, misfit=0, claimed=claim, clearance=1) for each, claim in swept), *rest]
+    swept = map(_with_evidence_of, cards, twins)
+    return [*(Kept(each, each.card_logit, misfit=0, claimed=0, clearance=1) for each in swept), *rest]
 
 
 def _with_evidence_of(card: Detection, twins: Sequence[Detection]) -> Detection:

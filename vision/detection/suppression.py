@@ -78,28 +78,24 @@ def outline_features(detections: Sequence[Detection], misfits: Array) -> Feature
     }
 
 
-def picture_model(detection: Detection) -> str:
-    """Where the nets found the card by themselves, a poor fit says more of the taught picture than of the card."""
-    assert detection.picture
-    return "picture and nets" if detection.picture.is_found_by_nets else "picture"
-
-
-def picture_features(detection: Detection, misfit: float, claimed: float = 0, clearance: float = 1) -> dict[str, float]:
+def picture_features(detection: Detection, misfit: float, claimed: float = 0) -> dict[str, float]:
     """For a back whose outline is a picture's."""
     match = detection.picture
     assert match
+    # Where the nets found the card by themselves, a poor fit says more of the taught picture than of the card.
+    is_alone = not match.is_found_by_nets
     return {
         "bias": 1.0,
         "share": float(np.sqrt(min(match.share, 0.4))),
-        "unexplained": min(match.unexplained, 0.6),
-        "off colour": min(match.off_colour, 1),
+        "found by the nets": float(match.is_found_by_nets),
+        "unexplained": min(match.unexplained, 0.6) * is_alone,
+        "off colour": min(match.off_colour, 1) * is_alone,
         "visibility": min(detection.visibility, match.net_visibility, 0.6),
         "detector": float(np.sqrt(min(detection.score, 0.8))),
         "refiner": float(np.clip(detection.card_logit, -6, 8)),
         "refiner's outline": min(match.net_gap, 0.2),
         "misfit": min(misfit, 0.4),
         "claimed": max(claimed - 0.1, 0),
-        "crowded": max(0.2 - clearance, 0),
         "passed over": passed_over(detection),
     }
 
@@ -122,7 +118,7 @@ def suppress(
     misfits = misfits_of(detections, plane)
     logits = fitted_logits("outline", outline_features(detections, misfits))
     for i in (i for i, each in enumerate(detections) if each.picture):
-        logits[i] = _picture_logit(detections[i], misfits[i])
+        logits[i] = fitted_logits("picture", picture_features(detections[i], misfits[i]))
     outdone = _outdone_by_fits(detections)
     kept: list[Kept] = []
     quads, faces = np.zeros((len(detections), 4, 2)), np.zeros(len(detections), bool)
@@ -146,17 +142,13 @@ def suppress(
     return kept, _unexplained_ink(backs, claims, main) if backs else []
 
 
-def _picture_logit(detection: Detection, misfit: float) -> float:
-    return float(fitted_logits(picture_model(detection), picture_features(detection, misfit)))
-
-
 def _is_same_point(first: Detection, second: Detection) -> bool:
     return first.is_face == second.is_face and math.dist(first.point, second.point) < _TWIN_LENGTHS * second.length
 
 
 def _outdone_by_fits(detections: Sequence[Detection]) -> list[bool]:
     """A back that only the nets found yields to a likely picture with its outline, in whichever pass it was found."""
-    fits = [each for each in detections if each.picture and _picture_logit(each, 0) > 0]
+    fits = [each for each in detections if each.picture and fitted_logits("picture", picture_features(each, 0)) > 0]
     quads = np.reshape([each.quad for each in fits], (-1, 4, 2))
     return [bool(fits) and not (each.picture or each.is_face) and each.has_outline(quads) for each in detections]
 

@@ -1,7 +1,9 @@
+import cv2
 import numpy as np
 import pytest
 
 from blitzcam.datasets.art.backs import Back
+from blitzcam.datasets.art.collages import print_on_cloth
 from blitzcam.datasets.art.designs import Design
 from blitzcam.datasets.art.layered import layered_design
 from blitzcam.datasets.art.library import Library
@@ -26,3 +28,10 @@ def test_a_backs_main_colour_is_that_of_its_print_not_its_border(inked, picture,
     colour[20:40], fixed[20:40] = inked, picture
     back = Back("any", -1, RED, Design(colour, np.zeros_like(colour), fixed))
     assert back.main_colour() == pytest.approx(expected, abs=1)
+
+
+def test_clip_art_with_no_transparent_ground_is_named(tmp_path):
+    cv2.imwrite(str(tmp_path / "opaque.png"), np.zeros((8, 8, 3), np.uint8))
+    library = Library(clip_art=(tmp_path / "opaque.png",))
+    with pytest.raises(ValueError, match=r"opaque\.png: this picture needs a transparent ground"):
+        print_on_cloth(np.random.default_rng(0), np.zeros((50, 50, 3), np.uint8), library, 20)
