@@ -170,6 +170,9 @@ def _intruded(layout: Layout, dutch: Array) -> Iterator[View]:
     for own in (*rows[:1], *mixed[:1]):
         shown = dutch | np.isin(np.arange(len(dutch)), own)
         yield list(compress(layout.stacks, shown)), dutch[shown]
+        if len(own) == 1:
+            # It may as well be a Dutch Pile with a misplay in it, which no trial has.
+            yield list(compress(layout.stacks, shown)), np.ones(shown.sum(), bool)
 
 
 def _seats(stacks: Sequence[Stack], dutch: Array) -> Example:

@@ -51,7 +51,7 @@ _PLAIN_LOGIT = 8.0
 """A back that is this sure, and whose corners are, needs no second pass."""
 _PLAIN_SIGMA_LENGTHS = 0.022
 """The usual error in the corners of a card that is in clear view."""
-_LOOSE_SIGMA_LENGTHS = 0.05
+LOOSE_SIGMA_LENGTHS = 0.05
 """That of an outline that lies across its card."""
 _CLEAR_SHARE = 0.4
 """Of a card in view, or of the detector's full score: with less, a loose outline is to be expected."""
@@ -324,7 +324,7 @@ def _is_plain_back(each: Detection) -> bool:
 def _may_be_swapped(each: Detection) -> bool:
     """A clear find whose outline is loose, or squeezed and less than convincing."""
     squeezed = each.card_logit < _PLAIN_LOGIT and squeeze(each.quad) > _STEEP_SQUEEZE
-    return (each.corner_sigma > _LOOSE_SIGMA_LENGTHS or squeezed) and min(each.score, each.visibility) > _CLEAR_SHARE
+    return (each.corner_sigma > LOOSE_SIGMA_LENGTHS or squeezed) and min(each.score, each.visibility) > _CLEAR_SHARE
 
 
 def _merged(new: Detection, old: Detection, old_weight: float) -> Detection:

@@ -9,7 +9,7 @@ import numpy as np
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.detector import WORKING_CARD_PX, Proposals, load_detector
 from blitzcam.vision.detection.exposure import brightened, flat_fielded
-from blitzcam.vision.detection.refiner import SAME_INK, Candidate, Detection, Refiner, ink_gaps
+from blitzcam.vision.detection.refiner import LOOSE_SIGMA_LENGTHS, SAME_INK, Candidate, Detection, Refiner, ink_gaps
 from blitzcam.vision.geometry import pose
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import card_length
@@ -125,7 +125,8 @@ def _probe(pyramid: Pyramid, refiner: Refiner) -> tuple[list[DetectorPass], list
         # A whole table may pass for one card, at each of several points.
         cards = [each for i, each in enumerate(cards) if not any(card.shows(each.point) for card in cards[:i])]
         confirmed.append([each for each in cards if not any(_is_patch_of(each, card) for card in sure)])
-        sure += [each for each in confirmed[-1] if each.card_logit > _CONFIRMED_LOGIT]
+        # Two strips of a ribbon pass for one larger card, but with loose corners.
+        sure += [e for e in confirmed[-1] if e.card_logit > _CONFIRMED_LOGIT and e.corner_sigma < LOOSE_SIGMA_LENGTHS]
         # A place mat can pass for one large card in the coarse probes, so a lone find takes more to end the search.
         enough = _CHECKED_A_PROBE - 1 if long_side < _PROBES_PX[-2] else 1
         if len(sure) >= enough or probes[-1].scale >= _MOST_ENLARGEMENT / 2:
