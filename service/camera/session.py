@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 
 SHOWN_EVERY_S = 0.12
 """A scene costs up to 30 ms, and a second screen should be under half a second behind."""
+MOST_SHOWING_SHARE = 0.25
+"""Of the time spent on frames. A slow computer shows fewer scenes, rather than fall further behind."""
 BLIND_AFTER_S = 3.0
 """With no frame for this long, the camera is taken to be off."""
 LEAST_GAP_S = 0.03
@@ -49,7 +51,7 @@ class Session:
         self._jobs: set[Future[None]] = set()
         self._feeding = threading.Lock()
         self._claim, self._was_claimed, self._clock_offset = "", False, 0.0
-        self._fed_at = self._shown_at = -inf
+        self._fed_at = self._shows_at = -inf
         self._followed_until = self._filmed_until = 0.0
         self._warned_rounds = 0
         """Until so many have ended, the screen says that frames were given up."""
@@ -171,7 +173,7 @@ class Session:
             try:
                 job()
             finally:
-                if settles and (is_urgent or monotonic() - self._shown_at >= SHOWN_EVERY_S):
+                if settles and (is_urgent or monotonic() >= self._shows_at):
                     self._show()
 
         future = self._thread.submit(work)
@@ -211,7 +213,7 @@ class Session:
                 rounds = following.rounds
                 self._see(frame)
                 # The next frame's cards may answer for a round that has ended, once it is on the sheet.
-                if following.rounds != rounds or monotonic() - self._shown_at >= SHOWN_EVERY_S:
+                if following.rounds != rounds or monotonic() >= self._shows_at:
                     self._show()
         finally:
             self._followed_until = max(self._followed_until, until)
@@ -258,6 +260,7 @@ class Session:
 
     def _show(self) -> None:
         """What can't be written, as on a full disk, is held for the next time."""
+        began = monotonic()
         try:
             self.recogniser.settle()
             with self._database.reading() as db:
@@ -265,7 +268,8 @@ class Session:
             self._trouble = None
         except (RefusalError, sqlite3.Error, OSError) as error:
             self._trouble = error
-        self._scene, self._shown_at = self.recogniser.scene(), monotonic()
+        self._scene, now = self.recogniser.scene(), monotonic()
+        self._shows_at = now + max(SHOWN_EVERY_S, (now - began) / MOST_SHOWING_SHARE)
         self.film_needed_from = self.recogniser.film_needed_from
         self._publish()
 
