@@ -1,4 +1,4 @@
-"""Counts a stack that was slid out face down by its cards' edges. They replace what the other nets found there."""
+"""Counts a stack that was slid out face down by its cards' edges. They replace the other nets' less sure finds."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -22,6 +22,7 @@ from blitzcam.vision.geometry.quads import (
     share_outside,
     shared_area,
 )
+from blitzcam.vision.inference.logits import sigmoid
 
 _MOST_DOUBT = 0.15
 """Edges that are likely to be wrong, for each card. With more, a design hides them, and its picture does better."""
@@ -45,17 +46,31 @@ def read_face_down_ribbons(found: Detections) -> Detections:
     for path in (each for each in _paths(found.kept, plane) if is_new([each[len(each) // 2]])):
         strips = load_edge_finder().strips(found.pyramid, plane, path)
         likely = [each for each in strips if each.chance > 0.5]
-        is_clear = sum(min(each.chance, 1 - each.chance) for each in strips) < _MOST_DOUBT * len(likely)
+        doubt = sum(min(each.chance, 1 - each.chance) for each in strips)
+        is_clear = doubt < _MOST_DOUBT * len(likely)
         if is_clear and len(likely) >= FEWEST_CARDS and is_new(each.outline for each in likely):
             followed += [each.outline for each in likely]
             steps = [each.step or 1 for each in likely]
             # Among cards that lie side by side, one short step is no card's.
             if min(steps) < TIGHT and np.median(steps) < TIGHT_IF_LONG:
-                found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
+                if doubt < _doubt_of_finds(found.kept, likely):
+                    found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
+                else:
+                    unclear.append(strips)
         elif not is_clear:
             unclear.append(strips)
     listed = np.reshape([each.detection.quad for each in found.kept if each.logit > 0], (-1, 4, 2))
     return replace(found, stray_edges=max((_stray_edges(each, listed) for each in unclear), default=0.0))
+
+
+def _doubt_of_finds(kept: Sequence[Kept], strips: Sequence[Strip]) -> float:
+    """How many cards the other nets have wrong there. They do better where a design's own lines pass for edges.
+
+    They miss about as many as they invent, and any strip that none of their finds shows.
+    """
+    finds = [k for k in kept if k.logit > 0 and any(contains(each.outline, k.detection.point) for each in strips)]
+    unshown = sum(not any(find.detection.shows(each.middle) for find in finds) for each in strips)
+    return float(2 * sum(sigmoid(-find.logit) for find in finds) + unshown)
 
 
 def _stray_edges(strips: Sequence[Strip], cards: Array) -> float:
@@ -84,10 +99,9 @@ def _paths(kept: Sequence[Kept], plane: Plane) -> Iterator[Array]:
 def _cards(found: Detections, plane: Plane, strips: Sequence[Strip]) -> list[Detection]:
     """What the refiner makes of each strip."""
     maps, candidates = [homography(UNIT_QUAD, strip.outline) for strip in strips], []
-    for strip, to_picture in zip(strips, maps, strict=True):
+    for strip in strips:
         across, along = np.linalg.norm(np.diff(plane.flatten(strip.outline[:3]), axis=0), axis=1)
-        middle = project(to_picture, np.array([0, (strip.step or 1) / 2 - 0.5]))
-        candidates.append(Candidate(middle, np.roll(strip.outline, -int(across > along), axis=0), 0))
+        candidates.append(Candidate(strip.middle, np.roll(strip.outline, -int(across > along), axis=0), 0))
     chances, size, cards = [each.chance for each in strips if each.chance > 0.5], found.pyramid.size, []
     number = 1 + max((each.detection.sweep.ribbon for each in found.kept if each.detection.sweep), default=-1)
     seen = found.refiner.predict(found.pyramid, candidates)

@@ -15,7 +15,7 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.crops import BAND_HEIGHT, BAND_PX_XY, BAND_STRIDE
 from blitzcam.vision.geometry.plane import Plane
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import project
+from blitzcam.vision.geometry.quads import UNIT_QUAD, homography, project
 from blitzcam.vision.inference.logits import sigmoid
 from blitzcam.vision.inference.nets import load_model
 from blitzcam.vision.inference.runtime import Net
@@ -42,6 +42,11 @@ class Strip:
     step: float
     """The share of the card up to the next likely one. It is 0 for the top card."""
     chance: float
+
+    @property
+    def middle(self) -> Array:
+        """Of what shows."""
+        return project(homography(UNIT_QUAD, self.outline), np.array([0, (self.step or 1) / 2 - 0.5]))
 
 
 @dataclass(frozen=True)
