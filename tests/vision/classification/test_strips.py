@@ -7,7 +7,7 @@ import pytest
 
 import blitzcam
 from blitzcam.datasets.art.backs import Back
-from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent
+from blitzcam.datasets.art.designs import TRAINING_DESIGNS, Design, invent
 from blitzcam.datasets.art.library import open_library
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
@@ -89,6 +89,16 @@ def test_a_strip_that_the_other_nets_miss_with_no_doubt_is_counted(shared, kind,
     if "teach-new" in shots:
         blitzcam.teach("new", shots["teach-new"].picture)
     assert len(blitzcam.read(shots["ribbon"].picture).cards) == len(shots["ribbon"].labels)
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_lines_of_a_design_of_blocks_are_no_edges(studio, seed):
+    blocks = np.kron(np.random.default_rng(seed).integers(30, 256, (6, 4)), np.ones((48, 50))).astype(np.uint8)
+    made = studio(backs=[Back("new", -1, np.array([150.0, 40, 60]), Design(blocks, 0 * blocks))], seed=seed)
+    new, stock = (PlayingCard(deck, "red", 1) for deck in ("new", "green-pump"))
+    blitzcam.teach("new", made.shoot(layouts.scatter(made.rng, [new], 1), (800, 600), 10, 0.5).picture)
+    row = layouts.rows(made.rng, [[new, stock, new, new, stock, new, stock]], 0.45, most_showing=0.55)
+    assert blitzcam.read(made.shoot(row, (960, 540), 20).picture).backs == {"new": 4, "green-pump": 3}
 
 
 def test_a_ribbon_whose_lattice_hides_its_edges_is_asked_about(shared):
