@@ -39,6 +39,7 @@ def read_face_down_ribbons(found: Detections) -> Detections:
         return found
     followed: list[Array] = []
     unclear: list[Sequence[Strip]] = []
+    faces = [each.detection.point for each in found.kept if each.detection.is_face and each.logit > 0]
 
     def is_new(outlines: Iterable[Array]) -> bool:
         return not any(contains(quad, each.mean(axis=0)) for each in outlines for quad in followed)
@@ -46,6 +47,9 @@ def read_face_down_ribbons(found: Detections) -> Detections:
     for path in (each for each in _paths(found.kept, plane) if is_new([each[len(each) // 2]])):
         strips = load_edge_finder().strips(found.pyramid, plane, path)
         likely = [each for each in strips if each.chance > 0.5]
+        # A stack of faces has such edges too, and may have its top card turned over.
+        if 2 * sum(any(contains(each.outline, point) for each in likely) for point in faces) > len(likely):
+            continue
         doubt = sum(min(each.chance, 1 - each.chance) for each in strips)
         is_clear = doubt < _MOST_DOUBT * len(likely)
         if is_clear and len(likely) >= FEWEST_CARDS and is_new(each.outline for each in likely):

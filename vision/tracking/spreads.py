@@ -115,7 +115,9 @@ def _stack(table: Table, quads: Array, group: list[int]) -> ShownStack | None:
     faces, deck = [card for card in cards if card.side == "face"], _deck_of(table, group)
     if len(faces) > len(cards) / 2:
         is_run = set(np.diff([card.number or 0 for card in faces]).tolist()) in ({1}, {-1})
-        if is_run or not is_line or len(faces) < _FEWEST_FACES or any(pile.card in group for pile in table.piles):
+        # The back on top makes it look like a finished pile.
+        is_pile = any(pile.card in group and table.cards[pile.card].side == "face" for pile in table.piles)
+        if is_run or is_pile or not is_line or len(faces) < _FEWEST_FACES:
             return None
     elif faces:
         return None

@@ -9,14 +9,17 @@ import blitzcam
 from blitzcam.datasets.art.backs import Back
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS, Design, invent
 from blitzcam.datasets.art.library import open_library
+from blitzcam.datasets.evaluation.service.stacks import staged
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.scenes.trials import trial
+from blitzcam.vision import pipeline
 from blitzcam.vision.detection.edges import load_edge_finder
 from blitzcam.vision.geometry.plane import fit_plane
 from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import card_length
 from blitzcam.vision.io.picture import open_picture
+from blitzcam.vision.tracking.spreads import stacks_in
 
 
 def ribbon(made, count, showing=(0.24, 0.34), deck="red-carriage", **options):
@@ -105,3 +108,10 @@ def test_a_ribbon_whose_lattice_hides_its_edges_is_asked_about(shared):
     shots = trial("ribbon-taught", 11015, open_library(shared, None, held_out=True))
     blitzcam.teach("new", shots["teach-new"].picture)
     assert blitzcam.read(shots["ribbon"].picture).needs_review
+
+
+@pytest.mark.parametrize("place", [1, 2], ids=["its edges pass for backs'", "its top passes for a turned 10"])
+def test_a_stack_of_faces_whose_top_card_is_turned_over_is_one_players(place):
+    made = staged("face-up", 16001)
+    table = pipeline.read_table(open_picture(made.pictures[place]), list(made.centre))
+    assert [(each.deck, each.cards) for each in stacks_in(table, 8)] == [list(made.centre.items())[place]]
