@@ -18,7 +18,7 @@ from blitzcam.models.training.task import BATCH_SCALE, SheetTask
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.detector import WORKING_CARD_PX
 from blitzcam.vision.geometry import pose
-from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length
+from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length, rotation
 
 _CROP_WH = (160, 160)
 _CELL_PLACES = on_device(pose.cell_centres(np.arange(_CROP_WH[0] // pose.DETECTOR_STRIDE)))
@@ -99,7 +99,7 @@ class DetectorTask(SheetTask):
         # Squeezing the picture's height stands in for a steeper view.
         steeper = rng.uniform(0, 0.25, (count, 1)) * (rng.random((count, 1)) < 0.25) * (-1, 1)
         scales = np.exp(rng.normal(0, 0.05, (count, 2)) + steeper) * rng.choice([-1, 1], (count, 2)) * shrink[:, None]
-        linear = scales[..., None] * pose.turns(rng.uniform(0, 2 * np.pi, count))
+        linear = scales[..., None] * rotation(rng.uniform(0, 2 * np.pi, count))
         return affine_maps(linear, np.divide(_CROP_WH, 2), middles), shrink
 
 

@@ -23,8 +23,7 @@ from blitzcam.models.training.scene_cache import CARD, INKED_BIT, card_areas, re
 from blitzcam.models.training.task import BATCH_SCALE, SheetTask
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, MARKER_RADIUS_PX, MASK_STRIDE
-from blitzcam.vision.geometry.pose import turns
-from blitzcam.vision.geometry.quads import card_length, half_turn
+from blitzcam.vision.geometry.quads import card_length, half_turn, rotation
 
 _UNSEEN, _NOTHING, _FACE, _BACK = range(-1, 3)
 _LEAST_SHOWN = 0.13
@@ -200,7 +199,9 @@ def _misplaced(rng: Generator, count: int) -> Array:
     error = rng.choice([0.15, 0.3, 0.3, 0.6, 0.6, 1, 1.4, 2.2], (count, 1, 1))
     radians = np.where(rng.random(count) < 0.03, rng.uniform(-1.6, 1.6, count), rng.normal(0, 0.1 * error.ravel()))
     linear = (
-        turns(radians) @ (np.eye(2) + rng.normal(0, 0.035, (count, 2, 2)) * error) * np.exp(rng.normal(0, 0.05 * error))
+        rotation(radians)
+        @ (np.eye(2) + rng.normal(0, 0.035, (count, 2, 2)) * error)
+        * np.exp(rng.normal(0, 0.05 * error))
     )
     middle = CARD_IN_CROP.mean(axis=0)
     shifts = rng.normal(0, 2.6, (count, 1, 2)) * error + rng.normal(0, 0.6, (count, 4, 2))

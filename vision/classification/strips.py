@@ -51,20 +51,24 @@ def read_face_down_ribbons(found: Detections) -> Detections:
         if 2 * sum(any(contains(each.outline, point) for each in likely) for point in faces) > len(likely):
             continue
         doubt = sum(min(each.chance, 1 - each.chance) for each in strips)
-        is_clear = doubt < _MOST_DOUBT * len(likely)
-        if is_clear and len(likely) >= FEWEST_CARDS and is_new(each.outline for each in likely):
-            followed += [each.outline for each in likely]
-            steps = [each.step or 1 for each in likely]
-            # Among cards that lie side by side, one short step is no card's.
-            if min(steps) < TIGHT and np.median(steps) < TIGHT_IF_LONG:
-                if doubt < _doubt_of_finds(found.kept, likely):
-                    found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
-                else:
-                    unclear.append(strips)
-        elif not is_clear:
+        if doubt >= _MOST_DOUBT * len(likely):
             unclear.append(strips)
+        elif len(likely) >= FEWEST_CARDS and is_new(each.outline for each in likely):
+            followed += [each.outline for each in likely]
+            if not _is_tight(likely):
+                continue
+            if doubt < _doubt_of_finds(found.kept, likely):
+                found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
+            else:
+                unclear.append(strips)
     listed = np.reshape([each.detection.quad for each in found.kept if each.logit > 0], (-1, 4, 2))
     return replace(found, stray_edges=max((_stray_edges(each, listed) for each in unclear), default=0.0))
+
+
+def _is_tight(strips: Sequence[Strip]) -> bool:
+    """Among cards that lie side by side, one short step is no card's."""
+    steps = [each.step or 1 for each in strips]
+    return bool(min(steps) < TIGHT and np.median(steps) < TIGHT_IF_LONG)
 
 
 def _doubt_of_finds(kept: Sequence[Kept], strips: Sequence[Strip]) -> float:
@@ -102,14 +106,15 @@ def _paths(kept: Sequence[Kept], plane: Plane) -> Iterator[Array]:
 
 def _cards(found: Detections, plane: Plane, strips: Sequence[Strip]) -> list[Detection]:
     """What the refiner makes of each strip."""
-    maps, candidates = [homography(UNIT_QUAD, strip.outline) for strip in strips], []
+    candidates = []
     for strip in strips:
         across, along = np.linalg.norm(np.diff(plane.flatten(strip.outline[:3]), axis=0), axis=1)
         candidates.append(Candidate(strip.middle, np.roll(strip.outline, -int(across > along), axis=0), 0))
     chances, size, cards = [each.chance for each in strips if each.chance > 0.5], found.pyramid.size, []
     number = 1 + max((each.detection.sweep.ribbon for each in found.kept if each.detection.sweep), default=-1)
     seen = found.refiner.predict(found.pyramid, candidates)
-    for strip, to_picture, candidate, card in zip(strips, maps, candidates, seen, strict=True):
+    for strip, candidate, card in zip(strips, candidates, seen, strict=True):
+        to_picture = homography(UNIT_QUAD, strip.outline)
         cover = project(to_picture, UNIT_QUAD[None] * (2, 1) + (0, strip.step or 1))
         # Where a further card would be out of the picture, the ribbon is cut off.
         outside = share_outside(project(to_picture, UNIT_QUAD - (0, _NEXT_CARD * bool(strip.step))), size)

@@ -26,10 +26,10 @@ def project(matrix: Array, points: Array) -> Array:
     return np.asarray(mapped[..., :2] / mapped[..., 2:])
 
 
-def rotation(radians: float) -> Array:
-    """The 2x2 matrix that turns clockwise in a picture."""
+def rotation(radians: float | Array) -> Array:
+    """The 2x2 matrix that turns clockwise in a picture, or (n, 2, 2) for n angles."""
     cos, sin = np.cos(radians), np.sin(radians)
-    return np.array([[cos, -sin], [sin, cos]])
+    return np.ascontiguousarray(np.array([[cos, sin], [-sin, cos]]).T)
 
 
 def axes(quads: Array) -> Array:
