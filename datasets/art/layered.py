@@ -51,11 +51,38 @@ def borderless_design(number: int, library: Library) -> Design:
         number += 1
 
 
+def seamless_design(rng: Generator) -> Design:
+    """A repeat that runs to the edge, so that little but a notch in their outline parts two such cards."""
+    page = np.full((*DESIGN_WH[::-1], 4), _INK, np.uint8)
+    _print(page, cv2.convertScaleAbs(_lattice(rng), alpha=rng.random() ** 0.5), _contrasting(rng, _INK))
+    return _design_of(page)
+
+
+def patchwork_design(rng: Generator) -> Design:
+    """Bars, blocks, checks or a plaid, whose own lines run along and across it as the edges of further cards would."""
+    cuts = (np.linspace(0, side, rng.integers(2, 12)) for side in DESIGN_WH[::-1])
+    uneven = pick(rng, [0, 0.3])
+    rows, columns = (
+        np.searchsorted(np.sort(each[1:-1] + rng.normal(0, uneven * each[1], len(each) - 2)), np.arange(each[-1]))
+        for each in cuts
+    )
+    levels = rng.random((rows[-1] + 1, columns[-1] + 1))
+    checks = np.indices(levels.shape).sum(axis=0) % 2
+    levels = pick(rng, [levels, levels, levels > 0.5, checks, (levels[:1] + levels[:, :1]) / 2])
+    page = np.full((*DESIGN_WH[::-1], 4), _INK, np.uint8)
+    _print(page, (levels[rows][:, columns] * 255).astype(np.uint8), _contrasting(rng, _INK))
+    return finished(rng, page, figures=pick(rng, [0, 0, 0, 1]))
+
+
 def finished(rng: Generator, page: Array, figures: int, base: Paint = _INK) -> Design:
     """A ground with figures, and perhaps a border. A page is BGR, then how much of the deck's own ink is printed."""
     for _ in range(figures):
         _add_figure(rng, page, base)
     _add_border(rng, page, base)
+    return _design_of(page)
+
+
+def _design_of(page: Array) -> Design:
     return Design(page[..., 3].copy(), np.zeros(page.shape[:2], np.uint8), page[..., :3].copy())
 
 

@@ -10,7 +10,7 @@ from blitzcam.datasets.art.backs import INKS, Back, mix_ink, stock_back
 from blitzcam.datasets.art.collages import collage_design
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS, Design, invent, ligretto_design, loose_design
 from blitzcam.datasets.art.drawings import DRAWINGS
-from blitzcam.datasets.art.layered import TRAINING_LAYERED, layered_design
+from blitzcam.datasets.art.layered import TRAINING_LAYERED, layered_design, patchwork_design, seamless_design
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import hsv, pick
 from blitzcam.datasets.art.published import TRAINING_PUBLISHED, varied_design
@@ -83,6 +83,9 @@ def _scene(rng: Generator, kind: str, library: Library) -> PracticeScene:
     known = rng.random() < (0.15 if kind in _TEACHING_KINDS else 0.8 if kind in (*_FACE_UP_KINDS, "stacks") else 0.42)
     known, borderless = known and kind != "borderless", kind == "borderless" or rng.random() < 0.15
     backs = _known_backs(rng, library) if known else _new_backs(rng, library, borderless=borderless)
+    if misleading := kind == "any ribbons" and rng.random() < 0.35:
+        designs = (pick(rng, [patchwork_design, seamless_design])(rng) for _ in range(3))
+        backs = [Back(f"new-{i}", -1, _any_ink(rng), design) for i, design in enumerate(designs)]
     card_px = rng.uniform(72, 115)
     if kind == "pasted" and library.outlined:
         return PracticeScene(*paste(rng, library, backs, card_px), backs)
@@ -102,6 +105,7 @@ def _scene(rng: Generator, kind: str, library: Library) -> PracticeScene:
         ligretto=rng.random() < 0.2,
         may_cover=rng.random() < 0.5,
         lived_in=True,
+        flat_light=rng.random() < (0.6 if misleading else 0.15),
         odd_cut=not known and kind not in _FACE_UP_KINDS and rng.random() < 0.25,
         strangers=int(rng.integers(1, 3 + len(layout) // 6)) if rng.random() < 0.15 else 0,
     )
@@ -213,12 +217,12 @@ def _layout(rng: Generator, kind: str, decks: list[str]) -> list[Placed]:
 
 
 def _any_ribbons(rng: Generator, decks: list[str]) -> list[Placed]:
-    owners = [decks if rng.random() < 0.2 else [pick(rng, decks)] for _ in range(4)]
+    owners = [decks if rng.random() < 0.35 else [pick(rng, decks)] for _ in range(4)]
     stacks = [[PlayingCard(pick(rng, own), "red", 1) for _ in range(rng.integers(3, 15))] for own in owners]
-    least, spread = 0.12 + 0.45 * rng.random() ** 2, 0.08 + 0.45 * rng.random() ** 2
+    least, spread = 0.1 + 0.47 * rng.random() ** 2, 0.08 + 0.55 * rng.random() ** 2
     if rng.random() < 0.15:
         return layouts.scatter(rng, [card for stack in stacks for card in stack], rng.uniform(0.3, 0.55))
-    if rng.random() < 0.3:
+    if rng.random() < 0.4:
         return layouts.rows(rng, stacks, least, most_showing=min(least + spread, 0.95))
     shares = (least, min(least + spread, 0.95))
     return layouts.ribbons(rng, stacks, shares, face_up=False, lengthwise=rng.random() < 0.6)

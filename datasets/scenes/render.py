@@ -41,6 +41,8 @@ class Setting:
     """Hands and things may lie on the cards."""
     lived_in: bool = False
     """For training: worn and sleeved cards, tables in any colour, more kinds of clutter, mats, and real hands."""
+    flat_light: bool = False
+    """A card casts hardly any shadow on the next."""
     odd_cut: bool = False
     """The cards may be squarer or slimmer than ours, and square-cornered."""
     strangers: int = 0
@@ -68,7 +70,7 @@ def paint(
         print_on_cloth(rng, table, library, card_px)
     if setting.lived_in and rng.random() < 0.3:
         table = cv2.transform(table, rng.dirichlet([0.3] * 3, 3) * rng.uniform(0.6, 1.3))
-    painter = Painter(rng, table, card_px, flat_light=setting.lived_in and rng.random() < 0.15)
+    painter = Painter(rng, table, card_px, flat_light=setting.flat_light)
     wear = Wear(rng) if setting.lived_in else None
     thing = partial(household.thing, library=library) if setting.lived_in else clutter.thing
     hand = household.hand if setting.lived_in else clutter.hand
@@ -174,7 +176,6 @@ class Sprites:
 
 class Painter:
     def __init__(self, rng: Generator, table: Array, card_px: float, *, flat_light: bool = False) -> None:
-        """In `flat_light` a card casts hardly any shadow on the next."""
         self._rng, self.picture = rng, table
         self.owners, self.inked = np.zeros(table.shape[:2], np.uint8), np.zeros(table.shape[:2], bool)
         self._shadow_xy = rng.normal(0, 0.009, 2) * card_px
