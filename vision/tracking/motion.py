@@ -110,7 +110,7 @@ class Motion:
         )
         before = last.detail if last else detail
         tolerance = _tolerance(detail, before)
-        moving = _differs(detail, before, tolerance)
+        moving = without_specks(_differs(detail, before, tolerance))
         moved_at, lost = np.where(moving, frame.time, last.moved_at if last else -np.inf), 0.0
         if followed or self._anchor is None:
             self._anchor = detail
@@ -132,6 +132,10 @@ def resizing(scale_xy: Array) -> Array:
     return np.array([[x, 0, (x - 1) / 2], [0, y, (y - 1) / 2], [0, 0, 1]])
 
 
+def without_specks(marks: Array) -> Array:
+    return cv2.morphologyEx(marks, cv2.MORPH_OPEN, _SPECK)
+
+
 def _shrunk(bgr: Array, size_wh: Array) -> Array:
     """Halving is the one quick way to average pixels."""
     if bgr.shape[1] > 2 * size_wh[0]:
@@ -151,7 +155,7 @@ def _tolerance(detail: Array, before: Array) -> Array:
 
 
 def _differs(first: Array, second: Array, tolerance: Array) -> Array:
-    return cv2.morphologyEx((_largest_difference(first, second) > tolerance).view(np.uint8), cv2.MORPH_OPEN, _SPECK)
+    return np.asarray(_largest_difference(first, second) > tolerance).view(np.uint8)
 
 
 def _lost_share(detail: Array, anchor: Array, tolerance: Array) -> float:

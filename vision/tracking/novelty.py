@@ -7,7 +7,7 @@ import numpy as np
 
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.tracking.light import FLAT
-from blitzcam.vision.tracking.motion import Moment
+from blitzcam.vision.tracking.motion import Moment, without_specks
 from blitzcam.vision.tracking.table_plane import TablePlane
 
 _CORE_LENGTHS = 0.62
@@ -32,6 +32,7 @@ class Novelty:
     def __init__(self, first: Moment) -> None:
         self._examined = np.full_like(first.detail, FLAT)
         """The detail that each pixel had when the detector last saw it."""
+        self._bare_at_first = _is_plain(first.detail)
         self._due_at = np.full(first.moving.shape, -np.inf)
         self._waits = np.zeros(first.moving.shape)
         self._ready_at = np.full(first.moving.shape, first.time)
@@ -42,8 +43,11 @@ class Novelty:
 
     def update(self, moment: Moment, plane: TablePlane, known: Iterable[Array]) -> None:
         """Leaving out the quads of the known cards."""
-        contrast = cv2.transform(cv2.absdiff(moment.detail, np.full_like(moment.detail, FLAT)), np.ones((1, 3)) / 2)
-        new: Array = moment.differs_from(self._examined) & (contrast > _LEAST_DETAIL_LEVELS) & ~moment.moving
+        # On a plain table a fine, pale drawing is all that shows of a card, and elsewhere it would pass for noise.
+        changed = moment.differs_from(self._examined)
+        new: Array = (
+            (without_specks(changed) | changed & _is_plain(self._examined)) & ~_is_plain(moment.detail) & ~moment.moving
+        )
         for quad in known:
             cv2.fillConvexPoly(new, (quad * moment.scale).round().astype(np.int32), (0,))
             cv2.polylines(new, [(quad * moment.scale).round().astype(np.int32)], True, (0,), 3)
@@ -68,6 +72,14 @@ class Novelty:
         self._waits[box] = np.clip(waits * 1.5, _BETWEEN_LOOKS_SECONDS, _LONGEST_WAIT_SECONDS)
         self._due_at[box], self._scores[box] = moment.time + self._waits[box], 0
 
+    def was_bare_at_first(self, moment: Moment, quad: Array) -> bool:
+        return bool(self._bare_at_first[moment.box(quad)].all())
+
     def reopen(self, moment: Moment, quad: Array) -> None:
         """Where a card may lie that has no place."""
         self._examined[moment.box(quad)] = FLAT
+
+
+def _is_plain(detail: Array) -> Array:
+    contrast = cv2.transform(cv2.absdiff(detail, np.full_like(detail, FLAT)), np.ones((1, 3)) / 2)
+    return np.asarray(contrast <= _LEAST_DETAIL_LEVELS)

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -44,6 +44,8 @@ _TRUSTED_PLANE_CARDS = 5
 _RESTING_CORRELATION = 0.7
 _CONTEXT_BACKS = 16
 """The latest clear backs, which show what each deck's ink looks like in this light."""
+_STRANGER_CHANCE = 0.02
+"""That a deck of an unknown design is on a table whose decks were named."""
 _MIRRORED_LOGIT = -2.5
 _MOST_MIRROR_LOGIT = 30
 
@@ -87,7 +89,7 @@ class WindowReader:
     ) -> list[Resting]:
         """Those that are cards, show well, and lay there in the frame before. The most visible comes first."""
         cards, trusted = [], plane.cards >= _TRUSTED_PLANE_CARDS
-        for found in self._refiner.refine(moment.pyramid, candidates) if candidates else ():
+        for found in map(self._at_this_table, self._refiner.refine(moment.pyramid, candidates) if candidates else ()):
             quad = project(np.linalg.inv(moment.to_frame), found.quad)
             # The plane may have been fitted to cards in a hand. Then only a card that overrules it can correct it.
             fits = not trusted or found.card_logit > _OVERRULING_LOGIT or plane.misfit(quad) < _WORST_MISFIT
@@ -109,8 +111,19 @@ class WindowReader:
         faces = np.outer(softmax(detection.colour_logits.astype(float)), numbers / numbers.sum())
         return Belief(tuple(faces.ravel().tolist()), {})
 
+    def _at_this_table(self, found: Detection) -> Detection:
+        """The refiner takes any print for a back. Among known decks, an unknown one is mostly a sleeve or a dim face."""
+        if found.is_face or self._decks is None:
+            return found
+        prior = 1 - self._chances(found)[-1] * (1 - _STRANGER_CHANCE)
+        return replace(found, class_logits=found.class_logits + np.log([1, 1, prior]))
+
+    def _chances(self, back: Detection) -> Array:
+        """Of each deck in the gallery, and last of none."""
+        return np.asarray(match_decks([back, *self._backs], self._gallery, self._decks).probabilities[0])
+
     def _decks_of(self, back: Detection) -> dict[str | None, float]:
-        chances = match_decks([back, *self._backs], self._gallery, self._decks).probabilities[0]
+        chances = self._chances(back)
         if back.ink_visibility > 0.8:
             self._backs.append(back)
         decks: dict[str | None, float] = {}

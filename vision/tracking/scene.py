@@ -186,10 +186,17 @@ class Scene:
             self._opened_at = moment.time
         place = TrackedPlace(next(self._numbers), card, self._reader.identify(card.detection, moment), moment)
         self.places[place.number] = place
-        moved_at = moment.moved_at[moment.box((card.quad + card.middle) / 2)]
-        since = float(moved_at.max()) - _LANDING_SECONDS if np.isfinite(moved_at).mean() > 0.2 else -math.inf
-        yield from self._announce(place, 1.0, since, None)
+        yield from self._announce(place, 1.0, self._last_moved_onto(card) - _LANDING_SECONDS, None)
         return place
+
+    def _last_moved_onto(self, card: Resting) -> float:
+        """Minus infinity if it was there when the video began."""
+        core = (card.quad + card.middle) / 2
+        moved_at = self._moment.moved_at[self._moment.box(core)]
+        if np.isfinite(moved_at).mean() > 0.2:
+            return float(moved_at.max())
+        # A pale card slides over a pale table unseen, but the hand that tossed it doesn't.
+        return self._moved_near(card.middle) if self._novelty.was_bare_at_first(self._moment, core) else -math.inf
 
     def _update(self, place: TrackedPlace, card: Resting) -> Iterator[Event]:
         since, below, lay_flat = place.seen_at, place.belief, place.in_plane

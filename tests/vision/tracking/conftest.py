@@ -14,6 +14,8 @@ SIZE, CARD_WH, FPS = (640, 480), (63, 90), 15
 class Desk:
     """Films a table from above, a stretch at a time. Cards are (picture, x, y, degrees)."""
 
+    edge_shadow = 0.3
+
     def __init__(self, surface="light wood"):
         self.rng, self.time = np.random.default_rng(0), 0.0
         self.table = cv2.resize(SURFACES[surface](self.rng), SIZE, interpolation=cv2.INTER_AREA).astype(np.uint8)
@@ -27,7 +29,7 @@ class Desk:
             matrix = cv2.getRotationMatrix2D((CARD_WH[0] / 2, CARD_WH[1] / 2), degrees, 1)
             matrix[:, 2] += (x - CARD_WH[0] / 2, y - CARD_WH[1] / 2)
             cover = cv2.warpAffine(np.ones(CARD_WH[::-1], np.float32), matrix, SIZE)[..., None]
-            edge = 1 - 0.3 * cv2.GaussianBlur(cover, (0, 0), 1.5)[..., None]
+            edge = 1 - self.edge_shadow * cv2.GaussianBlur(cover, (0, 0), 1.5)[..., None]
             picture = picture * edge * (1 - cover) + cv2.warpAffine(card.astype(np.float32), matrix, SIZE)
         return picture
 

@@ -2,6 +2,8 @@ import cv2
 import numpy as np
 import pytest
 
+from blitzcam.datasets.art.backs import Back
+from blitzcam.datasets.art.layered import patchwork_design
 from blitzcam.game.cards import COLOURS
 from blitzcam.vision.io.frames import Frame
 from blitzcam.vision.tracking.events import CARD_WIDTH_MM, CameraLost, Cut, Emptied, Gap, Landed, PlaneFitted, Showed
@@ -54,6 +56,30 @@ def test_a_pale_back_with_a_faint_drawing_is_found_on_a_white_table(desk):
     tracker, cards, *_ = laid_out(desk)
     [showed] = changes(seen(tracker, desk.film(1, [*cards, (back, 300, 370, 5)]), Showed))
     assert tracker.to_picture(showed.at) == pytest.approx([300, 370], abs=4)
+
+
+@pytest.mark.parametrize("desk", ["white"], indirect=True)
+def test_a_back_that_only_its_fine_lines_tell_from_the_table_is_found_and_was_not_there_at_first(desk):
+    desk.edge_shadow = 0.1
+    back = desk.table.mean(axis=(0, 1)) * (0.78 + 0.22 * desk.back / 240)
+    tracker, cards, *_ = laid_out(desk)
+    comes, goes = reach(desk, 300, 490)
+    frames = [*desk.film(0.4, cards, comes), *desk.film(1.5, [*cards, (back, 300, 370, 5)], goes)]
+    [showed] = changes(seen(tracker, frames, Showed))
+    assert tracker.to_picture(showed.at) == pytest.approx([300, 370], abs=4)
+    assert 1 < showed.since < showed.time
+
+
+@pytest.mark.parametrize("seed", [1, 6, 7])
+def test_a_patterned_sleeve_that_rests_on_a_pile_is_no_back(desk, seed):
+    tracker, cards, *_ = laid_out(desk)
+    cloth = Back("", -1, np.array([60.0, 90, 30]), patchwork_design(np.random.default_rng(seed)))
+
+    def sleeve(picture, _):
+        picture[120:, 357:421] = np.tile(cloth.print((64, 90), np.full(3, 200.0)), (4, 1, 1))
+        return picture
+
+    assert not [each for each in seen(tracker, desk.film(1, cards, sleeve), Showed) if each.card.backs]
 
 
 def test_the_events_are_the_same_whether_or_not_the_next_frames_are_known(desk):
