@@ -4,6 +4,7 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -83,7 +84,9 @@ def _kind(site: Site, piles: Piles) -> str:
     states = piles.get(max(site.places, key=lambda place: (place.number in piles, len(place.events))).number)
     if not states:
         return "passing" if site.gone_at < math.inf else "pattern"
-    if any(state.cards and state.move and state.move.kind in ("sort", "slide") for state in states[:1]):
+    # A stack that was begun before the camera started is known by the cards that come to it.
+    gains = [after for before, after in pairwise(states) if len(after.cards) > len(before.cards)]
+    if any(state.cards and state.move and state.move.kind in ("sort", "slide") for state in (states[0], *gains)):
         return "stack"
     moves = {state.move.kind for state in states if state.move}
     return "heap" if moves & {"sort", "play"} and "wood" not in moves else "packet"
