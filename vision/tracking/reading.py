@@ -112,7 +112,7 @@ class WindowReader:
         return Belief(tuple(faces.ravel().tolist()), {})
 
     def _at_this_table(self, found: Detection) -> Detection:
-        """The refiner takes any print for a back. Among known decks, an unknown one is mostly a sleeve or a dim face."""
+        """The refiner takes any print for a back. Among named decks, an unknown one is mostly a sleeve or a face."""
         if found.is_face or self._decks is None:
             return found
         prior = 1 - self._chances(found)[-1] * (1 - _STRANGER_CHANCE)

@@ -64,7 +64,7 @@ def write_rates(simulated: Iterable[tuple[Script, Frames, Piles]], filmed: Itera
         _count_reports(script, [site for site, seen in sites.items() if kind_of(seen)["stack"] > 0.5], reports[1])
     simulator, films = (_shares(counts) for counts in reports)
     both = {name: (shares + films.get(name, shares)) / 2 for name, shares in simulator.items() if "peeping" not in name}
-    _write(rates() | films | both)
+    _write(rates() | found | films | both)
 
 
 def _sites(script: Script, frames: Frames) -> dict[Site, Traits]:
