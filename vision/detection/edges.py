@@ -29,7 +29,7 @@ _MOST_WIDTHS = 60
 """The length of a whole deck that is laid end to end. It bounds a band's size."""
 _LEAST_CHANCE = 0.02
 """Of an edge that is worth a doubt."""
-_APART_CELLS = 3
+_MARKED_CELLS = 3
 """The net marks this many for one edge."""
 
 
@@ -146,17 +146,19 @@ def _edges(band: Band) -> tuple[Array, Array]:
     run, chances = band.run(), band.edge.copy()
     for end, way in ((run[0], -1), (run[-1], 1)):
         # An edge further out is the ribbon's only if all the way there is.
-        beyond = chances[end::way][_APART_CELLS + 1 :]
+        beyond = chances[end::way][_MARKED_CELLS + 1 :]
         beyond *= np.minimum.accumulate(band.inside[end::way])[1 : len(beyond) + 1]
-        if _highest_nearby(chances)[end] <= 0.5:
-            chances[end] = 0.51
-    peaks = np.flatnonzero((chances == _highest_nearby(chances)) & (chances > _LEAST_CHANCE))
-    peaks = peaks[np.diff(peaks, prepend=-np.inf) > _APART_CELLS]
-    return peaks, chances[peaks]
+        if _highest_within(chances, _MARKED_CELLS)[end] <= 0.5:
+            chances[max(end - 1, 0) : end + 2] = 0.51
+    # The marks of two edges may run together, but their middles still stand out.
+    marked = np.convolve(chances, np.ones(_MARKED_CELLS), "same")
+    peaks = np.flatnonzero((marked == _highest_within(marked, _MARKED_CELLS - 1)) & (chances > _LEAST_CHANCE))
+    peaks = peaks[np.diff(peaks, prepend=-np.inf) >= _MARKED_CELLS]
+    return peaks, _highest_within(chances, _MARKED_CELLS // 2)[peaks]
 
 
-def _highest_nearby(chances: Array) -> Array:
-    return np.asarray(sliding_window_view(np.pad(chances, _APART_CELLS), 2 * _APART_CELLS + 1).max(axis=1))
+def _highest_within(values: Array, cells: int) -> Array:
+    return np.asarray(sliding_window_view(np.pad(values, cells), 2 * cells + 1).max(axis=1))
 
 
 def _in_picture(places: Array, plane: Plane) -> Array:
