@@ -68,7 +68,7 @@ def patchwork_design(rng: Generator) -> Design:
     )
     levels = rng.random((rows[-1] + 1, columns[-1] + 1))
     checks = np.indices(levels.shape).sum(axis=0) % 2
-    levels = pick(rng, [levels, levels, levels > 0.5, checks, (levels[:1] + levels[:, :1]) / 2])
+    levels = pick(rng, [levels, levels, levels.round(), checks, (levels[:1] + levels[:, :1]) / 2])
     page = np.full((*DESIGN_WH[::-1], 4), _INK, np.uint8)
     _print(page, (levels[rows][:, columns] * 255).astype(np.uint8), _contrasting(rng, _INK))
     return finished(rng, page, figures=pick(rng, [0, 0, 0, 1]))

@@ -36,8 +36,8 @@ _DECAY_SHARE = 0.6
 """Of the run, at its end, over which the learning rate falls to nothing."""
 _EMA_STEPS = 8
 """Between updates of the averaged weights, which are the ones exported. Every step would cost time."""
-_FINE_TUNING_LR_SHARE = 0.4
-"""Of the usual learning rate, so that a trained net keeps what it knows."""
+_FINE_TUNING_LR_SHARE = 0.4 if ON_GPU else 0.1
+"""Of the usual learning rate, so that a trained net keeps what it knows. A CPU's small batches are noisier."""
 _INT8_BATCH = 16
 
 
