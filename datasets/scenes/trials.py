@@ -8,7 +8,13 @@ from numpy.random import Generator
 
 from blitzcam.datasets.art.backs import INKS, Back, mix_ink, stock_back
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent
-from blitzcam.datasets.art.layered import TRAINING_LAYERED, borderless_design, layered_design
+from blitzcam.datasets.art.layered import (
+    TRAINING_LAYERED,
+    borderless_design,
+    layered_design,
+    patchwork_design,
+    seamless_design,
+)
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import pick
 from blitzcam.datasets.art.published import published_design
@@ -47,6 +53,7 @@ KINDS = (
     "ribbon-taught",
     "stamped",
     "slid-taught",
+    "seamless",
 )
 """A kind's place here seeds its trials, so a new one goes last."""
 
@@ -55,8 +62,8 @@ _LEAST_CARD_PX = 60
 """The length of the smallest card that the product promises to read."""
 _MOST_TILT_DEGREES = 50
 """From straight above: a photo taken standing at the table."""
-_ROWS_SHOWING = {"tight": (0.24, 0.33), "slid": (0.27, 0.55), "slid-taught": (0.27, 0.55)}
-"""Given to `layouts.rows`, these show 27 to 33% of each back, and 30 to 55%."""
+_ROWS_SHOWING = {"tight": (0.24, 0.33), "slid": (0.27, 0.55), "slid-taught": (0.27, 0.55), "seamless": (0.37, 0.65)}
+"""The shares of each back that are given to `layouts.rows`, which adds 3% to the least."""
 _RIBBON_SHOWING = (0.22, 0.38)
 _UNSEEN_DESIGNS = 10_000
 """How many the trials draw from, of each family."""
@@ -126,6 +133,7 @@ def trial(kind: str, seed: int, library: Library, tilt: float | None = None) -> 
         things=int(rng.integers(4)),
         hands=int(rng.random() < 0.25),
         ligretto=kind == "ligretto",
+        flat_light=kind == "seamless",
     )
     studio = Studio(rng, library, _backs(rng, library, kind), setting, tilt)
     if kind == "teaching":
@@ -189,6 +197,9 @@ def _backs(rng: Generator, library: Library, kind: str) -> list[Back]:
     if kind == "borderless":
         design = borderless_design(TRAINING_LAYERED + int(rng.integers(_UNSEEN_DESIGNS)), library)
         return [Back(f"new-{ink}", -1, mix_ink(rng, ink), design) for ink in COLOURS]
+    if kind == "seamless":
+        designs = [seamless_design(rng), patchwork_design(rng), pick(rng, [seamless_design, patchwork_design])(rng)]
+        return [Back(f"new-{ink}", -1, mix_ink(rng, ink), each) for ink, each in zip(COLOURS, designs, strict=False)]
     if kind == "part-taught":
         return _backs(rng, library, "any-deck")[:2] + _backs(rng, library, "round")[:2]
     if kind in ("any-deck", "slid-taught"):

@@ -30,6 +30,7 @@ TRIALS = {
     "borderless": 16,
     "part-taught": 12,
     "slid-taught": 40,
+    "seamless": 24,
     "teaching": 100,
     "ribbon-up": 200,
     "ribbon-down": 90,

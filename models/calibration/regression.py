@@ -15,6 +15,7 @@ _AGAINST = frozenset(
     | {"strange", "strange, if clear", "strange, if apart", "unknown, if alone", "doubted, if unknown"}
     | {"design", "design, squared", "design, if clear", "design of peers", "ink, if clear", "misfit, if odd"}
     | {"doubted, if no numeral", "doubted, if apart", "covered, if apart", "design, beside the best"}
+    | {"disputed", "edge, if disputed", "on a picture, if disputed"}
     | {"nearer than they", "overlapped", "covered", "doubtful top", "swayed by the total"}
     | {"squeeze", "small", "part of a card", "part of a silhouette", "two sides go on", "other colour beside"}
     | {

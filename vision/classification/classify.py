@@ -217,8 +217,8 @@ def _backs(
         card = Card(_visible_point(detection, size), as_outline(detection.quad), "back", None, None, deck, 0)
         model = "back" if deck in STOCK_DECKS else "other back"
         # An edge says that a card is there, but not that it is one of ours. The top one shows enough to tell.
-        if detection.sweep and detection.sweep.step:
-            model, features = "swept", presence.swept_features(detection, detection.sweep, features)
+        if detection.sweep and (detection.sweep.step or detection.sweep.is_disputed):
+            model, features = "swept", presence.swept_features(detection, detection.sweep, features, backs)
         elif detection.picture:
             model, features = "picture", picture_features(detection, back.misfit, back.claimed)
         hypotheses.append(Hypothesis(card, detection, model, features, decks[deck], dict(decks)))

@@ -33,7 +33,15 @@ from blitzcam.vision.detection.votes import votes_for
 from blitzcam.vision.geometry.crops import CARD_CROP_WH, CARD_IN_CROP, MASK_STRIDE, cut
 from blitzcam.vision.geometry.plane import Plane, fit_plane
 from blitzcam.vision.geometry.pyramid import Pyramid
-from blitzcam.vision.geometry.quads import CARD_QUAD, card_length, corner_distance, homography, project, share_outside
+from blitzcam.vision.geometry.quads import (
+    CARD_QUAD,
+    card_length,
+    contains,
+    corner_distance,
+    homography,
+    project,
+    share_outside,
+)
 from blitzcam.vision.inference.calibration import fitted_logits
 from blitzcam.vision.inference.logits import sigmoid
 
@@ -248,7 +256,9 @@ def _detections(
         agreement, to_template = each.fit.agreement, np.linalg.inv(to_photo) @ detection.from_mask
         bare = each.uncovered * (1 - cut(hidden, each.fit.pose, TEMPLATE_WH) * (agreement < AGREES))
         by_net = cv2.warpPerspective(detection.mask, to_template, TEMPLATE_WH)
-        own, expected = bare * np.maximum(agreement > _COVERED_AGREEMENT, by_net), bare * np.maximum(by_net, 0.1)
+        # Plain colour or a lattice agrees with its like on the next card too.
+        agrees = (agreement > _COVERED_AGREEMENT) * (1 - _shown_by_others(finds, candidate.quad, to_photo))
+        own, expected = bare * np.maximum(agrees, by_net), bare * np.maximum(by_net, 0.1)
         printed = (expected * each.fit.template.energy).sum() + LEAST_EXPLAINED_PX
         unexplained = float((expected * -agreement.clip(max=0)).sum() / printed)
         light, better = _light_on(each.fit, view.bgr, own), lights[each.fit.template]
@@ -273,6 +283,16 @@ def _detections(
         )
         detections.append(replace(fitted, picture=match))
     return detections
+
+
+def _shown_by_others(finds: Sequence[Detection], quad: Array, to_photo: Array) -> Array:
+    """In the template: where the nets are sure of a card with another outline."""
+    shown = np.zeros(TEMPLATE_WH[::-1], np.float32)
+    for find in finds:
+        if contains(quad, find.point) and not find.has_outline(quad):
+            to_template = np.linalg.inv(to_photo) @ find.from_mask
+            np.maximum(shown, cv2.warpPerspective(find.mask, to_template, TEMPLATE_WH), out=shown)
+    return shown
 
 
 def _gap(seen: Array, fit: Array) -> float:

@@ -10,6 +10,7 @@ import numpy as np
 from blitzcam.game.cards import COLOURS
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.classification.matching import SAME_DESIGN_COSINE, Matches
+from blitzcam.vision.classification.ribbons import TIGHT
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.peeling import LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX
 from blitzcam.vision.detection.refiner import SAME_OUTLINE_LENGTHS, Detection, Sweep
@@ -78,12 +79,19 @@ def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Arr
     }
 
 
-def swept_features(back: Detection, sweep: Sweep, alone: Mapping[str, float]) -> dict[str, float]:
+def swept_features(back: Detection, sweep: Sweep, alone: Mapping[str, float], kept: Sequence[Kept]) -> dict[str, float]:
     """For a strip of a face-down ribbon. `alone` has its `back_features`."""
+    edge = float(logit_of(sweep.peak, _CLEAR_EDGE_LOGIT))
+    fits = (k.detection for k in kept if k.logit > 0 and k.detection.picture and not k.detection.is_swept)
     return {
         "bias": 1.0,
-        "edge": float(logit_of(sweep.peak, _CLEAR_EDGE_LOGIT)),
+        "edge": edge,
         "long": sweep.extent,
+        "disputed": float(sweep.is_disputed),
+        "edge, if disputed": edge * sweep.is_disputed,
+        "wide, if disputed": min(sweep.step or 1, TIGHT) * sweep.is_disputed,
+        "on a picture, if disputed": float(sweep.is_disputed and any(fit.shows(back.point) for fit in fits)),
+        "misfit": alone["misfit"],
         "refiner": float(np.clip(back.card_logit, -8, 8)),
         "detector": alone["detector"],
         "fits a picture": float(bool(back.picture)),

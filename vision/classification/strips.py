@@ -1,6 +1,7 @@
 """Counts a stack that was slid out face down by its cards' edges. They replace the other nets' less sure finds."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +11,7 @@ from blitzcam.vision.classification.ribbons import FEWEST_CARDS, LINKED_LOGIT, T
 from blitzcam.vision.detection.detect import Detections
 from blitzcam.vision.detection.edges import Strip, load_edge_finder
 from blitzcam.vision.detection.refiner import Candidate, Detection, Sweep
-from blitzcam.vision.detection.suppression import Kept
+from blitzcam.vision.detection.suppression import Kept, misfits_of
 from blitzcam.vision.geometry.chains import find_chains
 from blitzcam.vision.geometry.plane import Plane
 from blitzcam.vision.geometry.quads import (
@@ -37,32 +38,70 @@ _SAME_STRIP_SHARE = 0.15
 def read_face_down_ribbons(found: Detections) -> Detections:
     if not (plane := found.plane):
         return found
-    followed: list[Array] = []
+    followed: list[Strip] = []
     unclear: list[Sequence[Strip]] = []
+    unused: list[Sequence[Strip]] = []
     faces = [each.detection.point for each in found.kept if each.detection.is_face and each.logit > 0]
-
-    def is_new(outlines: Iterable[Array]) -> bool:
-        return not any(contains(quad, each.mean(axis=0)) for each in outlines for quad in followed)
-
-    for path in (each for each in _paths(found.kept, plane) if is_new([each[len(each) // 2]])):
-        strips = load_edge_finder().strips(found.pyramid, plane, path)
-        likely = [each for each in strips if each.chance > 0.5]
+    for path in (each for each in _paths(found, plane) if not _is_on(followed, each[len(each) // 2].mean(axis=0))):
+        likely = _likely(strips := load_edge_finder().strips(found.pyramid, plane, path))
         # A stack of faces has such edges too, and may have its top card turned over.
-        if 2 * sum(any(contains(each.outline, point) for each in likely) for point in faces) > len(likely):
+        if not likely or 2 * sum(_is_on(likely, point) for point in faces) > len(likely):
             continue
-        doubt = sum(min(each.chance, 1 - each.chance) for each in strips)
-        if doubt >= _MOST_DOUBT * len(likely):
+        if _doubt(strips) >= _MOST_DOUBT * len(likely):
             unclear.append(strips)
-        elif len(likely) >= FEWEST_CARDS and is_new(each.outline for each in likely):
-            followed += [each.outline for each in likely]
-            if not _is_tight(likely):
-                continue
-            if doubt < _doubt_of_finds(found.kept, likely):
-                found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips)))
+        elif not any(_is_on(followed, each.outline.mean(axis=0)) for each in likely):
+            is_tight = len(likely) >= FEWEST_CARDS and _is_tight(likely)
+            followed += likely * (len(likely) >= FEWEST_CARDS)
+            if is_tight and _doubt(strips) < _doubt_of_finds(found.kept, likely):
+                # The plane comes from the finds that these replace, so it is no judge of them.
+                found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips), np.zeros(len(strips))))
             else:
-                unclear.append(strips)
+                (unclear if is_tight else unused).append(strips)
     listed = np.reshape([each.detection.quad for each in found.kept if each.logit > 0], (-1, 4, 2))
-    return replace(found, stray_edges=max((_stray_edges(each, listed) for each in unclear), default=0.0))
+    found = replace(found, stray_edges=max((_stray_edges(each, listed) for each in unclear), default=0.0))
+    return _with_second_opinions(found, plane, [*unclear, *unused])
+
+
+def _with_second_opinions(found: Detections, plane: Plane, sweeps: Sequence[Sequence[Strip]]) -> Detections:
+    """Where the finds stand, a strip that has none of its own is a possible card: one find may lie across two."""
+    taken = [each.detection.quad for each in found.kept if each.detection.is_swept]
+    for strips in sorted(sweeps, key=lambda each: _doubt(each) / len(_likely(each)) ** 2):
+        if any(contains(quad, each.middle) for each in strips for quad in taken):
+            continue
+        taken += [each.outline for each in _likely(strips)]
+        finds, rest = ([each for each in found.kept if (each.logit > 0) == way] for way in (True, False))
+        if unfound := _unfound(strips, [each.detection for each in finds]):
+            cards = _cards(found, plane, strips, unfound)
+            found = replace(found, kept=[*finds, *_merged(rest, cards, misfits_of(cards, plane))])
+    return found
+
+
+def _unfound(strips: Sequence[Strip], finds: Sequence[Detection]) -> list[Strip]:
+    """Each find takes one strip: that with its outline, or else the nearest likely one."""
+    pairs = sorted(
+        (not find.has_outline(strip.outline), strip.chance < 0.5, math.dist(find.point, strip.middle), i, j)
+        for i, strip in enumerate(strips)
+        for j, find in enumerate(finds)
+        if contains(strip.outline, find.point) or find.shows(strip.middle)
+    )
+    owners: dict[int, int] = {}
+    for *_, i, j in pairs:
+        if j not in owners.values():
+            owners.setdefault(i, j)
+    return [strip for i, strip in enumerate(strips) if i not in owners]
+
+
+def _likely(strips: Sequence[Strip]) -> list[Strip]:
+    return [each for each in strips if each.chance > 0.5]
+
+
+def _doubt(strips: Sequence[Strip]) -> float:
+    """How many of the edges are wrong."""
+    return sum(min(each.chance, 1 - each.chance) for each in strips)
+
+
+def _is_on(strips: Sequence[Strip], point: Array) -> bool:
+    return any(contains(each.outline, point) for each in strips)
 
 
 def _is_tight(strips: Sequence[Strip]) -> bool:
@@ -76,21 +115,24 @@ def _doubt_of_finds(kept: Sequence[Kept], strips: Sequence[Strip]) -> float:
 
     They miss about as many as they invent, and any strip that none of their finds shows.
     """
-    finds = [k for k in kept if k.logit > 0 and any(contains(each.outline, k.detection.point) for each in strips)]
+    finds = [k for k in kept if k.logit > 0 and _is_on(strips, k.detection.point)]
     unshown = sum(not any(find.detection.shows(each.middle) for find in finds) for each in strips)
     return float(2 * sum(sigmoid(-find.logit) for find in finds) + unshown)
 
 
 def _stray_edges(strips: Sequence[Strip], cards: Array) -> float:
     """How many more cards the edges suggest than were found along them, and the variance of their count."""
-    found = sum(any(contains(strip.outline, card.mean(axis=0)) for strip in strips) for card in cards)
+    found = sum(_is_on(strips, card.mean(axis=0)) for card in cards)
     return max(sum(strip.chance for strip in strips) - found, 0) + sum(s.chance * (1 - s.chance) for s in strips)
 
 
-def _paths(kept: Sequence[Kept], plane: Plane) -> Iterator[Array]:
-    """Along the backs that lie tightly in a line, the longest line first. Then both ways through their top cards."""
-    backs = [each for each in kept if each.logit > LINKED_LOGIT and not each.detection.is_face]
-    is_tight = np.array([each.logit < 0 or each.detection.visibility < TIGHT for each in backs], bool)
+def _paths(found: Detections, plane: Plane) -> Iterator[Array]:
+    """Along the backs that lie tightly in a line, the longest line first. Then both ways through their top cards.
+
+    The finer pass has time for the loose lines too.
+    """
+    backs = [each for each in found.kept if each.logit > LINKED_LOGIT and not each.detection.is_face]
+    is_tight = np.array([found.finer or k.logit < 0 or k.detection.visibility < TIGHT for k in backs], bool)
     quads, points = np.array([k.detection.quad for k in backs]), np.array([k.detection.point for k in backs])
     if is_tight.any():
         chains = [each for way in (False, True) for each in find_chains(quads, points, plane, 0.1, sideways=way)]
@@ -104,13 +146,13 @@ def _paths(kept: Sequence[Kept], plane: Plane) -> Iterator[Array]:
                 yield quad + (quad[3] - quad[0]) * np.linspace(-0.3, 0.3, 5)[:, None, None]
 
 
-def _cards(found: Detections, plane: Plane, strips: Sequence[Strip]) -> list[Detection]:
-    """What the refiner makes of each strip."""
-    candidates = []
+def _cards(found: Detections, plane: Plane, ribbon: Sequence[Strip], only: Sequence[Strip] = ()) -> list[Detection]:
+    """What the refiner makes of each strip, or `only` of those that the finds dispute."""
+    strips, candidates = only or ribbon, []
     for strip in strips:
         across, along = np.linalg.norm(np.diff(plane.flatten(strip.outline[:3]), axis=0), axis=1)
         candidates.append(Candidate(strip.middle, np.roll(strip.outline, -int(across > along), axis=0), 0))
-    chances, size, cards = [each.chance for each in strips if each.chance > 0.5], found.pyramid.size, []
+    chances, size, cards = [each.chance for each in _likely(ribbon)], found.pyramid.size, []
     number = 1 + max((each.detection.sweep.ribbon for each in found.kept if each.detection.sweep), default=-1)
     seen = found.refiner.predict(found.pyramid, candidates)
     for strip, candidate, card in zip(strips, candidates, seen, strict=True):
@@ -118,12 +160,12 @@ def _cards(found: Detections, plane: Plane, strips: Sequence[Strip]) -> list[Det
         cover = project(to_picture, UNIT_QUAD[None] * (2, 1) + (0, strip.step or 1))
         # Where a further card would be out of the picture, the ribbon is cut off.
         outside = share_outside(project(to_picture, UNIT_QUAD - (0, _NEXT_CARD * bool(strip.step))), size)
-        sweep = Sweep(number, strip.chance, strip.step, float(np.median(chances)), len(chances))
+        sweep = Sweep(number, strip.chance, strip.step, float(np.median(chances)), len(chances), bool(only))
         cards.append(replace(card.laid_at(candidate.quad, cover, size, face_up=False), outside=outside, sweep=sweep))
     return cards
 
 
-def _merged(kept: Sequence[Kept], cards: Sequence[Detection]) -> list[Kept]:
+def _merged(kept: Sequence[Kept], cards: Sequence[Detection], misfits: Array) -> list[Kept]:
     """A find on a strip speaks for it. A face stays, and so does a whole back that lies across the ribbon."""
     quads, points = np.array([card.quad for card in cards]), np.array([card.point for card in cards])
     likely = [card for card in cards if card.sweep and card.sweep.peak > 0.5]
@@ -139,8 +181,8 @@ def _merged(kept: Sequence[Kept], cards: Sequence[Detection]) -> list[Kept]:
             rest.append(replace(each, detection=replace(find, sweep=replace(likely[0].sweep, peak=0, step=0))))
         else:
             twins[int(np.linalg.norm(points - find.point, axis=1).argmin())].append(find)
-    swept = map(_with_evidence_of, cards, twins)
-    return [*(Kept(each, each.card_logit, misfit=0, claimed=0, clearance=1) for each in swept), *rest]
+    swept = zip(map(_with_evidence_of, cards, twins), misfits.tolist(), strict=True)
+    return [*(Kept(each, each.card_logit, misfit, claimed=0, clearance=1) for each, misfit in swept), *rest]
 
 
 def _with_evidence_of(card: Detection, twins: Sequence[Detection]) -> Detection:

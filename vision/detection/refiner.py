@@ -105,6 +105,8 @@ class Sweep:
     clarity: float
     """The ribbon's usual peak."""
     cards: int
+    is_disputed: bool = False
+    """The other nets read that ribbon better, and found no such card."""
 
     @property
     def extent(self) -> float:
