@@ -113,11 +113,13 @@ def _is_tight(strips: Sequence[Strip]) -> bool:
 def _doubt_of_finds(kept: Sequence[Kept], strips: Sequence[Strip]) -> float:
     """How many cards the other nets have wrong there. They do better where a design's own lines pass for edges.
 
-    They miss about as many as they invent, and any strip that none of their finds shows.
+    They miss about as many as they invent, and any strip with no find of its own, unless a taught picture explains it.
     """
     finds = [k for k in kept if k.logit > 0 and _is_on(strips, k.detection.point)]
-    unshown = sum(not any(find.detection.shows(each.middle) for find in finds) for each in strips)
-    return float(2 * sum(sigmoid(-find.logit) for find in finds) + unshown)
+    fits = [each.detection for each in finds if each.detection.picture]
+    unfound = _unfound(strips, [each.detection for each in finds])
+    missed = sum(not any(fit.shows(each.middle) for fit in fits) for each in unfound)
+    return float(2 * sum(sigmoid(-find.logit) for find in finds) + missed)
 
 
 def _stray_edges(strips: Sequence[Strip], cards: Array) -> float:

@@ -3,6 +3,7 @@
 Places are complex numbers on the flattened table. The net sees a band along the ribbon, straightened.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
@@ -150,11 +151,27 @@ def _edges(band: Band) -> tuple[Array, Array]:
         beyond *= np.minimum.accumulate(band.inside[end::way])[1 : len(beyond) + 1]
         if _highest_within(chances, _MARKED_CELLS)[end] <= 0.5:
             chances[max(end - 1, 0) : end + 2] = 0.51
-    # The marks of two edges may run together, but their middles still stand out.
+    cells, peaks = np.reshape([*_peaks(chances)], (-1, 2)).T
+    return cells.astype(int), peaks
+
+
+def _peaks(chances: Array) -> Iterator[tuple[int, float]]:
+    """The marks of two edges may run together. Then their middles stand out, or they are too wide for one."""
     marked = np.convolve(chances, np.ones(_MARKED_CELLS), "same")
     peaks = np.flatnonzero((marked == _highest_within(marked, _MARKED_CELLS - 1)) & (chances > _LEAST_CHANCE))
     peaks = peaks[np.diff(peaks, prepend=-np.inf) >= _MARKED_CELLS]
-    return peaks, _highest_within(chances, _MARKED_CELLS // 2)[peaks]
+    for peak, own in zip(
+        peaks.tolist(), np.split(np.arange(len(chances)), (peaks[1:] + peaks[:-1] + 1) // 2), strict=False
+    ):
+        own = own[np.abs(own - peak) < 2 * _MARKED_CELLS]
+        chance, mass = float(chances[own][np.abs(own - peak) <= 1].max()), float(chances[own].sum())
+        if mass <= _MARKED_CELLS + 1:
+            yield peak, chance
+        else:
+            middle = float(own @ chances[own]) / mass
+            first, second = (round(middle + way * _MARKED_CELLS / 2) for way in (-1, 1))
+            other = min(mass / _MARKED_CELLS - 1, chance)
+            yield from zip((first, second), (chance, other) if peak < middle else (other, chance), strict=True)
 
 
 def _highest_within(values: Array, cells: int) -> Array:

@@ -11,6 +11,7 @@ from blitzcam.datasets.art.designs import TRAINING_DESIGNS, Design, invent
 from blitzcam.datasets.art.library import open_library
 from blitzcam.datasets.evaluation.service.stacks import staged
 from blitzcam.datasets.scenes import layouts
+from blitzcam.datasets.scenes.layouts import Placed
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.scenes.trials import trial
 from blitzcam.vision import pipeline
@@ -66,6 +67,15 @@ def test_a_bent_ribbon_is_followed_from_its_top_card_to_its_far_end(studio):
     assert (gaps / card_length(quads)).max() < 0.06
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_two_edges_that_nearly_meet_are_two_cards_or_a_question(studio, seed):
+    made, card = studio(seed=seed), PlayingCard("green-pump", "red", 1)
+    places = np.cumsum([0, 0.5, 0.14, 0.55, 0.45, 0.15, 0.5])
+    row = [Placed(card, False, np.array([x, made.rng.normal(0, 0.02)]), made.rng.normal(0, 0.02)) for x in places]
+    table = blitzcam.read(made.shoot(row, (1280, 720), 15, 0.4).picture)
+    assert len(table.cards) == 7 or table.needs_review
+
+
 def test_a_ribbon_that_runs_out_of_the_picture_is_asked_about(studio):
     made = studio()
     shot = shoot(made, ribbon(made, 14))
@@ -101,6 +111,17 @@ def test_the_lines_of_a_design_of_blocks_are_no_edges(studio, seed):
     new, stock = (PlayingCard(deck, "red", 1) for deck in ("new", "green-pump"))
     blitzcam.teach("new", made.shoot(layouts.scatter(made.rng, [new], 1), (800, 600), 10, 0.5).picture)
     row = layouts.rows(made.rng, [[new, stock, new, new, stock, new, stock]], 0.45, most_showing=0.55)
+    assert blitzcam.read(made.shoot(row, (960, 540), 20).picture).backs == {"new": 4, "green-pump": 3}
+
+
+def test_two_backs_of_one_lattice_with_no_shadow_between_them_are_two(studio):
+    y, x = np.indices((288, 200))
+    lattice = np.uint8(255 - 110 * (((x + y) % 12 < 3) | ((x - y) % 12 < 3)))
+    back = Back("new", -1, np.array([150.0, 40, 60]), Design(lattice, 0 * lattice))
+    made = studio(backs=[back], seed=6, flat_light=True)
+    new, stock = (PlayingCard(deck, "red", 1) for deck in ("new", "green-pump"))
+    blitzcam.teach("new", made.shoot(layouts.scatter(made.rng, [new], 1), (800, 600), 10, 0.5).picture)
+    row = layouts.rows(made.rng, [[stock, new, new, stock, new, new, stock]], 0.45, most_showing=0.55)
     assert blitzcam.read(made.shoot(row, (960, 540), 20).picture).backs == {"new": 4, "green-pump": 3}
 
 
