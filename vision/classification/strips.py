@@ -1,4 +1,4 @@
-"""Counts a stack that was slid out face down by its cards' edges. They replace the other nets' less sure finds."""
+"""Counts a stack that was slid out face down by its cards' edges. They replace less sure finds, or add to them."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -40,7 +40,7 @@ def read_face_down_ribbons(found: Detections) -> Detections:
         return found
     followed: list[Strip] = []
     unclear: list[Sequence[Strip]] = []
-    unused: list[Sequence[Strip]] = []
+    loose: list[Sequence[Strip]] = []
     faces = [each.detection.point for each in found.kept if each.detection.is_face and each.logit > 0]
     for path in (each for each in _paths(found, plane) if not _is_on(followed, each[len(each) // 2].mean(axis=0))):
         likely = _likely(strips := load_edge_finder().strips(found.pyramid, plane, path))
@@ -56,10 +56,10 @@ def read_face_down_ribbons(found: Detections) -> Detections:
                 # The plane comes from the finds that these replace, so it is no judge of them.
                 found = replace(found, kept=_merged(found.kept, _cards(found, plane, strips), np.zeros(len(strips))))
             else:
-                (unclear if is_tight else unused).append(strips)
+                (unclear if is_tight else loose).append(strips)
     listed = np.reshape([each.detection.quad for each in found.kept if each.logit > 0], (-1, 4, 2))
     found = replace(found, stray_edges=max((_stray_edges(each, listed) for each in unclear), default=0.0))
-    return _with_second_opinions(found, plane, [*unclear, *unused])
+    return _with_second_opinions(found, plane, [*unclear, *loose])
 
 
 def _with_second_opinions(found: Detections, plane: Plane, sweeps: Sequence[Sequence[Strip]]) -> Detections:

@@ -160,10 +160,9 @@ def _peaks(chances: Array) -> Iterator[tuple[int, float]]:
     marked = np.convolve(chances, np.ones(_MARKED_CELLS), "same")
     peaks = np.flatnonzero((marked == _highest_within(marked, _MARKED_CELLS - 1)) & (chances > _LEAST_CHANCE))
     peaks = peaks[np.diff(peaks, prepend=-np.inf) >= _MARKED_CELLS]
-    for peak, own in zip(
-        peaks.tolist(), np.split(np.arange(len(chances)), (peaks[1:] + peaks[:-1] + 1) // 2), strict=False
-    ):
-        own = own[np.abs(own - peak) < 2 * _MARKED_CELLS]
+    shares = np.split(np.arange(len(chances)), (peaks[1:] + peaks[:-1] + 1) // 2)
+    for peak, nearest in zip(peaks.tolist(), shares, strict=False):
+        own = nearest[np.abs(nearest - peak) < 2 * _MARKED_CELLS]
         chance, mass = float(chances[own][np.abs(own - peak) <= 1].max()), float(chances[own].sum())
         if mass <= _MARKED_CELLS + 1:
             yield peak, chance
