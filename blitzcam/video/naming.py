@@ -15,8 +15,8 @@ from blitzcam.game.seating import leftovers_by_player, seat
 from blitzcam.video.setup import Setup
 from blitzcam.vision.rounds import seats as seating
 from blitzcam.vision.rounds.history import turn_between
+from blitzcam.vision.rounds.lines import ScoreLine
 from blitzcam.vision.rounds.play import Played
-from blitzcam.vision.rounds.reading import ScoreLine
 
 PLAIN_BACKS_LOGIT = 3.0
 """The backs at a seat name its deck."""

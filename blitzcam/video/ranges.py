@@ -11,7 +11,8 @@ from blitzcam.game.estimates import Range
 from blitzcam.game.scoresheet import Row
 from blitzcam.game.witnesses import Verdict, Witness
 from blitzcam.vision.arrays import Array
-from blitzcam.vision.rounds.reading import RoundReading, ScoreLine
+from blitzcam.vision.rounds.lines import ScoreLine
+from blitzcam.vision.rounds.reading import RoundReading
 from blitzcam.vision.rounds.results import FollowedRound, Ranges, ranges_of
 
 TAIL = 0.005

@@ -49,7 +49,7 @@ def practice_film(seed: int, library: Library) -> RenderedFilm:
         faults=faults + ["dark"] * (rng.random() < _DARK_SHARE),
         cards=int(rng.integers(18, 32)),
         players=pick(rng, [2, 3, 4, 4]),
-        dealers=pick(rng, [1, 1, 2, 2, 3, 3]),
+        dealers=pick(rng, [1, 1, 2, 2, 3, 3, 4]),
         piles_first=False,
         mistakes=int(rng.integers(4)),
         nudged=False,

@@ -210,7 +210,9 @@ def find_centre(history: History, since: float, now: float, over_at: float = mat
     """From the piles that began after `since`, as they were when the play was known to be over."""
     centre = _centre(history, since, min(now, over_at))
     last_play = centre.last_sure_play
-    centre = _with_finished_piles(centre, last_play, now)
+    # The last card of all may finish a pile.
+    played_until = max(last_play + IN_FLIGHT_S, over_at if over_at < math.inf else 0)
+    centre = _with_finished_piles(centre, played_until, now)
     # A finished pile may be put aside at any time, and a card that was gone at once was only in a hand.
     open_piles = [pile for pile in centre.likely if not pile.may_be_finished and _lasted(pile, now)]
     open_piles = [pile for pile in open_piles or centre.likely if pile.gone_at > last_play]
@@ -219,7 +221,7 @@ def find_centre(history: History, since: float, now: float, over_at: float = mat
         return _weighed(centre, math.inf)
     # The pile that others are gathered onto may no longer look like a Dutch Pile at all.
     if any(tops[-1].first > gone[0] and tops[0].is_face for tops in centre.others.values()):
-        centre = _with_finished_piles(_centre(history, since, gone[0]), last_play, now)
+        centre = _with_finished_piles(_centre(history, since, gone[0]), played_until, now)
     return replace(_weighed(centre, last_play), gathered_at=gone[0], cleared=len(gone) / len(open_piles))
 
 
@@ -250,11 +252,11 @@ def _centre(history: History, since: float, until: float) -> Centre:
     return Centre(tuple(dutch), tuple(rows), piles, until)
 
 
-def _with_finished_piles(centre: Centre, last_play: float, now: float) -> Centre:
+def _with_finished_piles(centre: Centre, played_until: float, now: float) -> Centre:
     """Nobody takes a pile away at 9. One that was only moved shows again soon, and has been joined by then."""
 
     def is_put_aside(pile: PileTrack) -> bool:
-        gone = pile.gone_at < min(last_play + IN_FLIGHT_S, now - MOVING_S)
+        gone = pile.gone_at < min(played_until, now - MOVING_S)
         return gone and pile.growth.height == TOP_NUMBER - 1 and pile.growth.logit > SURE_LOGIT
 
     return replace(centre, piles=tuple(replace(p, put_aside=True) if is_put_aside(p) else p for p in centre.piles))

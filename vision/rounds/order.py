@@ -4,10 +4,15 @@ Gathering keeps a pile's order, forwards or backwards. Other sorters' cards come
 stuck to its neighbour, or hidden as it landed.
 """
 
+from collections.abc import Sequence
+from typing import Self
+
 import numpy as np
 
 from blitzcam.vision.arrays import Array
+from blitzcam.vision.rounds.dealing import MOST_HANDS
 from blitzcam.vision.rounds.probability import normalised
+from blitzcam.vision.rounds.sorting import Sorting
 
 OUT_OF_ORDER = 0.2
 """The chance that a pile was broken up or mixed before it was sorted."""
@@ -22,6 +27,12 @@ class Order:
         between = max(1 - 1 / hands, ONE_OFF)
         ahead = np.arange(len(backs)) - np.arange(len(backs))[:, None]
         self._step = np.where(ahead > 0, (1 - between) * between ** np.maximum(ahead - 1, 0), ONE_OFF * (ahead == 0))
+
+    @classmethod
+    def of(cls, sorting: Sorting, decks: Sequence[str | None]) -> Self:
+        dealt = [(time, stack.deck) for stack in sorting.likely for time, chance in stack.dealt if chance > 0.5]
+        backs = [[deck == each for each in decks] for _, deck in sorted(dealt, key=lambda card: card[0])]
+        return cls(np.array(backs).reshape(-1, len(decks)), sorting.hands or MOST_HANDS + 1)
 
     def likelihood(self, owners: Array) -> Array:
         """For each pile of (..., cards, decks) chances: how much likelier the backs are than if they were mixed."""

@@ -269,7 +269,9 @@ class Rounds:
         total, backs = centre.cards, sum(sorting.backs.values())
         if self._is_cleared(sorting) and backs > total / 2:
             return self._end_the_sorting()
-        quiet_s = now - max(sorting.last, centre.gathered_at if centre.gathered_at < now else current.cleared_at)
+        # Stacks that lie apart aren't taken for the sorting until they hold half of the cards, which may take minutes.
+        dealt = self._backs_dealt(centre) if centre.is_played and not sorting.backs else sorting
+        quiet_s = now - max(dealt.last, centre.gathered_at if centre.gathered_at < now else current.cleared_at)
         waiting_s = (
             SORTED_S if backs == total else NEARLY_SORTED_S if abs(backs - total) <= FEWEST_CARDS else ABANDONED_S
         )
@@ -303,11 +305,7 @@ class Rounds:
             return Sorting()
         if current.phase == "leftovers":
             return read_sorting(self._history, current.sorted_from)
-        over_at = min(centre.gathered_at - LASTING_S, centre.last_play + LASTING_S)
-        since = over_at if centre.is_played else current.sorted_from
-        # Piles that are being gathered as the video begins may pass for a row.
-        rows = (*centre.rows * (centre.is_played or self.mode == "follow"), *current.next_rows)
-        sorting = read_sorting(self._history, since, rows)
+        sorting = self._backs_dealt(centre)
         cards, decks = sum(sorting.backs.values()), len(sorting.backs)
         if centre.is_played:
             # A few backs here and there are in the players' hands.
@@ -317,12 +315,20 @@ class Rounds:
         else:
             fewest = FEWEST_UNPLAYED if self._plays_are_seen or (centre.rows and self.mode == "follow") else 1
             is_deal = (
-                sorting.may_be_blitz_piles(self._largest_blitz_pile, rows, self._moved_at > sorting.first)
+                sorting.may_be_blitz_piles(self._largest_blitz_pile, self._rows(centre), self._moved_at > sorting.first)
                 if decks > 1
                 else self.mode == "follow"
             )
             is_sorting = cards >= fewest and not is_deal
         return sorting if is_sorting and any(stack.cards > 1 for stack in sorting.likely) else Sorting()
+
+    def _backs_dealt(self, centre: Centre) -> Sorting:
+        over_at = min(centre.gathered_at - LASTING_S, centre.last_play + LASTING_S)
+        return read_sorting(self._history, over_at if centre.is_played else self._round.sorted_from, self._rows(centre))
+
+    def _rows(self, centre: Centre) -> tuple[TableRow, ...]:
+        """Piles that are being gathered as the video begins may pass for a row."""
+        return (*centre.rows * (centre.is_played or self.mode == "follow"), *self._round.next_rows)
 
     def _is_going_on(self, seen: Observed) -> bool:
         playing = seen.phase == "play" and seen.blitz_at is None

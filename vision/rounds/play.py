@@ -12,7 +12,7 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.backs import by_their_backs, decks_held, turned_tens, with_the_tens
 from blitzcam.vision.rounds.beam import search
 from blitzcam.vision.rounds.blitz import BlitzPile, count_blitz_pile
-from blitzcam.vision.rounds.centre import Centre, Rise
+from blitzcam.vision.rounds.centre import LANDING_S, Centre, Rise
 from blitzcam.vision.rounds.history import PileSpot, turn_between
 from blitzcam.vision.rounds.owners import allowing_for_empty_seats, arm_likelihoods, owners_of
 from blitzcam.vision.rounds.probability import logit
@@ -73,7 +73,9 @@ def read_play(
     pairs = sorted(((rise, index) for index, pile in enumerate(piles) for rise in pile.rises), key=lambda p: p[0].by)
     rises, seats = [rise for rise, _ in pairs], find_seats(centre.rows, players, view)
     over_at = math.inf if blitz_at is None else max(blitz_at, centre.last_play) + LAST_MOVES_S
-    ended_at = min(over_at, _rows_cleared_at(centre), centre.gathered_at, centre.until)
+    # Gaps that nobody filled in the last seconds look like the first of the clearing.
+    cleared_at = max(_rows_cleared_at(centre), -math.inf if blitz_at is None else blitz_at + LANDING_S)
+    ended_at = min(over_at, cleared_at, centre.gathered_at, centre.until)
     rows, backs = _sightings(centre, seats, rises, ended_at), decks_held(centre, seats, backs_at)
     arms = arm_likelihoods(seats, rises, [piles[index].at for _, index in pairs])
     tens = turned_tens(centre, pairs)

@@ -58,8 +58,9 @@ class CountEvidence:
     total: Array | None
     backs: Sequence[Array] | None
     """By player."""
-    in_order: Array | None = None
-    """`cards` again, with the owners that the order of the backs gives. It is no witness by itself."""
+    in_order: Sequence[tuple[float, Array]] = ()
+    """For each likely seating: its chance, and `cards` with the owners that the order of the backs gives. These are no
+    witness by themselves."""
 
     @cached_property
     def played(self) -> Outcomes:
@@ -76,19 +77,18 @@ def join_counts(evidence: CountEvidence) -> Counts:
     players, backs = len(evidence.backs), _allowing_for_slips(evidence.backs)
     outcomes, _ = _sorted(backs)
     by_play = np.zeros(len(outcomes))
-    if cards is not None:
-        played, chances = _added(
-            [evidence.played if evidence.in_order is None else _played(evidence.in_order), *[_play_slips(players)] * 2],
-            players,
-        )
-        outcomes, by_play = _merged(np.vstack([outcomes, played]), np.concatenate([by_play, chances]))
+    plays = [(chance, _played(each)) for chance, each in evidence.in_order]
+    plays = plays or ([] if cards is None else [(1.0, evidence.played)])
+    for seating, counts in plays:
+        played, chances = _added([counts, *[_play_slips(players)] * 2], players)
+        outcomes, by_play = _merged(np.vstack([outcomes, played]), np.concatenate([by_play, seating * chances]))
         outcomes, by_play = outcomes[outcomes.min(axis=1) >= 0], by_play[outcomes.min(axis=1) >= 0]
     table = np.array([resized(count, outcomes.max() + 1) for count in backs]) + 1e-12
     partly = 0.3 * table + 0.7 * table.cumsum(axis=1) / np.arange(1, table.shape[1] + 1)
     whole, part = (each[np.arange(players), outcomes].prod(axis=1) for each in (table, partly))
     sums = outcomes.sum(axis=1)
     total = np.zeros(1) if total is None else blurred(total, MISSED_PLAY, FALSE_PLAY)
-    by_total = resized(total, sums.max() + 1)[sums] * USUAL_SPREAD * (1 if cards is None else OWNERS_MIXED_UP)
+    by_total = resized(total, sums.max() + 1)[sums] * USUAL_SPREAD * (OWNERS_MIXED_UP if plays else 1)
     all_seen = whole * (by_play + (by_total + PILES_OUT_OF_VIEW) / USUAL_SPREAD**players)
     part_seen = part * by_play * SORTING_OUT_OF_VIEW
     return Counts(outcomes, normalised(all_seen + part_seen), bool(all_seen.sum() > part_seen.sum()))

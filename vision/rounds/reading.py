@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import permutations
 
 import numpy as np
 
@@ -11,39 +10,23 @@ from blitzcam.game.cards import BLITZ_PILE_SIZE
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.blitz import at_the_end
 from blitzcam.vision.rounds.centre import Centre
-from blitzcam.vision.rounds.dealing import MOST_HANDS
+from blitzcam.vision.rounds.lines import ScoreLine, find_lines
 from blitzcam.vision.rounds.order import Order
 from blitzcam.vision.rounds.owners import for_the_counts
 from blitzcam.vision.rounds.play import Played
-from blitzcam.vision.rounds.posterior import USUAL_SPREAD, CountEvidence, Counts, join_counts
-from blitzcam.vision.rounds.probability import NEGLIGIBLE, assignment, normalised, resized, successes, total_of
+from blitzcam.vision.rounds.posterior import CountEvidence, Counts, join_counts
+from blitzcam.vision.rounds.probability import total_of
 from blitzcam.vision.rounds.seats import KnownPlayer
 from blitzcam.vision.rounds.sorting import Sorting
 
 WHOLE_SHARE = 0.85
 """Of the piles' total. A sorting with fewer cards can't be matched to the seats by its counts."""
 SURE_SEAT = 0.9
-NOBODY_KNOWN = 1e-3
-"""The odds that a seat is none of the players', where they are all named."""
 LEFT_A_ROW_ODDS = 20.0
-MOST_SEATS_MATCHED = 6
 LEAST_BLITZ_CHANCE = 0.9
 """For a Blitz Pile that is out of sight, and counted only by what comes from it."""
 WRONG_SIZE = 0.001
 """If the pile that ran out had its size with less than this chance, they were all dealt with another."""
-
-
-@dataclass(frozen=True)
-class ScoreLine:
-    """One player. Either their seat or who they are may be unknown."""
-
-    seat: int | None
-    player: KnownPlayer | None
-    deck: str | None
-    seat_chance: float = 1.0
-    """That this player sits at this seat."""
-    left: Array | None = None
-    """The distribution of the cards in their Blitz Pile."""
 
 
 @dataclass(frozen=True)
@@ -65,100 +48,36 @@ def read_round(
     totals = total_of(pile.heights for pile in centre.piles) if centre.likely else None
     totals = totals if total is None else np.eye(total + 1)[total]
     whole = totals is not None and sum(sorting.backs.values()) > WHOLE_SHARE * int(totals.argmax())
-    lines = _lines(played, sorting, players, by_counts=whole)
+    lines, seatings = find_lines(played, sorting, players, by_counts=whole)
     # Cards may be played with no sign of anyone who played them.
     lines = _with_blitz_piles(lines, played, over) or [ScoreLine(None, None, None)]
-    owners = np.column_stack(
-        [played.owners[:, line.seat] if line.seat is not None else np.zeros(len(played.rises)) for line in lines]
-    )
+    ordered = owners = _by_line(played, [line.seat for line in lines])
     backs = [_backs_of(line, sorting) for line in lines] if sorting.backs else None
     seated = all(line.seat_chance > SURE_SEAT for line in lines)
-    by_play = not backs or (centre.first_play < math.inf and total is None and (seated or not whole))
-    ordered = _in_order(owners, played.piles, sorting, lines) if whole and seated else owners
-    in_order = _cards(centre, played, ordered) if by_play and ordered is not owners else None
+    was_played, in_order = centre.first_play < math.inf and total is None, []
+    if whole and (seated or seatings):
+        order = Order.of(sorting, [line.deck for line in lines])
+        ways = [(1.0, owners)] if seated else [(each.chance, _by_line(played, each.seats)) for each in seatings]
+        ways = [(chance, _in_order(each, played.piles, order)) for chance, each in ways]
+        ordered = ways[0][1] if seated else owners
+        in_order = [(chance, _cards(centre, played, each)) for chance, each in ways if was_played]
+    by_play = not backs or (was_played and (seated or not whole))
     evidence = CountEvidence(_cards(centre, played, owners) if by_play else None, totals, backs, in_order)
     counts = join_counts(evidence)
     settled = _settled(for_the_counts(played.rises, ordered), counts.best if counts.sorted_whole and seated else None)
     return RoundReading(tuple(lines), counts, evidence, owners, settled)
 
 
-def _lines(played: Played, sorting: Sorting, players: Sequence[KnownPlayer], by_counts: bool) -> list[ScoreLine]:
-    """Seats and decks are matched by the backs seen at each seat, and by their having the same counts."""
-    cards = played.owners.sum(axis=0)
-    seats = [i for i, seat in enumerate(played.seats) if seat.is_taken or (played.owners[:, i] > 0.5).any()]
-    placed = {seat.player.name for seat in played.seats if seat.player}
-    columns = [ScoreLine(None, player, player.deck) for player in players if player.deck or player.name not in placed]
-    decks = [*sorting.backs, *(max(seen, key=seen.__getitem__) for seen in played.backs if seen and not players)]
-    columns += [
-        ScoreLine(None, None, deck)
-        for deck in dict.fromkeys(decks)
-        if all(deck is None or deck != each.deck for each in columns)
-    ]
-    odds = np.zeros((len(seats), len(columns) + 1))
-    for row, index in enumerate(seats):
-        given = played.seats[index].player
-        given = given and next((player for player in players if player.name == given.name), given)
-        own = successes(played.owners[:, index])
-        for column, line in enumerate(columns):
-            if given and given.deck:
-                odds[row, column] = line.player is given
-            elif (line.player or line.deck) and not (line.player and (given or line.player.name in placed)):
-                odds[row, column] = math.exp(played.backs[index].get(line.deck or "", 0))
-                odds[row, column] *= (
-                    _alike(own, sorting.counts.get(line.deck, np.ones(1))) if by_counts and line.deck else 1
-                )
-                odds[row, column] *= NOBODY_KNOWN if players and not given and not line.player else 1
-        known = (
-            (by_counts and cards[index] > 0.5) or (len(players) >= len(seats) and not given) or (given and given.deck)
-        )
-        odds[row, -1] = NOBODY_KNOWN if known else 1.0
-    chances = assignment(odds) if seats else odds
-    lines: dict[int, tuple[int, ScoreLine]] = {}
-    if by_counts and 1 < len(seats) <= len(columns) <= MOST_SEATS_MATCHED and chances.max(axis=1).min() < 0.999:
-        chances = _by_their_order(odds, chances, played.owners[:, seats], played.piles, sorting, columns)
-    for flat in np.argsort(-chances, axis=None, kind="stable").tolist():
-        row, column = divmod(flat, len(columns) + 1)
-        if row not in lines and column not in {taken for taken, _ in lines.values()} - {len(columns)}:
-            line, given = [*columns, ScoreLine(None, None, None)][column], played.seats[seats[row]].player
-            chance = 1.0 if given and not by_counts else float(chances[row, column])
-            lines[row] = column, ScoreLine(seats[row], line.player or given, line.deck, chance)
-    taken = {column for column, _ in lines.values()}
-    return [lines[row][1] for row in sorted(lines)] + [line for i, line in enumerate(columns) if i not in taken]
+def _by_line(played: Played, seats: Sequence[int | None]) -> Array:
+    """(rises, lines)"""
+    return np.column_stack([np.zeros(len(played.rises)) if seat is None else played.owners[:, seat] for seat in seats])
 
 
-def _by_their_order(
-    odds: Array, chances: Array, owners: Array, piles: Sequence[int], sorting: Sorting, columns: Sequence[ScoreLine]
-) -> Array:
-    """The chances of each seat's deck, given that a pile's backs tend to be sorted in the order that it was played."""
-    seats, order = len(odds), _order(sorting, columns)
-    matches = np.array([*permutations(range(len(columns)), seats)])
-    weights = odds[np.arange(seats), matches].prod(axis=1)
-    possible = weights > NEGLIGIBLE**2 * weights.max()
-    for pile in set(piles):
-        weights[possible] *= order.likelihood(owners[np.equal(piles, pile)] @ np.eye(len(columns))[matches[possible]])
-    matched = np.array([np.bincount(column, weights + 1e-300, odds.shape[1]) for column in matches.T])
-    # A seat that is none of the decks' stays as likely as it was.
-    return np.asarray(
-        normalised(matched) * (1 - chances[:, -1:]) + chances * (np.arange(odds.shape[1]) == len(columns))
-    )
-
-
-def _order(sorting: Sorting, lines: Sequence[ScoreLine]) -> Order:
-    dealt = [(time, stack.deck) for stack in sorting.likely for time, chance in stack.dealt if chance > 0.5]
-    backs = [[deck == line.deck for line in lines] for _, deck in sorted(dealt, key=lambda card: card[0])]
-    return Order(np.array(backs).reshape(-1, len(lines)), sorting.hands or MOST_HANDS + 1)
-
-
-def _in_order(owners: Array, piles: Sequence[int], sorting: Sorting, lines: Sequence[ScoreLine]) -> Array:
-    order, ordered = _order(sorting, lines), owners.copy()
+def _in_order(owners: Array, piles: Sequence[int], order: Order) -> Array:
+    ordered = owners.copy()
     for rises in (np.equal(piles, pile) for pile in set(piles)):
         ordered[rises] = order.owners(owners[rises])
     return ordered
-
-
-def _alike(played: Array, backs: Array) -> float:
-    """The odds that two counts are of the same cards. One that is out by a card is far from ruled out."""
-    return USUAL_SPREAD * float(np.convolve(played, [0.03, 0.94, 0.03])[1:] @ resized(backs, len(played) + 1)) + 0.01
 
 
 def _backs_of(line: ScoreLine, sorting: Sorting) -> Array:

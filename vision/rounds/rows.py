@@ -22,6 +22,8 @@ IN_FRONT_MM = 55.0
 """How far a player's own cards reach from the row towards the centre."""
 BEHIND_MM = 240.0
 BESIDE_MM = 120.0
+_AS_TELLING_AS_A_CARD_MM = 120.0
+"""A pile this far from a row's middle says as much of the row's direction by its place as by how its card lies."""
 
 TopsByPile = dict[SeenPile, list[Top]]
 """Piles with the tops that they had during one round's deal and play."""
@@ -105,7 +107,8 @@ def _is_a_row(row: TableRow, faces: dict[PileSpot, list[Top]]) -> bool:
 
 def _row(spots: Sequence[PileSpot], middle: Millimetres) -> TableRow:
     points = np.array([spot.at for spot in spots])
-    mean_turn = np.angle(np.exp(2j * np.radians([spot.degrees for spot in spots])).sum()) / 2
+    along_the_row = ((points - points.mean(axis=0)) @ (1, 1j) / _AS_TELLING_AS_A_CARD_MM) ** 2
+    mean_turn = np.angle((np.exp(2j * np.radians([spot.degrees for spot in spots])) + along_the_row).sum()) / 2
     along_cards = np.array([-math.sin(mean_turn), math.cos(mean_turn)])
     sideways = np.array([along_cards[1], -along_cards[0]])
     ends, depth = points @ sideways, np.median(points @ along_cards)

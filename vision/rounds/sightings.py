@@ -144,6 +144,8 @@ class Sightings:
         starts, ends = np.append(self.began_at, last), np.append(first, math.inf)
         moves = np.square(((np.minimum(ends, self._by) - starts) / MOVE_S).clip(0, DECK_SIZE))
         room = (1 - 1 / (1 + moves * moves * moves)) * (LONG_HIDDEN + (1 - LONG_HIDDEN) / (1 + np.square(moves / 4)))
+        # A card that lay on top both before and afterwards had none above it.
+        room[:, 1:-1] *= (1 - np.diagonal(same[: len(own)][own], 1)).clip(SEEN_TWICE)
         # The next top shows as soon as the card has gone.
         room *= timeliness(2 * (self._since - ends).clip(0))
         in_turn = np.zeros(room.shape)

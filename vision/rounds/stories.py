@@ -32,6 +32,8 @@ SEEMED_BARE = 0.1
 """That the Blitz Pile seems to have run out between two tops."""
 FILLED_UNSEEN = 0.4
 """That a Post Pile's gap is filled before it is seen bare."""
+DEALT_UNSEEN = 0.3
+"""That a card of a Blitz Pile wasn't read as the pile was counted out face up."""
 FORGOTTEN_S = 30.0
 """A card that has been away for longer is no longer followed."""
 FEWEST_POSTS = 3
@@ -184,10 +186,11 @@ class Sighting(NamedTuple):
     def _on_the_blitz_pile(self, state: RowState) -> Iterator[tuple[RowState, float]]:
         spot, cards = self.spot, state.piles[self.spot]
         yield from self._read_again(state)
-        shown, likelihood = state.holding(spot, (self.card,)), self.unknown * (SEEMED_BARE if self.was_bare else 1)
+        shown = state.holding(spot, (*cards[:-1], self.card))
+        likelihood = self.unknown * (SEEMED_BARE if self.was_bare else 1) * (DEALT_UNSEEN if cards[:-1] else 1)
         if self.may_be_dealt and not state.taken:
-            yield shown, 1.0  # It is being counted out face up.
-        yield (shown.carrying(cards, self.arrival.by, spot), likelihood * LOST) if cards else (shown, likelihood)
+            yield state.holding(spot, (*cards, self.card)), 1.0  # It is being counted out face up.
+        yield (shown.carrying(cards[-1:], self.arrival.by, spot), likelihood * LOST) if cards else (shown, likelihood)
         for index, (taken, _, from_blitz) in enumerate(state.carried):
             if from_blitz and (like := self.arrival.like[taken[-1].sighting]) > _UNLIKE:
                 rest = state._replace(carried=state.carried[:index] + state.carried[index + 1 :], taken=state.taken - 1)
