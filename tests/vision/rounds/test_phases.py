@@ -6,6 +6,7 @@ import pytest
 
 from blitzcam.datasets.video.simulation import evening, noisy_events
 from blitzcam.datasets.video.simulation.grading import follow_events, grade_all, setup_for
+from blitzcam.datasets.video.simulation.measuring import SETS
 from blitzcam.datasets.video.simulation.readings import Noise
 from blitzcam.video.following import Follower
 
@@ -61,3 +62,20 @@ def test_the_total_reveals_two_cards_that_were_sorted_as_one():
     stuck = next(move for move in script.moves if move.kind == "sort" and len(move.cards) == 2)
     assert stuck.cards[0].deck == stuck.cards[1].deck
     assert graded(script)["exact"] == 1
+
+
+@pytest.mark.parametrize(
+    ("seed", "noise"),
+    [
+        pytest.param(2111, Noise.none(), id="a slow sorting onto stacks that lie apart"),
+        pytest.param(2007, Noise.none(), id="the last card finishes a pile, which is put aside"),
+        pytest.param(2107, Noise.none(), id="the cards of a row lie askew"),
+        pytest.param(2058, Noise.none(), id="a Blitz Pile is counted out face up"),
+        pytest.param(2075, Noise.none(), id="a Blitz Pile shows the same top twice"),
+        pytest.param(2189, None, id="gaps are left in the rows just before the call"),
+        pytest.param(2109, None, id="the sorting must choose the seating"),
+    ],
+)
+def test_an_untidy_round_is_exact(seed, noise):
+    script = SETS["whole"][1](seed)
+    assert grade_all(script, follow_events(setup_for(script), noisy_events(script, seed, noise=noise)))["exact"] == 1
