@@ -25,6 +25,7 @@ _ALIKE_BACKS = 2
 _CLEAR_EDGE_LOGIT = 6.0
 _CLEAR_SWEEP = 0.7
 _SAME_SPOT_SHARE = 0.4
+_SLIPPED_SHARE = 0.7
 _SAMPLES = np.stack(np.meshgrid(np.linspace(-0.4, 0.4, 7), np.linspace(-0.43, 0.43, 9)), -1).reshape(-1, 2)
 """Points on the unit card."""
 
@@ -60,9 +61,10 @@ def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Arr
     hues = np.array([each.paper_hue for each in detections])
     paper = np.linalg.norm(hues - np.median(hues[likely] if likely.any() else hues, axis=0), axis=1)
     shared = _shared_features(backs)
+    unconfirmed = np.array(list(map(_unconfirmed, detections, (legible[deck] for deck in nearest[1]))))
     return {
         **shared,
-        "unconfirmed": np.array(list(map(_unconfirmed, detections, (legible[deck] for deck in nearest[1])))),
+        "unconfirmed": unconfirmed * ~_has_a_slipped_fit(backs),
         # All stock decks are printed on white, which tells them from a date stamp or a cloth's pattern.
         "other paper": (paper - 0.1).clip(0, 0.4) * (matches.probabilities[:, -1] < 0.5),
         "ink visibility": clarity.clip(max=0.5),
@@ -161,6 +163,13 @@ def _unconfirmed(back: Detection, legible: Array | None) -> float:
         return 0.0
     due = min(float((back.mask * each).sum()) for each in (legible, legible[::-1, ::-1]))
     return float(np.interp(due, (LEAST_EXPLAINED_PX, PLAIN_EXPLAINED_PX), (0, 1)))
+
+
+def _has_a_slipped_fit(backs: Sequence[Kept]) -> Array:
+    """A lattice's picture fits a few cells beside its card as well. Such a fit is no card, but it bears one out."""
+    fits = [k.detection for k in backs if k.logit < 0]
+    slipped = [fit.quad for fit in fits if fit.picture and not fit.picture.is_found_by_nets]
+    return np.array([any(shared_area(k.detection.quad, quad) > _SLIPPED_SHARE for quad in slipped) for k in backs])
 
 
 def _doubted(detections: Sequence[Detection]) -> Array:
