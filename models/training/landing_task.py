@@ -26,9 +26,10 @@ _KEPT_CLIPS = 4000
 _USES = 3
 """Of each clip, since drawing one costs about as much as learning from it."""
 _DESIGNS = 60
-_FILMED_SHARE = 0.6
+_FILMED_SHARE = 0.75
 """Of the examples. The sketches have more kinds of backs and of hands, and keep the net from learning one renderer."""
 _WEBCAM_SHARE = 0.3
+_TURNED_SHARE = 0.3
 _APPROACH_SECONDS = 0.15
 """A card that lands sooner after a clip begins isn't seen to come."""
 _EARLIEST_SECONDS = 0.1
@@ -72,8 +73,9 @@ class LandingNet(TrainedNet):
 
 
 class LandingTask(ExampleTask):
-    batch_size = 6
+    batch_size = 12
     example_shape = (1, PATCH_PX, PATCH_PX, CHANNELS)
+    fine_tuning_lr_share = 0.4
 
     def __init__(self) -> None:
         super().__init__(LandingNet())
@@ -95,7 +97,10 @@ class LandingTask(ExampleTask):
             patches = _thinly_coded(rng, _refocused(rng, patches))
         if rng.random() < 0.5:
             patches, moving = patches[:, :, ::-1], moving[:, :, ::-1]
-        patches = np.take(patches, rng.permutation(3) if rng.random() < 0.5 else range(3), axis=3)
+        if rng.random() < _TURNED_SHARE:
+            turns = rng.integers(1, 4)
+            patches, moving = np.rot90(patches, turns, (1, 2)), np.rot90(moving, turns, (1, 2))
+        patches = _recoloured(rng, patches)
         lagged = [patches[(np.arange(FRAMES) - lag).clip(0)].reshape(-1, PATCH_PX, 3) for lag in (0, *LAGS)]
         return net_input(lagged[0], lagged[1:]).reshape(FRAMES, PATCH_PX, PATCH_PX, -1), windows, recent, moving
 
@@ -131,6 +136,14 @@ class LandingTask(ExampleTask):
             self._credit += _USES if len(self._clips) > _KEPT_CLIPS // 10 else 1
         self._credit -= 1
         return self._clips[rng.integers(len(self._clips))]
+
+
+def _recoloured(rng: Generator, patches: Array) -> Array:
+    """So that the net can't know a practice film by its table and sleeves."""
+    mixing = np.eye(3)[rng.permutation(3) if rng.random() < 0.5 else np.arange(3)] + rng.normal(0, 0.08, (3, 3))
+    mixed = cv2.transform(patches.reshape(-1, PATCH_PX, 3), mixing / mixing.sum(axis=1, keepdims=True))
+    levels = 255 * np.linspace(0, 1, 256) ** np.exp(rng.normal(0, 0.2))
+    return cv2.LUT(mixed, levels.round().astype(np.uint8)).reshape(patches.shape)
 
 
 def _refocused(rng: Generator, patches: Array) -> Array:

@@ -36,8 +36,6 @@ _DECAY_SHARE = 0.6
 """Of the run, at its end, over which the learning rate falls to nothing."""
 _EMA_STEPS = 8
 """Between updates of the averaged weights, which are the ones exported. Every step would cost time."""
-_FINE_TUNING_LR_SHARE = 0.4 if ON_GPU else 0.1
-"""Of the usual learning rate, so that a trained net keeps what it knows. A CPU's small batches are noisier."""
 _INT8_BATCH = 16
 
 
@@ -78,7 +76,7 @@ def train(name: str, task: Task, run: Path, minutes: float, start: Path | None =
         for drawn in _draws(task, step):
             step += 1
             lr_share = min(step / _WARM_UP_STEPS, 1, (1 - spent / minutes) / _DECAY_SHARE + 0.01)
-            lr_share *= _FINE_TUNING_LR_SHARE if start else 1
+            lr_share *= task.fine_tuning_lr_share if start else 1
             losses = losses_of(task, task.net, finish(*map(on_device, drawn)))
             optimisers.step(torch.stack(list(losses.values())).sum(), lr_share)
             if step % _EMA_STEPS == 1:

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from torch import Tensor, nn
 
 from blitzcam.models.training.atlas import Atlas
-from blitzcam.models.training.device import GPU_BYTES, on_device
+from blitzcam.models.training.device import GPU_BYTES, ON_GPU, on_device
 from blitzcam.models.training.nets import TrainedNet
 from blitzcam.models.training.restore import restore
 from blitzcam.vision.arrays import Array
@@ -23,6 +23,8 @@ class Task(nn.Module, ABC):
     example_shape: tuple[int, ...]
     int8_examples = 0
     """How many to calibrate int8 quantisation on. With none, the net is exported in floating point."""
+    fine_tuning_lr_share = 0.4 if ON_GPU else 0.1
+    """Of the usual learning rate, so that a trained net keeps what it knows. A CPU's small batches are noisier."""
 
     def __init__(self, net: TrainedNet) -> None:
         super().__init__()
