@@ -161,7 +161,8 @@ def _write_h264(path: Path, frames: Iterator[Frame], quantiser: int) -> None:
     w, h = (side // 2 * 2 for side in first[0].size)
     with path.open("wb") as file, av.open(file, "w", "mp4") as container:
         stream = container.add_stream("libx264", rate, {**_X264, "qp": str(quantiser)})
-        stream.width, stream.height, stream.codec_context.colorspace = w, h, _BT601
+        codec = stream.codec_context
+        codec.width, codec.height, codec.colorspace = w, h, _BT601
         for frame in chain(first, frames):
             planes: Array = cv2.cvtColor(frame.bgr[:h, :w], cv2.COLOR_BGR2YUV_I420)
             container.mux(stream.encode(av.VideoFrame.from_numpy_buffer(planes, "yuv420p")))

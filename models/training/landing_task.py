@@ -98,7 +98,7 @@ class LandingTask(ExampleTask):
         if rng.random() < 0.5:
             patches, moving = patches[:, :, ::-1], moving[:, :, ::-1]
         if rng.random() < _TURNED_SHARE:
-            turns = rng.integers(1, 4)
+            turns = int(rng.integers(1, 4))
             patches, moving = np.rot90(patches, turns, (1, 2)), np.rot90(moving, turns, (1, 2))
         patches = _recoloured(rng, patches)
         lagged = [patches[(np.arange(FRAMES) - lag).clip(0)].reshape(-1, PATCH_PX, 3) for lag in (0, *LAGS)]

@@ -47,8 +47,8 @@ def _write_film(path: Path, first: Jpeg, others: Iterator[Jpeg], comment: str) -
     with path.open("wb") as file, av.open(file, "w", format="mov") as container:
         container.metadata["comment"] = comment
         stream = container.add_stream("mjpeg")
-        stream.width, stream.height = next(decoded([first])).size
-        stream.pix_fmt, stream.time_base = "yuvj420p", _TICK_S
+        stream.codec_context.width, stream.codec_context.height = next(decoded([first])).size
+        stream.codec_context.pix_fmt, stream.time_base = "yuvj420p", _TICK_S
         for time, data in chain([first], others):
             packet = av.Packet(data)
             packet.stream, packet.time_base, packet.is_keyframe = stream, _TICK_S, True

@@ -27,7 +27,6 @@ class JpegPhoto:
 
     def __init__(self, data: bytes) -> None:
         stream = io.BytesIO(data)
-        # Image.open would refuse a 200-megapixel photo.
         self._header = JpegImageFile(stream)
         check_pixel_count(*self._header.size)
         # The header's thumbnail has an end of its own, and a second picture or a video may follow the true end.

@@ -1,7 +1,10 @@
 """How large a photo or a frame may be, and how a refusal is passed up."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from PIL import Image
 
 from blitzcam.game.errors import BlitzcamError
 from blitzcam.game.names import printable
@@ -15,6 +18,9 @@ LARGEST_FRAME_PIXELS = 36 * MEGA
 """Just over 8K video."""
 SHORTEST_FRAME_SIDE_PX = 48
 """A smaller picture holds hardly one card that can be read."""
+
+_pillows_limits: list[int | None] = []
+_pillows_limit_lock = threading.Lock()
 
 
 class UnusableError(Exception):
@@ -47,6 +53,19 @@ def reported_as(error_type: type[BlitzcamError], name: str) -> Iterator[None]:
         error = error_type(f"{printable(name)}: {cause}.")
         error.code = cause.code
         raise error from cause.__cause__
+
+
+@contextmanager
+def our_pixel_limit() -> Iterator[None]:
+    """Pillow's own would refuse a 200-megapixel photo. It is the whole program's, so the last to leave puts it back."""
+    with _pillows_limit_lock:
+        _pillows_limits.append(Image.MAX_IMAGE_PIXELS)
+        Image.MAX_IMAGE_PIXELS = 2 * LARGEST_PHOTO_PIXELS  # An AVIF may have only half of it.
+    try:
+        yield
+    finally:
+        with _pillows_limit_lock:
+            Image.MAX_IMAGE_PIXELS = _pillows_limits.pop()
 
 
 def check_file_size(byte_count: int) -> None:

@@ -2,7 +2,6 @@
 
 import io
 import os
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,7 +15,7 @@ from blitzcam.vision.arrays import Array
 from blitzcam.vision.io.colour import conversion_for, convert_in_place, from_display_p3
 from blitzcam.vision.io.files import PICTURE_FORMATS, damaged, kind_of, read_photo_file
 from blitzcam.vision.io.jpeg import JpegPhoto
-from blitzcam.vision.io.limits import UnusableError, check_file_size, check_pixel_count, reported_as
+from blitzcam.vision.io.limits import UnusableError, check_file_size, check_pixel_count, our_pixel_limit, reported_as
 from blitzcam.vision.io.pixels import (
     bgr_of_array,
     bgr_of_image,
@@ -31,7 +30,6 @@ Photo: TypeAlias = str | os.PathLike[str] | bytes | bytearray | memoryview | Ima
 UNNAMED = "photo"
 
 _DISPLAY_P3_PRIMARIES = 12
-_pillow_limit_lock = threading.Lock()
 
 
 class Picture:
@@ -54,7 +52,7 @@ class Picture:
         wanted = self._source.divisor_for(long_side_px)
         divisor = max((by for by in self._decodes if by <= wanted), default=wanted)
         if divisor not in self._decodes:
-            with reported_as(PhotoError, self.name):
+            with reported_as(PhotoError, self.name), our_pixel_limit():
                 self._decodes[divisor] = self._source.decode(divisor)
         return self._decodes[divisor]
 
@@ -70,7 +68,7 @@ class Picture:
 def open_picture(photo: Photo, name: str | None = None) -> Picture:
     """Raises PhotoError, which names the photo and the cause. So may `at_least`, for damage deep in a JPEG."""
     name = name or photo_name(photo)
-    with reported_as(PhotoError, name):
+    with reported_as(PhotoError, name), our_pixel_limit():
         if isinstance(photo, np.ndarray):
             pixels = bgr_of_array(photo)
             return Picture(name, (photo.shape[1], photo.shape[0]), pixels)
@@ -108,15 +106,12 @@ def _open_bytes(data: bytes) -> tuple[tuple[int, int], JpegPhoto | Array]:
             return jpeg.size, jpeg
         if kind == "HEIC":
             return _decode_heic(data)
-        Image.init()
-        # Image.open would refuse a 200-megapixel photo, and ours is the limit that applies.
-        open_format, _ = Image.OPEN[kind]
-        return _decode_image(open_format(io.BytesIO(data), ""), ours=True)
+        return _decode_image(Image.open(io.BytesIO(data), formats=[kind]), ours=True)
 
 
 def _decode_image(image: Image.Image, ours: bool) -> tuple[tuple[int, int], Array]:
     check_pixel_count(*image.size)
-    _load(image)
+    image.load()
     # Only now, because loading a TIFF turns it upright and drops the tag.
     orientation = orientation_of(image)
     size, reduced = upright_size(image.size, orientation), within_limit(image)
@@ -124,18 +119,6 @@ def _decode_image(image: Image.Image, ours: bool) -> tuple[tuple[int, int], Arra
         # 200 megapixels take 800 MB, which leaves no room for the copies that follow.
         image.close()
     return size, turn_upright(bgr_of_image(reduced), orientation)
-
-
-def _load(image: Image.Image) -> None:
-    """Loading a TIFF checks Pillow's limit again. That belongs to the whole program, so it is put back."""
-    with _pillow_limit_lock:
-        limit = Image.MAX_IMAGE_PIXELS
-        if image.format == "TIFF":
-            Image.MAX_IMAGE_PIXELS = limit and max(limit, image.width * image.height)
-        try:
-            image.load()
-        finally:
-            Image.MAX_IMAGE_PIXELS = limit
 
 
 def _decode_heic(data: bytes) -> tuple[tuple[int, int], Array]:

@@ -93,7 +93,8 @@ def read_recording(file: IO[bytes], kind: str | None, feed: Feed) -> None:
 def read_stream(url: str, feed: Feed) -> None:
     """RTSP, RTMP, HLS and whatever else FFmpeg can fetch."""
     timeouts = (feeds.OPEN_TIMEOUT_S, feeds.STALL_TIMEOUT_S)
-    options = {"rtsp_flags": "prefer_tcp"}  # Over UDP, Wi-Fi loses parts of pictures.
+    # Over UDP, Wi-Fi loses parts of pictures.
+    options = {"rtsp_flags": "prefer_tcp"} if url.lower().startswith("rtsp") else {}
     with opened(url, UnusableError(NO_STREAM), timeout=timeouts, container_options=options) as container:
         feed.live = not container.duration
         decode(container, feed)
@@ -105,7 +106,7 @@ def read_stream(url: str, feed: Feed) -> None:
 def opened(source: object, refusal: UnusableError, **options: Any) -> Iterator[InputContainer]:
     """FFmpeg's own words are never passed on, since they quote the URL, password and all."""
     try:
-        container = av.open(source, "r", metadata_errors="replace", **options)
+        container = av.open(source, "r", **options)
     except (av.FFmpegError, OSError, ValueError):
         raise refusal from None
     with container:
@@ -121,11 +122,11 @@ def opened(source: object, refusal: UnusableError, **options: Any) -> Iterator[I
 def decode(container: InputContainer, feed: Feed) -> None:
     """Puts the frames in the feed. Raises UnusableError if there are none, or if a recording ends early."""
     stream = container.streams.video[0]
-    check_frame_size(stream.width, stream.height)
+    check_frame_size(stream.codec_context.width, stream.codec_context.height)
     feed.duration_s = container.duration / av.time_base if container.duration else None
     stream.codec_context.options = {"max_pixels": str(LARGEST_FRAME_PIXELS)}  # The size can change part-way.
     # A thread for each frame is quicker, but holds frames back.
-    stream.thread_type = "SLICE" if feed.live else "AUTO"
+    stream.codec_context.thread_type = "SLICE" if feed.live else "AUTO"
     timeline, reformatter = Timeline(float(stream.guessed_rate or 0)), VideoReformatter()
     end_s, cut, mirrored = -math.inf, False, None
     for packet in _packets(container, feed, timeline):

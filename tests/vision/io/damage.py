@@ -57,7 +57,7 @@ def videos(folder):
         path = folder / f"whole.{suffix}"
         with av.open(str(path), "w") as file:
             video = file.add_stream(codec, 25, width=96, height=64)
-            video.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+            video.codec_context.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
             for shift in range(15):
                 file.mux(video.encode(av.VideoFrame.from_ndarray(np.roll(SCENE, shift, axis=1), "bgr24")))
             file.mux(video.encode())

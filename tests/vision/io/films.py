@@ -34,7 +34,7 @@ def film(path, frames=40, fps=30, size=(96, 64), codec=None, sound_s=0, pixel_as
     codec = codec or ("mjpeg" if path.suffix == ".avi" else "mpeg4")
     with av.open(str(path), "w", options=options) as file:
         video = file.add_stream(codec, fps, width=size[0], height=size[1], time_base=Fraction(1, fps))
-        video.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
+        video.codec_context.pix_fmt = "yuvj420p" if codec == "mjpeg" else "yuv420p"
         if pixel_aspect:
             video.codec_context.sample_aspect_ratio = pixel_aspect
         if sound_s:

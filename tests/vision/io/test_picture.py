@@ -197,8 +197,9 @@ def test_a_photo_past_the_decoding_limit_is_reduced(monkeypatch, format_name):
     assert np.abs(picture.at_least(320)[..., ::-1].astype(int) - scene()[::2, ::2]).mean() < 3
 
 
-def test_pillows_own_limit_neither_applies_nor_changes(monkeypatch):
-    photo = encoded(scene(), "TIFF", compression="tiff_lzw")
+@pytest.mark.parametrize("kind", ["TIFF", "JPEG", "PNG", "WEBP", "AVIF"])
+def test_pillows_own_limit_neither_applies_nor_changes(monkeypatch, kind):
+    photo = encoded(scene(), kind, compression="tiff_lzw")
     monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
     assert_shows(photo, scene())
     assert Image.MAX_IMAGE_PIXELS == 100

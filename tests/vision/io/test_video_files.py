@@ -2,6 +2,7 @@
 
 import os
 import struct
+import sys
 import threading
 from fractions import Fraction
 from itertools import pairwise
@@ -43,6 +44,14 @@ def test_reordered_frames_and_longer_sound_change_nothing(tmp_path, name):
     frames = read(film(tmp_path / name, fps=25, codec="h264", sound_s=3))
     assert [frame.time for frame in frames] == pytest.approx(np.arange(40) / 25, abs=0.002)
     assert all(a.bgr.mean() <= b.bgr.mean() + 1 for a, b in pairwise(frames))
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="may have an older PyAV")
+@pytest.mark.parametrize("name", ["a.avi", "a.mkv", "a.mp4"])
+def test_a_tag_in_an_old_windows_encoding_changes_nothing(tmp_path, name):
+    path = film(tmp_path / name, 12)
+    path.write_bytes(path.read_bytes().replace(b"Lavf", "Café".encode("cp1252")))
+    assert len(read(path)) == 12
 
 
 def test_a_browsers_recording_declares_no_length(tmp_path):
