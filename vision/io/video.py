@@ -103,7 +103,7 @@ def read_stream(url: str, feed: Feed) -> None:
 
 
 @contextmanager
-def opened(source: object, refusal: UnusableError, **options: Any) -> Iterator[InputContainer]:
+def opened(source: str | IO[bytes], refusal: UnusableError, **options: Any) -> Iterator[InputContainer]:
     """FFmpeg's own words are never passed on, since they quote the URL, password and all."""
     try:
         container = av.open(source, "r", **options)
