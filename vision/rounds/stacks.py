@@ -22,7 +22,7 @@ KINDS = ("stack", "heap", "packet", "passing", "pattern")
 BETWEEN_STACKS_MM = 300.0
 """Sorted stacks lie nearer to one another than the players' Blitz Piles do."""
 
-ALIKE = (6, 40)
+ALIKE = (6, 200)
 """A kind's rate counts as so many occasions at a site: for how the tracker sees it, and for its decks."""
 
 Traits = Mapping[str, tuple[float, float]]
