@@ -203,10 +203,11 @@ def _backs(
     matches = match_decks([back.detection for back in backs], gallery, named, prints)
     names = [*(each.deck if named is None or each.deck in named else None for each in gallery), None]
     legible = [found.legible.get(each.deck) for each in gallery]
+    stock = np.array([each.deck in STOCK_DECKS for each in gallery])
     hypotheses, size = [], found.pyramid.size
     for back, features, row in zip(
         backs,
-        _rows(presence.back_features(backs, matches, legible)),
+        _rows(presence.back_features(backs, matches, legible, stock)),
         matches.probabilities.tolist(),
         strict=True,
     ):

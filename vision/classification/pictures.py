@@ -132,7 +132,9 @@ def _with_fits(
     plain = view.to_photo(_true_to_size(peeled))
     # The nets may have taken patches of one card's design for smaller cards.
     refutes = len(plain) > 0 and view.plane.misfit(plain).min() > _WRONG_SIZE_MISFIT
-    plane = fit_plane(plain) if len(plain) >= _FEWEST_CARDS or refutes else view.plane
+    # A lattice fits at any size, so the backs of stock decks keep their say.
+    quads = np.array([*plain, *(each.quad for each in foreign if not each.is_face)])
+    plane = fit_plane(quads) if len(plain) >= _FEWEST_CARDS or refutes else view.plane
     fitted = [each.as_detected(found.refined) for each in _detections(found, view, peeled, templates, foreign)]
     outlines = np.array([each.quad for each in fitted])
     passes = found.passes or [detect_at_scale(pyramid, WORKING_CARD_PX / float(np.median(card_length(outlines))))]

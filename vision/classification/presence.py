@@ -44,8 +44,8 @@ def face_features(faces: Sequence[Kept], numbers: Array) -> Features:
     }
 
 
-def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Array | None]) -> Features:
-    """`legible` is as in `Detections`, for each deck of the gallery."""
+def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Array | None], stock: Array) -> Features:
+    """For each deck of the gallery, `legible` is as in `Detections`, and `stock` says whether it is a stock deck."""
     detections = [back.detection for back in backs]
     nearest = np.arange(len(backs)), matches.probabilities[:, :-1].argmax(axis=1)
     clarity = np.array([each.ink_visibility for each in detections]).clip(0, 1)
@@ -59,7 +59,9 @@ def back_features(backs: Sequence[Kept], matches: Matches, legible: Sequence[Arr
     gaps = np.linalg.norm(points[:, None] - points, axis=2) + np.diag(np.full(len(backs), np.inf))
     apart = (gaps[:, likely].min(axis=1, initial=np.inf) / [each.length for each in detections] - 1).clip(0, 1)
     hues = np.array([each.paper_hue for each in detections])
-    paper = np.linalg.norm(hues - np.median(hues[likely] if likely.any() else hues, axis=0), axis=1)
+    # A taught deck may be of any colour, and outnumber the stock ones.
+    white = likely & stock[nearest[1]] & (strange == 0)
+    paper = np.linalg.norm(hues - np.median(hues[white if white.any() else likely | ~likely.any()], axis=0), axis=1)
     shared = _shared_features(backs)
     unconfirmed = np.array(list(map(_unconfirmed, detections, (legible[deck] for deck in nearest[1]))))
     return {

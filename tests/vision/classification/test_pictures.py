@@ -37,6 +37,12 @@ def shoot(studio):
     return shoot
 
 
+def test_white_backs_are_not_doubted_for_being_outnumbered_by_red_ones(shoot):
+    found = recognise(open_picture(shoot(["red"] * 8 + ["green-pump"] * 2).picture), None)
+    stock = [each for each in found.cards if each.card.deck == "green-pump"]
+    assert [each.features["other paper"] for each in stock] == [0, 0]
+
+
 def test_overlapping_backs_without_a_border_are_counted_among_stock_ones(shoot):
     decks = ["red", "red", "green-pump"] * 8
     assert blitzcam.read(shoot(decks).picture).backs == Counter(decks)
