@@ -51,6 +51,10 @@ _BT601 = 6
 """FFmpeg's number for the colour space in which OpenCV converts."""
 
 
+class TooWideError(ValueError):
+    """The table doesn't fit in the frame with legible cards."""
+
+
 @dataclass(frozen=True)
 class RenderedFilm:
     """Iterate over it for its frames, which are painted as they are needed, and are the same each time."""
@@ -102,7 +106,7 @@ def film(
     studio = FilmStudio(seed, rng, library, setting or usual, size_wh, fps, tilt_degrees, faults)
     stage, labels = _STAGERS[kind](studio, **choices)
     if labels.conditions.card_px < _LEAST_CARD_PX:
-        raise ValueError(f"These cards don't fit in {size_wh[0]}x{size_wh[1]} pixels. Use a larger size.")
+        raise TooWideError(f"These cards don't fit in {size_wh[0]}x{size_wh[1]} pixels. Use a larger size.")
     return RenderedFilm(stage, labels, seed)
 
 

@@ -1,6 +1,7 @@
 """The jobs that fill a run's caches, each with one shard. None needs torch."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from blitzcam.datasets.art.faces import DutchBlitzFaces
 from blitzcam.datasets.art.library import Library
 from blitzcam.datasets.art.pen import pick
 from blitzcam.datasets.scenes.practice import practice_scene, ribbon_scene
+from blitzcam.datasets.sketches.landings import Clip
+from blitzcam.datasets.video.films import TooWideError
 from blitzcam.datasets.video.stack_clips import practice_film, stack_clips
 from blitzcam.game.cards import COLOURS, TOP_NUMBER
 from blitzcam.models.training.clip_cache import FRAMES, INDEX_SUFFIX, write_clips
@@ -74,4 +77,8 @@ def _render(shard: Path, seeds: range, library: Library, draw: Draw) -> None:
 
 
 def _film(shard: Path, seeds: range, library: Library) -> None:
-    write_clips(shard, (clip for seed in seeds for clip in stack_clips(practice_film(seed, library), FRAMES)))
+    clips: list[Clip] = []
+    for seed in seeds:
+        with suppress(TooWideError):  # About one in a thousand.
+            clips += stack_clips(practice_film(seed, library), FRAMES)
+    write_clips(shard, clips)
