@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from time import monotonic, perf_counter, sleep
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 import av
 import numpy as np
@@ -28,6 +28,9 @@ from blitzcam.vision.io.limits import (
     check_frame_size,
 )
 from blitzcam.vision.io.pixels import turn_upright
+
+if TYPE_CHECKING:
+    from _typeshed import SupportsRead
 
 MJPEG_SEARCH_BYTES = 16 << 20
 FEWEST_MJPEG_FRAMES = 5
@@ -103,7 +106,7 @@ def read_stream(url: str, feed: Feed) -> None:
 
 
 @contextmanager
-def opened(source: str | IO[bytes], refusal: UnusableError, **options: Any) -> Iterator[InputContainer]:
+def opened(source: "str | SupportsRead[bytes]", refusal: UnusableError, **options: Any) -> Iterator[InputContainer]:
     """FFmpeg's own words are never passed on, since they quote the URL, password and all."""
     try:
         container = av.open(source, "r", **options)
