@@ -38,6 +38,9 @@ _LEAST_CLARITY = 0.1
 """Of a design's detail. If no fit explains as much, its deck is absent or its print is blurred away."""
 _MINOR_SHARE = 0.12
 """Of the best fit of its design. One that explains less may be no card, so it hides nothing."""
+_LONG_LENGTHS = 1.12
+_ENDS = CARD_IN_TEMPLATE.reshape(2, 2, 2).mean(axis=1)
+"""The middles of the short sides."""
 _HALF_TURN = pose_of(half_turn(CARD_IN_TEMPLATE))
 
 
@@ -113,7 +116,10 @@ def _fits(
 
 
 def _poses(guess: Guess) -> Iterator[Array]:
-    """A net often outlines a covered card too short or crosswise. Such a one is tried both ways, at its true size."""
+    """A net often outlines a covered card too short or crosswise. Such a one is tried both ways, at its true size.
+
+    An outline that is too long may be round two cards in a line, so one is tried at each of its ends.
+    """
     if not guess.is_misshapen:
         yield pose_of(guess.quad)
         return
@@ -121,7 +127,9 @@ def _poses(guess: Guess) -> Iterator[Array]:
     shown = project(guess.from_mask, cells @ guess.mask.ravel() / (guess.mask.sum() + 1e-6))
     for pose in (pose_of(guess.quad), pose_of(np.roll(guess.quad, 1, axis=0))):
         turn = rotation(np.arctan2(pose[1, 0] - pose[0, 1], pose[0, 0] + pose[1, 1]))
-        yield np.vstack([np.column_stack([turn, shown - turn @ project(np.linalg.inv(pose), shown)]), (0, 0, 1)])
+        is_long = np.linalg.norm(pose[:2, 1]) > _LONG_LENGTHS
+        for fixed in (project(np.linalg.inv(pose), shown), *(_ENDS if is_long else ())):
+            yield np.vstack([np.column_stack([turn, project(pose, fixed) - turn @ fixed]), (0, 0, 1)])
 
 
 def _best_first(fits: Sequence[Fit], shape: tuple[int, ...]) -> Iterator[tuple[Fit, float]]:
