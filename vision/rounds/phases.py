@@ -84,6 +84,7 @@ class _Progress:
     sorted_from: float
     phase: Phase = "deal"
     blitz_at: float | None = None
+    blitz_noticed_at: float = -math.inf
     earliest_blitz: float = -math.inf
     centre: Centre | None = None
     """Kept once the piles have been gathered, as any later faces are the next round's."""
@@ -224,8 +225,12 @@ class Rounds:
             return self._without_a_play(centre)
         may_have_ended = current.blitz_at is None and now > current.earliest_blitz
         went_on = current.blitz_at is not None and centre.last_sure_play > current.blitz_at + IN_FLIGHT_S
+        lull = now > self._moved_at + LULL_S
         if may_have_ended or went_on:
-            current.blitz_at = self._blitz_time(centre, lull=now > self._moved_at + LULL_S)
+            current.blitz_at, current.blitz_noticed_at = self._blitz_time(centre, lull), now
+        elif current.blitz_at is not None and self._read_at == current.blitz_noticed_at < self._moved_at:
+            # A Post Pile's gap may have passed for the Blitz Pile's, and been filled since.
+            current.blitz_at = max(current.blitz_at, self._blitz_time(centre, lull) or -math.inf)
         centre = centre if current.blitz_at is None else self._centre(current.blitz_at)
         gathering = centre.gathered_at < math.inf
         current.phase = "gathering" if gathering else "play" if current.blitz_at is None else "blitz"

@@ -10,9 +10,9 @@ from blitzcam.video.journal import from_line
 from blitzcam.video.setup import Setup
 
 
-def followed(film, mode):
+def followed(film, mode, **told):
     lines = lzma.decompress(Path(__file__).with_name(f"{film}.events.xz").read_bytes()).decode().splitlines()
-    [only] = follow_events(Setup(mode), map(from_line, lines))
+    [only] = follow_events(Setup(mode, **told), map(from_line, lines))
     return only
 
 
@@ -35,3 +35,10 @@ def test_a_whole_round_with_nothing_told():
     for scored in (round_.at_blitz, round_.final):
         assert {player.name: (player.centre, player.blitz_left) for player in scored.players} == expected
     assert 30.4 < round_.noticed_at < 32.4
+
+
+def test_a_gap_that_passed_for_an_empty_blitz_pile_is_filled_as_another_player_ends_the_round():
+    left = {"green-pump": 2, "red-carriage": 1, "yellow-pail": 1, "blue-plow": 0}
+    told = {"players": {deck: deck for deck in left}, "blitz_piles": dict.fromkeys(left, 3)}
+    final = followed("short-round-1223", "follow", **told).final
+    assert {player.name: player.blitz_left for player in final.players} == left
