@@ -27,6 +27,8 @@ _SURE_LOGIT = 5.0
 """More than this, for a card's presence, says nothing more."""
 _SURE_OWNER_LOGIT = 9.0
 """Likewise for whose a stack is: its looks and its place both plainly agree."""
+_CLOSE_LOGIT = 3.0
+"""A closer call on whose a stack is keeps its own odds. The trials hold too few for the fitted model to learn them."""
 
 
 @dataclass(frozen=True)
@@ -51,13 +53,14 @@ class Layout:
     @property
     def risks(self) -> Array:
         """For each of `tops`, the probability that it is wrongly taken for a Dutch Pile's, or wrongly not."""
-        return sigmoid(-fitted_logits("stack", self.features))
+        margins = np.asarray(self.features["margin"])
+        return np.maximum(sigmoid(-fitted_logits("stack", self.features)), sigmoid(-margins) * (margins < _CLOSE_LOGIT))
 
 
 def find_dutch_piles(evidence: Classified) -> Layout:
     cards = evidence.cards
     if not cards:
-        return Layout((), (), (), {"bias": np.zeros(0)}, ())
+        return Layout((), (), (), dict.fromkeys(("bias", "margin"), np.zeros(0)), ())
     detections = [each.detection for each in cards]
     firm = sorted(detections, key=lambda each: each.corner_sigma)[: max(3, len(cards) * 2 // 3)]
     stacks = find_stacks([each.card for each in cards], detections, fit_plane(np.array([each.quad for each in firm])))

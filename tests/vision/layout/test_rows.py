@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from blitzcam.vision.layout.dutch_piles import Layout
 from blitzcam.vision.layout.rows import own_logits
 from blitzcam.vision.layout.stacks import Stack
 
@@ -45,3 +46,8 @@ def verdicts(stacks):
 )
 def test_own_piles_are_told_from_dutch_piles(stacks, expected):
     assert verdicts(stacks) == expected
+
+
+def test_a_stack_that_may_as_well_be_a_players_is_at_risk_however_plain_its_top_card():
+    layout = Layout((), (), (), {"bias": np.ones(2), "margin": np.array([0.6, 8.0])}, ())
+    assert layout.risks == pytest.approx([0.35, 0], abs=0.01)
