@@ -15,6 +15,7 @@ from blitzcam.vision.classification.numerals import load_numeral_reader
 from blitzcam.vision.classification.taught import CARD_IN_SPECIMEN, SPECIMEN_WH
 from blitzcam.vision.classification.whole_backs import is_part, whole_back_features
 from blitzcam.vision.detection.refiner import (
+    SAME_INK,
     SAME_OUTLINE_LENGTHS,
     Candidate,
     Detection,
@@ -214,8 +215,11 @@ def _by_design(cards: Sequence[Outlined]) -> list[list[Detection]]:
     def is_another_decks(card: Outlined) -> bool:
         back, first = card.back, main[0].back
         same_design = back.embedding @ first.embedding > SAME_DESIGN_COSINE
-        in_other_light = same_design and ink_gaps(back.ink_lab, first.ink_lab) < _OTHER_INK
-        return back.card_logit > _PLAIN_LOGIT and card.logit > _PLAIN_WHOLE_LOGIT and not in_other_light
+        ink_gap = ink_gaps(back.ink_lab, first.ink_lab)
+        # An outline round two cards, or along a printed frame, looks like another design in the same ink.
+        is_outvoted = len(main) > 1 and sum(map(len, rest)) == 1 and ink_gap < SAME_INK
+        is_excused = is_outvoted or (same_design and ink_gap < _OTHER_INK)
+        return back.card_logit > _PLAIN_LOGIT and card.logit > _PLAIN_WHOLE_LOGIT and not is_excused
 
     designs = [main, *(list(filter(is_another_decks, group)) for group in rest)]
     return [[each.back for each in design] for design in designs if design]
