@@ -9,6 +9,7 @@ import blitzcam
 from blitzcam.datasets.art.backs import Back
 from blitzcam.datasets.art.designs import TRAINING_DESIGNS, invent
 from blitzcam.datasets.art.library import Library, open_library
+from blitzcam.datasets.evaluation.cache import cached_trial
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.scenes.trials import trial
@@ -94,6 +95,6 @@ def test_a_sharp_photo_of_a_soft_design_is_not_refused_as_blurred():
 
 
 @pytest.mark.parametrize(("seed", "deck", "backs"), [(14027, "new-red", 2), (20041, "new-green", 4)])
-def test_an_outline_round_two_cards_or_along_a_printed_frame_is_no_other_deck(shared, seed, deck, backs):
-    shots = trial("taught", seed, open_library(shared, None, held_out=True))
-    assert blitzcam.teach(deck, shots[f"teach-{deck}"].picture) >= backs
+def test_an_outline_round_two_cards_or_along_a_printed_frame_is_no_other_deck(shared, tmp_path, seed, deck, backs):
+    folder = cached_trial(tmp_path, "taught", seed, open_library(shared, None, held_out=True))
+    assert blitzcam.teach(deck, folder / f"teach-{deck}.jpg") == backs
