@@ -206,12 +206,17 @@ class Centre:
         return max(lasts, default=-math.inf)
 
 
-def find_centre(history: History, since: float, now: float, over_at: float = math.inf) -> Centre:
-    """From the piles that began after `since`, as they were when the play was known to be over."""
+def find_centre(
+    history: History, since: float, now: float, over_at: float = math.inf, *, is_blitz: bool = False
+) -> Centre:
+    """From the piles that began after `since`, as they were when the play was known to be over.
+
+    With `is_blitz` it lasted until then, while otherwise the piles may have been gathered long before.
+    """
     centre = _centre(history, since, min(now, over_at))
     last_play = centre.last_sure_play
     # The last card of all may finish a pile.
-    played_until = max(last_play + IN_FLIGHT_S, over_at if over_at < math.inf else 0)
+    played_until = max(last_play + IN_FLIGHT_S, over_at if is_blitz else 0)
     centre = _with_finished_piles(centre, played_until, now)
     # A finished pile may be put aside at any time, and a card that was gone at once was only in a hand.
     open_piles = [pile for pile in centre.likely if not pile.may_be_finished and _lasted(pile, now)]

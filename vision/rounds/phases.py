@@ -216,7 +216,7 @@ class Rounds:
 
     def _centre(self, blitz_at: float | None) -> Centre:
         over_at = math.inf if blitz_at is None else blitz_at + IN_FLIGHT_S
-        return find_centre(self._history, self._round.began_at, self._now, over_at)
+        return find_centre(self._history, self._round.began_at, self._now, over_at, is_blitz=blitz_at is not None)
 
     def _until_the_gathering(self) -> list[Observed]:
         current, now = self._round, self._now

@@ -73,7 +73,7 @@ def test_two_edges_that_nearly_meet_are_two_cards_or_a_question(studio, seed):
     places = np.cumsum([0, 0.5, 0.14, 0.55, 0.45, 0.15, 0.5])
     row = [Placed(card, False, np.array([x, made.rng.normal(0, 0.02)]), made.rng.normal(0, 0.02)) for x in places]
     table = blitzcam.read(made.shoot(row, (1280, 720), 15, 0.4).picture)
-    assert len(table.cards) == 7 or table.needs_review
+    assert len(table.cards) == 7 or "maybe-missed" in {each.code for each in table.warnings}
 
 
 def test_a_ribbon_that_runs_out_of_the_picture_is_asked_about(studio):

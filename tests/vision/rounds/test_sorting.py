@@ -4,7 +4,7 @@ import pytest
 
 from blitzcam.vision.tracking.events import Belief, Gap
 
-from .scripted import PAIL, PLOW, PUMP, STACKS, Table, flags
+from .scripted import PAIL, PLOW, PUMP, STACKS, Table, flags, piles
 
 EIGHT_EACH = dict.fromkeys(STACKS, 8)
 
@@ -294,3 +294,19 @@ def test_two_sorters_cards_may_land_at_once():
         table.wait(0.3)
     [scored] = table.rounds("count")
     assert (scored.backs, scored.observed.sorting.hands) == ({PUMP: 9, PLOW: 1, PAIL: 9}, 2)
+
+
+@pytest.mark.parametrize("mode", ["count", "follow"])
+def test_a_pile_that_is_gathered_at_nine_was_not_finished(mode):
+    table, lain = Table(), {(-150, -200): "r7", (0, -200): "g4", (150, -200): "b2"}
+    for at, card in lain.items():
+        table.lay(at, card)
+    table.play((-150, -200), "r8 r9")
+    table.wait(10)
+    for at in lain:
+        table.take(at)
+        table.wait(0.5)
+    table.wait(2)
+    table.sort(5)
+    [scored] = table.rounds(mode)
+    assert piles(scored) == ["b2", "g4", "r9"]
