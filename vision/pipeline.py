@@ -75,8 +75,10 @@ def _new_designs_table(evidence: Classified) -> Table:
 
 
 def _count_backs(spreads: Sequence[Classified], total: int | None, total_chance: float) -> tuple[Table, ...]:
-    count = constrain_count(counted_once(spreads), total, total_chance)
-    if count.wants_a_finer_pass:
+    first = counted_once(spreads)
+    count = constrain_count(first, total, total_chance)
+    # The total can vouch that a poorly outlined back is there, but not whose it is.
+    if count.wants_a_finer_pass or constrain_count(first, None).wants_a_finer_pass:
         finer = [recognise_finer(each) for each in spreads]
         count = constrain_count(counted_once(finer), total, total_chance)
     return spread_tables(count)

@@ -144,7 +144,7 @@ def _counts(sample: Sample) -> Iterator[Example]:
     """With the total, and also without it unless a card is covered, which no photo of backs can show."""
     for total in [len(sample.labels), *[None] * bool(sample.visible.all())]:
         counts = [constrain_count([evidence], total) for evidence in sample.readings]
-        count = counts[-1] if counts[0].wants_a_finer_pass else counts[0]
+        count = counts[-1] if total or counts[0].wants_a_finer_pass else counts[0]
         listed = Counter(each.card.deck for each in count.spreads[0].cards)
         yield count.features, listed == Counter(label.deck for label in sample.labels)
 
