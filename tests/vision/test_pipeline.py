@@ -8,7 +8,10 @@ import numpy as np
 import pytest
 
 import blitzcam
+from blitzcam.datasets.art.library import open_library
+from blitzcam.datasets.evaluation.cache import cached_trial
 from blitzcam.datasets.evaluation.grading import grade
+from blitzcam.datasets.labels import read_labels
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.layouts import Placed
 from blitzcam.datasets.scenes.light import compress, sharpen
@@ -248,3 +251,10 @@ def test_a_face_among_the_backs_and_a_covered_back_need_review(studio):
     assert score(layout) == set()
     assert "count-mismatch" in score([replace(layout[1], card=layout[0].card), *layout[1:]])
     assert "face-among-backs" in score([*layout[:-1], replace(layout[-1], face_up=True)])
+
+
+def test_a_poorly_outlined_back_that_the_total_vouches_for_is_looked_at_again(shared, tmp_path):
+    folder = cached_trial(tmp_path, "mixed", 21115, open_library(shared, None, held_out=True))
+    result = blitzcam.score(folder / "backs.jpg", piles=folder / "piles.jpg")
+    truth = Counter(label.deck for label in read_labels(folder)["backs.jpg"])
+    assert {player.deck: player.centre for player in result.players} == truth
