@@ -112,7 +112,7 @@ def test_the_landings_in_clips_of_a_film_are_where_the_shipped_net_sees_them(tmp
     assert np.array_equal(read_clips(tmp_path / "pool")[-1].patches, clips[-1].patches)
     task, rng = LandingTask(), np.random.default_rng(0)
     task.prepare(rng, tmp_path / "pool")
-    pixels, windows, _, moving = map(np.stack, zip(*(task.example(rng) for _ in range(20)), strict=True))
+    pixels, windows, _, moving = map(np.stack, zip(*(task.example(rng) for _ in range(40)), strict=True))
     filmed = moving[:, 0, 0, 0] < 0
     assert 0 < filmed.sum() < len(filmed)
     state = np.zeros((1, filmed.sum(), STATE_SIZE), np.float32)
