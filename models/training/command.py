@@ -64,7 +64,7 @@ _MINUTES = {
     "numerals": 5 if ON_GPU else 220,
     "filmed": 3 if ON_GPU else 100,
     "arms": 30,
-    "landings": 90,
+    "landings": 56,
     "bare": 10,
 }
 """About what the shipped nets had. The last three wait for a CPU to draw their examples in any case."""
@@ -89,7 +89,7 @@ def main() -> int:
     add("--scenes", type=int, default=18000, help="how many to render; each takes about 1.4 MB")
     add("--first-scene", type=int, default=0, help="the seed of the first")
     add("--ribbons", type=int, default=8000, help="scenes to render for the edge net; each takes about 1.6 MB")
-    add("--films", type=int, default=1000, help="sortings to render for the landing net; each takes about 14 MB")
+    add("--films", type=int, default=400, help="sortings to render for the landing net; each takes about 14 MB")
     add("--from-shipped", dest="start", action="store_const", const=SHIPPED, help="begin from the shipped nets")
     add("--start", type=Path, help="begin from the nets in this folder")
     for name, minutes in _MINUTES.items():

@@ -122,7 +122,7 @@ def _with_fits(
 ) -> Detections:
     pyramid = found.pyramid
     ordered, known = list(templates.values()), [each.detection.quad for each in found.kept if each.logit > 0]
-    searches = []
+    searches: list[tuple[_View, list[Peeled]]] = []
     if found.plane and known:
         searches += _searches(pyramid, found.plane, known, ordered, guesses, is_fitted=bool(found.legible))
     if sum(_is_plain(each) for _, peeled in searches[-1:] for each in peeled) < _FEWEST_CARDS:

@@ -54,7 +54,8 @@ class Layout:
     def risks(self) -> Array:
         """For each of `tops`, the probability that it is wrongly taken for a Dutch Pile's, or wrongly not."""
         margins = np.asarray(self.features["margin"])
-        return np.maximum(sigmoid(-fitted_logits("stack", self.features)), sigmoid(-margins) * (margins < _CLOSE_LOGIT))
+        close = sigmoid(-margins) * (margins < _CLOSE_LOGIT)
+        return np.asarray(np.maximum(sigmoid(-fitted_logits("stack", self.features)), close))
 
 
 def find_dutch_piles(evidence: Classified) -> Layout:
