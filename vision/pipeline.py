@@ -78,7 +78,7 @@ def _count_backs(spreads: Sequence[Classified], total: int | None, total_chance:
     first = counted_once(spreads)
     count = constrain_count(first, total, total_chance)
     # The total can vouch that a poorly outlined back is there, but not whose it is.
-    if count.wants_a_finer_pass or constrain_count(first, None).wants_a_finer_pass:
+    if count.wants_a_finer_pass or (total is not None and constrain_count(first, None).wants_a_finer_pass):
         finer = [recognise_finer(each) for each in spreads]
         count = constrain_count(counted_once(finer), total, total_chance)
     return spread_tables(count)

@@ -118,7 +118,7 @@ def test_the_landings_in_clips_of_a_film_are_where_the_shipped_net_sees_them(tmp
     state = np.zeros((1, filmed.sum(), STATE_SIZE), np.float32)
     reported = Net(SHIPPED / "landings.onnx")(pixels[filmed], state=state)["logits"][..., 0] > 0
     windows = windows[filmed][..., 0]
-    assert (reported & (windows > 0)).sum() > 4 * (reported & (windows == 0)).sum() + 4
+    assert (reported & (windows > 0)).sum() > 4 * (reported & (windows == 0)).sum() + 8
 
 
 def test_the_edge_net_trains_on_from_the_shipped_one_which_finds_its_examples_edges(run, tmp_path):
