@@ -17,7 +17,7 @@ from blitzcam.vision.inference.runtime import SHIPPED
 
 TRIALS = {
     "round": 70,
-    "mixed": 70,
+    "mixed": 400,
     "purple": 8,
     "stamped": 16,
     "tight": 4,

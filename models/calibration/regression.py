@@ -16,7 +16,7 @@ _AGAINST = frozenset(
     | {"design", "design, squared", "design, if clear", "design of peers", "ink, if clear", "misfit, if odd"}
     | {"doubted, if no numeral", "doubted, if apart", "covered, if apart", "design, beside the best"}
     | {"disputed", "edge, if disputed", "on a picture, if disputed"}
-    | {"nearer than they", "overlapped", "covered", "doubtful top", "swayed by the total"}
+    | {"nearer than they", "overlapped", "covered", "doubtful top", "swayed by the total", "chance, if faint"}
     | {"squeeze", "small", "part of a card", "part of a silhouette", "two sides go on", "other colour beside"}
     | {
         "picture",

@@ -155,7 +155,7 @@ def weigh(
     # In a lattice, two cards' print can be outlined as a third. What only the refiner sees there is a question.
     unseen = [each.is_unfamiliar and not each.detection.score and each.model != "swept" for each in hypotheses]
     logits[unseen] = logits[unseen].clip(max=_QUESTION_LOGIT)
-    known = np.array([bool(each.card.deck) and each.is_unfamiliar for each in hypotheses], bool)
+    known = np.array([each.card.deck not in (None, *STOCK_DECKS) for each in hypotheses], bool)
     in_play = logits.max(initial=0) > _PLAIN_LOGIT or logits[known].max(initial=0) > _PLAIN_TAUGHT_LOGIT
     chances = sigmoid(logits + _NO_GAME_LOGIT * (not in_play)).tolist()
     hypotheses = [each.believed(p, listed=p > 0.5) for each, p in zip(hypotheses, chances, strict=True)]

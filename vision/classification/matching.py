@@ -14,7 +14,7 @@ from blitzcam.vision.classification.gallery import Prototype, best_cosines
 from blitzcam.vision.detection.peeling import PLAIN_EXPLAINED_PX
 from blitzcam.vision.detection.refiner import SAME_INK, Detection
 from blitzcam.vision.inference.calibration import Features, fitted_logits
-from blitzcam.vision.inference.logits import softmax
+from blitzcam.vision.inference.logits import CERTAIN_LOGIT, softmax
 
 SAME_DESIGN_COSINE = 0.8
 """Between embeddings. Real cards needn't be as close as rendered ones, so a closer match only tells decks apart."""
@@ -42,6 +42,8 @@ _ALIKE_PICTURES = 0.75
 _NEARLY_ALL = (0.6, 0.85)
 _STACK_CARDS = (3, 7)
 """Over this range, neighbours that are all one deck's cease to be chance."""
+_FAINT_PRINT = (0.2, 0.3)
+"""Of a drawing, in view by the refiner's guess. Under this range there may be none."""
 _ROUNDS = 2
 """Of judging in context. A third changes nothing."""
 
@@ -81,12 +83,12 @@ def match_decks(
     # A shelf of decks holds one that is like any card, but no more of them are in play for that.
     rarity = np.log(max(1, taught.sum() / _USUAL_TAUGHT_DECKS)) * taught * (on_table is None or ~named)
     near = _among(backs, [gallery[i] for i in columns.tolist()], on_table, cosines[:, columns], rarity[columns])
-    near = near if prints is None else _by_print(near, prints)
+    near = near if prints is None else _by_print(near, backs, prints, taught[columns])
     probabilities[:, [*columns, -1]], ink_gaps[:, columns] = _less_shared_doubt(near.probabilities), near.ink_gaps
     return Matches(probabilities, cosines, ink_gaps, near.features)
 
 
-def _by_print(matches: Matches, prints: Array) -> Matches:
+def _by_print(matches: Matches, backs: Sequence[Detection], prints: Array, taught: Array) -> Matches:
     """The nets may take half a plow for half a carriage, but it repeats the pixels of the other plows.
 
     It only moves belief among the known decks, since the last column's backs needn't be alike.
@@ -95,7 +97,15 @@ def _by_print(matches: Matches, prints: Array) -> Matches:
     known = np.arange(chances.shape[1]) < chances.shape[1] - 1
     likeness = (prints[..., None] * chances).max(axis=1)
     expected = np.average(likeness, axis=1, weights=chances * known + 1e-24, keepdims=True)
-    features = {"chance": np.log(chances), "print": (likeness - expected) * known}
+    repeats, stock = (likeness - expected) * known, (chances[:, :-1] @ ~taught)[:, None]
+    # On a bare margin the nets see a shadow's edge as print. In a ribbon its neighbours speak for it.
+    faint = np.interp([[1 if back.is_swept else back.ink_visibility] for back in backs], _FAINT_PRINT, (1, 0))
+    features = {
+        "chance": np.log(chances),
+        "chance, if faint": np.log(chances).clip(min=-CERTAIN_LOGIT) * faint * stock,
+        "print": repeats,
+        "print, if stock": repeats * stock,
+    }
     probabilities = softmax(fitted_logits("deck by print", features))
     return replace(matches, probabilities=probabilities, features=matches.features | {"deck by print": features})
 

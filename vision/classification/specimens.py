@@ -120,7 +120,7 @@ def search_backs(pyramid: Pyramid) -> Search:
     whole = _distinct([each for each in backs if each.is_whole and (not faces or each.back.card_logit > _PLAIN_LOGIT)])
     whole = [each for each in whole if each.logit > 0] or [each for each in whole[:1] if each.logit > _LEAST_LOGIT]
     lack = "it shows faces, not backs" if faces else "no back is wholly in view" if backs else "no card was found"
-    return Search(_by_design(whole), lack)
+    return Search(_by_design([replace(each, back=_seen_all_over(pyramid, each.back)) for each in whole]), lack)
 
 
 def searches(pyramid: Pyramid) -> Iterator[list[Outlined]]:
@@ -200,6 +200,15 @@ def _is_a_pair(card: Outlined, cards: Sequence[Outlined]) -> bool:
     """Two side by side have a card's shape too. Their odds count together against it."""
     parts = _distinct([each for each in cards if each.logit > 0 and is_part(each.back.quad, card.back.quad)])
     return len(parts) > 1 and sum(each.logit for each in parts) > card.logit
+
+
+def _seen_all_over(pyramid: Pyramid, back: Detection) -> Detection:
+    """With the mean design and ink of several looks. From a marker on its sky, a landscape is all blue."""
+    points = (back.quad + back.quad.mean(axis=0)) / 2
+    looks = [Candidate(point, np.roll(back.quad, 2 * turn, axis=0), 1) for point in points for turn in (0, 1)]
+    seen = load_refiner().predict(pyramid, looks)
+    embedding, ink = np.mean([e.embedding for e in seen], axis=0), np.mean([e.ink_lab for e in seen], axis=0)
+    return replace(back, embedding=embedding / np.linalg.norm(embedding), ink_lab=ink)
 
 
 def _by_design(cards: Sequence[Outlined]) -> list[list[Detection]]:

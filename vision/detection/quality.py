@@ -18,7 +18,7 @@ _CARD_MIDDLE = np.s_[18:78, 20:60]
 _LEAST_CHROMA = 6
 """Levels between a pixel's channels. JPEG leaves up to this in a grey picture."""
 _LEAST_BRIGHTNESS = 52
-"""Of 255, for a card's brightest pixel. Below it, inks drown in noise."""
+"""Of 255, for the brightest pixel at a card. Below it, inks drown in noise."""
 _LEAST_CARD_PX = 46
 """The length under which numerals are misread."""
 _LEAST_SHARPNESS = 1.05
@@ -51,7 +51,8 @@ def picture_doubts(
             "No Dutch Blitz or Ligretto card was found. Hold the camera above the cards, and let them fill the picture."
         )
         doubts.append(Doubt(Code.NO_CARDS, advice))
-    dark = (np.median([m.max() for m in middles]) if cards else np.percentile(overview, 99.5)) < _LEAST_BRIGHTNESS
+    # A black design is no sign of a dark room, so its margin and the table beside it count too.
+    dark = (np.median([c.crop.max() for c in cards]) if cards else np.percentile(overview, 99.5)) < _LEAST_BRIGHTNESS
     if dark:
         doubts.append(Doubt(Code.TOO_DARK, "The photo is too dark. Turn on a lamp, or use the flash."))
     elif _is_grey(overview, middles):

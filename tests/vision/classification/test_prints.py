@@ -68,3 +68,13 @@ def test_a_taught_deck_of_a_stock_decks_ink_and_a_somewhat_like_design_gets_none
     clear = (decks == stock[0].deck) & [back.is_whole for back in backs]
     assert clear.any()
     assert chances[clear, 0].min() > 0.99
+
+
+def test_a_back_that_shows_hardly_any_print_is_less_sure_of_its_deck(spread):
+    _, backs, _ = spread
+    first, second = (replace(backs[0], ink_visibility=shown, sweep=None) for shown in (0.31, 0.19))
+    doubts = [
+        1 - match_decks([each, *backs[1:]], load_gallery(), None, print_likeness(backs)).probabilities[0].max()
+        for each in (first, second)
+    ]
+    assert doubts[1] > 3 * doubts[0]

@@ -13,6 +13,7 @@ from blitzcam.datasets.evaluation.cache import cached_trial
 from blitzcam.datasets.scenes import layouts
 from blitzcam.datasets.scenes.play import PlayingCard
 from blitzcam.datasets.scenes.trials import trial
+from blitzcam.decks import learn
 from blitzcam.vision.classification import taught
 
 INK_ON_WHITE, TO_THE_EDGE = TRAINING_DESIGNS + 1, TRAINING_DESIGNS + 2
@@ -98,3 +99,9 @@ def test_a_sharp_photo_of_a_soft_design_is_not_refused_as_blurred():
 def test_an_outline_round_two_cards_or_along_a_printed_frame_is_no_other_deck(shared, tmp_path, seed, deck, backs):
     folder = cached_trial(tmp_path, "taught", seed, open_library(shared, None, held_out=True))
     assert blitzcam.teach(deck, folder / f"teach-{deck}.jpg") == backs
+
+
+@pytest.mark.parametrize("seed", [2168, 2210, 2544], ids=["like a face", "half sky", "black"])
+def test_an_awkward_design_is_learned_and_found_again(shared, tmp_path, seed):
+    folder = cached_trial(tmp_path, "teaching", seed, open_library(shared, None, held_out=True))
+    assert learn("new", folder / "teach-new.jpg").found_again
