@@ -12,7 +12,7 @@ from blitzcam.vision.detection.edges import load_edge_finder
 from blitzcam.vision.doubts.tables import piles_table, spread_tables
 from blitzcam.vision.inference.calibration import load_calibration
 from blitzcam.vision.io.picture import Picture
-from blitzcam.vision.layout.count_constraint import constrain_count
+from blitzcam.vision.layout.count_constraint import constrain_count, wants_a_finer_pass
 from blitzcam.vision.layout.dutch_piles import find_dutch_piles
 from blitzcam.vision.layout.registration import counted_once
 from blitzcam.vision.table import Table
@@ -75,10 +75,7 @@ def _new_designs_table(evidence: Classified) -> Table:
 
 
 def _count_backs(spreads: Sequence[Classified], total: int | None, total_chance: float) -> tuple[Table, ...]:
-    first = counted_once(spreads)
-    count = constrain_count(first, total, total_chance)
-    # The total can vouch that a poorly outlined back is there, but not whose it is.
-    if count.wants_a_finer_pass or (total is not None and constrain_count(first, None).wants_a_finer_pass):
-        finer = [recognise_finer(each) for each in spreads]
-        count = constrain_count(counted_once(finer), total, total_chance)
-    return spread_tables(count)
+    read = counted_once(spreads)
+    if wants_a_finer_pass(read, total, total_chance):
+        read = counted_once([recognise_finer(each) for each in spreads])
+    return spread_tables(constrain_count(read, total, total_chance))

@@ -15,6 +15,8 @@ from blitzcam.game.errors import BlitzcamError
 
 _TILTED = {"round-at-60": 60, "round-at-66": 66}
 """Sets of `round`, and their degrees from straight above."""
+_ALONE = {"round-alone": "round", "mixed-alone": "mixed"}
+"""The same trials without the photo of the piles."""
 _COUNTED = {
     "real-backs": "Overlapping lattice backs, each deck taught from one card",
     "real-patience": "Backs on two tables of patience, taught from each photo of their deck in turn",
@@ -75,9 +77,9 @@ def _rendered(bench: Bench) -> str:
 
 
 def _trial(bench: Bench, name: str, seed: int) -> Outcome:
-    kind = "round" if name in _TILTED else name
+    kind = "round" if name in _TILTED else _ALONE.get(name, name)
     folder = cached_trial(bench.out / "trials", kind, seed, bench.library, _TILTED.get(name))
-    return measure_trials(kind, [folder], with_piles=True)
+    return measure_trials(kind, [folder], with_piles=name not in _ALONE)
 
 
 def _exact(counts: Counter[str]) -> str:
@@ -92,4 +94,4 @@ def _exact(counts: Counter[str]) -> str:
 
 
 REAL = Section(_real, {})
-RENDERED = Section(_rendered, FULL_COUNTS | dict.fromkeys(_TILTED, 50))
+RENDERED = Section(_rendered, FULL_COUNTS | dict.fromkeys([*_TILTED, *_ALONE], 50))

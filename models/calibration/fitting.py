@@ -19,7 +19,7 @@ from blitzcam.vision.doubts.ribbons import ribbon_features, ribbon_questions
 from blitzcam.vision.doubts.tables import total_features
 from blitzcam.vision.inference.calibration import Calibration, Features, fitted_logits, load_calibration
 from blitzcam.vision.inference.logits import sigmoid
-from blitzcam.vision.layout.count_constraint import constrain_count
+from blitzcam.vision.layout.count_constraint import constrain_count, wants_a_finer_pass
 from blitzcam.vision.layout.dutch_piles import Layout, find_dutch_piles
 from blitzcam.vision.layout.rows import edge_rows, own_features, seat_features
 from blitzcam.vision.layout.stacks import FIRM_LOGIT, Stack
@@ -143,8 +143,7 @@ def _missed(sample: Sample, evidence: Classified) -> Example:
 def _counts(sample: Sample) -> Iterator[Example]:
     """With the total, and also without it unless a card is covered, which no photo of backs can show."""
     for total in [len(sample.labels), *[None] * bool(sample.visible.all())]:
-        counts = [constrain_count([evidence], total) for evidence in sample.readings]
-        count = counts[-1] if total or counts[0].wants_a_finer_pass else counts[0]
+        count = constrain_count([sample.readings[-1 if wants_a_finer_pass(sample.readings[:1], total) else 0]], total)
         listed = Counter(each.card.deck for each in count.spreads[0].cards)
         yield count.features, listed == Counter(label.deck for label in sample.labels)
 

@@ -258,3 +258,8 @@ def test_a_poorly_outlined_back_that_the_total_vouches_for_is_looked_at_again(sh
     result = blitzcam.score(folder / "backs.jpg", piles=folder / "piles.jpg")
     truth = Counter(label.deck for label in read_labels(folder)["backs.jpg"])
     assert {player.deck: player.centre for player in result.players} == truth
+
+
+def test_with_no_total_a_back_that_the_first_pass_missed_without_a_trace_is_found(shared, tmp_path):
+    folder = cached_trial(tmp_path, "mixed", 2197, open_library(shared, None, held_out=True))
+    assert blitzcam.read(folder / "backs.jpg").backs == Counter(each.deck for each in read_labels(folder)["backs.jpg"])

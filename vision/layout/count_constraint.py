@@ -16,6 +16,8 @@ from blitzcam.vision.classification.classify import Classified
 from blitzcam.vision.inference.calibration import SURE_CHANCE, Features, fitted_logits
 from blitzcam.vision.inference.logits import CERTAIN_LOGIT, logit_of, sigmoid
 
+_SURE_WITHOUT_A_TOTAL = 0.995
+"""A back that one pass missed leaves little trace. Of 720 rendered spreads, none that was surer had one."""
 _COVERED_CHANCE = 0.03
 """The prior that a spread has a wholly covered card. No picture shows this, so it can't be fitted."""
 _HIDDEN_RATIO = 0.4
@@ -57,9 +59,13 @@ class SpreadCount:
     def chance_exact(self) -> float:
         return float(sigmoid(fitted_logits("count", self.features)))
 
-    @property
-    def wants_a_finer_pass(self) -> bool:
-        return self.chance_exact < SURE_CHANCE
+
+def wants_a_finer_pass(spreads: Sequence[Classified], total: int | None, total_chance: float = 1.0) -> bool:
+    """The total can vouch that a poorly outlined back is there, but not whose it is."""
+    alone = constrain_count(spreads, None).chance_exact
+    if total is None:
+        return alone < _SURE_WITHOUT_A_TOTAL
+    return alone < SURE_CHANCE or constrain_count(spreads, total, total_chance).chance_exact < SURE_CHANCE
 
 
 def constrain_count(spreads: Sequence[Classified], total: int | None, total_chance: float = 1.0) -> SpreadCount:
