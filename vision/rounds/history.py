@@ -132,6 +132,11 @@ class History:
         tops = ((spot.at, top) for spot in self.spots for pile in spot.piles for top in pile.tops)
         return tuple((at, top) for at, top in tops if top.until > since and not top.is_face)
 
+    def faces_lying(self, since: float, now: float) -> int:
+        """How many face-up piles were begun after `since`, and have stayed."""
+        piles = (pile for spot in self.spots for pile in spot.piles if pile.places or pile.seconds(now) > 3 * LASTING_S)
+        return sum(pile.tops[0].is_face and pile.tops[0].first > since for pile in piles)
+
     def forget(self, before: float) -> None:
         """The piles that were gone by then."""
         for spot in self.spots:

@@ -319,8 +319,10 @@ class Rounds:
             is_sorting = False
         else:
             fewest = FEWEST_UNPLAYED if self._plays_are_seen or (centre.rows and self.mode == "follow") else 1
+            # A finished pile's 10 comes out of the pack face up too, but by itself, and is turned at once.
+            faces_laid = self._history.faces_lying(since=sorting.first, now=self._now) > 1
             is_deal = (
-                sorting.may_be_blitz_piles(self._largest_blitz_pile, self._rows(centre), self._moved_at > sorting.first)
+                sorting.may_be_blitz_piles(self._largest_blitz_pile, self._rows(centre), faces_laid)
                 if decks > 1
                 else self.mode == "follow"
             )

@@ -95,8 +95,9 @@ class Sightings:
         steps: dict[int, Sighting | CentrePlay] = {}
         for index, (top, spot, face) in enumerate(zip(self.tops, self.spot, self.faces.argmax(axis=1), strict=True)):
             if spot != NOWHERE:
-                card, dealt = SightedCard(index, FACES[face]), top.first < self.began_at or top.shown.since == -math.inf
-                steps[index] = Sighting(arrivals[index], card, int(spot), dealt, top.founded, *rest[index])
+                card = SightedCard(index, FACES[face])
+                played_s = 0.0 if top.shown.since == -math.inf else max(top.first - self.began_at, 0.0)
+                steps[index] = Sighting(arrivals[index], card, int(spot), played_s, top.founded, *rest[index])
         for index in np.flatnonzero(odds * self.guesses > _HOPELESS).tolist():
             steps[tops + index] = CentrePlay(arrivals[tops + index], float(odds[index]))
         return dict(sorted(steps.items(), key=lambda pair: pair[1].arrival.by))

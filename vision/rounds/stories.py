@@ -34,6 +34,8 @@ FILLED_UNSEEN = 0.4
 """That a Post Pile's gap is filled before it is seen bare."""
 DEALT_UNSEEN = 0.3
 """That a card of a Blitz Pile wasn't read as the pile was counted out face up."""
+FIRST_CARD_STAYS_S = 15.0
+"""A Post Pile that first shows much sooner than this in the play mostly shows the card that was dealt."""
 FORGOTTEN_S = 30.0
 """A card that has been away for longer is no longer followed."""
 FEWEST_POSTS = 3
@@ -149,7 +151,8 @@ class Sighting(NamedTuple):
     arrival: Arrival
     card: SightedCard
     spot: int
-    may_be_dealt: bool
+    played_s: float
+    """For how long the play had gone on. It is 0 for a card that lay there before."""
     was_bare: bool
     unknown: float
     """The chance that the card hasn't been seen in the play before."""
@@ -157,6 +160,10 @@ class Sighting(NamedTuple):
     """The likelihood, if this is the Wood Pile."""
     spurious: float
     """The likelihood that no such card lay there."""
+
+    @property
+    def may_be_dealt(self) -> bool:
+        return not self.played_s
 
     def after(self, state: RowState) -> Iterator[Way]:
         if state.carried and self.arrival.since > state.carried[0].by + FORGOTTEN_S:
@@ -180,8 +187,8 @@ class Sighting(NamedTuple):
         elif self.arrival.hidden[state.blitz] == 1:
             moved = bare.holding(spot, state.piles[state.blitz]).holding(state.blitz, ())._replace(blitz=spot)
             yield from ((after, likelihood * ODD_SPOT) for after, likelihood in self._on_the_blitz_pile(moved))
-        if not self.may_be_dealt:
-            yield from ((after, likelihood * ODD_SPOT) for after, likelihood in self._laid_on_a_post(bare))
+        if replaced := ODD_SPOT * min(self.played_s / FIRST_CARD_STAYS_S, 1) ** 2:
+            yield from ((after, likelihood * replaced) for after, likelihood in self._laid_on_a_post(bare))
 
     def _on_the_blitz_pile(self, state: RowState) -> Iterator[tuple[RowState, float]]:
         spot, cards = self.spot, state.piles[self.spot]

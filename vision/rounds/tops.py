@@ -16,6 +16,8 @@ LEAST_BELIEF = 1e-3
 """No single look rules a card out."""
 SAME_CARD_CHANGE = 0.65
 """A card that has changed less lies as it lay, and if it reads differently, one of the readings is wrong."""
+MAY_HAVE_CHANGED = 0.3
+"""For one that is partly hidden, whose numeral is then a poor witness too."""
 PLAIN_CHANGE = 0.99
 """Below this, a picture that blurs may have changed by itself."""
 NUDGED = 0.1
@@ -45,7 +47,7 @@ class Top:
     """By when it was gone."""
     reached: Reached | None = None
     in_doubt: bool = False
-    """It has changed, and only a partial look, perhaps at the lower card's numeral, says that it is the same."""
+    """It may have changed, and only a partial look, perhaps at the lower card's numeral, says that it is the same."""
     may_be_raced: bool = False
     """It soon changed for its like. So the first look may have been at a card that lost a race, and was taken back."""
     read_as: set[int] = field(default_factory=set)
@@ -79,7 +81,7 @@ class Top:
 
     def look_again(self, shown: Showed, belief: Array) -> None:
         """Looks aren't independent, so n of them weigh as the root of n."""
-        self.in_doubt = shown.visibility < WHOLE_VISIBILITY and (self.in_doubt or shown.changed > SAME_CARD_CHANGE)
+        self.in_doubt = shown.visibility < WHOLE_VISIBILITY and (self.in_doubt or shown.changed > MAY_HAVE_CHANGED)
         logs = np.log(self.belief + 1e-12) * math.sqrt(self.looks) + np.log(belief + LEAST_BELIEF)
         self.looks += 1
         self.may_be_raced |= shown.changed > PLAIN_CHANGE and RACE_S[0] < shown.since - self.first < RACE_S[1]

@@ -310,3 +310,16 @@ def test_a_pile_that_is_gathered_at_nine_was_not_finished(mode):
     table.sort(5)
     [scored] = table.rounds(mode)
     assert piles(scored) == ["b2", "g4", "r9"]
+
+
+def test_a_ten_that_comes_out_of_the_pack_face_up_makes_no_deal_of_stacks_that_lie_apart():
+    table = Table()
+    for turn in range(8):
+        for x, deck in enumerate(STACKS):
+            table.deal(deck, at=(350 * x - 350, 0))
+        if turn == 3:
+            table.show((0, 300), "y10")
+            table.wait(0.6)
+            table.take((0, 300))
+    [scored] = table.rounds("count")
+    assert scored.backs == dict.fromkeys(STACKS, 8)

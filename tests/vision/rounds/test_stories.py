@@ -142,3 +142,34 @@ def test_finished_piles_that_are_taken_away_end_no_play():
         table.take(at)
     table.play(A, "g1 g2 g3 g4")
     assert piles(watched(table)) == ["b10", "g4", "r10"]
+
+
+def test_a_top_that_changed_under_a_hand_is_another_card_once_it_reads_as_one():
+    table = begun()
+    table.wait(1.5)
+    table.show(BLITZ, "r2|r7", changed=0.5, visibility=0.5)
+    table.wait(0.2)
+    table.show(BLITZ, "r7", changed=0)
+    table.wait(0.2)
+    table.show(A, "r2")
+    move(table, "r7", BLITZ, SECOND_POST, uncovering="y3")
+    move(table, "y3", BLITZ, THIRD_POST, uncovering="b1")
+    [pile] = [pile for pile in watched(table).observed.centre.others if pile.spot.at == BLITZ]
+    assert [top.belief.argmax() % 10 + 1 for top in pile.tops] == [9, 2, 7, 3, 1]
+
+
+def test_a_row_that_is_first_seen_as_the_play_begins_holds_the_cards_that_were_dealt():
+    table = Table()
+    for x, card in enumerate(["g9", "y8", "b7", "r10"]):
+        table.lay((80 * x - 120, -300), card)
+    table.lay(SECOND_POST, "g8")
+    table.lay(THIRD_POST, "y6")
+    table.play(B, "g1")
+    for at, card in ((POST, "r1"), (BLITZ, "b9")):
+        table.wait(0.8)
+        table.show(at, card)
+    move(table, "r1", POST, A)
+    move(table, "b9", BLITZ, POST, uncovering="r2")
+    turn(table, "g4 b6 y10")
+    scored = watched(table)
+    assert (scored.players[0].blitz_left, [q for q in scored.questions if q.players == ("Anna",)]) == (9, [])
