@@ -115,7 +115,7 @@ class TrackedPlace:
 
     def update(self, top: Resting, belief: Belief, moment: Moment) -> float | None:
         """The probability that a new reading is of another card than the last, or None if it isn't taken."""
-        changed = 1 - _chance_same(self.top, self._at_rest, top, moment) * _compatibility(self.belief, belief)
+        changed = 1 - _chance_same(self.top, self._at_rest, top, moment) * compatibility(self.belief, belief)
         uncovered = changed * _chance_same(*self._below, top, moment) if self._below and changed > 0.5 else 0.0
         same_face = np.dot(belief.faces, self._face_below) > 0.5
         if (uncovered > 0.5 or (same_face and changed > 0.5)) and top.detection.visibility < WHOLE_VISIBILITY:
@@ -175,7 +175,7 @@ def _chance_moved(shift_widths: float, turn_widths: float) -> float:
     return float(sigmoid(_MOVED_SLOPE * (distance - 1)))
 
 
-def _compatibility(first: Belief, second: Belief) -> float:
+def compatibility(first: Belief, second: Belief) -> float:
     """1 unless the two readings contradict each other."""
     shared = float(np.sqrt(np.multiply(first.faces, second.faces)).sum())
     shared += sum(math.sqrt(chance * second.backs.get(deck, 0)) for deck, chance in first.backs.items())

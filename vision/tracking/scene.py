@@ -9,7 +9,7 @@ import numpy as np
 from blitzcam.game.cards import COLOURS, TOP_NUMBER
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.detection.refiner import Candidate
-from blitzcam.vision.geometry.quads import axes, project, shared_area
+from blitzcam.vision.geometry.quads import axes, corner_distance, project, shared_area
 from blitzcam.vision.inference.logits import sigmoid
 from blitzcam.vision.inference.nets import load_model
 from blitzcam.vision.inference.runtime import Net
@@ -20,7 +20,7 @@ from blitzcam.vision.tracking.landings import REPLAYED_FRAMES, LandingCounter
 from blitzcam.vision.tracking.motion import Moment, Thumbnail
 from blitzcam.vision.tracking.novelty import Novelty
 from blitzcam.vision.tracking.patches import LAGS, PATCH_CARD_PX, PATCH_PX, cut_patch, pair_input
-from blitzcam.vision.tracking.places import Sight, TrackedPlace
+from blitzcam.vision.tracking.places import Sight, TrackedPlace, compatibility
 from blitzcam.vision.tracking.reading import Resting, WindowReader
 from blitzcam.vision.tracking.table_plane import TablePlane
 
@@ -54,6 +54,8 @@ _QUIET_SECONDS = 1.3
 _UNCHANGED = 0.005
 """The probability that a card which looks just as it did is another."""
 _SURELY_CHANGED = 0.9
+_HELD_SHIFT_LENGTHS = 0.1
+"""A card that is dealt onto its twin mostly lies further from it."""
 _MOST_PLACES = 150
 
 
@@ -199,12 +201,14 @@ class Scene:
         return self._moved_near(card.middle) if self._novelty.was_bare_at_first(self._moment, core) else -math.inf
 
     def _update(self, place: TrackedPlace, card: Resting) -> Iterator[Event]:
-        since, below, lay_flat = place.seen_at, place.belief, place.in_plane
+        since, below, lay_flat, lay_at = place.seen_at, place.belief, place.in_plane, place.top.quad
         changed = place.update(card, self._reader.identify(card.detection, self._moment), self._moment)
         if changed is not None:
             yield from self._announce(place, changed, since, below)
-            # The cards in a hand shift with nothing coming near them.
-            if changed > _SURELY_CHANGED and lay_flat and place.is_untouched:
+            # The cards in a hand shift with nothing coming near them, though only a little.
+            shift = corner_distance(lay_at, card.quad) / card.detection.length
+            is_another = shift > _HELD_SHIFT_LENGTHS or compatibility(below, place.belief) < 0.5
+            if changed > _SURELY_CHANGED and is_another and lay_flat and place.is_untouched:
                 self._cuts.ask(since, card.quad)
 
     def _announce(self, place: TrackedPlace, changed: float, since: float, below: Belief | None) -> Iterator[Event]:

@@ -184,3 +184,10 @@ def test_a_camera_that_is_turned_away_is_lost(desk):
     tracker, cards, _, _ = laid_out(desk)
     frames = desk.film(1.5, cards, lambda picture, _: np.ascontiguousarray(np.roll(picture[::-1], 90, axis=1)))
     assert len(seen(tracker, frames, CameraLost)) == 1
+
+
+def test_a_card_that_only_shifts_as_in_a_hand_is_no_cut(desk):
+    tracker, cards, _, _ = laid_out(desk)
+    frames = [*desk.film(0.4, cards), *desk.film(1, [(desk.back, 204, 202, 12), cards[1]])]
+    events = seen(tracker, frames, Cut, Showed)
+    assert [type(event) for event in changes(events)] == [Showed]
