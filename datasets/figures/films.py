@@ -12,6 +12,8 @@ _ROUND_MEASURES = (
     "Blitz Piles in view exact",
     '"Blitz!" noticed within 2 s and not early',
     "after the sorting, every score exact",
+    "after the sorting, exact with no question",
+    "after the sorting, exact and passed as sure",
 )
 
 

@@ -187,9 +187,9 @@ class Rounds:
             return
         faces = [[top for top in each.tops if top.is_face] for each in pile.spot.piles]
         size = min((player.blitz_pile for player in self.players), default=BLITZ_PILE_SIZE)
-        # A Blitz Pile's last card is about to show elsewhere.
+        # A Blitz Pile's last card is about to show elsewhere, once the hand has left it.
         may_be_blitz = 0.6 * size <= sum(map(len, faces)) <= 2 * size and len(faces[-1]) >= min(size - 1, 2)
-        self._alert(LASTING_S, may_be_blitz and sum(map(bool, faces)) < 3)
+        self._alert(IN_FLIGHT_S, may_be_blitz and sum(map(bool, faces)) < 3)
         self._alert(LASTING_S / 2, pile.lasted and pile.growth.logit > (1 if len(faces) == 1 else SURE_LOGIT))
 
     def _alert(self, seconds: float, warranted: bool) -> None:

@@ -76,12 +76,16 @@ class Table:
         self.events += [Covered(self.time - 0.3, place), Emptied(self.time, place, self.time - 0.3)]
 
     def rounds(self, mode, after_s=2, **setup):
+        follower, ended = self.followed(mode, after_s, **setup)
+        return ended + follower.finish()
+
+    def followed(self, mode, after_s, **setup):
         frames = defaultdict(list)
         for event in sorted(self.events, key=lambda event: event.time):
             frames[math.ceil(event.time * 10)].append(event)
         follower = Follower(Setup(mode, **setup))
         ticks = range(math.ceil((self.time + after_s) * 10))
-        return [ended for tick in ticks for ended in follower.read(frames[tick], tick / 10)] + follower.finish()
+        return follower, [ended for tick in ticks for ended in follower.read(frames[tick], tick / 10)]
 
 
 def piles(scored):

@@ -173,3 +173,15 @@ def test_a_row_that_is_first_seen_as_the_play_begins_holds_the_cards_that_were_d
     turn(table, "g4 b6 y10")
     scored = watched(table)
     assert (scored.players[0].blitz_left, [q for q in scored.questions if q.players == ("Anna",)]) == (9, [])
+
+
+def test_blitz_is_noticed_as_soon_as_the_hand_leaves_the_last_card():
+    table = begun()
+    table.play(B, "g1 g2 g3 g4 g5")
+    move(table, "r2", BLITZ, A, uncovering="b7")
+    table.wait(1.5)
+    table.take(BLITZ)
+    table.wait(1.3)
+    table.show(SECOND_POST, "b7")
+    follower, _ = table.followed("follow", after_s=0.8, seats=SEATS, blitz_piles=dict.fromkeys(SEATS, 3))
+    assert follower.phase == "blitz"

@@ -71,7 +71,7 @@ def test_silent_errors_are_counted_among_the_results_that_were_passed(results, r
 def test_a_round_that_was_followed_rightly_meets_every_measure():
     missed = {measure for measure, (hits, chances) in followed().items() if hits != chances}
     assert missed == {'at "Blitz!", invented plays', "wrong and not flagged", "right but flagged"}
-    assert len(followed()) == 10
+    assert len(followed()) == 11
 
 
 def test_the_count_at_blitz_is_graded_apart_from_the_count_after_the_sorting():
@@ -100,6 +100,13 @@ def test_unknown_leftovers_are_a_question_and_wrong_ones_a_fault(left, unseen, e
     assert marks["after the sorting, every score exact"] == (exact, 1)
     assert marks["after the sorting, exact with no question"] == (0, 1)
     assert marks["wrong and not flagged"] == (silent, 1)
+
+
+@pytest.mark.parametrize(("code", "unasked"), [("one-witness", 1), ("witnesses-differ", 0)])
+def test_a_number_with_one_witness_is_no_question_but_is_not_sure(code, unasked):
+    marks = followed(replace(RIGHT, warnings=(Doubt(code, ""),)))
+    assert marks["after the sorting, exact with no question"] == (unasked, 1)
+    assert marks["after the sorting, exact and passed as sure"] == (0, 1)
 
 
 def test_like_cards_whose_players_are_swapped_both_count_against():
