@@ -22,6 +22,10 @@ GLIMPSE_S = 0.15
 """A wrong top, read under a hand, is put right in about this time."""
 WOOD_TOP_S = 2.5
 """A top that lies for longer is less likely the Wood Pile's than another's."""
+COUNTING_S = (1.0, 2.0)
+"""From one card that is counted out to the next. Over this range the pile comes to be whole, and the play to begin."""
+PAUSED = 0.005
+"""The likelihood of a longer pause in the counting."""
 
 UNSEEN_WOOD = 2.5
 """The likelihood of a card that came off the Wood Pile unseen, while that was hidden for just long enough."""
@@ -91,7 +95,8 @@ class Sightings:
         tops, arrivals = len(self.tops), self._arrivals()
         # A Blitz Pile may be counted out face up before the play.
         unknown = (1 - (self._known[:tops] * (self.until > self.began_at)).max(axis=1)).clip(SEEN_TWICE)
-        rest = _settled(np.column_stack([unknown, self._turned(), SOMETHING_ELSE + READ_AGAIN * self._glimpsed]))
+        spurious = SOMETHING_ELSE + READ_AGAIN * self._glimpsed
+        rest = _settled(np.column_stack([unknown, *self._by_the_top_before(), spurious]))
         steps: dict[int, Sighting | CentrePlay] = {}
         for index, (top, spot, face) in enumerate(zip(self.tops, self.spot, self.faces.argmax(axis=1), strict=True)):
             if spot != NOWHERE:
@@ -102,16 +107,17 @@ class Sightings:
             steps[tops + index] = CentrePlay(arrivals[tops + index], float(odds[index]))
         return dict(sorted(steps.items(), key=lambda pair: pair[1].arrival.by))
 
-    def _turned(self) -> Array:
-        """The likelihood of each top on a Wood Pile, by how long the one before lay there."""
-        turned = np.ones(len(self.tops))
+    def _by_the_top_before(self) -> tuple[Array, Array]:
+        """By how long that lay there, each top's likelihood on a Wood Pile, and on a pile that is being counted out."""
+        turned, counted_out = np.ones((2, len(self.tops)))
         for spot in range(len(self.spots)):
             own = np.flatnonzero(self.spot == spot)
             before, after = own[:-1], own[1:]
             seconds = np.minimum(self.last[before], self.first[after]) - np.maximum(self.first[before], self.began_at)
             by_time = np.where(seconds >= 0, 2 / (1 + (seconds / WOOD_TOP_S) ** 2), 1)
             turned[after] = by_time + READ_AGAIN * DECK_SIZE * self._same[after, before]
-        return turned
+            counted_out[after] = np.interp(self.first[after] - self.first[before], COUNTING_S, (1, PAUSED))
+        return turned, counted_out
 
     def _arrivals(self) -> list[Arrival]:
         """Each tells only of what had been seen by then, so that later tops leave it as it is."""

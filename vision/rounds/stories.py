@@ -158,6 +158,8 @@ class Sighting(NamedTuple):
     """The chance that the card hasn't been seen in the play before."""
     turned: float
     """The likelihood, if this is the Wood Pile."""
+    counted_out: float
+    """The likelihood, if this is a Blitz Pile that is being counted out face up."""
     spurious: float
     """The likelihood that no such card lay there."""
 
@@ -196,7 +198,7 @@ class Sighting(NamedTuple):
         shown = state.holding(spot, (*cards[:-1], self.card))
         likelihood = self.unknown * (SEEMED_BARE if self.was_bare else 1) * (DEALT_UNSEEN if cards[:-1] else 1)
         if self.may_be_dealt and not state.taken:
-            yield state.holding(spot, (*cards, self.card)), 1.0  # It is being counted out face up.
+            yield state.holding(spot, (*cards, self.card)), self.counted_out
         yield (shown.carrying(cards[-1:], self.arrival.by, spot), likelihood * LOST) if cards else (shown, likelihood)
         for index, (taken, _, from_blitz) in enumerate(state.carried):
             if from_blitz and (like := self.arrival.like[taken[-1].sighting]) > _UNLIKE:

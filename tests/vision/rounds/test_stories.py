@@ -90,6 +90,17 @@ def test_cards_that_are_counted_out_face_up_have_not_left():
     assert annas(table) == (1, 9)
 
 
+def test_a_card_that_goes_long_after_the_deal_has_left_though_nobody_has_played_a_1_yet():
+    table = dealt(blitz="y3")
+    table.wait(3)
+    table.show(BLITZ, "b9")
+    table.wait(3)
+    move(table, "r1", POST, A)
+    move(table, "b9", BLITZ, POST, uncovering="r5")
+    turn(table, "g4 b6 y10")
+    assert annas(table) == (1, 8)
+
+
 def test_a_blitz_pile_out_of_view_is_counted_by_the_gaps_that_it_fills():
     table = dealt(blitz=None)
     for played, filling in [("r1", "r2"), ("r2", "r3"), ("r3", "b9")]:
