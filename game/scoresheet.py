@@ -36,7 +36,7 @@ _ADVICE = {
 
 
 @dataclass(frozen=True)
-class Row:
+class SheetRow:
     """One player's line on the scoresheet. A number is None until it is typed or seen."""
 
     player: Player
@@ -63,7 +63,7 @@ class Row:
 
 @dataclass(frozen=True)
 class Scoresheet:
-    rows: tuple[Row, ...]
+    rows: tuple[SheetRow, ...]
     """In the order of the players."""
     warnings: tuple[Doubt, ...]
     """The evidence's own doubts that still stand, then those about the numbers."""
@@ -83,17 +83,17 @@ def score_round(evidence: Evidence) -> Scoresheet:
     return Scoresheet(rows, warnings)
 
 
-def _row(evidence: Evidence, player: Player) -> Row:
+def _row(evidence: Evidence, player: Player) -> SheetRow:
     def number(typed: Mapping[str, int], seen: Count | None) -> int | None:
         return typed.get(player.name, seen.cards.get(player.name, 0) if seen else None)
 
     if player.name in evidence.typed_points:
-        return Row(player, None, None, evidence.typed_points[player.name], evidence.rules)
+        return SheetRow(player, None, None, evidence.typed_points[player.name], evidence.rules)
     centre = number(evidence.typed_centre, evidence.backs or evidence.plays)
-    return Row(player, centre, number(evidence.typed_left, evidence.leftovers), None, evidence.rules)
+    return SheetRow(player, centre, number(evidence.typed_left, evidence.leftovers), None, evidence.rules)
 
 
-def _centre_total(evidence: Evidence, rows: Sequence[Row]) -> int | None:
+def _centre_total(evidence: Evidence, rows: Sequence[SheetRow]) -> int | None:
     if any(row.centre is None for row in rows):
         return None
     seen = evidence.backs or evidence.plays
@@ -122,7 +122,7 @@ def _standing_doubts(evidence: Evidence, agreed: bool) -> list[Doubt]:
     return [*centre, *piles, *unless_typed(evidence.leftovers, evidence.typed_left)]
 
 
-def _impossibilities(evidence: Evidence, rows: Sequence[Row]) -> Iterator[Doubt]:
+def _impossibilities(evidence: Evidence, rows: Sequence[SheetRow]) -> Iterator[Doubt]:
     for row in rows:
         if fault := score_fault(row.score, row.player.blitz_pile):
             yield Doubt(Code.IMPOSSIBLE_SCORE, fault)
@@ -132,7 +132,7 @@ def _impossibilities(evidence: Evidence, rows: Sequence[Row]) -> Iterator[Doubt]
         yield Doubt(Code.PLAYER_COUNT, f"{message} Name each player and their deck.")
 
 
-def _ending_doubts(evidence: Evidence, rows: Sequence[Row]) -> Iterator[Doubt]:
+def _ending_doubts(evidence: Evidence, rows: Sequence[SheetRow]) -> Iterator[Doubt]:
     """One Blitz Pile ends empty. Another ending is news to nobody if it was typed, but a camera may have miscounted."""
     missing = [row.player.name for row in rows if row.blitz_left is None and row.typed_points is None]
     if missing and evidence.needs_leftovers:
@@ -150,7 +150,7 @@ def _ending_doubts(evidence: Evidence, rows: Sequence[Row]) -> Iterator[Doubt]:
         yield Doubt(Code.SEVERAL_BLITZES, message, needs_review=seen)
 
 
-def _total_doubts(evidence: Evidence, rows: Sequence[Row], total: int | None) -> Iterator[Doubt]:
+def _total_doubts(evidence: Evidence, rows: Sequence[SheetRow], total: int | None) -> Iterator[Doubt]:
     """For counts that the piles don't confirm."""
     advice, piles = _ADVICE[evidence.medium], evidence.piles
     if piles and total is not None:

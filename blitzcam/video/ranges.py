@@ -8,7 +8,7 @@ import numpy as np
 from blitzcam.game.cards import DECK_SIZE
 from blitzcam.game.doubts import Code
 from blitzcam.game.estimates import Range
-from blitzcam.game.scoresheet import Row
+from blitzcam.game.scoresheet import SheetRow
 from blitzcam.game.witnesses import Verdict, Witness
 from blitzcam.vision.arrays import Array
 from blitzcam.vision.rounds.lines import ScoreLine
@@ -25,7 +25,11 @@ _PART_UNSEEN = frozenset(
 
 
 def centre_ranges(
-    rows: Sequence[Row], reading: RoundReading, names: Sequence[str | None], witnesses: Sequence[Witness], agreed: bool
+    rows: Sequence[SheetRow],
+    reading: RoundReading,
+    names: Sequence[str | None],
+    witnesses: Sequence[Witness],
+    agreed: bool,
 ) -> Iterator[Range]:
     """By row. Unless the witnesses `agreed`, each is out by a card at least, and holds what any of them says."""
     given = sum(row.centre or 0 for row in rows)
@@ -43,7 +47,7 @@ def centre_ranges(
 
 
 def blitz_ranges(
-    rows: Sequence[Row], reading: RoundReading, names: Sequence[str | None], verdicts: Mapping[str, Verdict]
+    rows: Sequence[SheetRow], reading: RoundReading, names: Sequence[str | None], verdicts: Mapping[str, Verdict]
 ) -> Iterator[Range | None]:
     """By row."""
     for row in rows:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from blitzcam.game.doubts import Code, Doubt
 from blitzcam.game.evidence import Evidence
-from blitzcam.game.scoresheet import Row
+from blitzcam.game.scoresheet import SheetRow
 from blitzcam.game.witnesses import Cards, Kind, Verdict, Witness, verdict_on
 from blitzcam.game.words import listed
 from blitzcam.vision.rounds.phases import Observed
@@ -46,7 +46,7 @@ def centre_cards(evidence: Evidence) -> Cards:
     return _added([*count.cards, None], [*(cards or 0 for cards in count.cards.values()), count.unowned])
 
 
-def blitz_verdicts(rows: Sequence[Row], said: Mapping[Kind, Mapping[str, int | None]]) -> dict[str, Verdict]:
+def blitz_verdicts(rows: Sequence[SheetRow], said: Mapping[Kind, Mapping[str, int | None]]) -> dict[str, Verdict]:
     """For each player whose Blitz cards left are given. `said` has each witness's counts, by name."""
 
     def verdict(name: str, left: int, *more: Witness) -> Verdict:

@@ -35,7 +35,7 @@ class ScoreLine:
     """The distribution of the cards in their Blitz Pile."""
 
 
-class Seating(NamedTuple):
+class LikelySeating(NamedTuple):
     chance: float
     """Before the counts of the play and of the sorting are compared."""
     seats: Sequence[int | None]
@@ -44,7 +44,7 @@ class Seating(NamedTuple):
 
 def find_lines(
     played: Played, sorting: Sorting, players: Sequence[KnownPlayer], by_counts: bool
-) -> tuple[list[ScoreLine], list[Seating]]:
+) -> tuple[list[ScoreLine], list[LikelySeating]]:
     """With the likeliest seatings, where only the sorting can choose among them."""
     seats = [i for i, seat in enumerate(played.seats) if seat.is_taken or (played.owners[:, i] > 0.5).any()]
     columns = _columns(played, sorting, players)
@@ -70,7 +70,9 @@ def find_lines(
         lines.append(ScoreLine(seats[row], line.player or given, line.deck, chance))
     unseated = [column for column in range(len(columns)) if column not in chosen]
     seatings = [
-        Seating(chance, [seats[match.index(column)] if column in match else None for column in (*chosen, *unseated)])
+        LikelySeating(
+            chance, [seats[match.index(column)] if column in match else None for column in (*chosen, *unseated)]
+        )
         for chance, match in likeliest
     ]
     return lines + [columns[column] for column in unseated], seatings

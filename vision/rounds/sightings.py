@@ -22,10 +22,10 @@ GLIMPSE_S = 0.15
 """A wrong top, read under a hand, is put right in about this time."""
 WOOD_TOP_S = 2.5
 """A top that lies for longer is less likely the Wood Pile's than another's."""
-COUNTING_S = (1.0, 2.0)
-"""From one card that is counted out to the next. Over this range the pile comes to be whole, and the play to begin."""
+COUNTING_S = 1.0
+"""From one card that is counted out to the next, unless the last took longer."""
 PAUSED = 0.005
-"""The likelihood of a longer pause in the counting."""
+"""The likelihood of twice that wait. The pile is mostly whole by then, and its top has been played."""
 
 UNSEEN_WOOD = 2.5
 """The likelihood of a card that came off the Wood Pile unseen, while that was hidden for just long enough."""
@@ -116,7 +116,9 @@ class Sightings:
             seconds = np.minimum(self.last[before], self.first[after]) - np.maximum(self.first[before], self.began_at)
             by_time = np.where(seconds >= 0, 2 / (1 + (seconds / WOOD_TOP_S) ** 2), 1)
             turned[after] = by_time + READ_AGAIN * DECK_SIZE * self._same[after, before]
-            counted_out[after] = np.interp(self.first[after] - self.first[before], COUNTING_S, (1, PAUSED))
+            waits = self.first[after] - self.first[before]
+            paces = np.append(COUNTING_S, waits)[:-1].clip(min=COUNTING_S)
+            counted_out[after] = np.interp(waits / paces, (1, 2), (1, PAUSED))
         return turned, counted_out
 
     def _arrivals(self) -> list[Arrival]:

@@ -80,9 +80,12 @@ def test_a_top_that_was_misread_is_the_card_that_turned_up_in_its_place():
     assert annas(table) == (2, 8)
 
 
-def test_cards_that_are_counted_out_face_up_have_not_left():
+@pytest.mark.parametrize("wait_s", [0, 2], ids=["briskly", "by a child"])
+def test_cards_that_are_counted_out_face_up_have_not_left(wait_s):
     table = dealt(blitz=None)
-    turn(table, "y2 g7 b3 r5 b9", BLITZ)
+    for card in ("y2", "g7", "b3", "r5", "b9"):
+        table.wait(wait_s)
+        turn(table, card, BLITZ)
     table.wait(2)
     move(table, "r1", POST, A)
     move(table, "b9", BLITZ, POST, uncovering="r5")
