@@ -75,7 +75,9 @@ def _new_designs_table(evidence: Classified) -> Table:
 
 
 def _count_backs(spreads: Sequence[Classified], total: int | None, total_chance: float) -> tuple[Table, ...]:
-    read = counted_once(spreads)
-    if wants_a_finer_pass(read, total, total_chance):
-        read = counted_once([recognise_finer(each) for each in spreads])
-    return spread_tables(constrain_count(read, total, total_chance))
+    first = counted_once(spreads)
+    count = constrain_count(first, total, total_chance)
+    if wants_a_finer_pass(first, count):
+        finer = [recognise_finer(each) for each in spreads]
+        count = constrain_count(counted_once(finer), total, total_chance)
+    return spread_tables(count)

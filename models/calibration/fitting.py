@@ -143,7 +143,8 @@ def _missed(sample: Sample, evidence: Classified) -> Example:
 def _counts(sample: Sample) -> Iterator[Example]:
     """With the total, and also without it unless a card is covered, which no photo of backs can show."""
     for total in [len(sample.labels), *[None] * bool(sample.visible.all())]:
-        count = constrain_count([sample.readings[-1 if wants_a_finer_pass(sample.readings[:1], total) else 0]], total)
+        counts = [constrain_count([evidence], total) for evidence in sample.readings]
+        count = counts[-1 if wants_a_finer_pass(sample.readings[:1], counts[0]) else 0]
         listed = Counter(each.card.deck for each in count.spreads[0].cards)
         yield count.features, listed == Counter(label.deck for label in sample.labels)
 

@@ -20,7 +20,7 @@ from blitzcam.vision.geometry.pyramid import Pyramid
 from blitzcam.vision.geometry.quads import CARD_ASPECT, card_length, corner_distance, project
 from blitzcam.vision.inference.calibration import Features
 from blitzcam.vision.io.picture import Picture, open_picture
-from blitzcam.vision.layout.count_constraint import wants_a_finer_pass
+from blitzcam.vision.layout.count_constraint import constrain_count, wants_a_finer_pass
 
 NO_CARD = -1
 
@@ -115,7 +115,7 @@ def samples_of(trial: Path) -> Iterator[Sample]:
             picture, is_spread = open_picture(trial / name), all(card.side == "back" for card in cards)
             readings = [recognise(picture, None)]
             totals = (None, len(cards)) if is_spread else ()
-            if any(wants_a_finer_pass(readings, total) for total in totals):
+            if any(wants_a_finer_pass(readings, constrain_count(readings, total)) for total in totals):
                 readings.append(recognise_finer(readings[0]))
             picture.release()
             yield Sample(cards, load_gallery(), [_without_pixels(each, picture) for each in readings], is_spread)

@@ -60,12 +60,11 @@ class SpreadCount:
         return float(sigmoid(fitted_logits("count", self.features)))
 
 
-def wants_a_finer_pass(spreads: Sequence[Classified], total: int | None, total_chance: float = 1.0) -> bool:
-    """The total can vouch that a poorly outlined back is there, but not whose it is."""
-    alone = constrain_count(spreads, None).chance_exact
-    if total is None:
-        return alone < _SURE_WITHOUT_A_TOTAL
-    return alone < SURE_CHANCE or constrain_count(spreads, total, total_chance).chance_exact < SURE_CHANCE
+def wants_a_finer_pass(spreads: Sequence[Classified], count: SpreadCount) -> bool:
+    """`count` is theirs. Its total can vouch that a poorly outlined back is there, but not whose it is."""
+    if count.adds_up is None:
+        return count.chance_exact < _SURE_WITHOUT_A_TOTAL
+    return count.chance_exact < SURE_CHANCE or constrain_count(spreads, None).chance_exact < SURE_CHANCE
 
 
 def constrain_count(spreads: Sequence[Classified], total: int | None, total_chance: float = 1.0) -> SpreadCount:
