@@ -13,7 +13,7 @@ _ROUND_MEASURES = (
     '"Blitz!" noticed within 2 s and not early',
     "after the sorting, every score exact",
     "after the sorting, exact with no question",
-    "after the sorting, exact and passed as sure",
+    "after the sorting, exact and at most provisional",
 )
 
 

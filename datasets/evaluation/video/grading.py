@@ -173,10 +173,10 @@ def _grade_play(marks: FilmGrade, truth: Truth, true: RoundTruth, ended: Timed, 
     missed = [f"{name}'s Blitz Pile unknown" for name in unknown if name not in true.unseen_left]
     when = "after the sorting" if true.sorted_in_view else "with no sorting"
     exact = marks.check(f"{when}, every score exact", end, wrong + missed + ["it was split"] * (len(ended) > 1))
-    marks.note(f"{when}, exact and passed as sure", exact and not final.needs_review and not unknown)
+    marks.note(f"{when}, exact with no question", exact and not final.needs_review and not unknown)
     # The page asks nothing about a number that only lacks a second witness. It keeps it as provisional.
     is_asked = bool(unknown or set(_flags(final)) - {Code.ONE_WITNESS})
-    marks.note(f"{when}, exact with no question", exact and not is_asked)
+    marks.note(f"{when}, exact and at most provisional", exact and not is_asked)
     return not wrong
 
 

@@ -112,10 +112,10 @@ def test_slid_out_cards_are_scored(site, open_camera, kind, size, device, button
     ]
 
 
-def test_four_names_and_four_taps_start_the_camera_and_the_rounds_need_none(site, open_webcam, open_phone):
-    """They are regulars who play with Blitz Piles of three, which keeps the film short."""
+def test_four_names_and_four_taps_start_the_camera_and_three_rounds_need_none(site, open_webcam, open_phone):
+    """They are regulars who play with Blitz Piles of three, which keeps the film under two minutes."""
     decks, view = PACKS["original"], {"fps": 7.5, "tilt_degrees": 10, "setting": Setting("dark wood", "even")}
-    made = film("follow", 1223, **view, **TIDY, decks=decks, rounds=2, game="dutch-blitz", dealt=False, blitz_pile=3)
+    made = film("follow", 1223, **view, **TIDY, decks=decks, rounds=3, game="dutch-blitz", dealt=False, blitz_pile=3)
     site.post("/api/games", json={"players": [each | {"blitz_pile": 3} for each in players(decks)]})
     page, frames = open_webcam("", **SMALL_PHONE), iter(made)
     press(page, "New game", "link")
@@ -136,12 +136,12 @@ def test_four_names_and_four_taps_start_the_camera_and_the_rounds_need_none(site
     project(page, site, until(first.ended_at + 0.8, frames))
     expect(page.locator(".total.marked")).to_have_count(4)
     project(page, site, frames, reuses_jpegs=True)
-    expect(page.locator(".board h1")).to_have_text("Round 3")
+    expect(page.locator(".board h1")).to_have_text("Round 4")
     truth = [[(each.centre[name], each.blitz_left[name]) for name in NAMES[:4]] for each in made.labels.rounds]
     assert saved(site, game) == truth
     assert page.evaluate("taps") == 4
     laptop = open_phone(page.url, locale="nb-NO", **LAPTOP)
-    expect(laptop.locator(".board h1")).to_have_text("Runde 3")
+    expect(laptop.locator(".board h1")).to_have_text("Runde 4")
     totals = [sum(centre - 2 * left for centre, left in own) for own in zip(*truth, strict=True)]
     for screen in page, laptop:
         shown = [re.compile(rf"^{total}(?!\d)".replace("-", "\N{MINUS SIGN}")) for total in totals]

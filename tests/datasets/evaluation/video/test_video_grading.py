@@ -102,11 +102,11 @@ def test_unknown_leftovers_are_a_question_and_wrong_ones_a_fault(left, unseen, e
     assert marks["wrong and not flagged"] == (silent, 1)
 
 
-@pytest.mark.parametrize(("code", "unasked"), [("one-witness", 1), ("witnesses-differ", 0)])
-def test_a_number_with_one_witness_is_no_question_but_is_not_sure(code, unasked):
+@pytest.mark.parametrize(("code", "provisional"), [("one-witness", 1), ("witnesses-differ", 0)])
+def test_a_number_with_one_witness_is_provisional_and_never_sure(code, provisional):
     marks = followed(replace(RIGHT, warnings=(Doubt(code, ""),)))
-    assert marks["after the sorting, exact with no question"] == (unasked, 1)
-    assert marks["after the sorting, exact and passed as sure"] == (0, 1)
+    assert marks["after the sorting, exact and at most provisional"] == (provisional, 1)
+    assert marks["after the sorting, exact with no question"] == (0, 1)
 
 
 def test_like_cards_whose_players_are_swapped_both_count_against():
