@@ -122,7 +122,8 @@ def test_a_seat_and_a_play_are_asked_about_while_the_next_round_is_followed(site
     press(phone, "Anna")
     expect_heading(camera, "Round 2")
     expect(camera.locator(".count.centre b")).to_have_text(["0", "2"])
-    assert saved(site, game) == [[(2, 0), (1, 4)]]
+    # The round goes up before the phone's answer has arrived.
+    assert wait_for(lambda: saved(site, game) == [[(2, 0), (1, 4)]])
 
     (first,) = site.get(f"/api/games/{game['id']}").json()["rounds"]
     phone.goto(f"{url}/round/{first['id']}")
